@@ -1,0 +1,193 @@
+// Package index holds what a project declares and uses, links it into a graph,
+// searches its text, and stores all of that on disk.
+//
+// It knows no language, no git and no LSP. It sees only what an analyzer put in
+// a [File]: a use that no type checker resolved is never made into an edge.
+package index
+
+import "strings"
+
+// A File is the facts of one source file. It is immutable once it is linked.
+//
+// Facts name other files' symbols by [Ref] and never by position, so they stay
+// true while those files' lines move, and in a checkout at another path.
+type File struct {
+	Path     string // relative to the project, with forward slashes
+	Language string
+	Hash     uint64 // of the text that the facts were drawn from
+
+	// Symbols[0] is the file itself, which owns the code outside any
+	// declaration. The others follow in source order, each name once.
+	Symbols []Symbol
+	Uses    []Use // in source order
+	Shapes  []Shape
+
+	// Gaps says why these facts are not the whole truth. Each is a sentence
+	// without the file's path, with the remedy if there is one, so that files
+	// with the same trouble can be counted together.
+	Gaps []string
+
+	// Pending marks facts that are stale or lack their uses, because the work
+	// on them failed or has not ended. They are analysed again.
+	Pending bool
+
+	// Memo is the analyzer's own note of what the facts depend on.
+	Memo []byte
+}
+
+// A Symbol is everything that one file declares under one name.
+type Symbol struct {
+	Name  string // such as "Class.method"; empty for the file itself
+	Kind  Kind
+	Flags Flags
+	Decls []Decl // several for overloads, or a property and its setter
+
+	Signature     string // the first declaration, up to its body, on one line
+	SignatureHash uint64 // of the declarations' tokens, up to their bodies
+	CodeHash      uint64 // of all its tokens, less those of its members
+	Terms         []Term // the words of its text, less those of its members
+}
+
+// A Decl is the place of one declaration. Offsets count bytes of the file's
+// text, and lines start at 1.
+type Decl struct {
+	Start int // of the doc comment, or else of the first token or decorator
+	Name  int // of the declared name
+	Body  int // just past the signature; equal to End if there is no body
+	End   int // just past the last token
+
+	StartLine, NameLine, EndLine int
+}
+
+// A Kind says what a symbol is.
+type Kind uint8
+
+// The kinds of symbol.
+const (
+	KindFile Kind = iota
+	KindFunction
+	KindMethod
+	KindConstructor // a method that overrides nothing
+	KindType
+	KindInterface // an interface, protocol or trait
+	KindField
+	KindValue   // a top-level variable or constant
+	KindOutside // a name in one of the spaces outside the project; see [Ref]
+)
+
+func (k Kind) String() string {
+	return [...]string{"file", "function", "method", "constructor", "type", "interface", "field", "value", "outside"}[k]
+}
+
+// Callable reports whether symbols of this kind have a body that is called.
+func (k Kind) Callable() bool {
+	return k == KindFunction || k == KindMethod || k == KindConstructor
+}
+
+// IsType reports whether symbols of this kind can have members.
+func (k Kind) IsType() bool { return k == KindType || k == KindInterface }
+
+// Flags are what a language says of a symbol beyond its kind.
+type Flags uint8
+
+const (
+	// TestCode is a test or its support: a helper, a fixture, a test file.
+	TestCode Flags = 1 << iota
+	// TestCase is test code that a runner can be asked to run. Where tests
+	// have no names of their own, it is set on the file.
+	TestCase
+	// Public can be used by code outside the project.
+	Public
+	// Implicit is called by the language or a runtime: main, __eq__.
+	Implicit
+	// Generated was written by a program.
+	Generated
+)
+
+// A Ref names a symbol: the path of its file and its name there. An empty name
+// means the file. For what the project does not declare, the path is one of the
+// spaces below.
+type Ref struct {
+	Path, Name string
+}
+
+// The spaces of names outside the project. They start with a slash, as no
+// project path does.
+const (
+	// Foreign holds methods of interfaces declared elsewhere: "io.Closer.Close".
+	Foreign = "/foreign"
+	// Modules holds dependencies as "language:import path": "python:yaml".
+	Modules = "/modules"
+	// Untyped holds names used on a value whose type is not known.
+	Untyped = "/untyped"
+	// Quoted holds names that make up a string literal, or end a dotted one.
+	Quoted = "/quoted"
+	// Embedded holds patterns, relative to the project, of files built into code.
+	Embedded = "/embedded"
+)
+
+// String returns the symbol ID, such as "./src/auth.py:Class.method".
+func (r Ref) String() string {
+	switch {
+	case strings.HasPrefix(r.Path, "/"):
+		return r.Name
+	case r.Name == "":
+		return "./" + r.Path
+	}
+	return "./" + r.Path + ":" + r.Name
+}
+
+// A Use is one place where code names a symbol. A place has several uses if it
+// means several symbols: a class and its constructor, or a union's methods.
+type Use struct {
+	From      int // the user, as an index of File.Symbols
+	To        Ref
+	Kind      UseKind
+	Line, Col int // from 1; the column counts bytes of UTF-8
+}
+
+// A UseKind says how a symbol is used. It is a set of bits, so that one value
+// can also sum up all the uses between two symbols.
+type UseKind uint16
+
+const (
+	// Call runs the symbol, or whatever overrides it.
+	Call UseKind = 1 << iota
+	// ExactCall runs the symbol itself, never an override: super().f().
+	ExactCall
+	// Read is any other mention: a callback, a type, a field's value.
+	Read
+	// Write assigns to a field or variable.
+	Write
+	// Construct makes a value of a type.
+	Construct
+	// Copy duplicates a value of a type, field by field.
+	Copy
+	// Import brings a name or a file into scope, or exports it again.
+	Import
+	// Extend makes the user, a type, inherit from the symbol. Members of the
+	// same name then override one another, the earliest base's first.
+	Extend
+	// Override makes the user, a method, an implementation of the symbol,
+	// where that does not follow from Extend or from shapes.
+	Override
+	// Unwritten is added to a use whose place does not spell the symbol's
+	// name: a constructor, an operator's method, an autouse fixture.
+	Unwritten
+)
+
+// A Shape is a set of methods, for languages in which a type satisfies an
+// interface just by having them.
+type Shape struct {
+	Type      Ref
+	Interface bool // the methods are required, not provided
+	Methods   []Method
+}
+
+// A Method is one member of a [Shape]. Two match if their names are equal, and
+// their signatures are equal or either is zero.
+type Method struct {
+	Name      string
+	Signature uint64
+	Decl      Ref // zero if it is declared outside the project
+}
