@@ -1,0 +1,106 @@
+// Package language lists the languages that ripple indexes, and tells them from
+// a file's name.
+package language
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"ripple/engine/internal/lexer"
+)
+
+// A Language is what ripple knows of a language apart from its type checker.
+type Language struct {
+	Name       string // as users type it: "ripple install python"
+	Title      string // as prose spells it
+	Extensions []string
+	Syntax     *lexer.Syntax
+
+	// Config holds patterns for the names of files that are not source but
+	// change what source means. They are hashed and watched like source.
+	Config []string
+
+	// TestFiles holds patterns for the names of files that only tests use, and
+	// TestFolders the names of folders that hold nothing else.
+	TestFiles, TestFolders []string
+}
+
+// The built-in languages.
+var (
+	Go = &Language{
+		Name:       "go",
+		Title:      "Go",
+		Extensions: []string{".go"},
+		Syntax:     lexer.Go,
+		Config:     []string{"go.mod", "go.sum", "go.work"},
+		TestFiles:  []string{"*_test.go"},
+	}
+	Python = &Language{
+		Name:        "python",
+		Title:       "Python",
+		Extensions:  []string{".py", ".pyi"},
+		Syntax:      lexer.Python,
+		Config:      []string{"pyproject.toml", "pyrightconfig.json", "ty.toml", "setup.cfg"},
+		TestFiles:   []string{"test_*.py", "*_test.py", "tests.py", "conftest.py"},
+		TestFolders: []string{"tests", "test"},
+	}
+	TypeScript = &Language{
+		Name:        "typescript",
+		Title:       "TypeScript",
+		Extensions:  []string{".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs"},
+		Syntax:      lexer.TypeScript,
+		Config:      []string{"tsconfig*.json", "jsconfig*.json", "package.json"},
+		TestFiles:   []string{"*.test.*", "*.spec.*"},
+		TestFolders: []string{"__tests__", "__mocks__", "tests", "test"},
+	}
+)
+
+// All returns the languages, in the order in which answers name them.
+func All() []*Language { return []*Language{Go, Python, TypeScript} }
+
+// Named returns the language of that name, or nil.
+func Named(name string) *Language {
+	return find(func(l *Language) bool { return l.Name == name })
+}
+
+// Of returns the language of a source file, or nil for any other file.
+func Of(file string) *Language {
+	extension := path.Ext(file)
+	return find(func(l *Language) bool { return slices.Contains(l.Extensions, extension) })
+}
+
+// ConfiguredBy returns the language that a file configures, or nil.
+func ConfiguredBy(file string) *Language {
+	return find(func(l *Language) bool { return matchesName(l.Config, file) })
+}
+
+// IsTest reports whether a file of this language holds only tests or their support.
+func (l *Language) IsTest(file string) bool {
+	for folder := range strings.SplitSeq(path.Dir(file), "/") {
+		if slices.Contains(l.TestFolders, folder) {
+			return true
+		}
+	}
+	return matchesName(l.TestFiles, file)
+}
+
+func find(wanted func(*Language) bool) *Language {
+	for _, l := range All() {
+		if wanted(l) {
+			return l
+		}
+	}
+	return nil
+}
+
+func matchesName(patterns []string, file string) bool {
+	name := path.Base(file)
+	return slices.ContainsFunc(patterns, func(pattern string) bool {
+		if !strings.Contains(pattern, "*") {
+			return pattern == name
+		}
+		ok, _ := path.Match(pattern, name) // the patterns are constants
+		return ok
+	})
+}
