@@ -1,0 +1,80 @@
+// Package settings reads the user's settings file and a project's .ripple.toml,
+// and records which projects the user trusts.
+//
+// A project's file comes from the repository and so from anyone: it can narrow
+// what is indexed, but it can never grant trust or name a command.
+package settings
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+)
+
+// version is the newest form of both files. A file that states none has form 1.
+const version = 1
+
+// decode reads the TOML text of the named file into the struct that into points
+// to, and refuses keys that the struct lacks.
+func decode(file, text string, into any) error {
+	text = strings.TrimPrefix(text, "\uFEFF")
+
+	// The version comes first, since a newer file may well have unknown keys.
+	var head struct {
+		Version *int `toml:"version"`
+	}
+	if err := toml.Unmarshal([]byte(text), &head); err != nil {
+		return locate(file, err, into)
+	}
+	if v := head.Version; v != nil && (*v < 1 || *v > version) {
+		return fmt.Errorf("%s has version %d, but this ripple reads version %d: upgrade ripple or correct the file", file, *v, version)
+	}
+	if err := toml.NewDecoder(strings.NewReader(text)).DisallowUnknownFields().Decode(into); err != nil {
+		return locate(file, err, into)
+	}
+	return nil
+}
+
+// locate rewrites an error of the decoder to name the file, the line and the
+// keys that the struct has.
+func locate(file string, err error, into any) error {
+	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok && len(unknown.Errors) > 0 {
+		first := &unknown.Errors[0]
+		line, _ := first.Position()
+		return fmt.Errorf("%s:%d: unknown key %q; the keys are %s", file, line, strings.Join(first.Key(), "."), keys(into))
+	}
+	bad, ok := errors.AsType[*toml.DecodeError](err)
+	if !ok {
+		return fmt.Errorf("%s: %w", file, err)
+	}
+	line, _ := bad.Position()
+	message := strings.TrimPrefix(bad.Error(), "toml: ")
+	if strings.HasPrefix(message, "cannot ") && strings.Contains(message, " into ") { // It goes on to name Go types.
+		message = "this value has the wrong type; the keys are " + keys(into)
+	}
+	return fmt.Errorf("%s:%d: %s", file, line, message)
+}
+
+// keys lists the keys of the struct that into points to, each with its type.
+func keys(into any) string {
+	kinds := map[reflect.Kind]string{reflect.Int: "a number", reflect.Slice: "a list of strings", reflect.Map: "a table of strings"}
+	var list []string
+	for field := range reflect.TypeOf(into).Elem().Fields() {
+		list = append(list, fmt.Sprintf("%s (%s)", field.Tag.Get("toml"), kinds[field.Type.Kind()]))
+	}
+	return strings.Join(list, ", ")
+}
+
+// lineOf returns the number of the first line that holds word outside a comment
+// line, or else 1.
+func lineOf(text, word string) int {
+	for i, line := range strings.Split(text, "\n") {
+		if strings.Contains(line, word) && !strings.HasPrefix(strings.TrimSpace(line), "#") {
+			return i + 1
+		}
+	}
+	return 1
+}

@@ -1,0 +1,60 @@
+package settings
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"ripple/engine/internal/home"
+	"ripple/engine/internal/language"
+)
+
+// User holds the user's own settings. The zero value is the defaults.
+type User struct {
+	servers map[string]string
+}
+
+// LoadUser reads settings.toml in the user's configuration folder. A missing
+// file means the defaults.
+func LoadUser() (User, error) {
+	dir, err := home.Config()
+	if err != nil {
+		return User{}, err
+	}
+	name := filepath.Join(dir, "settings.toml")
+	data, err := os.ReadFile(name)
+	if errors.Is(err, fs.ErrNotExist) {
+		return User{}, nil
+	}
+	if err != nil {
+		return User{}, fmt.Errorf("reading the settings: %w", err)
+	}
+	var file struct {
+		Version int               `toml:"version"`
+		Servers map[string]string `toml:"servers"`
+	}
+	text := string(data)
+	if err := decode(name, text, &file); err != nil {
+		return User{}, err
+	}
+	var languages []string
+	for _, l := range language.All() {
+		languages = append(languages, l.Name)
+	}
+	for _, key := range slices.Sorted(maps.Keys(file.Servers)) {
+		if !slices.Contains(languages, key) {
+			return User{}, fmt.Errorf("%s:%d: unknown key %q; the languages are %s",
+				name, lineOf(text, key), "servers."+key, strings.Join(languages, ", "))
+		}
+	}
+	return User{servers: file.Servers}, nil
+}
+
+// Server returns the name of the server that the user chose for a language, such
+// as "gopls" for "go", or "" if the choice is left to ripple.
+func (u User) Server(lang string) string { return u.servers[lang] }
