@@ -1,0 +1,122 @@
+package index
+
+// This file derives the Override edges that no source line spells out: from a
+// member to the one that it hides in a base type, and from a method to that of
+// an interface which its type satisfies. They are derived anew at every link, so
+// that a new type needs no new facts for the interfaces or their callers.
+
+import (
+	"slices"
+	"strings"
+)
+
+func (l *linker) override(from, to ID) {
+	if from != to {
+		l.arcs = append(l.arcs, arc{from, to, Override, 0})
+	}
+}
+
+// addInheritance links members of the same name along each type's ancestry. With
+// several bases, a mixin's method overrides that of a base written after it.
+func (l *linker) addInheritance() {
+	if len(l.bases) == 0 {
+		return
+	}
+	members := map[ID][]ID{}
+	for id := range ID(len(l.symbols)) {
+		if kind := l.Kind(id); kind == KindMethod || kind == KindField {
+			members[l.Parent(id)] = append(members[l.Parent(id)], id)
+		}
+	}
+	for typ := range l.bases {
+		nearest := map[string]ID{}
+		for _, ancestor := range l.ancestry(typ) {
+			for _, member := range members[ancestor] {
+				name := l.Ref(member).Member()
+				if heir, ok := nearest[name]; ok {
+					l.override(heir, member)
+				} else {
+					nearest[name] = member
+				}
+			}
+		}
+	}
+}
+
+// ancestry returns a type and its bases, each before its own bases, and the
+// earlier of two bases first. It tolerates cycles.
+func (l *linker) ancestry(typ ID) []ID {
+	var order []ID
+	seen := map[ID]bool{}
+	var visit func(ID)
+	visit = func(typ ID) {
+		if seen[typ] {
+			return
+		}
+		seen[typ] = true
+		for _, base := range slices.Backward(l.bases[typ]) {
+			visit(base)
+		}
+		order = append(order, typ)
+	}
+	visit(typ)
+	slices.Reverse(order)
+	return order
+}
+
+// addShapes links each type to the interfaces whose methods it has.
+func (l *linker) addShapes() {
+	type key struct{ language, method string }
+	providers := map[key][]*Shape{}
+	for _, file := range l.input {
+		for i := range file.Shapes {
+			if shape := &file.Shapes[i]; !shape.Interface {
+				for _, m := range shape.Methods {
+					k := key{file.Language, m.Name}
+					providers[k] = append(providers[k], shape)
+				}
+			}
+		}
+	}
+
+	seen := map[Ref]bool{} // many files describe the same foreign interface
+	for _, file := range l.input {
+		for i := range file.Shapes {
+			shape := &file.Shapes[i]
+			if !shape.Interface || len(shape.Methods) == 0 || seen[shape.Type] {
+				continue
+			}
+			seen[shape.Type] = true
+			rarest := slices.MinFunc(shape.Methods, func(a, b Method) int {
+				return len(providers[key{file.Language, a.Name}]) - len(providers[key{file.Language, b.Name}])
+			})
+			for _, provider := range providers[key{file.Language, rarest.Name}] {
+				l.implement(provider, shape)
+			}
+		}
+	}
+}
+
+func (l *linker) implement(provider, contract *Shape) {
+	match := func(want Method) int {
+		return slices.IndexFunc(provider.Methods, func(m Method) bool {
+			return m.Name == want.Name && (m.Signature == want.Signature || m.Signature == 0 || want.Signature == 0)
+		})
+	}
+	if slices.ContainsFunc(contract.Methods, func(want Method) bool { return match(want) < 0 }) {
+		return
+	}
+	link := func(from, to Ref) {
+		a, okA := l.find(from)
+		b, okB := l.find(to)
+		if okA && okB {
+			l.override(a, b)
+		}
+	}
+	if !strings.HasPrefix(contract.Type.Path, "/") {
+		link(provider.Type, contract.Type)
+	}
+	for _, want := range contract.Methods {
+		link(provider.Methods[match(want)].Decl, want.Decl)
+	}
+}

@@ -1,0 +1,206 @@
+package index
+
+import (
+	"iter"
+	"sort"
+	"strings"
+	"sync/atomic"
+)
+
+// An ID numbers a symbol within one [Graph]. IDs follow the order of paths, and
+// within a file the order of the source, so they make a stable tie-break.
+type ID uint32
+
+// An Edge sums up the uses between two symbols, as seen from one of them.
+type Edge struct {
+	Other ID
+	Kinds UseKind
+	Count uint16 // of places, up to its type's limit; zero for a derived override
+}
+
+// A Graph is the linked facts of a whole project. It is immutable, and safe for
+// concurrent use.
+//
+// Its tables are flat, so that loading one is a single read. The detail that few
+// queries need stays with each file's facts, which are read on demand.
+type Graph struct {
+	tables
+	facts []atomic.Pointer[File] // by row of files; nil until read
+	store *store                 // nil unless loaded
+}
+
+type tables struct {
+	strings string
+	files   []fileRow   // the project's files by path, then the outside spaces
+	symbols []symbolRow // by ID
+
+	// The edges of symbol i are edges[starts[i]:starts[i+1]], ordered by ID.
+	useStarts, userStarts []uint32
+	uses, users           []Edge
+
+	// wordCounts holds how many symbols have each word, by the word's low bits.
+	wordCounts []uint16
+	totals     totals
+}
+
+type totals struct {
+	Files   uint64 // the rows of files that are not outside spaces
+	Symbols uint64 // those with a text
+	Words   uint64 // in those texts
+}
+
+type text struct{ offset, length uint32 } // a part of tables.strings
+
+type fileRow struct {
+	hash                 uint64
+	path, language, gaps text
+	first, end           ID
+	pending              uint64
+}
+
+type symbolRow struct {
+	name   text
+	file   uint32
+	parent ID
+	kind   Kind
+	flags  Flags
+	_      uint16
+}
+
+func (t *tables) text(s text) string { return t.strings[s.offset : s.offset+s.length] }
+
+// Len returns the number of IDs, which run from zero.
+func (g *Graph) Len() int { return len(g.symbols) }
+
+// Ref returns the path and name of a symbol.
+func (g *Graph) Ref(id ID) Ref {
+	row := &g.symbols[id]
+	return Ref{g.text(g.files[row.file].path), g.text(row.name)}
+}
+
+// Kind returns what a symbol is.
+func (g *Graph) Kind(id ID) Kind { return g.symbols[id].kind }
+
+// Is reports whether a symbol has any of the flags.
+func (g *Graph) Is(id ID, flags Flags) bool { return g.symbols[id].flags&flags != 0 }
+
+// Parent returns the type that a symbol is a member of, or else its file.
+func (g *Graph) Parent(id ID) ID { return g.symbols[id].parent }
+
+// FileOf returns the symbol that stands for a symbol's file.
+func (g *Graph) FileOf(id ID) ID { return g.files[g.symbols[id].file].first }
+
+// Siblings yields the symbols of a symbol's file, from the file's own.
+func (g *Graph) Siblings(id ID) iter.Seq[ID] {
+	row := &g.files[g.symbols[id].file]
+	return func(yield func(ID) bool) {
+		for id := row.first; id < row.end && yield(id); id++ {
+		}
+	}
+}
+
+// Uses returns the edges to the symbols that a symbol uses, extends or overrides.
+func (g *Graph) Uses(id ID) []Edge { return g.uses[g.useStarts[id]:g.useStarts[id+1]] }
+
+// Users returns the edges to the symbols that use, extend or override a symbol.
+func (g *Graph) Users(id ID) []Edge { return g.users[g.userStarts[id]:g.userStarts[id+1]] }
+
+// Lookup finds a symbol by its path and name.
+func (g *Graph) Lookup(ref Ref) (ID, bool) {
+	rows, outside := g.files[:g.totals.Files], strings.HasPrefix(ref.Path, "/")
+	if outside {
+		rows = g.files[g.totals.Files:]
+	}
+	i, ok := sort.Find(len(rows), func(i int) int { return strings.Compare(ref.Path, g.text(rows[i].path)) })
+	if !ok {
+		return 0, false
+	}
+	first, symbols := rows[i].first, g.symbols[rows[i].first:rows[i].end]
+	if outside { // these are in the order of their names
+		i, ok = sort.Find(len(symbols), func(i int) int { return strings.Compare(ref.Name, g.text(symbols[i].name)) })
+		return first + ID(i), ok
+	}
+	for i := range symbols {
+		if g.text(symbols[i].name) == ref.Name {
+			return first + ID(i), true
+		}
+	}
+	return 0, false
+}
+
+// A FileInfo is what is known of a file without reading its facts.
+type FileInfo struct {
+	ID             ID
+	Path, Language string
+	Hash           uint64
+	Gaps           []string
+	Pending        bool
+}
+
+// Files yields the project's files, by path.
+func (g *Graph) Files() iter.Seq[FileInfo] {
+	return func(yield func(FileInfo) bool) {
+		for i := range g.files[:g.totals.Files] {
+			if !yield(g.Info(g.files[i].first)) {
+				return
+			}
+		}
+	}
+}
+
+// Info describes a symbol's file.
+func (g *Graph) Info(id ID) FileInfo {
+	row := &g.files[g.symbols[id].file]
+	info := FileInfo{ID: row.first, Path: g.text(row.path), Language: g.text(row.language), Hash: row.hash, Pending: row.pending != 0}
+	if row.gaps.length > 0 {
+		info.Gaps = strings.Split(g.text(row.gaps), "\x00")
+	}
+	return info
+}
+
+// Facts returns the facts of the file of a symbol that the project declares.
+// If they cannot be read, it returns blank ones, and [Graph.Err] reports that.
+func (g *Graph) Facts(id ID) *File {
+	i := g.symbols[id].file
+	if file := g.facts[i].Load(); file != nil {
+		return file
+	}
+	row := &g.files[i]
+	file := g.store.read(int(i))
+	if file == nil || len(file.Symbols) != int(row.end-row.first) {
+		g.store.damaged.Store(true)
+		file = &File{Path: g.text(row.path), Pending: true, Symbols: make([]Symbol, row.end-row.first)}
+		for i := range file.Symbols {
+			file.Symbols[i].Decls = []Decl{{}}
+		}
+	}
+	g.facts[i].CompareAndSwap(nil, file)
+	return g.facts[i].Load()
+}
+
+// Symbol returns the detail of a symbol that the project declares.
+func (g *Graph) Symbol(id ID) *Symbol { return &g.Facts(id).Symbols[id-g.FileOf(id)] }
+
+// Places yields the uses that a symbol makes, in source order.
+func (g *Graph) Places(id ID) iter.Seq[Use] {
+	return func(yield func(Use) bool) {
+		uses, from := g.Facts(id).Uses, int(id-g.FileOf(id))
+		if from > 0 { // skip to its lines, for a file may be very long
+			decls := g.Symbol(id).Decls
+			first, last := decls[0].StartLine, decls[0].EndLine
+			for _, decl := range decls[1:] {
+				first, last = min(first, decl.StartLine), max(last, decl.EndLine)
+			}
+			uses = uses[sort.Search(len(uses), func(i int) bool { return uses[i].Line >= first }):]
+			uses = uses[:sort.Search(len(uses), func(i int) bool { return uses[i].Line > last })]
+		}
+		for _, use := range uses {
+			if use.From == from && !yield(use) {
+				return
+			}
+		}
+	}
+}
+
+// Member returns the last part of a symbol's name: "method" of "Class.method".
+func (r Ref) Member() string { return r.Name[strings.LastIndexByte(r.Name, '.')+1:] }

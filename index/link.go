@@ -1,0 +1,219 @@
+package index
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"math/bits"
+	"path"
+	"slices"
+	"strings"
+	"sync/atomic"
+)
+
+// Link joins files into a graph. Equal facts give an equal graph, in whatever
+// order they come. A use of a symbol that no file declares makes no edge.
+func Link(files []*File) *Graph {
+	l := linker{
+		Graph: &Graph{facts: make([]atomic.Pointer[File], len(files))},
+		input: slices.SortedFunc(slices.Values(files), func(a, b *File) int { return strings.Compare(a.Path, b.Path) }),
+		ids:   make(map[string]map[string]ID, len(files)),
+	}
+	for i, file := range l.input {
+		l.facts[i].Store(file)
+		l.addFile(file)
+	}
+	l.totals.Files = uint64(len(files))
+	l.addOutside()
+	l.strings = l.builder.String()
+	l.adoptMembers()
+
+	for i, file := range l.input {
+		l.addUses(l.files[i].first, file)
+	}
+	l.addInheritance()
+	l.addShapes()
+	l.useStarts, l.uses = l.adjacency(l.arcs, arc.forward)
+	l.userStarts, l.users = l.adjacency(l.arcs, arc.backward)
+	l.countWords()
+	return l.Graph
+}
+
+type linker struct {
+	*Graph
+	input   []*File
+	ids     map[string]map[string]ID // by path, then by name
+	builder strings.Builder
+	arcs    []arc
+	bases   map[ID][]ID // of each type that has any, in the order written
+}
+
+// An arc is one use, or one derived override, before equal ones are merged.
+type arc struct {
+	from, to ID
+	kind     UseKind
+	count    uint16
+}
+
+func (a arc) forward() (ID, ID)  { return a.from, a.to }
+func (a arc) backward() (ID, ID) { return a.to, a.from }
+
+func (l *linker) intern(s string) text {
+	offset := l.builder.Len()
+	l.builder.WriteString(s)
+	return text{uint32(offset), uint32(len(s))}
+}
+
+func (l *linker) find(ref Ref) (ID, bool) {
+	id, ok := l.ids[ref.Path][ref.Name]
+	return id, ok
+}
+
+func (l *linker) addFile(file *File) {
+	first := ID(len(l.symbols))
+	ids := make(map[string]ID, len(file.Symbols))
+	for i := range file.Symbols {
+		s := &file.Symbols[i]
+		ids[s.Name] = first + ID(i)
+		l.symbols = append(l.symbols, symbolRow{name: l.intern(s.Name), file: uint32(len(l.files)), parent: first, kind: s.Kind, flags: s.Flags})
+	}
+	l.ids[file.Path] = ids
+
+	row := fileRow{hash: file.Hash, first: first, end: ID(len(l.symbols))}
+	row.path, row.language, row.gaps = l.intern(file.Path), l.intern(file.Language), l.intern(strings.Join(file.Gaps, "\x00"))
+	if file.Pending {
+		row.pending = 1
+	}
+	l.files = append(l.files, row)
+}
+
+// addOutside gives a symbol to each outside name in use, with a file per space.
+func (l *linker) addOutside() {
+	spaces := map[string]map[string]bool{}
+	for _, file := range l.input {
+		for i := range file.Uses {
+			if to := file.Uses[i].To; strings.HasPrefix(to.Path, "/") {
+				if spaces[to.Path] == nil {
+					spaces[to.Path] = map[string]bool{}
+				}
+				spaces[to.Path][to.Name] = true
+			}
+		}
+	}
+	for _, space := range slices.Sorted(maps.Keys(spaces)) {
+		file := &File{Path: space}
+		for _, name := range slices.Sorted(maps.Keys(spaces[space])) {
+			file.Symbols = append(file.Symbols, Symbol{Name: name, Kind: KindOutside})
+		}
+		l.addFile(file)
+	}
+}
+
+// adoptMembers gives each "Type.member" its type as parent. The type is in the
+// same file or, where methods may be declared apart from it, in the same folder.
+func (l *linker) adoptMembers() {
+	types := map[Ref]ID{} // by folder
+	for i, file := range l.input {
+		folder := path.Dir(file.Path)
+		for j := range file.Symbols {
+			if s := &file.Symbols[j]; s.Kind.IsType() {
+				types[Ref{folder, s.Name}] = l.files[i].first + ID(j)
+			}
+		}
+	}
+	for i, file := range l.input {
+		folder := path.Dir(file.Path)
+		for j := range file.Symbols {
+			name := file.Symbols[j].Name
+			dot := strings.LastIndexByte(name, '.')
+			if dot <= 0 {
+				continue
+			}
+			parent, ok := l.find(Ref{file.Path, name[:dot]})
+			if !ok {
+				parent, ok = types[Ref{folder, name[:dot]}]
+			}
+			if ok {
+				l.symbols[l.files[i].first+ID(j)].parent = parent
+			}
+		}
+	}
+}
+
+func (l *linker) addUses(first ID, file *File) {
+	for i := range file.Uses {
+		use := &file.Uses[i]
+		to, ok := l.find(use.To)
+		if !ok {
+			continue
+		}
+		from := first + ID(use.From)
+		l.arcs = append(l.arcs, arc{from, to, use.Kind, 1})
+		if use.Kind&Extend != 0 {
+			if l.bases == nil {
+				l.bases = map[ID][]ID{}
+			}
+			l.bases[from] = append(l.bases[from], to)
+		}
+	}
+}
+
+// adjacency groups arcs by one of their ends, and merges those with equal ends.
+func (l *linker) adjacency(arcs []arc, ends func(arc) (ID, ID)) (starts []uint32, edges []Edge) {
+	next := make([]uint32, len(l.symbols)+1)
+	for _, a := range arcs {
+		near, _ := ends(a)
+		next[near+1]++
+	}
+	for i := range l.symbols {
+		next[i+1] += next[i]
+	}
+	grouped := make([]Edge, len(arcs))
+	for _, a := range arcs {
+		near, far := ends(a)
+		grouped[next[near]] = Edge{far, a.kind, a.count}
+		next[near]++
+	}
+
+	starts, edges = make([]uint32, len(l.symbols)+1), grouped[:0]
+	begin := uint32(0)
+	for i := range l.symbols {
+		group := grouped[begin:next[i]]
+		slices.SortFunc(group, func(a, b Edge) int { return cmp.Compare(a.Other, b.Other) })
+		for _, e := range group {
+			if n := len(edges) - 1; n >= int(starts[i]) && edges[n].Other == e.Other {
+				edges[n].Kinds |= e.Kinds
+				edges[n].Count = uint16(min(int(edges[n].Count)+int(e.Count), math.MaxUint16))
+			} else {
+				edges = append(edges, e)
+			}
+		}
+		begin, starts[i+1] = next[i], uint32(len(edges))
+	}
+	return starts, slices.Clone(edges)
+}
+
+func (l *linker) countWords() {
+	// Sparse enough that few words share a slot, and small enough to load at once.
+	const slotsPerSymbol, maxBits = 16, 21
+	declared := 0
+	for _, file := range l.input {
+		declared += len(file.Symbols)
+	}
+	l.wordCounts = make([]uint16, 1<<min(bits.Len(uint(max(declared, 256)*slotsPerSymbol)), maxBits))
+	for _, file := range l.input {
+		for i := 1; i < len(file.Symbols); i++ {
+			l.totals.Symbols++
+			for _, term := range file.Symbols[i].Terms {
+				l.totals.Words += uint64(term.Count())
+				if count := l.wordCount(term); *count < math.MaxUint16 {
+					*count++
+				}
+			}
+		}
+	}
+}
+
+func (t *tables) wordCount(term Term) *uint16 {
+	return &t.wordCounts[int(term.Word())&(len(t.wordCounts)-1)]
+}
