@@ -1,0 +1,238 @@
+// Package client starts a language server, talks to it over its standard input
+// and output, and ends it.
+//
+// Neither the server nor its descendants outlive this process, however it ends.
+// A server that exits, stops answering or breaks the protocol fails every
+// request from then on, so its silence cannot pass for an empty answer.
+package client
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"log"
+	"os"
+	"path/filepath"
+	"sync/atomic"
+	"time"
+
+	"github.com/sourcegraph/jsonrpc2"
+
+	"ripple/lsp/protocol"
+)
+
+// Options say how to run a server.
+type Options struct {
+	Command []string // the program's path, then its arguments
+	Env     []string // the whole environment; nil means this process's
+	Dir     string   // the working directory
+	Root    string   // the workspace folder, as an absolute path
+
+	Initialization any            // sent as initializationOptions
+	Settings       map[string]any // answers workspace/configuration, by dotted section
+
+	// Patience is how long the server may owe an answer without giving any,
+	// before it is ended as hung. Zero means two minutes.
+	Patience time.Duration
+}
+
+// A Client is a running server. It is safe for concurrent use, and requests
+// from several goroutines are in flight together.
+type Client struct {
+	options Options
+	process *process
+	conn    *jsonrpc2.Conn
+	work    work
+	version string
+
+	life context.Context // its cause is why the server is gone
+	end  context.CancelCauseFunc
+
+	lastID   atomic.Uint64
+	waiting  atomic.Int64
+	answered atomic.Uint64
+}
+
+// A Refusal is an error that the server gave as its answer to one request.
+// After it, unlike after any other error, the server is still in good order.
+type Refusal struct {
+	Method  string
+	Code    int64
+	Message string
+}
+
+func (r *Refusal) Error() string { return fmt.Sprintf("refused %s: %.300s", r.Method, r.Message) }
+
+// Start runs a server and initializes it. The context governs only that.
+func Start(ctx context.Context, options Options) (*Client, error) {
+	if len(options.Command) == 0 {
+		return nil, errors.New("no command to start")
+	}
+	if options.Patience <= 0 {
+		options.Patience = 2 * time.Minute
+	}
+	process, err := startProcess(options)
+	if err != nil {
+		return nil, fmt.Errorf("did not start: %w", err)
+	}
+	c := &Client{options: options, process: process}
+	c.life, c.end = context.WithCancelCause(context.Background())
+	c.conn = jsonrpc2.NewConn(c.life, newStream(process.stdout, process.stdin, c.broken),
+		jsonrpc2.HandlerWithError(c.handle).SuppressErrClosed(), jsonrpc2.SetLogger(log.New(io.Discard, "", 0)))
+	go c.watch()
+	if err := c.initialize(ctx); err != nil {
+		c.Close()
+		return nil, err
+	}
+	return c, nil
+}
+
+// Diagnostics are declared as pulled, and never pulled, so that servers do not
+// compute them. File watching is declared, so that servers do not watch.
+const capabilities = `{
+	"window": {"workDoneProgress": true},
+	"workspace": {
+		"configuration": true,
+		"workspaceFolders": true,
+		"didChangeWatchedFiles": {"dynamicRegistration": true}
+	},
+	"textDocument": {
+		"diagnostic": {"dynamicRegistration": true},
+		"documentSymbol": {"hierarchicalDocumentSymbolSupport": true}
+	}
+}`
+
+func (c *Client) initialize(ctx context.Context) error {
+	var result struct{ ServerInfo struct{ Version string } }
+	err := c.Call(ctx, "initialize", map[string]any{
+		"processId":             os.Getpid(),
+		"rootUri":               protocol.URI(c.options.Root),
+		"workspaceFolders":      c.folders(),
+		"capabilities":          json.RawMessage(capabilities),
+		"initializationOptions": c.options.Initialization,
+	}, &result)
+	if err != nil {
+		return err
+	}
+	c.version = result.ServerInfo.Version
+	return c.Notify("initialized", struct{}{})
+}
+
+func (c *Client) folders() any {
+	return []map[string]any{{"uri": protocol.URI(c.options.Root), "name": filepath.Base(c.options.Root)}}
+}
+
+// Version returns the version that the server gave for itself, if any.
+func (c *Client) Version() string { return c.version }
+
+// The codes with which a server asks for a request to be sent again.
+const (
+	codeContentModified = -32801
+	codeServerCancelled = -32802
+)
+
+// Call sends a request and decodes its answer into result, unless that is nil.
+// If the context ends first, the server is told to drop the request.
+func (c *Client) Call(ctx context.Context, method string, params, result any) error {
+	c.waiting.Add(1)
+	defer c.waiting.Add(-1)
+	for pause := 5 * time.Millisecond; ; pause *= 2 {
+		err := c.call(ctx, method, params, result)
+		var refusal *Refusal
+		if !errors.As(err, &refusal) || refusal.Code != codeContentModified && refusal.Code != codeServerCancelled {
+			return err
+		}
+		if pause > 3*time.Second {
+			return fmt.Errorf("keeps putting off %s: %s", method, refusal.Message)
+		}
+		select {
+		case <-time.After(pause):
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+}
+
+func (c *Client) call(ctx context.Context, method string, params, result any) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	id := c.lastID.Add(1)
+	err := c.conn.Call(ctx, method, params, result, jsonrpc2.PickID(jsonrpc2.ID{Num: id}))
+	var refused *jsonrpc2.Error
+	switch {
+	case err == nil:
+		c.answered.Add(1)
+		return nil
+	case errors.As(err, &refused):
+		c.answered.Add(1)
+		return &Refusal{Method: method, Code: refused.Code, Message: refused.Message}
+	case ctx.Err() != nil:
+		_ = c.Notify("$/cancelRequest", map[string]uint64{"id": id}) // a server that is gone has dropped it
+		return ctx.Err()
+	}
+	c.fail(fmt.Errorf("gave a malformed answer to %s: %w", method, err))
+	return context.Cause(c.life)
+}
+
+// Notify sends a notification. It does not wait for the server to read it.
+func (c *Client) Notify(method string, params any) error {
+	if err := context.Cause(c.life); err != nil {
+		return err
+	}
+	return c.conn.Notify(c.life, method, params)
+}
+
+// Close ends the server and its descendants, and waits for the server to go.
+// There is no shutdown request: a server holds nothing that needs saving.
+func (c *Client) Close() {
+	c.fail(errors.New("was closed"))
+	<-c.process.exited
+	<-c.conn.DisconnectNotify()
+}
+
+// fail ends the server. Only the first cause is kept.
+func (c *Client) fail(cause error) {
+	if c.life.Err() != nil {
+		return
+	}
+	if words := c.process.stderr.String(); words != "" {
+		cause = fmt.Errorf("%w; its last words: %s", cause, words)
+	}
+	c.end(cause)
+	c.process.kill()
+}
+
+// broken is told why the server's output can no longer be read.
+func (c *Client) broken(err error) {
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		select {
+		case <-c.process.exited:
+			err = fmt.Errorf("ended early (%s)", c.process.state())
+		case <-time.After(time.Second):
+			err = errors.New("closed its output")
+		}
+	}
+	c.fail(err)
+}
+
+// watch ends a server that has hung.
+func (c *Client) watch() {
+	const checks = 8
+	ticker := time.NewTicker(c.options.Patience / checks)
+	defer ticker.Stop()
+	var seen uint64
+	for silent := 0; silent <= checks; silent++ {
+		select {
+		case <-c.life.Done():
+			return
+		case <-ticker.C:
+		}
+		if now := c.answered.Load(); now != seen || c.waiting.Load() == 0 {
+			seen, silent = now, 0
+		}
+	}
+	c.fail(fmt.Errorf("gave no answer for %v", c.options.Patience))
+}

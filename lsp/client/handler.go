@@ -1,0 +1,98 @@
+package client
+
+import (
+	"context"
+	"encoding/json"
+	"strings"
+	"sync"
+
+	"github.com/sourcegraph/jsonrpc2"
+)
+
+// handle answers what the server sends unasked. Servers stall on a request
+// that gets no reply, so those that mean nothing here get an empty one.
+func (c *Client) handle(_ context.Context, _ *jsonrpc2.Conn, request *jsonrpc2.Request) (any, error) {
+	var params struct {
+		Items []struct{ Section string }
+		Token json.RawMessage
+		Value struct{ Kind string }
+	}
+	decode := func() bool { return request.Params != nil && json.Unmarshal(*request.Params, &params) == nil }
+	switch request.Method {
+	case "workspace/configuration":
+		decode()
+		values := make([]any, len(params.Items))
+		for i, item := range params.Items {
+			values[i] = section(c.options.Settings, item.Section)
+		}
+		return values, nil
+	case "workspace/workspaceFolders":
+		return c.folders(), nil
+	case "workspace/applyEdit":
+		return map[string]bool{"applied": false}, nil
+	case "$/progress":
+		if decode() {
+			c.work.report(string(params.Token), params.Value.Kind)
+			c.answered.Add(1)
+		}
+	}
+	return nil, nil
+}
+
+// section returns the part of the settings at a dotted path, or nil.
+func section(settings map[string]any, path string) any {
+	var value any = settings
+	for key := range strings.FieldsFuncSeq(path, func(r rune) bool { return r == '.' }) {
+		parent, _ := value.(map[string]any)
+		value = parent[key]
+	}
+	return value
+}
+
+// work tracks the tasks whose progress the server reports.
+type work struct {
+	mu      sync.Mutex
+	running map[string]bool
+	begun   int
+	idle    chan struct{} // closed when the last running task ends
+}
+
+func (w *work) report(token, kind string) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	switch {
+	case kind == "begin":
+		if len(w.running) == 0 {
+			w.running, w.idle = map[string]bool{}, make(chan struct{})
+		}
+		w.running[token] = true
+		w.begun++
+	case kind == "end" && w.running[token]:
+		if delete(w.running, token); len(w.running) == 0 {
+			close(w.idle)
+		}
+	}
+}
+
+// Settle waits until the server reports no work in progress, such as loading a
+// project, and returns how many such tasks it has ever begun. Answers given
+// between two calls that return different counts may have been partial.
+func (c *Client) Settle(ctx context.Context) (int, error) {
+	c.waiting.Add(1)
+	defer c.waiting.Add(-1)
+	for {
+		c.work.mu.Lock()
+		busy, begun, idle := len(c.work.running) > 0, c.work.begun, c.work.idle
+		c.work.mu.Unlock()
+		if !busy {
+			return begun, context.Cause(c.life)
+		}
+		select {
+		case <-idle:
+		case <-ctx.Done():
+			return 0, ctx.Err()
+		case <-c.life.Done():
+			return 0, context.Cause(c.life)
+		}
+	}
+}

@@ -1,0 +1,143 @@
+package client
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"sync"
+)
+
+const maxMessage = 256 << 20
+
+// A stream frames messages. A write only joins a queue, so that a server that
+// stops reading blocks nobody, and a burst of requests costs one system call.
+type stream struct {
+	reader *bufio.Reader
+	body   []byte
+	broken func(error) // told of a failed read before the connection is
+
+	mu     sync.Mutex
+	filled sync.Cond
+	queue  []byte
+	closed bool
+}
+
+func newStream(r io.Reader, w io.Writer, broken func(error)) *stream {
+	s := &stream{reader: bufio.NewReaderSize(r, 64<<10), broken: broken}
+	s.filled.L = &s.mu
+	go s.drain(w)
+	return s
+}
+
+func (s *stream) WriteObject(message any) error {
+	body, err := marshal(message)
+	if err != nil {
+		return err
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.queue = append(s.queue, "Content-Length: "...)
+	s.queue = strconv.AppendInt(s.queue, int64(len(body)), 10)
+	s.queue = append(append(s.queue, "\r\n\r\n"...), body...)
+	s.filled.Signal()
+	return nil
+}
+
+// marshal spares a message that encodes itself a second pass over its bytes.
+func marshal(message any) ([]byte, error) {
+	if m, ok := message.(json.Marshaler); ok {
+		return m.MarshalJSON()
+	}
+	return json.Marshal(message)
+}
+
+// drain writes the queue out. A write fails when the server is gone or deaf,
+// which the reader or the watchdog reports with a better cause.
+func (s *stream) drain(w io.Writer) {
+	var batch []byte
+	for {
+		s.mu.Lock()
+		for len(s.queue) == 0 && !s.closed {
+			s.filled.Wait()
+		}
+		batch, s.queue = s.queue, batch[:0]
+		closed := s.closed
+		s.mu.Unlock()
+		if closed {
+			return
+		}
+		if _, err := w.Write(batch); err != nil {
+			return
+		}
+	}
+}
+
+func (s *stream) ReadObject(message any) error {
+	err := s.read(message)
+	if err != nil {
+		s.broken(err)
+	}
+	return err
+}
+
+func (s *stream) read(message any) error {
+	length, err := s.readHeader()
+	if err != nil {
+		return err
+	}
+	s.body = slices.Grow(s.body[:0], length)[:length]
+	if _, err := io.ReadFull(s.reader, s.body); err != nil {
+		return err
+	}
+	if m, ok := message.(json.Unmarshaler); ok {
+		err = m.UnmarshalJSON(s.body)
+	} else {
+		err = json.Unmarshal(s.body, message)
+	}
+	if err != nil {
+		return garbage(s.body)
+	}
+	return nil
+}
+
+// readHeader returns the length of the next message.
+func (s *stream) readHeader() (int, error) {
+	length := 0
+	for {
+		line, err := s.reader.ReadSlice('\n')
+		if errors.Is(err, bufio.ErrBufferFull) {
+			return 0, garbage(line)
+		} else if err != nil {
+			return 0, err
+		}
+		name, value, _ := bytes.Cut(bytes.TrimSpace(line), []byte(":"))
+		switch {
+		case len(name) == 0 && length > 0:
+			return length, nil
+		case bytes.EqualFold(name, []byte("Content-Length")):
+			length, err = strconv.Atoi(string(bytes.TrimSpace(value)))
+			if err != nil || length <= 0 || length > maxMessage {
+				return 0, garbage(line)
+			}
+		case len(name) > 0 && !bytes.EqualFold(name, []byte("Content-Type")):
+			return 0, garbage(line)
+		}
+	}
+}
+
+func garbage(output []byte) error {
+	return fmt.Errorf("printed %.80q, which is not LSP", bytes.TrimSpace(output))
+}
+
+func (s *stream) Close() error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.closed = true
+	s.filled.Signal()
+	return nil
+}
