@@ -1,0 +1,205 @@
+// Package servers finds, installs and checks the language servers that ripple
+// can use. Finding one runs nothing, and never yields a program from inside a
+// project that is not trusted.
+package servers
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+)
+
+// A Server is a language server that is present on this machine.
+type Server struct {
+	Name    string
+	Path    string // of its program or script, with symlinks resolved
+	Version string // empty if only running it would tell
+	Command []string
+
+	project Project
+	guards  []string
+}
+
+// Env returns the environment to run the server in.
+func (s *Server) Env() []string {
+	if s.project.Trusted {
+		return s.project.environment()
+	}
+	return append(s.project.environment(), s.guards...)
+}
+
+// A product is a server that ripple knows how to run.
+type product struct {
+	name, language string
+	args           []string
+
+	// A product is found as a program of its own, or in an npm package. The
+	// package's programs are the names that npm links to it on PATH, and entry
+	// returns the file to run, given its folder: a script, or a program.
+	program  string
+	npm      string
+	programs []string
+	entry    func(dir string) string
+
+	pinned    string   // what Install fetches, if it offers this product
+	untrusted []string // settings of the environment that keep it from the network and the project's code
+}
+
+// products lists each language's servers, best first.
+var products = []*product{
+	{
+		name: "pyright", language: "python", args: []string{"--stdio"},
+		// The pyright on PyPI is not accepted: it downloads this one when it is run.
+		npm: "pyright", programs: []string{"pyright-langserver", "pyright"}, entry: pyrightScript,
+		pinned: "pyright@1.1.414",
+	},
+	{
+		name: "basedpyright", language: "python", args: []string{"--stdio"},
+		npm: "basedpyright", programs: []string{"basedpyright-langserver"}, entry: pyrightScript,
+		program: "basedpyright-langserver",
+	},
+	{name: "ty", language: "python", args: []string{"server"}, program: "ty"},
+	{
+		name: "tsc", language: "typescript", args: []string{"--lsp", "--stdio"},
+		npm: "typescript", programs: []string{"tsc"}, entry: nativeCompiler,
+		pinned: "typescript@7.1.2",
+	},
+	{
+		name: "gopls", language: "go", program: "gopls",
+		pinned:    "golang.org/x/tools/gopls@v0.23.0",
+		untrusted: []string{"GOPROXY=off", "GOTOOLCHAIN=local", "CGO_ENABLED=0"},
+	},
+}
+
+func pyrightScript(dir string) string { return filepath.Join(dir, "langserver.index.js") }
+
+// nativeCompiler returns the program that TypeScript's own script would start.
+// Versions before 7 have none, and no language server.
+func nativeCompiler(dir string) string {
+	platform := strings.NewReplacer("windows", "win32", "amd64", "x64").Replace(runtime.GOOS + "-" + runtime.GOARCH)
+	program := filepath.Join("@typescript", "typescript-"+platform, "lib", executable("tsc"))
+	if nested := filepath.Join(dir, "node_modules", program); isFile(nested) {
+		return nested
+	}
+	return filepath.Join(filepath.Dir(dir), program)
+}
+
+// Names returns the names of a language's servers, best first.
+func Names(language string) []string {
+	var names []string
+	for _, p := range products {
+		if p.language == language {
+			names = append(names, p.name)
+		}
+	}
+	return names
+}
+
+// Find returns the server of that name, or with an empty name the best one
+// present. It looks among the installed servers, then on PATH, then in the
+// project if that is trusted. Its error is a sentence that ends in the remedy.
+func Find(language, name string, project Project) (*Server, error) {
+	names := Names(language)
+	if name != "" && !slices.Contains(names, name) {
+		return nil, fmt.Errorf("ripple's settings name %q as the server for %s: choose one of %s",
+			name, language, strings.Join(names, ", "))
+	}
+	if server := find(language, name, project); server != nil {
+		return server, nil
+	}
+	what, remedy := "no language server for "+language+" was found", Remedy(language, name, project)
+	if name != "" {
+		what = name + ", the chosen server for " + language + ", was not found"
+	}
+	if project.Trusted = true; find(language, name, project) != nil {
+		remedy += ", or `ripple trust` to use the one inside this repository"
+	}
+	return nil, fmt.Errorf("%s: %s", what, remedy)
+}
+
+func find(language, name string, project Project) *Server {
+	for _, p := range products {
+		if p.language != language || name != "" && p.name != name {
+			continue
+		}
+		var folders []string
+		if dir, err := p.folder(); err == nil && p.pinned != "" {
+			folders = append(folders, dir, filepath.Join(dir, "node_modules", ".bin"))
+		}
+		for _, dir := range slices.Concat(folders, project.searchPath(), project.toolFolders()) {
+			if server := p.in(dir, project); server != nil {
+				server.project, server.guards = project, p.untrusted
+				return server
+			}
+		}
+	}
+	return nil
+}
+
+// in returns the product, if it is in a folder of programs.
+func (p *product) in(dir string, project Project) *Server {
+	for _, name := range p.programs {
+		link, ok := project.usable(filepath.Join(dir, name))
+		if !ok {
+			continue
+		}
+		// npm links to a file of the package. On Windows it writes a script,
+		// beside node_modules or in a folder of it.
+		for _, pkg := range []string{
+			filepath.Dir(link), filepath.Dir(filepath.Dir(link)),
+			filepath.Join(dir, "node_modules", p.npm), filepath.Join(dir, "..", p.npm),
+		} {
+			if server := p.inPackage(pkg, project); server != nil {
+				return server
+			}
+		}
+	}
+	if path, ok := project.program(dir, p.program); ok && !isScript(path) {
+		return &Server{Name: p.name, Path: path, Command: append([]string{filepath.Join(dir, executable(p.program))}, p.args...)}
+	}
+	return nil
+}
+
+func (p *product) inPackage(dir string, project Project) *Server {
+	var manifest struct{ Name, Version string }
+	data, err := os.ReadFile(filepath.Join(dir, "package.json"))
+	if err != nil || json.Unmarshal(data, &manifest) != nil || manifest.Name != p.npm {
+		return nil
+	}
+	path, ok := project.usable(p.entry(dir))
+	if !ok {
+		return nil
+	}
+	command := []string{path}
+	if isScript(path) {
+		node, ok := project.LookPath("node")
+		if !ok {
+			return nil
+		}
+		// Pyright drops its caches as its heap nears this limit.
+		command = []string{node, "--max-old-space-size=2560", "--max-semi-space-size=64", path}
+	}
+	return &Server{Name: p.name, Path: path, Version: manifest.Version, Command: append(command, p.args...)}
+}
+
+func isScript(path string) bool { return filepath.Ext(path) == ".js" }
+
+// Remedy says how to get a language's server, or the one of that name.
+func Remedy(language, name string, project Project) string {
+	_, hasNode := project.LookPath("node")
+	_, hasNPM := project.LookPath("npm")
+	install := "run `ripple install " + language + "`"
+	switch {
+	case name == "ty" || name == "basedpyright":
+		return fmt.Sprintf("run `uv tool install %s` or `pip install %[1]s`", name)
+	case language == "go" || hasNode && hasNPM:
+		return install
+	case language == "python" && name == "":
+		return Remedy(language, "basedpyright", project)
+	}
+	return "install Node.js with npm, then " + install
+}
