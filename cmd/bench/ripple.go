@@ -1,0 +1,119 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+)
+
+// ripple is the contender whose answers are checked as well as timed.
+type ripple struct {
+	*workbench
+	subject *subject
+	server  string // as language=name, or empty
+	gaps    string // the coverage of an answer that was not complete
+}
+
+func newRipple(w *workbench, s *subject, server string) *ripple {
+	w.memory = new(peak)
+	w.env = append(w.env, "RIPPLE_HOME="+w.state)
+	if cache, err := os.UserCacheDir(); err == nil && os.Getenv("RIPPLE_SERVERS") == "" {
+		w.env = append(w.env, "RIPPLE_SERVERS="+filepath.Join(cache, "ripple", "servers"))
+	}
+	return &ripple{workbench: w, subject: s, server: server}
+}
+
+func (r *ripple) index(ctx context.Context) (time.Duration, error) {
+	if err := r.forget(); err != nil {
+		return 0, err
+	}
+	if language, name, ok := strings.Cut(r.server, "="); ok {
+		config := filepath.Join(r.state, "config")
+		if err := os.Mkdir(config, 0o700); err != nil {
+			return 0, err
+		}
+		if err := os.WriteFile(filepath.Join(config, "settings.toml"), fmt.Appendf(nil, "servers.%q = %q\n", language, name), 0o600); err != nil {
+			return 0, err
+		}
+	}
+	took, err := r.clock(ctx, "index")
+	if err != nil {
+		return 0, err
+	}
+	// An index that is quick because it left something out must not pass unnoticed.
+	text, _, err := r.run(ctx, "impact", r.subject.symbols[0].id(), "--format", "json")
+	if err != nil {
+		return 0, err
+	}
+	_, err = r.read(text)
+	return took, err
+}
+
+func (r *ripple) time(ctx context.Context, row row) (samples, error) {
+	if row == commandRow {
+		return warm(r.subject.symbols, commandRounds, func(f function) (time.Duration, error) { return r.clock(ctx, "impact", f.id()) })
+	}
+	return r.serve(ctx, []string{"mcp", "--timeout", "1h"}, func(c *client) (samples, error) {
+		switch row {
+		case impactRow:
+			return warm(r.subject.symbols, impactRounds, func(f function) (time.Duration, error) {
+				return c.clock("find_impact", arguments{"symbol": f.id()})
+			})
+		case contextRow:
+			return warm(r.subject.symbols, contextRounds, func(f function) (time.Duration, error) {
+				return c.clock("compile_context", arguments{"changed_symbols": []string{f.id()}})
+			})
+		default:
+			return each(r.subject.edits, func(e edit) (time.Duration, error) { return r.timeEdit(c, e) })
+		}
+	})
+}
+
+// timeEdit times the first answer after an edit, which must hold the new use,
+// as the answer before must not.
+func (r *ripple) timeEdit(c *client, e edit) (time.Duration, error) {
+	ask := func(when string, want bool) (time.Duration, error) {
+		text, took, err := c.call("find_impact", arguments{"symbol": e.used.id(), "format": "json", "limit": 1 << 20})
+		if err != nil {
+			return 0, err
+		}
+		users, err := r.read(text)
+		if err == nil && users[e.user.id()] != want {
+			err = fmt.Errorf("wrong answer %s the edit: that %s uses %s should be %v; %s", when, e.user.id(), e.used.id(), want, r.gaps)
+		}
+		return took, err
+	}
+	if _, err := ask("before", false); err != nil {
+		return 0, err
+	}
+	if err := r.apply(e); err != nil {
+		return 0, err
+	}
+	return ask("after", true)
+}
+
+// read returns the direct users in an impact answer, and notes any gaps in it.
+func (r *ripple) read(text string) (map[string]bool, error) {
+	var answer struct {
+		Impacted []struct{ ID, Role string }
+		Coverage struct {
+			Complete bool
+			Gaps     json.RawMessage
+		}
+	}
+	if err := json.Unmarshal([]byte(text), &answer); err != nil {
+		return nil, fmt.Errorf("reading an impact answer: %w", err)
+	}
+	if !answer.Coverage.Complete {
+		r.gaps = "gaps in coverage: " + strings.Join(strings.Fields(string(answer.Coverage.Gaps)), " ")
+	}
+	users := map[string]bool{}
+	for _, symbol := range answer.Impacted {
+		users[symbol.ID] = symbol.Role == "caller" || symbol.Role == "reference"
+	}
+	return users, nil
+}
