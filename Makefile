@@ -1,0 +1,41 @@
+# make build              builds bin/ripple
+# make test               installs the pinned language servers and runs every test
+# make lint               needs golangci-lint 2
+# make cross              checks that macOS and Windows build
+# make bench CORPUS=DIR   times ripple beside its peers; BENCHFLAGS=-h lists the flags
+
+export CGO_ENABLED = 0
+
+# Tests move ripple's cache, and find the installed servers through this.
+RIPPLE_SERVERS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/ripple/servers
+export RIPPLE_SERVERS
+
+client := cmd/ripple/testdata/mcpclient
+
+.PHONY: build test servers lint cross bench
+
+build:
+	go build -o bin/ripple ./cmd/ripple
+
+test: servers $(client)/node_modules/.package-lock.json
+	go test $(TESTFLAGS) ./...
+
+servers: build
+	bin/ripple install python
+	bin/ripple install typescript
+	bin/ripple install go
+
+$(client)/node_modules/.package-lock.json: $(client)/package-lock.json
+	cd $(client) && npm ci --ignore-scripts --no-audit --no-fund
+
+lint:
+	go vet ./...
+	golangci-lint run
+
+cross:
+	GOOS=darwin GOARCH=arm64 go build ./...
+	GOOS=windows GOARCH=amd64 go build ./...
+
+bench: build
+	$(if $(CORPUS),,$(error Name a repository or a folder of them: make bench CORPUS=DIR))
+	go run ./cmd/bench $(BENCHFLAGS) "$(CORPUS)"

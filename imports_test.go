@@ -1,0 +1,106 @@
+// Package ripple_test holds the checks on the repository as a whole.
+package ripple_test
+
+import (
+	"go/parser"
+	"go/token"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+)
+
+// layers gives, for each folder, the folders of this module that it may import
+// besides its own. A folder stands for all that is in it.
+var layers = map[string][]string{
+	"cmd/ripple":   {"engine", "mcpserver", "lsp/lens"},
+	"cmd/bench":    {}, // It times the binary from outside.
+	"mcpserver":    {"engine"},
+	"lsp/lens":     {"engine", "lsp/protocol"},
+	"engine":       {"index", "lsp/client", "lsp/protocol"},
+	"index":        {},
+	"lsp/client":   {"lsp/protocol"},
+	"lsp/protocol": {},
+}
+
+// owners gives, for some libraries, the only folders that may import them.
+var owners = map[string][]string{
+	"C":                                      {},
+	"github.com/blevesearch":                 {"index"},
+	"github.com/modelcontextprotocol/go-sdk": {"mcpserver"},
+	"github.com/sourcegraph":                 {"lsp", "engine/internal"},
+	"github.com/spf13":                       {"cmd"},
+	"go/types":                               {"engine/internal"},
+	"golang.org/x/tools":                     {"engine/internal"},
+	"os/exec":                                {"cmd/bench", "engine", "lsp/client"},
+}
+
+func within(path string, folders ...string) bool {
+	return slices.ContainsFunc(folders, func(folder string) bool { return path == folder || strings.HasPrefix(path, folder+"/") })
+}
+
+// allowed reports whether a file of this module may import a package.
+func allowed(file, imported string) bool {
+	if target, ours := strings.CutPrefix(imported, "ripple/"); ours {
+		for layer, below := range layers {
+			if within(file, layer) {
+				return within(target, layer) || within(target, below...)
+			}
+		}
+		return false
+	}
+	for library, folders := range owners {
+		if within(imported, library) {
+			return within(file, folders...)
+		}
+	}
+	return true
+}
+
+func TestImportDirections(t *testing.T) {
+	checked := 0
+	err := filepath.WalkDir(".", func(path string, entry fs.DirEntry, err error) error {
+		if err != nil {
+			return err
+		}
+		if name := entry.Name(); entry.IsDir() && path != "." && (name[0] == '.' || name == "testdata" || name == "node_modules") {
+			return filepath.SkipDir
+		}
+		if !strings.HasSuffix(path, ".go") || strings.HasSuffix(path, "_test.go") {
+			return nil
+		}
+		// Parsed and not loaded, so that the files for other systems count too.
+		file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.ImportsOnly)
+		if err != nil {
+			return err
+		}
+		for _, spec := range file.Imports {
+			checked++
+			if imported, _ := strconv.Unquote(spec.Path.Value); !allowed(filepath.ToSlash(path), imported) {
+				t.Errorf("%s may not import %s", path, imported)
+			}
+		}
+		return nil
+	})
+	if err != nil || checked == 0 {
+		t.Fatalf("checked %d imports: %v", checked, err)
+	}
+}
+
+func TestWrongDirectionsAreRefused(t *testing.T) {
+	for file, imported := range map[string]string{
+		"cmd/ripple/a.go": "ripple/index",
+		"mcpserver/a.go":  "ripple/lsp/client",
+		"engine/a.go":     "github.com/modelcontextprotocol/go-sdk/mcp",
+		"index/a.go":      "os/exec",
+		"index/b.go":      "ripple/lsp/protocol",
+		"lsp/client/a.go": "ripple/engine",
+		"new/a.go":        "ripple/engine",
+	} {
+		if allowed(file, imported) {
+			t.Errorf("%s may import %s", file, imported)
+		}
+	}
+}
