@@ -159,10 +159,11 @@ func TestMaskInvariants(t *testing.T) {
 	}
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 20000 {
-		var text string
-		for range random.IntN(10) {
-			text += parts[random.IntN(1+random.IntN(len(parts)))]
+		picked := make([]string, random.IntN(10))
+		for i := range picked {
+			picked[i] = parts[random.IntN(1+random.IntN(len(parts)))]
 		}
+		text := strings.Join(picked, "")
 		masked, lines := Mask(text)
 		before, after := strings.Split(text, "\n"), strings.Split(masked, "\n")
 		if len(before) != len(after) {

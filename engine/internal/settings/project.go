@@ -45,7 +45,7 @@ func LoadProject(text string) (Project, error) {
 	}
 	for _, tag := range file.GoTags {
 		if !isTag(tag) {
-			return Project{}, fmt.Errorf("%s:%d: %q is not a build tag: give each tag as a string of letters, digits, _ and .",
+			return Project{}, fmt.Errorf("%s:%d: %q is not a build tag: give each tag as a string of letters, digits, dots and underscores",
 				ProjectFile, lineOf(text, tag), tag)
 		}
 	}
