@@ -1,0 +1,83 @@
+package main
+
+import (
+	"context"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"ripple/engine"
+)
+
+const symbolHelp = `
+
+A SYMBOL is an ID such as ./src/auth.py:Session.close, or any shorter form that
+names one: Session.close, close, src/auth.py:42, or a whole file. With neither
+symbols nor --ref, the change is what differs from HEAD.`
+
+const refHelp = "take the changes from git `REF` to the working tree; main... starts at the merge base"
+
+func (c *cli) impact() *cobra.Command {
+	var options engine.ImpactOptions
+	command := &cobra.Command{
+		Use:   "impact [SYMBOL...]",
+		Short: "Show what a change can break",
+		Long:  "Show the callers, callees and transitive impact of a change, ranked, with the\nplace of each call." + symbolHelp,
+		Example: `  ripple impact                                  # of the uncommitted changes
+  ripple impact Context.Get --sites              # every use, to change a signature
+  ripple impact --ref main... --tests            # the tests to run for a branch
+  ripple impact --ref main... --format markdown  # a pull-request comment`,
+		RunE: c.answer(func(ctx context.Context, e *engine.Engine, request engine.Request, args []string) (engine.Answer, error) {
+			options.Request, options.Symbols = request, args
+			options.Tree = isTerminal(os.Stdout)
+			options.Color = options.Tree && takesColor(os.Stdout)
+			return e.Impact(ctx, options)
+		}),
+	}
+	flags := command.Flags()
+	flags.StringVar(&options.Ref, "ref", "", refHelp)
+	flags.IntVar(&options.Limit, "limit", 10, "show the top `N`")
+	flags.BoolVar(&options.Sites, "sites", false, "list every direct use as file:line:col: text")
+	flags.BoolVar(&options.Tests, "tests", false, "list the tests that reach the change, with commands that run them")
+	choice(command, (*string)(&options.Format), "format", "the `FORMAT` of the answer", "text", "json", "markdown", "mermaid")
+	return c.waits(command)
+}
+
+func (c *cli) context() *cobra.Command {
+	return c.selection((*engine.Engine).Context, &cobra.Command{
+		Use:   "context [SYMBOL...]",
+		Short: "Print the code that a change needs, within a token budget",
+		Long: "Print the changed code, then its callers, callees and related code, within a\ntoken budget." +
+			symbolHelp + " If nothing does, the task's\nbest matches are the starting point.",
+		Example: `  ripple context Session.close --max-tokens 4000
+  ripple context --ref main... --meta compact
+  ripple context --task "retries ignore the deadline"`,
+	})
+}
+
+func (c *cli) explain() *cobra.Command {
+	return c.selection((*engine.Engine).Explain, &cobra.Command{
+		Use:   "explain [SYMBOL...]",
+		Short: "Show why context includes or drops each symbol",
+		Long:  "Print as JSON the selection that \"ripple context\" makes for the same arguments,\nwith each symbol's score and reason." + symbolHelp,
+		Example: `  ripple explain Session.close --max-tokens 4000
+  ripple explain --task "retries ignore the deadline"`,
+	})
+}
+
+// selection completes a command that asks about a selection of code.
+func (c *cli) selection(
+	ask func(*engine.Engine, context.Context, engine.ContextOptions) (engine.Answer, error), command *cobra.Command,
+) *cobra.Command {
+	var options engine.ContextOptions
+	command.RunE = c.answer(func(ctx context.Context, e *engine.Engine, request engine.Request, args []string) (engine.Answer, error) {
+		options.Request, options.Symbols = request, args
+		return ask(e, ctx, options)
+	})
+	flags := command.Flags()
+	flags.StringVar(&options.Ref, "ref", "", refHelp)
+	flags.StringVar(&options.Task, "task", "", "steer the ranking by `TEXT`: what the change is for, or an error")
+	flags.IntVar(&options.MaxTokens, "max-tokens", 8000, "fit the context into `N` tokens of o200k_base")
+	choice(command, (*string)(&options.Meta), "meta", "the header's `DETAIL`", "full", "compact", "off")
+	return c.waits(command)
+}

@@ -1,0 +1,113 @@
+// Package mcpserver offers the engine's questions as tools of the Model Context
+// Protocol.
+//
+// It holds no logic of its own: a tool turns its arguments into the engine's
+// options and returns the engine's text as it is.
+package mcpserver
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"log"
+	"runtime/debug"
+	"slices"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"ripple/engine"
+)
+
+// defaultWait stays below the minute after which many hosts give up on a call.
+const defaultWait = 45 * time.Second
+
+const instructions = `ripple answers from type checkers (Go, Python, TypeScript, JavaScript), on the files as they are now; no indexing step is needed.
+- To learn who uses a symbol, what a change breaks or which tests to run, call find_impact instead of grep.
+- Before editing or reviewing code, call compile_context instead of reading whole files.
+Name a symbol as ./path/file.py:Class.method, Class.method, a bare name or file:line. With no symbol, the tools take the uncommitted changes.
+Read each answer's coverage line: where it names a gap, callers may be missing. If it is still indexing, call again.
+Never write a [masked:...] marker back into a file.`
+
+// Options configure a server.
+type Options struct {
+	// Version is the version of ripple that clients are told.
+	Version string
+
+	// Wait bounds a call's wait for the index, after which its answer is
+	// partial. Zero means 45 seconds.
+	Wait time.Duration
+}
+
+// ServeStdio serves one client, which writes lines of JSON to in and reads them
+// from out. It returns nil when in has ended and every request read has been
+// answered, when the client has closed out, or when ctx is done.
+func ServeStdio(ctx context.Context, e *engine.Engine, in io.Reader, out io.Writer, options Options) error {
+	return serve(ctx, contextTools(e), in, out, options)
+}
+
+func serve(ctx context.Context, tools []tool, in io.Reader, out io.Writer, options Options) error {
+	options.Wait = cmp.Or(options.Wait, defaultWait)
+	conn := newStream(in, out, options.Wait)
+	defer context.AfterFunc(ctx, conn.end)()
+	session, err := newServer(tools, options).Connect(ctx, conn, nil)
+	if err != nil {
+		return err
+	}
+	if err := session.Wait(); err != nil && ctx.Err() == nil && !abandoned(out) {
+		return fmt.Errorf("serving MCP: %w", err)
+	}
+	return nil
+}
+
+func newServer(tools []tool, options Options) *mcp.Server {
+	server := mcp.NewServer(&mcp.Implementation{Name: "ripple", Version: options.Version}, &mcp.ServerOptions{
+		Instructions: instructions,
+		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}},
+	})
+	for _, t := range tools {
+		server.AddTool(t.Tool, t.handler(options.Wait))
+	}
+	server.AddReceivingMiddleware(survivePanics, listInOrder(tools))
+	return server
+}
+
+// survivePanics makes a panic the failure of one request.
+func survivePanics(next mcp.MethodHandler) mcp.MethodHandler {
+	return func(ctx context.Context, method string, request mcp.Request) (result mcp.Result, err error) {
+		defer func() {
+			cause := recover()
+			if cause == nil {
+				return
+			}
+			log.Printf("panic in %s: %v\n%s", method, cause, debug.Stack())
+			// The cause stays out of the reply, since nothing has masked it.
+			const message = "internal error in ripple: please report it, with the stack in the server's log"
+			if method == "tools/call" {
+				result, err = textResult(message, true), nil
+			} else {
+				result, err = nil, &jsonrpc.Error{Code: jsonrpc.CodeInternalError, Message: message}
+			}
+		}()
+		return next(ctx, method, request)
+	}
+}
+
+// listInOrder lists the tools in the given order, where the SDK would sort them
+// by name.
+func listInOrder(tools []tool) mcp.Middleware {
+	place := func(listed *mcp.Tool) int {
+		return slices.IndexFunc(tools, func(t tool) bool { return t.Name == listed.Name })
+	}
+	return func(next mcp.MethodHandler) mcp.MethodHandler {
+		return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
+			result, err := next(ctx, method, request)
+			if list, ok := result.(*mcp.ListToolsResult); ok && list != nil {
+				slices.SortFunc(list.Tools, func(a, b *mcp.Tool) int { return place(a) - place(b) })
+			}
+			return result, err
+		}
+	}
+}
