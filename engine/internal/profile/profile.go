@@ -1,0 +1,134 @@
+// Package profile holds what ripple must know of each language that it reads
+// through a language server: how to set the server up, and how to tell from a
+// file's tokens where to ask and what kind of use an answer stands for.
+//
+// A profile never decides what a name means. That is the server's part.
+package profile
+
+import (
+	"path"
+	"strings"
+
+	"ripple/engine/internal/analysis"
+	"ripple/engine/internal/language"
+	"ripple/engine/internal/servers"
+	"ripple/lsp/protocol"
+)
+
+// A Profile is the whole of one language's peculiarities. Any function may be
+// nil, except those that say otherwise.
+type Profile struct {
+	Language *language.Language
+
+	// IDs maps file extensions to LSP's language identifiers, where those differ
+	// from the language's name.
+	IDs map[string]string
+
+	// Probe is a file whose last name refers to a declaration in it. A server
+	// that cannot resolve that is not believed when it finds nothing elsewhere.
+	Probe struct{ Path, Text string }
+
+	// Setup arranges the server's copy of a tree. It must not be nil.
+	Setup func(tree analysis.Tree, project servers.Project) Setup
+
+	// Dependencies returns the folders that hold installed dependencies, or
+	// would. The names in them must change when the dependencies do.
+	Dependencies func(project servers.Project, configs []string) []string
+
+	// Harmless holds parts of the errors with which the server says "nothing".
+	Harmless []string
+
+	// Outline finds a document's symbols and bindings, from the server's outline
+	// unless OwnOutline is set. Scan then finds its mentions. Neither may be nil.
+	Outline    func(*Document, []protocol.DocumentSymbol)
+	OwnOutline bool
+	Scan       func(*Document)
+
+	// Index holds the names of files, less their extension, that stand for their folder.
+	Index []string
+
+	// Constructors names the methods that calling a type runs. Without any,
+	// calling a type is a conversion.
+	Constructors []string
+
+	// CallMethod names the method that calling an instance runs. If it is set,
+	// the type of a variable that is called is asked for, and ClassObject tells
+	// from its hover text whether it holds a class and not an instance.
+	CallMethod  string
+	ClassObject func(hover string) bool
+
+	// Providers returns the files whose offers a file sees, nearest first.
+	Providers func(path string) []string
+
+	// Structural is set if a class satisfies an interface by having its members.
+	// AskImplementations is set if the server can say so itself.
+	Structural, AskImplementations bool
+}
+
+// A Setup says what a server needs beside a copy of the source files. Paths are
+// relative to the copy, with forward slashes.
+type Setup struct {
+	Files map[string]string // to write, by path
+	Links map[string]string // to make, from a path to a folder of the copy
+
+	// Borrow reports whether a file or folder of the project that is not in the
+	// copy, such as generated code or node_modules, should be linked into it.
+	Borrow func(name string, folder bool) bool
+
+	Initialization any
+	Settings       map[string]any
+}
+
+// Of returns the profile of a language, or nil.
+func Of(l *language.Language) *Profile {
+	for _, p := range []*Profile{python, typescript, golang} {
+		if p.Language == l {
+			return p
+		}
+	}
+	return nil
+}
+
+// ID returns LSP's identifier for the language of a file.
+func (p *Profile) ID(file string) string {
+	if id, ok := p.IDs[path.Ext(file)]; ok {
+		return id
+	}
+	return p.Language.Name
+}
+
+// ModuleName returns the last word of an import of a file.
+func (p *Profile) ModuleName(file string) string {
+	stem, _, _ := strings.Cut(path.Base(file), ".")
+	for _, index := range p.Index {
+		if stem == index {
+			return path.Base(path.Dir(file))
+		}
+	}
+	return stem
+}
+
+// configFiles returns the text of a tree's configuration files for a language.
+func configFiles(tree analysis.Tree, l *language.Language) map[string]string {
+	files := map[string]string{}
+	for _, file := range tree.Paths() {
+		if language.ConfiguredBy(file) != l {
+			continue
+		}
+		if text, err := tree.Read(file); err == nil {
+			files[file] = text.Content
+		}
+	}
+	return files
+}
+
+// A set holds words.
+type set map[string]bool
+
+func setOf(words string) set {
+	s := set{}
+	for word := range strings.FieldsSeq(words) {
+		s[word] = true
+	}
+	return s
+}

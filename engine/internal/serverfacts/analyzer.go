@@ -1,0 +1,192 @@
+// Package serverfacts draws facts from source files by asking a language server.
+//
+// Each use is resolved where it stands, with textDocument/definition. That costs
+// time in proportion to the code, lets an edit cost one file, and loads the right
+// project of a monorepo, none of which holds for asking each symbol's references.
+// The server reads a private copy of the source, never the repository.
+//
+// What differs between languages is in package profile. What no type checker
+// can follow, such as a callback kept in a list, is not seen here either.
+package serverfacts
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"ripple/engine/internal/analysis"
+	"ripple/engine/internal/language"
+	"ripple/engine/internal/profile"
+	"ripple/engine/internal/servers"
+	"ripple/index"
+)
+
+// Options configure an analyzer.
+type Options struct {
+	Language *language.Language
+	Root     string // of the project: absolute, with symlinks resolved
+	Trusted  bool
+	Server   string // the user's choice by name, or empty for the best one present
+}
+
+// New returns an analyzer for a language that has a profile. It starts nothing.
+func New(options Options) analysis.Analyzer {
+	return &analyzer{
+		profile:  profile.Of(options.Language),
+		project:  servers.Project{Root: options.Root, Trusted: options.Trusted},
+		choice:   options.Server,
+		patience: 90 * time.Second,
+	}
+}
+
+type analyzer struct {
+	profile  *profile.Profile
+	project  servers.Project
+	choice   string
+	patience time.Duration
+
+	// Kept from one update for the next.
+	session *session
+	setting *setting
+	memos   map[*index.File]*memo
+}
+
+// A setting is all that facts depend on, apart from source files.
+type setting struct {
+	server  *servers.Server
+	missing error // why there is no server
+	setup   profile.Setup
+
+	inputs uint64 // what the setting was made from; it changes more often than the basis
+	basis  uint64 // a hash of the setting that is the same in every checkout
+}
+
+func (a *analyzer) findServer() (*servers.Server, error) {
+	return servers.Find(a.profile.Language.Name, a.choice, a.project)
+}
+
+// Environment implements [analysis.Analyzer]. The memo lists the config files.
+func (a *analyzer) Environment(memo []byte) uint64 {
+	hash := identify(a.findServer())
+	for _, dir := range a.dependencies(memo) {
+		if info, err := os.Stat(dir); err == nil {
+			hash = analysis.Mix(analysis.MixString(hash, dir), uint64(info.ModTime().UnixNano()))
+		}
+	}
+	return hash
+}
+
+func (a *analyzer) dependencies(memo []byte) []string {
+	if a.profile.Dependencies == nil {
+		return nil
+	}
+	return a.profile.Dependencies(a.project, strings.Split(string(memo), "\x00"))
+}
+
+func identify(server *servers.Server, missing error) uint64 {
+	if missing != nil {
+		return analysis.MixString(memoVersion, missing.Error())
+	}
+	hash := analysis.MixString(memoVersion, server.String())
+	if info, err := os.Stat(server.Path); err == nil {
+		hash = analysis.Mix(hash, uint64(info.Size()))
+	}
+	return hash
+}
+
+// settle brings the setting up to date with a job's tree.
+func (a *analyzer) settle(job *analysis.Job) {
+	var configs []string
+	var inputs uint64
+	for _, path := range job.Tree.Paths() {
+		inputs = analysis.MixString(inputs, path)
+		if language.ConfiguredBy(path) == a.profile.Language {
+			hash, _ := job.Tree.Hash(path)
+			configs, inputs = append(configs, path), analysis.Mix(inputs, hash)
+		}
+	}
+	job.Memo = []byte(strings.Join(configs, "\x00"))
+	inputs = analysis.Mix(inputs, a.Environment(job.Memo))
+	if a.setting != nil && a.setting.inputs == inputs {
+		return
+	}
+	s := &setting{setup: a.profile.Setup(job.Tree, a.project), inputs: inputs}
+	s.server, s.missing = a.findServer()
+	s.basis = identify(s.server, s.missing)
+	for _, entries := range []map[string]string{s.setup.Files, s.setup.Links} {
+		for _, path := range slices.Sorted(maps.Keys(entries)) {
+			s.basis = analysis.MixString(analysis.MixString(s.basis, path), strings.ReplaceAll(entries[path], a.project.Root, ""))
+		}
+	}
+	for _, dir := range a.dependencies(job.Memo) {
+		entries, _ := os.ReadDir(dir) // none are installed if it is missing
+		for _, entry := range entries {
+			if name := entry.Name(); name[0] != '.' && name[0] != '_' { // not a tool's cache
+				s.basis = analysis.MixString(s.basis, name)
+			}
+		}
+	}
+	a.setting = s
+}
+
+// Update implements [analysis.Analyzer].
+func (a *analyzer) Update(ctx context.Context, job *analysis.Job) error {
+	a.settle(job)
+	return newUpdate(a, job).run(ctx)
+}
+
+// Close implements [analysis.Analyzer].
+func (a *analyzer) Close() error {
+	a.setting, a.memos = nil, nil
+	return a.disconnect()
+}
+
+func (a *analyzer) disconnect() error {
+	if a.session == nil {
+		return nil
+	}
+	defer func() { a.session = nil }()
+	return a.session.close()
+}
+
+// attempts is how often a server may fail at one piece of work.
+const attempts = 3
+
+// withServer does some work, and does it again with a new server if that fails.
+func (a *analyzer) withServer(ctx context.Context, texts *texts, work func(*session) error) error {
+	for attempt := 1; ; attempt++ {
+		err := a.connect(ctx, texts)
+		if err == nil {
+			err = work(a.session)
+		}
+		var local localError
+		if err == nil || ctx.Err() != nil || errors.As(err, &local) {
+			return err
+		}
+		_ = a.disconnect() // the server's failure is the one to report
+		if attempt == attempts {
+			return fmt.Errorf("%s failed %d times, and the last time it %w: run `ripple doctor`", a.setting.server.Name, attempts, err)
+		}
+	}
+}
+
+// A localError is not the server's fault, so a new server would not help.
+type localError struct{ error }
+
+func (e localError) Unwrap() error { return e.error }
+
+// connect leaves a session that sees the tree of the texts.
+func (a *analyzer) connect(ctx context.Context, texts *texts) error {
+	if a.session != nil && a.session.canFollow(a.setting, texts) {
+		return a.session.follow(texts)
+	}
+	_ = a.disconnect() // a mirror that stays behind is swept later
+	var err error
+	a.session, err = a.startSession(ctx, texts)
+	return err
+}

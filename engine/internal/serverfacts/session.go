@@ -1,0 +1,241 @@
+package serverfacts
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/sourcegraph/go-lsp"
+
+	"ripple/engine/internal/profile"
+	"ripple/engine/internal/source"
+	"ripple/lsp/client"
+	"ripple/lsp/protocol"
+)
+
+// A session is a running server and the mirror that it reads.
+type session struct {
+	client  *client.Client
+	mirror  *mirror
+	profile *profile.Profile
+	project string
+	basis   uint64
+	texts   *texts // the tree that the server sees
+
+	mu       sync.Mutex
+	versions map[string]int // of the files that are open
+	edited   map[string]bool
+	paths    sync.Map // from a URI to its path in the tree, or ""
+}
+
+// maxOpen bounds the files that a server holds open, and so its memory.
+const maxOpen = 512
+
+func (a *analyzer) startSession(ctx context.Context, texts *texts) (*session, error) {
+	s := &session{
+		profile: a.profile, project: a.project.Root, basis: a.setting.basis, texts: texts,
+		versions: map[string]int{}, edited: map[string]bool{},
+	}
+	var err error
+	if s.mirror, err = newMirror(a.project.Root + "\x00" + a.profile.Language.Name); err != nil {
+		return nil, localError{fmt.Errorf("making a folder for the language server: %w", err)}
+	}
+	setup, server, probe := a.setting.setup, a.setting.server, a.profile.Probe
+	setup.Files = maps.Collect(maps.All(setup.Files))
+	setup.Files[probe.Path] = probe.Text
+	if err := s.mirror.fill(texts, setup, a.project.Root); err != nil {
+		_ = s.mirror.remove()
+		return nil, localError{err}
+	}
+	s.client, err = client.Start(ctx, client.Options{
+		Command: server.Command, Env: server.Env(), Root: s.mirror.root,
+		Dir:            filepath.Dir(s.mirror.root), // where no file of the project can be found by chance
+		Initialization: setup.Initialization, Settings: setup.Settings, Patience: a.patience,
+	})
+	if err != nil {
+		_ = s.mirror.remove()
+		return nil, err
+	}
+	if err := s.sendOpen(probe.Path, probe.Text); err != nil {
+		_ = s.close()
+		return nil, err
+	}
+	return s, nil
+}
+
+func (s *session) close() error {
+	s.client.Close()
+	return s.mirror.remove()
+}
+
+// canFollow reports whether the server can be told of a tree by edits alone.
+// Servers learn of new and deleted files late, and do not say when they have.
+func (s *session) canFollow(setting *setting, texts *texts) bool {
+	if s.texts == texts {
+		return true
+	}
+	edits := len(s.edited)
+	for path, hash := range texts.hashes {
+		if s.texts.hashes[path] != hash {
+			edits++
+		}
+	}
+	return s.basis == setting.basis && slices.Equal(s.texts.paths, texts.paths) && edits < maxOpen/2
+}
+
+// follow tells the server of the files that differ. They stay open from then on,
+// as the mirror keeps their old text.
+func (s *session) follow(texts *texts) error {
+	if s.texts == texts {
+		return nil
+	}
+	edits := map[string]string{}
+	for _, path := range texts.paths {
+		if s.texts.hashes[path] != texts.hashes[path] {
+			text, err := texts.of(path)
+			if err != nil {
+				return err
+			}
+			edits[path] = text.Content
+		}
+	}
+	for path, content := range edits {
+		if err := s.edit(path, content); err != nil {
+			return err
+		}
+	}
+	s.texts = texts
+	return nil
+}
+
+func (s *session) edit(path, content string) error {
+	s.edited[path] = true
+	if s.versions[path] == 0 {
+		s.versions[path] = 1
+		if err := s.sendOpen(path, content); err != nil {
+			return err
+		}
+	}
+	// Some servers take an opened file for the one that they have read already.
+	s.versions[path]++
+	return s.client.Notify("textDocument/didChange", map[string]any{
+		"textDocument":   map[string]any{"uri": s.uri(path), "version": s.versions[path]},
+		"contentChanges": []map[string]string{{"text": content}},
+	})
+}
+
+// open makes sure that the server answers questions about the files.
+func (s *session) open(paths ...string) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, path := range paths {
+		if s.versions[path] > 0 {
+			continue
+		}
+		text, err := s.texts.of(path)
+		if err != nil {
+			return err
+		}
+		s.versions[path] = 1
+		if err := s.sendOpen(path, text.Content); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *session) sendOpen(path, content string) error {
+	return s.client.Notify("textDocument/didOpen", lsp.DidOpenTextDocumentParams{
+		TextDocument: lsp.TextDocumentItem{URI: s.uri(path), LanguageID: s.profile.ID(path), Version: 1, Text: content},
+	})
+}
+
+// makeRoom closes files if too many are open. No question may be in flight.
+func (s *session) makeRoom() error {
+	if len(s.versions) < maxOpen {
+		return nil
+	}
+	for _, path := range slices.Sorted(maps.Keys(s.versions)) {
+		if s.edited[path] {
+			continue
+		}
+		delete(s.versions, path)
+		params := lsp.DidCloseTextDocumentParams{TextDocument: lsp.TextDocumentIdentifier{URI: s.uri(path)}}
+		if err := s.client.Notify("textDocument/didClose", params); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *session) uri(path string) lsp.DocumentURI { return protocol.URI(s.mirror.abs(path)) }
+
+// path returns the source file of the tree that a URI names, or "". A link among
+// the dependencies may lead from the mirror back into the project.
+func (s *session) path(uri lsp.DocumentURI) string {
+	if path, ok := s.paths.Load(uri); ok {
+		return path.(string)
+	}
+	found := ""
+	abs, _ := protocol.Path(uri)
+	for _, root := range []string{s.mirror.root, s.project} {
+		path, inside := strings.CutPrefix(abs, root+string(filepath.Separator))
+		if _, ok := s.texts.hashes[filepath.ToSlash(path)]; ok && inside {
+			found = filepath.ToSlash(path)
+			break
+		}
+	}
+	s.paths.Store(uri, found)
+	return found
+}
+
+// call sends a request. A refusal that only means "nothing here" is no error.
+func (s *session) call(ctx context.Context, method string, params, result any) error {
+	err := s.client.Call(ctx, method, params, result)
+	var refusal *client.Refusal
+	if errors.As(err, &refusal) && slices.ContainsFunc(s.profile.Harmless, func(part string) bool {
+		return strings.Contains(refusal.Message, part)
+	}) {
+		return nil
+	}
+	return err
+}
+
+func positionIn(uri lsp.DocumentURI, text *source.Text, offset int) lsp.TextDocumentPositionParams {
+	return lsp.TextDocumentPositionParams{TextDocument: lsp.TextDocumentIdentifier{URI: uri}, Position: profile.Position(text, offset)}
+}
+
+// vouch asks questions, and makes sure that the server was fit to answer them:
+// that it was loading nothing meanwhile, and that it still resolves a name.
+func (s *session) vouch(ctx context.Context, ask func() error) error {
+	for range 2 * attempts {
+		before, err := s.client.Settle(ctx)
+		if err != nil {
+			return err
+		}
+		if err := ask(); err != nil {
+			return err
+		}
+		var found protocol.Locations
+		probe := s.profile.Probe
+		params := positionIn(s.uri(probe.Path), source.New(probe.Text), len(probe.Text)-1)
+		if err := s.client.Call(ctx, definition, params, &found); err != nil {
+			return err
+		}
+		switch after, err := s.client.Settle(ctx); {
+		case err != nil:
+			return err
+		case after != before:
+		case len(found) == 0:
+			return errors.New("stopped resolving names, though it still answers")
+		default:
+			return nil
+		}
+	}
+	return errors.New("never finished loading the project")
+}

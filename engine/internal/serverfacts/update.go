@@ -1,0 +1,275 @@
+package serverfacts
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/sourcegraph/go-lsp"
+	"golang.org/x/sync/errgroup"
+
+	"ripple/engine/internal/analysis"
+	"ripple/engine/internal/profile"
+	"ripple/index"
+	"ripple/lsp/client"
+	"ripple/lsp/protocol"
+)
+
+// An update is one run of Update. It outlines the files that changed, works out
+// which others that makes stale, and resolves the uses in all of them.
+type update struct {
+	*analyzer
+	job   *analysis.Job
+	texts *texts
+
+	before, units map[string]*unit // by path: the previous facts, and the current outlines
+	stale         map[string]bool
+	vocabulary    vocabulary
+	offering      func() map[string][]*unit
+
+	mu       sync.Mutex
+	outlines map[string][]protocol.DocumentSymbol // the server's, until the file is resolved
+	bases    map[string]map[string][]index.Ref    // by path, then by the name of a type
+}
+
+const (
+	batchSize     = 64 // files that are opened together, as each opening upsets a server's caches
+	filesInFlight = 4
+)
+
+func newUpdate(a *analyzer, job *analysis.Job) *update {
+	u := &update{
+		analyzer: a, job: job, texts: newTexts(job),
+		before: map[string]*unit{}, units: map[string]*unit{},
+		outlines: map[string][]protocol.DocumentSymbol{}, bases: map[string]map[string][]index.Ref{},
+	}
+	memos := make(map[*index.File]*memo, len(job.Previous))
+	for path, file := range job.Previous {
+		m := a.memos[file]
+		if m == nil || m.basis != a.setting.basis {
+			m = decodeMemo(file, a.setting.basis)
+		}
+		if m != nil {
+			memos[file], u.before[path] = m, newUnit(file, m)
+		}
+	}
+	a.memos, u.offering = memos, sync.OnceValue(u.findOffering)
+	return u
+}
+
+func (u *update) run(ctx context.Context) error {
+	var changed, unfinished []string
+	for _, path := range u.job.Paths {
+		old := u.before[path]
+		if old == nil || old.file.Hash != u.texts.hashes[path] {
+			changed = append(changed, path)
+			continue
+		}
+		if u.units[path] = old; old.file.Pending {
+			unfinished = append(unfinished, path)
+		}
+	}
+	own := slices.Concat(changed, unfinished)
+	if len(own) == 0 && len(u.units) == len(u.before) {
+		return nil
+	}
+	u.job.Stale(own...)
+	if u.setting.missing != nil {
+		return u.emitOutlines(ctx, own)
+	}
+	if err := u.outline(ctx, changed); err != nil {
+		return err
+	}
+
+	u.vocabulary = newVocabulary(u.units, u.profile)
+	u.stale = findStale(u, changed, unfinished)
+	stale := slices.Sorted(maps.Keys(u.stale))
+	u.job.Stale(stale...)
+	if len(stale) > 1 {
+		for _, path := range changed {
+			u.job.Emit(u.pending(path))
+		}
+	}
+	return u.inBatches(ctx, stale, u.resolveFile)
+}
+
+// emitOutlines gives files the facts that can be had without a server.
+func (u *update) emitOutlines(ctx context.Context, paths []string) error {
+	for _, path := range paths {
+		d, err := u.read(ctx, nil, path)
+		if err != nil {
+			return err
+		}
+		d.File.Gaps = []string{u.setting.missing.Error()}
+		d.File.Memo = outlineMemo(d, u.setting.basis).encode()
+		u.job.Emit(d.File)
+	}
+	return nil
+}
+
+// outline makes units of files that changed.
+func (u *update) outline(ctx context.Context, paths []string) error {
+	outline := func(ctx context.Context, s *session, path string) error {
+		d, err := u.read(ctx, s, path)
+		if err == nil {
+			unit := newUnit(d.File, outlineMemo(d, u.setting.basis))
+			u.mu.Lock()
+			defer u.mu.Unlock()
+			u.units[path] = unit
+		}
+		return err
+	}
+	if !u.profile.OwnOutline {
+		return u.inBatches(ctx, paths, outline)
+	}
+	return each(ctx, len(paths), filesInFlight, func(ctx context.Context, i int) error { return outline(ctx, nil, paths[i]) })
+}
+
+// read outlines a file, with the server's help if there is one and it is needed.
+func (u *update) read(ctx context.Context, s *session, path string) (*profile.Document, error) {
+	text, err := u.texts.of(path)
+	if err != nil || ctx.Err() != nil {
+		return nil, errors.Join(err, ctx.Err())
+	}
+	u.mu.Lock()
+	outline, known := u.outlines[path]
+	u.mu.Unlock()
+	if known || s == nil || u.profile.OwnOutline {
+		return u.profile.Read(path, text, outline), nil
+	}
+	if err := s.open(path); err != nil {
+		return nil, err
+	}
+	var refusal *client.Refusal
+	err = s.vouch(ctx, func() error {
+		params := lsp.DocumentSymbolParams{TextDocument: lsp.TextDocumentIdentifier{URI: s.uri(path)}}
+		outline, refusal = nil, nil
+		if err := s.call(ctx, "textDocument/documentSymbol", params, &outline); !errors.As(err, &refusal) {
+			return err
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	d := u.profile.Read(path, text, outline)
+	if refusal != nil {
+		d.File.Gaps = []string{u.setting.server.Name + " could not list the declarations"}
+		return d, nil
+	}
+	u.mu.Lock()
+	defer u.mu.Unlock()
+	u.outlines[path] = outline
+	return d, nil
+}
+
+// pending returns a changed file's new symbols, with the uses that they had.
+func (u *update) pending(path string) *index.File {
+	unit := u.units[path]
+	file := *unit.file
+	file.Pending, file.Memo = true, unit.memo.encode()
+	if old := u.job.Previous[path]; old != nil {
+		for _, use := range old.Uses {
+			if user, ok := unit.lookup(old.Symbols[use.From].Name); ok {
+				use.From = user.i
+				file.Uses = append(file.Uses, use)
+			}
+		}
+	}
+	return &file
+}
+
+// inBatches does some work on each file, first on those that queries wait for.
+func (u *update) inBatches(ctx context.Context, paths []string, work func(context.Context, *session, string) error) error {
+	var wanted []string
+	for paths = slices.Clone(paths); len(paths) > 0; {
+		if now := u.job.Wanted(); !slices.Equal(now, wanted) {
+			wanted = now
+			u.moveForward(paths, wanted)
+		}
+		batch := paths[:min(batchSize, len(paths))]
+		paths = paths[len(batch):]
+		done := make([]bool, len(batch))
+		err := u.withServer(ctx, u.texts, func(s *session) error {
+			if err := s.makeRoom(); err != nil {
+				return err
+			}
+			if err := s.open(batch...); err != nil {
+				return err
+			}
+			return each(ctx, len(batch), filesInFlight, func(ctx context.Context, i int) (err error) {
+				if !done[i] {
+					err = work(ctx, s, batch[i])
+					done[i] = err == nil
+				}
+				return err
+			})
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// moveForward puts first the files that hold any of the names.
+func (u *update) moveForward(paths, names []string) {
+	var first, rest []string
+	for _, path := range paths {
+		text, err := u.texts.of(path)
+		if err == nil && slices.ContainsFunc(names, func(name string) bool {
+			_, word := profile.Split(name)
+			return strings.Contains(text.Content, word)
+		}) {
+			first = append(first, path)
+		} else {
+			rest = append(rest, path)
+		}
+	}
+	copy(paths[copy(paths, first):], rest)
+}
+
+// resolveFile emits a file's whole facts.
+func (u *update) resolveFile(ctx context.Context, s *session, path string) error {
+	d, err := u.read(ctx, s, path)
+	if err != nil {
+		return err
+	}
+	u.profile.Scan(d)
+	var r *resolver
+	if err := s.vouch(ctx, func() error {
+		r = newResolver(u, s, d)
+		return r.resolve(ctx)
+	}); err != nil {
+		return err
+	}
+	u.mu.Lock()
+	delete(u.outlines, path)
+	u.mu.Unlock()
+	u.job.Emit(r.facts())
+	return nil
+}
+
+// each does some work for each number below n, with a few in flight at a time.
+func each(ctx context.Context, n, inFlight int, work func(ctx context.Context, i int) error) error {
+	group, ctx := errgroup.WithContext(ctx)
+	next := make(chan int, n)
+	for i := range n {
+		next <- i
+	}
+	close(next)
+	for range min(n, inFlight) {
+		group.Go(func() error {
+			for i := range next {
+				if err := work(ctx, i); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+	}
+	return group.Wait()
+}
