@@ -14,7 +14,7 @@ import (
 // kills the group when the pipe closes. The kernel closes it even after
 // SIGKILL. Linux's parent-death signal would miss the server's own children,
 // and macOS has none.
-func startConfined(cmd *exec.Cmd) (kill func(), err error) {
+func startConfined(cmd *exec.Cmd) (func(), error) {
 	guard := exec.Command("/bin/sh", "-c", "trap '' HUP INT TERM; read _; kill -s KILL 0")
 	guard.Env, guard.Dir = []string{}, "/"
 	guard.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
@@ -24,7 +24,7 @@ func startConfined(cmd *exec.Cmd) (kill func(), err error) {
 	if err := guard.Start(); err != nil {
 		return nil, err
 	}
-	kill = func() {
+	kill := func() {
 		// The guard is not yet reaped, so the group's ID cannot have been reused.
 		_ = syscall.Kill(-guard.Process.Pid, syscall.SIGKILL)
 		_ = guard.Wait()
