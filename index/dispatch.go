@@ -97,14 +97,15 @@ func (l *linker) addShapes() {
 	}
 }
 
+func (m Method) matches(other Method) bool {
+	return m.Name == other.Name && (m.Signature == other.Signature || m.Signature == 0 || other.Signature == 0)
+}
+
 func (l *linker) implement(provider, contract *Shape) {
-	match := func(want Method) int {
-		return slices.IndexFunc(provider.Methods, func(m Method) bool {
-			return m.Name == want.Name && (m.Signature == want.Signature || m.Signature == 0 || want.Signature == 0)
-		})
-	}
-	if slices.ContainsFunc(contract.Methods, func(want Method) bool { return match(want) < 0 }) {
-		return
+	for _, want := range contract.Methods {
+		if !slices.ContainsFunc(provider.Methods, want.matches) {
+			return
+		}
 	}
 	link := func(from, to Ref) {
 		a, okA := l.find(from)
@@ -117,6 +118,10 @@ func (l *linker) implement(provider, contract *Shape) {
 		link(provider.Type, contract.Type)
 	}
 	for _, want := range contract.Methods {
-		link(provider.Methods[match(want)].Decl, want.Decl)
+		for _, have := range provider.Methods {
+			if want.matches(have) {
+				link(have.Decl, want.Decl)
+			}
+		}
 	}
 }

@@ -116,6 +116,9 @@ type Ref struct {
 const (
 	// Foreign holds methods of interfaces declared elsewhere: "io.Closer.Close".
 	Foreign = "/foreign"
+	// Unnamed holds methods of the project's interfaces that have no declaration
+	// to stand for them: those of an anonymous interface, or taken from a foreign one.
+	Unnamed = "/unnamed"
 	// Modules holds dependencies as "language:import path": "python:yaml".
 	Modules = "/modules"
 	// Untyped holds names used on a value whose type is not known.

@@ -204,3 +204,13 @@ func (g *Graph) Places(id ID) iter.Seq[Use] {
 
 // Member returns the last part of a symbol's name: "method" of "Class.method".
 func (r Ref) Member() string { return r.Name[strings.LastIndexByte(r.Name, '.')+1:] }
+
+// Space yields the names in use in one of the spaces outside the project, in order.
+func (g *Graph) Space(space string) iter.Seq[ID] {
+	for _, row := range g.files[g.totals.Files:] {
+		if g.text(row.path) == space {
+			return g.Siblings(row.first)
+		}
+	}
+	return func(func(ID) bool) {}
+}

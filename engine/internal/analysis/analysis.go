@@ -67,7 +67,8 @@ type Job struct {
 	Previous map[string]*index.File
 
 	// Memo is the analyzer's note for the whole language. Update finds what it
-	// left beside Previous, and replaces it. It is stored even if Update fails.
+	// left beside Previous, and replaces it. It is stored even if Update
+	// fails, and at checkpoints as it was when Stale was last called.
 	Memo []byte
 
 	// Wanted returns the names that waiting queries ask about. Files that

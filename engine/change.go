@@ -1,0 +1,108 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"ripple/engine/internal/change"
+	"ripple/engine/internal/coverage"
+	"ripple/engine/internal/git"
+	"ripple/engine/internal/symbolid"
+	"ripple/engine/internal/workspace"
+)
+
+// maxSymbols is the number of symbols that one request may name.
+const maxSymbols = 1000
+
+// checkChange validates the options that say what has changed, before any indexing,
+// and returns the names to analyse first.
+func checkChange(symbols []string, ref string) (names []string, err error) {
+	if len(symbols) > maxSymbols {
+		return nil, usage("%d symbols are more than the %d that one request may name: give a git ref instead", len(symbols), maxSymbols)
+	}
+	if err := git.CheckRef(ref); err != nil {
+		return nil, usage("%v", err)
+	}
+	for _, symbol := range symbols {
+		if strings.TrimSpace(symbol) == "" {
+			return nil, usage("a symbol is empty: give an ID such as ./src/auth.py:Class.method")
+		}
+		names = append(names, symbolid.Name(symbol))
+	}
+	return names, nil
+}
+
+// change returns what a request asks about: the symbols that it names, and the
+// changes since its ref. With neither, those are the changes since HEAD.
+func (q *query) change(ctx context.Context, symbols []string, ref string) (*change.Set, error) {
+	set := new(change.Set)
+	if ref != "" || len(symbols) == 0 {
+		var err error
+		if set, err = change.Since(ctx, q.Indexer, q.view, cmp.Or(ref, "HEAD"), q.wait); err != nil {
+			return nil, err
+		}
+	}
+	for _, symbol := range symbols {
+		id, err := symbolid.Resolve(q.view.Graph, q.view.Snapshot.Root(), symbol)
+		if err == nil {
+			set.Name(q.view.Graph, id)
+			continue
+		}
+		if failure, _ := errors.AsType[*symbolid.Error](err); failure.Ambiguous {
+			return nil, err
+		} else if err := q.addMissing(ctx, set, symbol, failure); err != nil {
+			return nil, err
+		}
+	}
+	return set, nil
+}
+
+// addMissing deals with a name that is not in the index. It may be on its way, or
+// be a file that is not code, or a symbol that has just been deleted.
+func (q *query) addMissing(ctx context.Context, set *change.Set, symbol string, failure *symbolid.Error) error {
+	if q.view.Indexing {
+		set.Notes = append(set.Notes, fmt.Sprintf("%q is not in what has been indexed so far.", symbol))
+		return nil
+	}
+	if entry, ok := q.view.Snapshot.Entry(failure.Path); ok {
+		if entry.Role != workspace.Source && set.NameFile(q.view.Graph, entry.Path) {
+			return nil
+		}
+		return fmt.Errorf("./%s is not analysed: %s", entry.Path, cmp.Or(entry.Problem, "it is not source in a language that ripple indexes, or it is vendored, test data or excluded"))
+	}
+	if q.addRemoved(ctx, set, symbol) {
+		return nil
+	}
+	if cov := coverage.Of(q.view, nil); !cov.Complete {
+		return fmt.Errorf("%w\nIt may be in a file that could not be analysed. %s", failure, strings.TrimSpace(cov.String()))
+	}
+	return failure
+}
+
+// addRemoved adds a symbol that the working tree has lost, and reports whether it has.
+func (q *query) addRemoved(ctx context.Context, set *change.Set, symbol string) bool {
+	since := set
+	if set.Before == nil {
+		var err error
+		if since, err = change.Since(ctx, q.Indexer, q.view, "HEAD", q.wait); err != nil {
+			return false
+		}
+	}
+	id, err := symbolid.Resolve(since.Before, q.view.Snapshot.Root(), symbol)
+	if err != nil {
+		return false
+	}
+	found := false
+	for _, s := range since.Symbols {
+		if s.Kind == change.Removed && (s.Before == id || since.Before.FileOf(s.Before) == id) {
+			if found, set.Before = true, since.Before; !slices.Contains(set.Symbols, s) {
+				set.Symbols = append(set.Symbols, s)
+			}
+		}
+	}
+	return found
+}

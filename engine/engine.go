@@ -1,0 +1,146 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"ripple/engine/internal/indexer"
+	"ripple/engine/internal/redact"
+	"ripple/engine/internal/workspace"
+)
+
+// An Engine answers questions about the projects that its options allow. It keeps
+// their indexes fresh by itself, and is safe for concurrent use.
+type Engine struct {
+	fence *workspace.Fence
+
+	mu       sync.Mutex
+	projects map[string]*project // by root; nil once closed
+	closing  sync.WaitGroup      // for the projects that were idle
+}
+
+// A project is an open indexer, and who is using it.
+type project struct {
+	*indexer.Indexer
+	users int
+	idle  *time.Timer
+}
+
+// maxIdle is how long a project that no one asks about stays in memory.
+const maxIdle = 30 * time.Minute
+
+// New returns an engine. It reads nothing until it is asked a question.
+func New(options Options) (*Engine, error) {
+	fence, err := workspace.NewFence(options.Dir, options.Allow)
+	if err != nil {
+		return nil, err
+	}
+	return &Engine{fence: fence, projects: map[string]*project{}}, nil
+}
+
+// Close stops any indexing, keeps what it had done, and ends the language servers.
+func (e *Engine) Close() error {
+	e.mu.Lock()
+	projects := e.projects
+	e.projects = nil
+	e.mu.Unlock()
+
+	var err error
+	for _, p := range projects {
+		p.idle.Stop()
+		err = errors.Join(err, p.Close())
+	}
+	e.closing.Wait()
+	return err
+}
+
+// open returns the indexer of a request's project, and a function to call when done.
+func (e *Engine) open(request Request) (_ *indexer.Indexer, release func(), err error) {
+	if request.Wait < 0 {
+		return nil, nil, usage("the time to wait cannot be negative")
+	}
+	root, err := e.fence.Root(request.Repo)
+	if err != nil {
+		return nil, nil, err
+	}
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if e.projects == nil {
+		return nil, nil, errors.New("the engine is closed")
+	}
+	p := e.projects[root]
+	if p == nil {
+		ix, err := indexer.New(root)
+		if err != nil {
+			return nil, nil, err
+		}
+		p = &project{Indexer: ix}
+		p.idle = time.AfterFunc(maxIdle, func() { e.drop(root, p) })
+		e.projects[root] = p
+	}
+	p.users++
+	return p.Indexer, func() {
+		e.mu.Lock()
+		defer e.mu.Unlock()
+		if p.users--; e.projects != nil {
+			p.idle.Reset(maxIdle)
+		}
+	}, nil
+}
+
+func (e *Engine) drop(root string, p *project) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if p.users == 0 && e.projects[root] == p {
+		delete(e.projects, root)
+		e.closing.Go(func() { _ = p.Close() }) // no one is left to tell
+	}
+}
+
+// A query is one attempt to answer a request from a fresh view.
+type query struct {
+	*indexer.Indexer
+	view *indexer.View
+	wait indexer.Wait
+}
+
+// ask runs answer on the project's files as they are now. If a file changes or the
+// stored index proves damaged meanwhile, it starts again. The names are analysed first.
+func (e *Engine) ask(ctx context.Context, request Request, names []string, answer func(*query) (Answer, error)) (Answer, error) {
+	const maxAttempts = 10
+	ix, release, err := e.open(request)
+	if err != nil {
+		return Answer{}, err
+	}
+	defer release()
+
+	q := &query{Indexer: ix, wait: indexer.Wait{Names: names}}
+	if request.Wait > 0 {
+		q.wait.Deadline = time.Now().Add(request.Wait)
+	}
+	if request.Progress != nil {
+		q.wait.Progress = func(message string, done, total int) { request.Progress(Progress{message, done, total}) }
+	}
+	for range maxAttempts {
+		if q.view, err = ix.Present(ctx, q.wait); err != nil {
+			return Answer{}, err
+		}
+		a, err := answer(q)
+		if !ix.Repair() && q.view.Graph.Err() == nil && !errors.Is(err, indexer.ErrMoved) {
+			return masked(a), err
+		}
+	}
+	return Answer{}, errors.New("the files kept changing while they were being read: ask again")
+}
+
+// masked is the door through which every answer leaves. Code has been masked before
+// it was cut and counted; this catches a secret in a name, a path or a message.
+func masked(a Answer) Answer {
+	a.Text, _ = redact.Mask(a.Text)
+	return a
+}
+
+func usage(format string, args ...any) error { return &UsageError{fmt.Sprintf(format, args...)} }

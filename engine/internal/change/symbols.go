@@ -1,0 +1,136 @@
+package change
+
+import (
+	"slices"
+
+	"ripple/index"
+)
+
+// A comparison fills in the symbols of a set.
+type comparison struct {
+	*Set
+	after         *index.Graph
+	back, forward func(index.ID) (index.ID, bool)
+	listed        map[index.Ref]bool
+	reimported    []index.ID // the files whose imports have changed
+}
+
+func newComparison(s *Set, after *index.Graph) *comparison {
+	return &comparison{Set: s, after: after, back: Translator(after, s.Before), forward: Translator(s.Before, after), listed: map[index.Ref]bool{}}
+}
+
+func (c *comparison) add(ref index.Ref, kind Kind, id, before index.ID) {
+	if !c.listed[ref] {
+		c.listed[ref] = true
+		c.Symbols = append(c.Symbols, Symbol{ref, kind, id, before})
+	}
+}
+
+// compareSource adds a file's changed symbols, and reports whether it could tell them.
+func (c *comparison) compareSource(path string) bool {
+	now, exists := c.after.Lookup(index.Ref{Path: path})
+	then, existed := c.Before.Lookup(index.Ref{Path: path})
+	if exists && !isOutlined(c.after, now) || existed && !isOutlined(c.Before, then) {
+		return false
+	}
+	if exists {
+		for id := range c.after.Siblings(now) {
+			c.compareSymbol(id)
+		}
+	}
+	if existed {
+		for id := range c.Before.Siblings(then) {
+			if _, kept := c.forward(id); !kept {
+				c.add(c.Before.Ref(id), Removed, None, id)
+			}
+		}
+	}
+	return true
+}
+
+// isOutlined reports whether a file's facts have its symbols. A file that was never
+// described has no lines.
+func isOutlined(g *index.Graph, file index.ID) bool {
+	info, facts := g.Info(file), g.Facts(file)
+	return !info.Pending && (len(info.Gaps) == 0 || len(facts.Symbols) > 1 || len(facts.Uses) > 0)
+}
+
+func (c *comparison) compareSymbol(id index.ID) {
+	ref, now := c.after.Ref(id), c.after.Symbol(id)
+	before, existed := c.back(id)
+	if !existed {
+		if now.Kind != index.KindFile || len(c.after.Facts(id).Symbols) == 1 {
+			c.add(ref, Added, id, None)
+		}
+		return
+	}
+	then := c.Before.Symbol(before)
+	switch signature := now.SignatureHash != then.SignatureHash; {
+	case now.Kind == index.KindFile:
+		if signature {
+			c.reimported = append(c.reimported, id)
+		}
+		if now.CodeHash != then.CodeHash {
+			c.add(ref, Body, id, before)
+		}
+	case signature || now.Kind != then.Kind:
+		c.add(ref, Signature, id, before)
+	case now.CodeHash != then.CodeHash || now.Kind.IsType() && c.fieldsMoved(id, before):
+		c.add(ref, Body, id, before)
+	}
+}
+
+// fieldsMoved reports whether the fields that a type has kept are in another order,
+// which matters to whoever gives them by position.
+func (c *comparison) fieldsMoved(typ, before index.ID) bool {
+	var order []index.ID
+	for id := typ + 1; int(id) < c.after.Len() && c.after.Parent(id) == typ && c.after.Kind(id) == index.KindField; id++ {
+		if old, ok := c.back(id); ok && c.Before.Parent(old) == before {
+			order = append(order, old)
+		}
+	}
+	return !slices.IsSorted(order)
+}
+
+// addRebound adds the symbols that use other things than they did, in files whose
+// imports have changed and in the files that import those. What a dropped
+// re-export breaks is found that way.
+func (c *comparison) addRebound() {
+	seen := map[index.ID]bool{}
+	for queue := c.reimported; len(queue) > 0; queue = queue[1:] {
+		file := queue[0]
+		if seen[file] || c.after.Info(file).Pending {
+			continue
+		}
+		seen[file] = true
+		rebound := slices.Contains(c.reimported, file)
+		for id := range c.after.Siblings(file) {
+			before, existed := c.back(id)
+			if !existed || !c.lostUse(id, before) {
+				continue
+			}
+			if rebound = true; id != file || !slices.Contains(c.reimported, file) {
+				c.add(c.after.Ref(id), Rebound, id, before)
+			}
+		}
+		for _, edge := range c.after.Users(file) {
+			if rebound && edge.Kinds&index.Import != 0 {
+				queue = append(queue, c.after.FileOf(edge.Other))
+			}
+		}
+	}
+}
+
+// lostUse reports whether a symbol no longer uses something that still exists.
+func (c *comparison) lostUse(id, before index.ID) bool {
+	return slices.ContainsFunc(c.Before.Uses(before), func(old index.Edge) bool {
+		if path := c.Before.Ref(old.Other).Path; old.Count == 0 || path == index.Untyped || path == index.Quoted {
+			return false
+		}
+		target, exists := c.forward(old.Other)
+		if !exists {
+			return c.Before.Kind(old.Other) == index.KindOutside
+		}
+		return !slices.ContainsFunc(c.after.Uses(id), func(e index.Edge) bool { return e.Other == target })
+	})
+}

@@ -1,0 +1,135 @@
+// Package coverage says what an answer could see, and what it could not.
+package coverage
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"ripple/engine/internal/change"
+	"ripple/engine/internal/indexer"
+	"ripple/engine/internal/language"
+	"ripple/engine/internal/prose"
+	"ripple/engine/internal/workspace"
+)
+
+// Coverage is part of every answer.
+type Coverage struct {
+	Complete  bool           `json:"complete"`
+	Indexing  bool           `json:"indexing"`
+	Gaps      []string       `json:"gaps"`
+	Languages map[string]int `json:"languages"`         // the number of files in each
+	Skipped   []string       `json:"skipped,omitempty"` // on purpose, so no gap
+
+	// Unknown says where a changed name is used on a value of unknown type.
+	Unknown []string `json:"unknown,omitempty"`
+}
+
+// maxGaps bounds the list, as each file may have a trouble of its own.
+const maxGaps = 8
+
+// Of returns the coverage of a view, and of a change, which may be nil.
+func Of(v *indexer.View, c *change.Set) Coverage {
+	cov := indexer.Derive(v, ofView)
+	if c == nil {
+		return cov
+	}
+	if n := len(c.Unanalysed); n > 0 {
+		cov.add(fmt.Sprintf("%s not analysed: %s", prose.Count(n, "changed file"), prose.Some(c.Unanalysed, 20)))
+	}
+	if c.Indexing && !cov.Indexing {
+		cov.Indexing = true
+		cov.add("still indexing the code as it was before the change; ask again for the whole answer")
+	}
+	return cov
+}
+
+func (c *Coverage) add(gap string) { c.Gaps, c.Complete = append(slices.Clip(c.Gaps), gap), false }
+
+func ofView(v *indexer.View) Coverage {
+	cov := Coverage{Complete: true, Indexing: v.Indexing, Gaps: []string{}, Languages: map[string]int{}}
+	type trouble struct{ language, sentence string }
+	troubles := map[trouble][]string{}
+	note := func(path, sentence string) {
+		key := trouble{language.Of(path).Title, sentence}
+		troubles[key] = append(troubles[key], path)
+	}
+	pending, total := 0, 0
+	for file := range v.Graph.Files() {
+		total++
+		cov.Languages[file.Language]++
+		switch {
+		case file.Pending && v.Indexing:
+			pending++
+		case file.Pending && len(file.Gaps) == 0:
+			note(file.Path, "the analysis did not finish; ask again")
+		default:
+			for _, gap := range file.Gaps {
+				note(file.Path, gap)
+			}
+		}
+	}
+	for _, e := range v.Snapshot.Entries {
+		if e.Role == workspace.Source && e.Problem != "" {
+			note(e.Path, "skipped: "+e.Problem)
+		}
+	}
+	if v.Indexing {
+		cov.add(fmt.Sprintf("still indexing, with %d of %s done; ask again for the whole answer", total-pending, prose.Count(total, "file")))
+	}
+	for _, o := range v.Snapshot.Omissions {
+		if o.Gap {
+			cov.add(fmt.Sprintf("%s/ is %s", o.Path, o.Reason))
+		} else {
+			cov.Skipped = append(cov.Skipped, fmt.Sprintf("%s/ (%s)", o.Path, o.Reason))
+		}
+	}
+	for _, t := range slices.SortedFunc(maps.Keys(troubles), func(a, b trouble) int {
+		return cmp.Or(len(troubles[b])-len(troubles[a]), strings.Compare(a.language, b.language), strings.Compare(a.sentence, b.sentence))
+	}) {
+		cov.add(fmt.Sprintf("%s (%s): %s", prose.Count(len(troubles[t]), t.language+" file"), prose.Some(troubles[t], 3), t.sentence))
+	}
+	if n := len(cov.Gaps) - maxGaps; n > 1 {
+		cov.Gaps = append(cov.Gaps[:maxGaps], fmt.Sprintf("and %d more kinds of gap", n))
+	}
+	if len(cov.Skipped) > maxGaps {
+		cov.Skipped = append(cov.Skipped[:maxGaps], fmt.Sprintf("%d more folders", len(cov.Skipped)-maxGaps))
+	}
+	return cov
+}
+
+// Line returns the coverage in one line, without the text of its gaps.
+func (c Coverage) Line() string {
+	var files []string
+	for _, lang := range language.All() {
+		if n := c.Languages[lang.Name]; n > 0 {
+			files = append(files, prose.Count(n, lang.Title+" file"))
+		}
+	}
+	line := "Coverage: complete"
+	if c.Indexing {
+		line = "Coverage: PARTIAL, still indexing"
+	} else if !c.Complete {
+		line = "Coverage: PARTIAL"
+	}
+	line += " (" + cmp.Or(strings.Join(files, ", "), "no files in a language that ripple indexes") + ")"
+	if len(c.Skipped) > 0 {
+		line += "; skipped " + prose.Some(c.Skipped, 2)
+	}
+	for _, unknown := range c.Unknown {
+		line += "; " + unknown
+	}
+	return line + "."
+}
+
+// String returns the line, and one more for each gap.
+func (c Coverage) String() string {
+	var b strings.Builder
+	b.WriteString(c.Line() + "\n")
+	for _, gap := range c.Gaps {
+		b.WriteString("  gap: " + gap + "\n")
+	}
+	return b.String()
+}

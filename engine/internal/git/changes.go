@@ -1,0 +1,154 @@
+package git
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// A Difference is a path that may differ between a commit and the working tree.
+type Difference struct {
+	Path string
+	Old  []byte // nil if the commit lacks it
+	Lost bool   // the commit has it, but too large or not in this clone
+}
+
+// Differences returns, by path, the files whose content may not be that of a
+// commit: committed since, staged, edited or untracked, in submodules too. An
+// empty commit stands for nothing at all. Contents over the limit are not read.
+func (r Repo) Differences(ctx context.Context, commit string, limit int) ([]Difference, error) {
+	tree, submodules, err := r.tree(ctx, commit)
+	if err != nil {
+		return nil, err
+	}
+	paths, err := r.touched(ctx, commit)
+	if err != nil {
+		return nil, err
+	}
+	var all []Difference
+	var objects []string
+	for _, name := range paths {
+		entry, had := tree[name]
+		all = append(all, Difference{Path: name, Lost: had})
+		if had && entry.size >= 0 && entry.size <= limit {
+			objects = append(objects, entry.object)
+		}
+	}
+	contents, err := r.Objects(ctx, objects)
+	if err != nil {
+		return nil, err
+	}
+	for i := range all {
+		if content, ok := contents[tree[all[i].Path].object]; ok {
+			all[i].Old, all[i].Lost = content, false
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(submodules)) {
+		all = append(all, r.submoduleDifferences(ctx, name, submodules[name], limit)...)
+	}
+	slices.SortFunc(all, func(a, b Difference) int { return strings.Compare(a.Path, b.Path) })
+	return all, nil
+}
+
+func (r Repo) submoduleDifferences(ctx context.Context, name, commit string, limit int) []Difference {
+	sub := r.Sub(name)
+	if _, present := gitDir(sub.Dir); !present {
+		return nil // the listing of files reports that
+	}
+	inner, err := sub.Differences(ctx, commit, limit)
+	if err != nil {
+		return []Difference{{Path: name, Lost: true}}
+	}
+	for i := range inner {
+		inner[i].Path = path.Join(name, inner[i].Path)
+	}
+	return inner
+}
+
+// A treeEntry is a file of a commit.
+type treeEntry struct {
+	object string
+	size   int // negative if the object is missing
+}
+
+// tree returns a commit's files, and the commits of its submodules.
+func (r Repo) tree(ctx context.Context, commit string) (files map[string]treeEntry, submodules map[string]string, err error) {
+	files, submodules = map[string]treeEntry{}, map[string]string{}
+	if commit == "" {
+		return files, submodules, nil
+	}
+	out, err := r.Run(ctx, nil, "ls-tree", "-r", "-z", "--long", commit)
+	for _, line := range fields(out) {
+		meta, name, _ := strings.Cut(line, "\t")
+		f := strings.Fields(meta) // mode, type, object, size
+		if len(f) != 4 {
+			return nil, nil, fmt.Errorf("git ls-tree printed %q, which is not an entry", line)
+		}
+		if f[0] == submoduleMode {
+			submodules[name] = f[2]
+		} else if size, err := strconv.Atoi(f[3]); err == nil {
+			files[name] = treeEntry{f[2], size}
+		} else {
+			files[name] = treeEntry{f[2], -1}
+		}
+	}
+	return files, submodules, err
+}
+
+// touched returns the paths that differ from a commit in the index, or from the
+// index in the working tree. Neither command refreshes the index, as `git diff` does.
+func (r Repo) touched(ctx context.Context, commit string) ([]string, error) {
+	r, err := r.WithoutFilters(ctx)
+	if err != nil {
+		return nil, err
+	}
+	staged := []string{"diff-index", "-z", "--cached", "--name-only", "--relative", "--ignore-submodules", commit, "--"}
+	if commit == "" {
+		staged = []string{"ls-files", "-z"}
+	}
+	var paths []string
+	for _, args := range [][]string{staged, {"ls-files", "-z", "--modified", "--others", "--exclude-standard"}} {
+		out, err := r.Run(ctx, nil, args...)
+		if err != nil {
+			return nil, err
+		}
+		paths = append(paths, fields(out)...)
+	}
+	slices.Sort(paths)
+	return slices.Compact(paths), nil
+}
+
+// Objects returns the contents of objects by their IDs, less any that are missing.
+func (r Repo) Objects(ctx context.Context, ids []string) (map[string][]byte, error) {
+	if len(ids) == 0 {
+		return map[string][]byte{}, nil
+	}
+	out, err := r.Run(ctx, strings.NewReader(strings.Join(ids, "\n")+"\n"), "cat-file", "--batch")
+	if err != nil {
+		return nil, err
+	}
+	return parseObjects(out)
+}
+
+func parseObjects(out []byte) (map[string][]byte, error) {
+	contents := map[string][]byte{}
+	for len(out) > 0 {
+		var line []byte
+		line, out, _ = bytes.Cut(out, []byte("\n"))
+		f := strings.Fields(string(line)) // ID, type, size; or ID, "missing"
+		if len(f) != 3 {
+			continue
+		}
+		size, err := strconv.Atoi(f[2])
+		if err != nil || size < 0 || size >= len(out) {
+			return nil, fmt.Errorf("git cat-file cut the object %s short", f[0])
+		}
+		contents[f[0]], out = out[:size:size], out[size+1:]
+	}
+	return contents, nil
+}

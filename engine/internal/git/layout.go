@@ -1,0 +1,59 @@
+package git
+
+// This file finds a repository's folders without starting git, which would take
+// longer than a whole warm query.
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// Top returns the top of the working tree around a folder, or else that folder
+// and false. A repository in the home folder, as for dotfiles, does not count.
+func Top(dir string) (string, bool) {
+	home, _ := os.UserHomeDir() // without one, nothing is excepted
+	for top := dir; top != filepath.Dir(top) && top != home; top = filepath.Dir(top) {
+		if _, ok := gitDir(top); ok {
+			return top, true
+		}
+	}
+	return dir, false
+}
+
+// gitDir returns the folder that holds a working tree's HEAD and index.
+func gitDir(top string) (string, bool) {
+	dir := filepath.Join(top, ".git")
+	if link, ok := readPath(top, dir, "gitdir: "); ok {
+		dir = link
+	}
+	_, err := os.Lstat(filepath.Join(dir, "HEAD"))
+	return dir, err == nil
+}
+
+// CommonDir returns the folder that a working tree shares with its linked ones,
+// or "" if there is no working tree at that path.
+func CommonDir(top string) string {
+	dir, ok := gitDir(top)
+	if !ok {
+		return ""
+	}
+	if common, ok := readPath(dir, filepath.Join(dir, "commondir"), ""); ok {
+		dir = common
+	}
+	resolved, _ := filepath.EvalSymlinks(dir) // "" on failure
+	return resolved
+}
+
+// readPath reads a small file that holds a path, which is relative to base.
+func readPath(base, file, prefix string) (string, bool) {
+	if info, err := os.Stat(file); err != nil || !info.Mode().IsRegular() || info.Size() > 4096 {
+		return "", false
+	}
+	data, err := os.ReadFile(file)
+	path, ok := strings.CutPrefix(strings.TrimSpace(string(data)), prefix)
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(base, path)
+	}
+	return path, ok && err == nil
+}

@@ -1,0 +1,222 @@
+// Package gofacts draws facts from Go source with go/types, in process.
+//
+// It checks each package with the bodies of only the files that are stale, against
+// the declarations of what they import. It compiles nothing, downloads nothing and
+// runs no cgo. Files for other systems and tags are checked in a build that has them.
+//
+// It cannot see calls made by reflection, through //go:linkname, from assembly or
+// from C, nor who calls a function value after it has been passed on.
+package gofacts
+
+import (
+	"context"
+	"encoding/json"
+	"go/version"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"ripple/engine/internal/analysis"
+	"ripple/engine/internal/stamp"
+)
+
+// Options configure the analyzer.
+type Options struct {
+	Tags []string // build tags that count as set
+
+	// FindGo returns the path of a go command that may be run, or "".
+	FindGo func() string
+}
+
+// New returns an analyzer of Go.
+func New(options Options) analysis.Analyzer { return &analyzer{options: options} }
+
+type analyzer struct {
+	options Options
+
+	// What follows makes the next update quick, and is valid for one key.
+	key          uint64
+	dependencies *dependencies
+	units        map[uint64]*unit
+	files        map[string]*goFile
+}
+
+// memo is the analyzer's note between processes.
+type memo struct {
+	Tools  toolchain
+	Probes []string
+	Stamp  uint64 // of the probes, when Tools was found
+}
+
+func (m *memo) stamp() uint64 {
+	var sum uint64
+	for _, name := range goVariables {
+		sum = analysis.MixString(sum, os.Getenv(name))
+	}
+	for _, probe := range m.Probes {
+		sum = analysis.Mix(sum, stamp.Of(probe).Sum())
+	}
+	return sum
+}
+
+func decodeMemo(data []byte) (m memo) {
+	_ = json.Unmarshal(data, &m) // without a memo, everything is looked up again
+	return m
+}
+
+func (a *analyzer) Environment(data []byte) uint64 {
+	m := decodeMemo(data)
+	sum := analysis.MixString(m.stamp(), strings.Join(a.options.Tags, " "))
+	if m.Tools.Binary == "" {
+		sum = analysis.MixString(sum, a.options.FindGo())
+	}
+	return sum
+}
+
+func (a *analyzer) Close() error {
+	*a = analyzer{options: a.options}
+	return nil
+}
+
+func (a *analyzer) Update(ctx context.Context, job *analysis.Job) error {
+	p := a.open(ctx, job)
+	if err := p.loadFiles(ctx, job, a.files); err != nil {
+		return err
+	}
+	p.setKeys(a.key)
+
+	a.files = map[string]*goFile{}
+	var tasks []*task
+	for _, dir := range p.order {
+		var stale []*goFile
+		for _, f := range dir.files {
+			if a.files[f.path] = f; !f.current(job.Previous[f.path]) {
+				stale = append(stale, f)
+				job.Stale(f.path)
+			}
+		}
+		tasks = append(tasks, p.tasks(dir, stale)...)
+	}
+	if len(tasks) == 0 {
+		return nil
+	}
+	return a.run(ctx, job, p, tasks)
+}
+
+// open finds the toolchain and the modules, and drops what they make obsolete.
+func (a *analyzer) open(ctx context.Context, job *analysis.Job) *project {
+	m := decodeMemo(job.Memo)
+	if m.Tools.Binary == "" || m.Stamp != m.stamp() {
+		m.Tools = findToolchain(ctx, a.options.FindGo())
+	}
+	modules := loadModules(job.Tree, m.Tools)
+	editable := goFilesUnder(modules.editable)
+	m.Probes = slices.Concat([]string{m.Tools.Binary, m.Tools.GOENV, filepath.Join(m.Tools.GOROOT, "VERSION")}, modules.probes, editable)
+	m.Stamp = m.stamp()
+	job.Memo, _ = json.Marshal(m) // it holds only strings and numbers
+
+	goVersion, _, _ := strings.Cut(m.Tools.GOVERSION, " ")
+	usual := build{system: m.Tools.GOOS, arch: m.Tools.GOARCH, goVersion: version.Lang(goVersion)}
+	for _, tag := range a.options.Tags {
+		if !usual.has(tag) {
+			usual = usual.flip(tag)
+		}
+	}
+	key := analysis.MixString(modules.key, usual.flipped)
+	for _, file := range editable {
+		key = analysis.Mix(key, stamp.Of(file).Sum())
+	}
+	if key != a.key {
+		*a = analyzer{options: a.options, key: key, files: a.files}
+	}
+	return &project{tree: job.Tree, modules: modules, usual: usual, folders: map[string]*folder{}}
+}
+
+// goFilesUnder lists the folders and Go files in some trees.
+func goFilesUnder(dirs []string) (files []string) {
+	for _, dir := range dirs {
+		_ = filepath.WalkDir(dir, func(name string, entry fs.DirEntry, err error) error { // it skips what it cannot read
+			switch {
+			case err != nil:
+			case entry.IsDir() && name != dir && (entry.Name()[0] == '.' || entry.Name() == "node_modules"):
+				return fs.SkipDir
+			case entry.IsDir() || strings.HasSuffix(name, ".go"):
+				files = append(files, name)
+			}
+			return nil
+		})
+	}
+	return files
+}
+
+// maxKeptUnits is how many units a folder may average before those of its
+// earlier states are dropped, along with the rest.
+const maxKeptUnits = 3
+
+func (a *analyzer) run(ctx context.Context, job *analysis.Job, p *project, tasks []*task) error {
+	if a.dependencies == nil {
+		a.dependencies = newDependencies(p.modules, p.usual, a.key)
+	}
+	imp := &importer{project: p, dependencies: a.dependencies, other: map[uint64]*unit{}, seen: map[view]map[*folder]*unit{}}
+	if kept := a.dependencies.prepare(imp.outsidePlaces(tasks)); !kept || a.units == nil || len(a.units) > maxKeptUnits*len(p.order) {
+		a.units = map[uint64]*unit{}
+	}
+	imp.kept = a.units
+
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(2 * runtime.GOMAXPROCS(0)) // some wait for their imports
+	for q := (queue{tasks: tasks, wanted: job.Wanted}); ctx.Err() == nil && len(q.tasks) > 0; {
+		t := q.next()
+		imports, err := imp.importsOf(t)
+		group.Go(func() error {
+			if err != nil {
+				return err
+			}
+			return t.run(ctx, imports, job.Emit)
+		})
+	}
+	interrupted := ctx.Err()
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	if interrupted == nil {
+		a.dependencies.save()
+	}
+	return interrupted
+}
+
+// A queue hands out tasks, first those whose files mention a wanted name.
+type queue struct {
+	tasks  []*task
+	wanted func() []string
+	names  []string // that the tasks are ordered for
+}
+
+func (q *queue) next() *task {
+	if names := q.wanted(); len(q.tasks) > 1 && !slices.Equal(names, q.names) {
+		var first, rest []*task
+		for _, t := range q.tasks {
+			if t.mentions(names) {
+				first = append(first, t)
+			} else {
+				rest = append(rest, t)
+			}
+		}
+		q.tasks, q.names = append(first, rest...), names
+	}
+	t := q.tasks[0]
+	q.tasks = q.tasks[1:]
+	return t
+}
+
+func (t *task) mentions(names []string) bool {
+	return slices.ContainsFunc(t.stale, func(f *goFile) bool {
+		text, err := t.project.read(f)
+		return err == nil && slices.ContainsFunc(names, func(name string) bool { return strings.Contains(text.Content, name) })
+	})
+}

@@ -1,0 +1,99 @@
+package gofacts
+
+// This file records the uses that no identifier spells.
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+
+	"ripple/index"
+)
+
+// addLiteral records the type of a literal that leaves it out, as in []T{{…}},
+// and the fields of one that sets them by position.
+func (x *extractor) addLiteral(literal *ast.CompositeLit) {
+	typ := x.info.TypeOf(literal)
+	if typ == nil {
+		return
+	}
+	typ = types.Unalias(pointee(typ))
+	if named, ok := typ.(*types.Named); ok {
+		if name := typeName(literal.Type); name == nil || x.info.Uses[name] != named.Obj() {
+			x.addObject(literal.Lbrace, named.Obj(), index.Construct|index.Unwritten)
+		}
+	}
+	if st, ok := typ.Underlying().(*types.Struct); ok {
+		for i, element := range literal.Elts {
+			if _, keyed := element.(*ast.KeyValueExpr); !keyed && i < st.NumFields() {
+				x.addObject(element.Pos(), st.Field(i), index.Write|index.Unwritten)
+			}
+		}
+	}
+}
+
+// addCopy records that *p copies a struct, unless only a part of it is taken.
+func (x *extractor) addCopy(star *ast.StarExpr, parent ast.Node) {
+	switch parent.(type) {
+	case *ast.ParenExpr, *ast.SelectorExpr, *ast.UnaryExpr:
+		return
+	}
+	if value := x.info.Types[star]; value.IsValue() {
+		if named, ok := types.Unalias(value.Type).(*types.Named); ok {
+			if _, ok := named.Underlying().(*types.Struct); ok {
+				x.addObject(star.Pos(), named.Obj(), index.Copy|index.Unwritten)
+			}
+		}
+	}
+}
+
+// addHandedOver records the methods that a call hands to code outside the
+// project, as sort.Sort(s) does. That code's calls of them are never seen.
+func (x *extractor) addHandedOver(call *ast.CallExpr) {
+	name := typeName(call.Fun)
+	callee, ok := x.info.Uses[name].(*types.Func)
+	if !ok {
+		return
+	}
+	if _, declared := x.refOf(callee); declared {
+		return
+	}
+	params := callee.Signature().Params()
+	for i, arg := range call.Args[:min(len(call.Args), params.Len())] {
+		iface, ok := params.At(i).Type().Underlying().(*types.Interface)
+		given := x.info.TypeOf(arg)
+		if !ok || given == nil || types.IsInterface(given) {
+			continue
+		}
+		for wanted := range iface.Methods() {
+			if method, _, _ := types.LookupFieldOrMethod(given, false, wanted.Pkg(), wanted.Name()); method != nil {
+				x.addObject(arg.Pos(), method, index.Read|index.Unwritten)
+			}
+		}
+	}
+}
+
+// addQuoted records the exported names that reflection may look up: a whole
+// string, or a ".Name" in a template.
+func (x *extractor) addQuoted(literal *ast.BasicLit) {
+	if literal.Kind != token.STRING || len(literal.Value) < 2 {
+		return
+	}
+	names := []string{literal.Value[1 : len(literal.Value)-1]}
+	if _, template, ok := strings.Cut(literal.Value, "{{"); ok {
+		names = strings.Split(template, ".")[1:]
+		for i, rest := range names {
+			if end := strings.IndexAny(rest, " }|)\n"); end >= 0 {
+				names[i] = rest[:end]
+			}
+		}
+		slices.Sort(names)
+	}
+	for _, name := range slices.Compact(names) {
+		if token.IsExported(name) && token.IsIdentifier(name) {
+			x.add(literal.Pos(), index.Ref{Path: index.Quoted, Name: strings.Clone(name)}, index.Read)
+		}
+	}
+}

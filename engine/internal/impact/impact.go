@@ -1,0 +1,209 @@
+// Package impact finds what a change can break, by walking a graph from the
+// changed symbols to their users, and to the users of those.
+//
+// Every hit rests on uses that a type checker resolved. Where a name only may mean
+// a symbol, it is counted or offered as a test to run, and never listed as a caller.
+package impact
+
+import (
+	"cmp"
+	"slices"
+
+	"ripple/engine/internal/change"
+	"ripple/index"
+)
+
+// A Role says how a symbol stands to the change. It has the first that fits.
+type Role uint8
+
+// The roles.
+const (
+	Caller         Role = iota // calls it, or a method that it implements or overrides
+	Reference                  // uses it without calling
+	Implementation             // implements or overrides it, or the reverse
+	Callee                     // is called by it
+	Transitive                 // uses something that is impacted
+)
+
+func (r Role) String() string {
+	return [...]string{"caller", "reference", "implementation", "callee", "transitive"}[r]
+}
+
+// A Hit is one impacted symbol.
+type Hit struct {
+	ID    index.ID
+	Via   index.ID // the symbol through which it is reached, or change.None if that is removed
+	Base  index.ID // the method that it names, if it reaches Via by dispatch; else change.None
+	Seed  int32    // the index of the changed symbol that it leads back to
+	Depth int32
+	Score float32 // up to 100
+	Kinds index.UseKind
+	Role  Role
+
+	Test    bool
+	Foreign bool // it reaches Via only through an interface from outside the project
+	Changed bool // it is itself part of the change
+	Past    bool // its use is in the graph from before the change
+
+	spreads bool // its own users are impacted
+}
+
+// A Result is the impact of a change.
+type Result struct {
+	Graph  *index.Graph
+	Change *change.Set
+	Hits   []Hit // in the order in which they were found; see Ranked
+
+	// These three add up to the number of hits.
+	Total, TestsTotal, ForeignTotal int
+
+	slots []int32 // by ID: 1 + the index of its hit, or 0
+	seeds map[index.ID]bool
+
+	targetSets [2]map[index.Ref]index.UseKind // see targets
+}
+
+// Of returns the impact of a change on the graph that it led to.
+func Of(g *index.Graph, c *change.Set) *Result {
+	r := &Result{Graph: g, Change: c, slots: make([]int32, g.Len()), seeds: c.IDs()}
+	r.addDirect()
+	r.spread()
+	for i := range r.Hits {
+		switch hit := &r.Hits[i]; {
+		case hit.Foreign:
+			r.ForeignTotal++
+		case hit.Test:
+			r.TestsTotal++
+		default:
+			r.Total++
+		}
+	}
+	return r
+}
+
+// Hit returns the hit for a symbol, or nil.
+func (r *Result) Hit(id index.ID) *Hit {
+	if slot := r.slots[id]; slot > 0 {
+		return &r.Hits[slot-1]
+	}
+	return nil
+}
+
+// ViaRef returns the symbol through which a hit is reached.
+func (r *Result) ViaRef(hit *Hit) index.Ref {
+	if hit.Via == change.None {
+		return r.Change.Symbols[hit.Seed].Ref
+	}
+	return r.Graph.Ref(hit.Via)
+}
+
+// Broken reports whether a hit depends directly on a signature that is changed or
+// gone, and has not been changed itself.
+func (r *Result) Broken(hit *Hit) bool {
+	return hit.Role < Callee && !hit.Changed && !hit.Foreign && r.Change.Symbols[hit.Seed].Breaking()
+}
+
+// Count returns the number of hits in a role, leaving out tests and foreign ones.
+func (r *Result) Count(role Role) (n int) {
+	for i := range r.Hits {
+		if hit := &r.Hits[i]; hit.Role == role && !hit.Test && !hit.Foreign {
+			n++
+		}
+	}
+	return n
+}
+
+// Ranked returns the n best hits: by score, with tests after all other code.
+func (r *Result) Ranked(n int) []*Hit {
+	tier := func(hit *Hit) int {
+		if hit.Test {
+			return 1
+		}
+		return 0
+	}
+	order := func(a, b *Hit) int {
+		return cmp.Or(tier(a)-tier(b), cmp.Compare(b.Score, a.Score), cmp.Compare(a.ID, b.ID))
+	}
+	n = min(n, len(r.Hits))
+
+	// Sorting whenever twice n have gathered keeps this linear for a short list.
+	best := make([]*Hit, 0, min(2*n, len(r.Hits)))
+	var cutoff *Hit
+	for i := range r.Hits {
+		if n == 0 || cutoff != nil && order(&r.Hits[i], cutoff) > 0 {
+			continue
+		}
+		if best = append(best, &r.Hits[i]); len(best) == 2*n {
+			slices.SortFunc(best, order)
+			best, cutoff = best[:n], best[n-1]
+		}
+	}
+	slices.SortFunc(best, order)
+	return best[:n]
+}
+
+// offer records a hit, unless its symbol has a better one.
+func (r *Result) offer(hit Hit) {
+	hit.Test, hit.Changed = r.Graph.Is(hit.ID, index.TestCode), r.seeds[hit.ID]
+	if hit.Changed && hit.Role >= Callee {
+		return
+	} else if hit.Changed {
+		hit.Score *= alreadyChanged
+	}
+	old := r.Hit(hit.ID)
+	if old == nil {
+		r.Hits = append(r.Hits, hit)
+		r.slots[hit.ID] = int32(len(r.Hits))
+		return
+	}
+	spreads := old.spreads || hit.spreads
+	if old.Foreign && !hit.Foreign || old.Foreign == hit.Foreign && (hit.Role < old.Role || hit.Role == old.Role && hit.Depth <= old.Depth && hit.Score > old.Score) {
+		*old = hit
+	}
+	old.spreads = spreads
+}
+
+// Uses of these kinds depend on what a symbol does, and not only on its being there.
+const (
+	calls    = index.Call | index.ExactCall | index.Construct
+	reaching = calls | index.Read | index.Write | index.Copy | index.Extend
+
+	// dispatched are the uses of a method that can land in an override.
+	dispatched = index.Call | index.Read | index.Write
+)
+
+// overridden appends the methods that a method implements or overrides, at any remove.
+func overridden(list []index.ID, g *index.Graph, id index.ID) []index.ID {
+	if kind := g.Kind(id); kind != index.KindMethod && kind != index.KindField {
+		return list
+	}
+	return closure(list, id, g.Uses)
+}
+
+// closure appends all that Override edges lead to from a symbol.
+func closure(list []index.ID, start index.ID, edges func(index.ID) []index.Edge) []index.ID {
+	const shortList = 32
+	var seen map[index.ID]bool
+	first := len(list)
+	for next, id := first, start; ; next++ {
+		for _, edge := range edges(id) {
+			if edge.Kinds&index.Override == 0 || edge.Other == start || seen[edge.Other] || slices.Contains(list[first:min(len(list), first+shortList)], edge.Other) {
+				continue
+			}
+			if list = append(list, edge.Other); len(list)-first > shortList {
+				if seen == nil {
+					seen = map[index.ID]bool{}
+				}
+				seen[edge.Other] = true
+			}
+		}
+		if next == len(list) {
+			return list
+		}
+		id = list[next]
+	}
+}
+
+func isForeign(g *index.Graph, id index.ID) bool {
+	return g.Kind(id) == index.KindOutside && g.Ref(id).Path == index.Foreign
+}

@@ -1,0 +1,59 @@
+package indexer
+
+import (
+	"errors"
+	"fmt"
+	"sync"
+
+	"ripple/engine/internal/redact"
+	"ripple/engine/internal/source"
+)
+
+// Code is a file's text as it may be shown.
+type Code struct {
+	*source.Text
+	Masked []int // the lines in which a secret was masked
+
+	// Plain is the text before masking, to which the facts' offsets refer.
+	Plain *source.Text
+}
+
+// ErrMoved is wrapped by the error for a file that has changed since a view was
+// taken. The query should be run again.
+var ErrMoved = errors.New("changed while it was being read")
+
+// Mask returns a text as it may be shown.
+func Mask(text *source.Text) *Code {
+	code := &Code{Text: text, Plain: text}
+	if masked, lines := redact.Mask(text.Content); len(lines) > 0 {
+		code.Text, code.Masked = source.New(masked), lines
+	}
+	return code
+}
+
+// codeCache holds the files that a view has shown.
+type codeCache struct {
+	mu    sync.Mutex
+	files map[string]*Code
+	size  int
+}
+
+// Code returns a source or configuration file, exactly as the snapshot saw it.
+func (v *View) Code(path string) (*Code, error) {
+	const maxSize = 32 << 20
+	c := Derive(v, func(*View) *codeCache { return new(codeCache) })
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if code := c.files[path]; code != nil {
+		return code, nil
+	}
+	text, err := v.Snapshot.Read(path)
+	if hash, _ := v.Snapshot.Hash(path); err != nil || text.Hash != hash {
+		return nil, fmt.Errorf("%s %w", path, ErrMoved)
+	}
+	if c.size += len(text.Content); c.files == nil || c.size > maxSize {
+		c.files, c.size = map[string]*Code{}, len(text.Content)
+	}
+	c.files[path] = Mask(text)
+	return c.files[path], nil
+}

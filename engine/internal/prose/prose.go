@@ -1,0 +1,79 @@
+// Package prose spells the small pieces that answers are made of.
+package prose
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Count returns a number with its noun: "1 caller", "2 callers".
+func Count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return strconv.Itoa(n) + " " + noun
+}
+
+// Some lists up to n items, and counts the rest.
+func Some(items []string, n int) string {
+	shown := make([]string, min(len(items), n))
+	for i := range shown {
+		shown[i] = Printable(items[i])
+	}
+	if len(items) > n {
+		return fmt.Sprintf("%s and %d more", strings.Join(shown, ", "), len(items)-n)
+	}
+	return strings.Join(shown, ", ")
+}
+
+// Printable escapes the control characters in a name or a line of code, so that it
+// stays on its line and cannot steer a terminal. Tabs stay.
+func Printable(text string) string {
+	unsafe := func(r rune) bool { return unicode.IsControl(r) && r != '\t' }
+	if !strings.ContainsFunc(text, unsafe) {
+		return text
+	}
+	var b strings.Builder
+	for _, r := range text {
+		if unsafe(r) {
+			b.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
+		} else {
+			b.WriteRune(r)
+		}
+	}
+	return b.String()
+}
+
+// Clip cuts a text to about n bytes, and marks the cut.
+func Clip(text string, n int) string {
+	if len(text) <= n {
+		return text
+	}
+	for n > 0 && !utf8.RuneStart(text[n]) {
+		n--
+	}
+	return text[:n] + "…"
+}
+
+// Size returns a number of bytes in the unit that suits it.
+func Size(n int64) string {
+	size, units := float64(n)/1024, "KMGT"
+	for ; size >= 1024 && len(units) > 1; units = units[1:] {
+		size /= 1024
+	}
+	return fmt.Sprintf("%.1f %ciB", size, units[0])
+}
+
+// JSON encodes a value on one line, with code left as readable as JSON allows.
+func JSON(value any) (string, error) {
+	var b bytes.Buffer
+	encoder := json.NewEncoder(&b)
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(value)
+	return b.String(), err
+}

@@ -1,0 +1,144 @@
+package symbolid
+
+import (
+	"cmp"
+	"fmt"
+	"iter"
+	"path"
+	"slices"
+	"strings"
+
+	"ripple/index"
+)
+
+func everything(g *index.Graph) iter.Seq[index.ID] {
+	return func(yield func(index.ID) bool) {
+		for id := index.ID(0); int(id) < g.Len() && g.Kind(id) != index.KindOutside && yield(id); id++ {
+		}
+	}
+}
+
+// matches returns the symbols that have a name. Failing any, it returns those whose
+// names end in it, and then those for which it is qualified by a package or module.
+func matches(g *index.Graph, among iter.Seq[index.ID], name string) []index.ID {
+	plain := plainName(name)
+	qualifier, unqualified, _ := strings.Cut(plain, ".")
+	var whole, ending, qualified []index.ID
+	for id := range among {
+		switch ref := g.Ref(id); {
+		case ref.Name == "":
+		case ref.Name == plain || ref.Name == name:
+			whole = append(whole, id)
+		case strings.HasSuffix(ref.Name, plain) && ref.Name[len(ref.Name)-len(plain)-1] == '.':
+			ending = append(ending, id)
+		case ref.Name == unqualified && strings.Contains("/"+strings.TrimSuffix(ref.Path, path.Ext(ref.Path))+"/", "/"+qualifier+"/"):
+			qualified = append(qualified, id)
+		}
+	}
+	// A bare name that is both a function and a method is ambiguous.
+	if found := append(whole, ending...); len(found) > 0 && (len(whole) == 0 || unqualified == "") {
+		return found
+	}
+	if len(whole) > 0 {
+		return whole
+	}
+	return qualified
+}
+
+func one(g *index.Graph, found []index.ID, among iter.Seq[index.ID], name, text string) (index.ID, error) {
+	const maxListed = 20
+	switch len(found) {
+	case 0:
+		return 0, &Error{message: fmt.Sprintf("unknown symbol %q", text) + suggest(g, among, name, "")}
+	case 1:
+		return found[0], nil
+	}
+	rank := func(id index.ID) int { // what is most used is most likely meant
+		if g.Is(id, index.TestCode) {
+			return 1
+		}
+		return -len(g.Users(id))
+	}
+	slices.SortStableFunc(found, func(a, b index.ID) int { return rank(a) - rank(b) })
+	message := fmt.Sprintf("%q is ambiguous: use one of these %d IDs%s", text, len(found), list(g, found[:min(len(found), maxListed)]))
+	if len(found) > maxListed {
+		message += fmt.Sprintf("\n  and %d more", len(found)-maxListed)
+	}
+	return 0, &Error{Ambiguous: true, message: message}
+}
+
+func list(g *index.Graph, ids []index.ID) string {
+	var b strings.Builder
+	for _, id := range ids {
+		b.WriteString("\n  " + g.Ref(id).String())
+	}
+	return b.String()
+}
+
+// suggest returns the end of a message that lists what is spelled most like a name,
+// in some files or else in all. Without a name, it lists the files most like one.
+func suggest(g *index.Graph, among iter.Seq[index.ID], name, file string) string {
+	const maxSuggested = 5
+	found := nearest(g, among, plainName(name), file)
+	if len(found) == 0 {
+		found = nearest(g, everything(g), plainName(name), file)
+	}
+	if len(found) == 0 {
+		return "; nothing is spelled like it. Give an ID such as ./src/auth.py:Class.method, or file:line"
+	}
+	return "; the nearest are" + list(g, found[:min(len(found), maxSuggested)])
+}
+
+func nearest(g *index.Graph, among iter.Seq[index.ID], name, file string) []index.ID {
+	want := index.Ref{Name: strings.ToLower(name)}
+	if name == "" {
+		want.Name = strings.ToLower(strings.TrimSuffix(path.Base(file), path.Ext(file)))
+	}
+	member := want.Member()
+	limit := 1 + len(member)/3
+	costs := map[index.ID]int{}
+	var found []index.ID
+	for id := range among {
+		have := g.Ref(id)
+		if (have.Name == "") != (name == "") {
+			continue
+		} else if name == "" {
+			have.Name = strings.TrimSuffix(path.Base(have.Path), path.Ext(have.Path))
+		}
+		if n := len(have.Member()) - len(member); max(n, -n) > limit && n < 0 {
+			continue
+		}
+		have.Name = strings.ToLower(have.Name)
+		cost := limit + 1
+		if len(have.Member())-len(member) <= limit {
+			cost = distance(member, have.Member())
+		}
+		if len(member) > 3 && strings.Contains(have.Member(), member) {
+			cost = min(cost, limit)
+		}
+		if cost <= limit {
+			costs[id], found = 100*cost+distance(want.Name, have.Name), append(found, id)
+		}
+	}
+	slices.SortStableFunc(found, func(a, b index.ID) int { return cmp.Compare(costs[a], costs[b]) })
+	return found
+}
+
+// distance returns the number of bytes to insert, drop or replace between two words.
+func distance(a, b string) int {
+	row := make([]int, len(b)+1)
+	for j := range row {
+		row[j] = j
+	}
+	for i := range len(a) {
+		diagonal := row[0]
+		row[0] = i + 1
+		for j := range len(b) {
+			if a[i] != b[j] {
+				diagonal++
+			}
+			diagonal, row[j+1] = row[j+1], min(diagonal, row[j]+1, row[j+1]+1)
+		}
+	}
+	return row[len(b)]
+}
