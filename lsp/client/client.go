@@ -12,13 +12,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"log"
 	"os"
 	"path/filepath"
+	"sync"
 	"sync/atomic"
 	"time"
-
-	"github.com/sourcegraph/jsonrpc2"
 
 	"ripple/lsp/protocol"
 )
@@ -43,27 +41,22 @@ type Options struct {
 type Client struct {
 	options Options
 	process *process
-	conn    *jsonrpc2.Conn
+	stream  *stream
 	work    work
 	version string
 
 	life context.Context // its cause is why the server is gone
 	end  context.CancelCauseFunc
 
+	deaf chan struct{} // closed once nothing more is read
+
+	mu      sync.Mutex
+	pending map[uint64]chan<- *incoming // by request ID
+
 	lastID   atomic.Uint64
 	waiting  atomic.Int64
 	answered atomic.Uint64
 }
-
-// A Refusal is an error that the server gave as its answer to one request.
-// After it, unlike after any other error, the server is still in good order.
-type Refusal struct {
-	Method  string
-	Code    int64
-	Message string
-}
-
-func (r *Refusal) Error() string { return fmt.Sprintf("refused %s: %.300s", r.Method, r.Message) }
 
 // Start runs a server and initializes it. The context governs only that.
 func Start(ctx context.Context, options Options) (*Client, error) {
@@ -77,10 +70,12 @@ func Start(ctx context.Context, options Options) (*Client, error) {
 	if err != nil {
 		return nil, fmt.Errorf("did not start: %w", err)
 	}
-	c := &Client{options: options, process: process}
+	c := &Client{
+		options: options, process: process, stream: newStream(process.stdout, process.stdin),
+		deaf: make(chan struct{}), pending: map[uint64]chan<- *incoming{},
+	}
 	c.life, c.end = context.WithCancelCause(context.Background())
-	c.conn = jsonrpc2.NewConn(c.life, newStream(process.stdout, process.stdin, c.broken),
-		jsonrpc2.HandlerWithError(c.handle).SuppressErrClosed(), jsonrpc2.SetLogger(log.New(io.Discard, "", 0)))
+	go c.listen()
 	go c.watch()
 	if err := c.initialize(ctx); err != nil {
 		c.Close()
@@ -127,70 +122,12 @@ func (c *Client) folders() any {
 // Version returns the version that the server gave for itself, if any.
 func (c *Client) Version() string { return c.version }
 
-// The codes with which a server asks for a request to be sent again.
-const (
-	codeContentModified = -32801
-	codeServerCancelled = -32802
-)
-
-// Call sends a request and decodes its answer into result, unless that is nil.
-// If the context ends first, the server is told to drop the request.
-func (c *Client) Call(ctx context.Context, method string, params, result any) error {
-	c.waiting.Add(1)
-	defer c.waiting.Add(-1)
-	for pause := 5 * time.Millisecond; ; pause *= 2 {
-		err := c.call(ctx, method, params, result)
-		var refusal *Refusal
-		if !errors.As(err, &refusal) || refusal.Code != codeContentModified && refusal.Code != codeServerCancelled {
-			return err
-		}
-		if pause > 3*time.Second {
-			return fmt.Errorf("keeps putting off %s: %s", method, refusal.Message)
-		}
-		select {
-		case <-time.After(pause):
-		case <-ctx.Done():
-			return ctx.Err()
-		}
-	}
-}
-
-func (c *Client) call(ctx context.Context, method string, params, result any) error {
-	if err := ctx.Err(); err != nil {
-		return err
-	}
-	id := c.lastID.Add(1)
-	err := c.conn.Call(ctx, method, params, result, jsonrpc2.PickID(jsonrpc2.ID{Num: id}))
-	var refused *jsonrpc2.Error
-	switch {
-	case err == nil:
-		c.answered.Add(1)
-		return nil
-	case errors.As(err, &refused):
-		c.answered.Add(1)
-		return &Refusal{Method: method, Code: refused.Code, Message: refused.Message}
-	case ctx.Err() != nil:
-		_ = c.Notify("$/cancelRequest", map[string]uint64{"id": id}) // a server that is gone has dropped it
-		return ctx.Err()
-	}
-	c.fail(fmt.Errorf("gave a malformed answer to %s: %w", method, err))
-	return context.Cause(c.life)
-}
-
-// Notify sends a notification. It does not wait for the server to read it.
-func (c *Client) Notify(method string, params any) error {
-	if err := context.Cause(c.life); err != nil {
-		return err
-	}
-	return c.conn.Notify(c.life, method, params)
-}
-
 // Close ends the server and its descendants, and waits for the server to go.
 // There is no shutdown request: a server holds nothing that needs saving.
 func (c *Client) Close() {
 	c.fail(errors.New("was closed"))
 	<-c.process.exited
-	<-c.conn.DisconnectNotify()
+	<-c.deaf
 }
 
 // fail ends the server. Only the first cause is kept.
@@ -202,6 +139,7 @@ func (c *Client) fail(cause error) {
 		cause = fmt.Errorf("%w; its last words: %s", cause, words)
 	}
 	c.end(cause)
+	c.stream.close()
 	c.process.kill()
 }
 

@@ -5,38 +5,36 @@ import (
 	"encoding/json"
 	"strings"
 	"sync"
-
-	"github.com/sourcegraph/jsonrpc2"
 )
 
 // handle answers what the server sends unasked. Servers stall on a request
 // that gets no reply, so those that mean nothing here get an empty one.
-func (c *Client) handle(_ context.Context, _ *jsonrpc2.Conn, request *jsonrpc2.Request) (any, error) {
+func (c *Client) handle(method string, data json.RawMessage) any {
 	var params struct {
 		Items []struct{ Section string }
 		Token json.RawMessage
 		Value struct{ Kind string }
 	}
-	decode := func() bool { return request.Params != nil && json.Unmarshal(*request.Params, &params) == nil }
-	switch request.Method {
+	decode := func() bool { return json.Unmarshal(data, &params) == nil }
+	switch method {
 	case "workspace/configuration":
 		decode()
 		values := make([]any, len(params.Items))
 		for i, item := range params.Items {
 			values[i] = section(c.options.Settings, item.Section)
 		}
-		return values, nil
+		return values
 	case "workspace/workspaceFolders":
-		return c.folders(), nil
+		return c.folders()
 	case "workspace/applyEdit":
-		return map[string]bool{"applied": false}, nil
+		return map[string]bool{"applied": false}
 	case "$/progress":
 		if decode() {
 			c.work.report(string(params.Token), params.Value.Kind)
 			c.answered.Add(1)
 		}
 	}
-	return nil, nil
+	return nil
 }
 
 // section returns the part of the settings at a dotted path, or nil.

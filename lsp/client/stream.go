@@ -19,7 +19,6 @@ const maxMessage = 256 << 20
 type stream struct {
 	reader *bufio.Reader
 	body   []byte
-	broken func(error) // told of a failed read before the connection is
 
 	mu     sync.Mutex
 	filled sync.Cond
@@ -27,15 +26,15 @@ type stream struct {
 	closed bool
 }
 
-func newStream(r io.Reader, w io.Writer, broken func(error)) *stream {
-	s := &stream{reader: bufio.NewReaderSize(r, 64<<10), broken: broken}
+func newStream(r io.Reader, w io.Writer) *stream {
+	s := &stream{reader: bufio.NewReaderSize(r, 64<<10)}
 	s.filled.L = &s.mu
 	go s.drain(w)
 	return s
 }
 
-func (s *stream) WriteObject(message any) error {
-	body, err := marshal(message)
+func (s *stream) write(message any) error {
+	body, err := json.Marshal(message)
 	if err != nil {
 		return err
 	}
@@ -46,14 +45,6 @@ func (s *stream) WriteObject(message any) error {
 	s.queue = append(append(s.queue, "\r\n\r\n"...), body...)
 	s.filled.Signal()
 	return nil
-}
-
-// marshal spares a message that encodes itself a second pass over its bytes.
-func marshal(message any) ([]byte, error) {
-	if m, ok := message.(json.Marshaler); ok {
-		return m.MarshalJSON()
-	}
-	return json.Marshal(message)
 }
 
 // drain writes the queue out. A write fails when the server is gone or deaf,
@@ -77,14 +68,6 @@ func (s *stream) drain(w io.Writer) {
 	}
 }
 
-func (s *stream) ReadObject(message any) error {
-	err := s.read(message)
-	if err != nil {
-		s.broken(err)
-	}
-	return err
-}
-
 func (s *stream) read(message any) error {
 	length, err := s.readHeader()
 	if err != nil {
@@ -94,12 +77,7 @@ func (s *stream) read(message any) error {
 	if _, err := io.ReadFull(s.reader, s.body); err != nil {
 		return err
 	}
-	if m, ok := message.(json.Unmarshaler); ok {
-		err = m.UnmarshalJSON(s.body)
-	} else {
-		err = json.Unmarshal(s.body, message)
-	}
-	if err != nil {
+	if json.Unmarshal(s.body, message) != nil {
 		return garbage(s.body)
 	}
 	return nil
@@ -134,10 +112,9 @@ func garbage(output []byte) error {
 	return fmt.Errorf("printed %.80q, which is not LSP", bytes.TrimSpace(output))
 }
 
-func (s *stream) Close() error {
+func (s *stream) close() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.closed = true
 	s.filled.Signal()
-	return nil
 }

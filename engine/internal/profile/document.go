@@ -25,12 +25,13 @@ type Document struct {
 	Star   bool // it takes in or passes on all the names of another module
 	Global bool // other files see its declarations without importing it
 
-	Mentions []Mention // in source order
+	Mentions []Mention // in source order, but for those that are Requested
 
-	test    bool
-	names   map[string]int // of symbols
-	imports []Span         // the statements that Outline took its bindings from
-	owners  []int32        // of each token
+	test     bool
+	names    map[string]int // of symbols
+	imports  []Span         // the statements that Outline took its bindings from
+	owners   []int32        // of each token
+	declared map[int]bool   // by token
 }
 
 // A Detail is what the facts of other files need to know of a symbol.
@@ -49,12 +50,13 @@ type Traits uint8
 
 // The traits.
 const (
-	Accessor Traits = 1 << iota // a method that is run by reading or writing it
-	Assigned                    // a field that only an assignment in a method declares
-	Optional                    // a member that an implementation may lack
-	Static                      // a member of the type and not of its values
-	Inferred                    // a member whose type may depend on all of its class
-	Operator                    // a member that is used without being named
+	Accessor      Traits = 1 << iota // a method that is run by reading or writing it
+	Assigned                         // a field that only an assignment in a method declares
+	Optional                         // a member that an implementation may lack
+	Static                           // a member of the type and not of its values
+	Inferred                         // a member whose type may depend on all of its class
+	ResultIsValue                    // the name at Detail.Result is a value of the type, not the type
+	Operator                         // a member that is used without being named
 )
 
 // A Binding is a name that a file takes from another module, or passes on.
@@ -79,8 +81,15 @@ type Mention struct {
 	From   int           // the symbol that it belongs to
 
 	Scoped bool // the file declares or imports the name
+	Local  bool // it is certain to mean a local
 	Plain  bool // it cannot declare a local, nor mean a member
+	OnName bool // it is a member of the mention before it, which is a bare name
 	Self   bool // the call passes its receiver by hand: Base.f(self)
+
+	// Receiver is the index of the mention whose call gives the value that this one is
+	// a member of, where the server cannot know that value: a fixture's, say.
+	// It is zero for none, as the first mention is never such a call.
+	Receiver int
 
 	// Dependency is the module outside the project that a Module mention means,
 	// if it means none inside.
@@ -102,6 +111,7 @@ const (
 	Key                    // on the type that a literal or a call is expected to have
 	Module                 // as a file
 	Quoted                 // not at all: it is in a string
+	Own                    // as the class of the method that it is in
 	Requested              // among offers
 )
 
@@ -162,7 +172,9 @@ func (d *Document) expose(symbol int, spans ...Span) {
 }
 
 func (d *Document) bind(name, original, from string) {
-	d.Bindings = append(d.Bindings, Binding{name, original, analysis.MixString(analysis.MixString(0, from), original)})
+	if binding := (Binding{name, original, analysis.MixString(0, from)}); !slices.Contains(d.Bindings, binding) {
+		d.Bindings = append(d.Bindings, binding)
+	}
 }
 
 func (d *Document) sortSymbols() {
@@ -193,9 +205,11 @@ func (d *Document) findOwners() {
 		symbol int32
 	}
 	var spans []owned
+	d.declared = map[int]bool{}
 	for i, symbol := range d.File.Symbols[1:] {
 		for _, decl := range symbol.Decls {
 			spans = append(spans, owned{Span{d.at(decl.Start), d.at(decl.End)}, int32(i + 1)})
+			d.declared[d.at(decl.Name)] = d.Details[i+1].Traits&Assigned == 0
 		}
 	}
 	slices.SortFunc(spans, func(a, b owned) int { return cmp.Or(a.First-b.First, b.End-a.End, int(b.symbol-a.symbol)) })
@@ -211,17 +225,16 @@ func (d *Document) findOwners() {
 
 func (d *Document) owner(token int) *index.Symbol { return &d.File.Symbols[d.owners[token]] }
 
-// declares reports whether a token is the name in its owner's declaration.
-func (d *Document) declares(token int) bool {
-	return d.owners[token] != 0 && slices.ContainsFunc(d.owner(token).Decls, func(decl index.Decl) bool {
-		return decl.Name == d.tokens[token].Start
-	})
-}
+// declares reports whether a token is the name in a declaration. An assignment
+// that declares a field is still a use of it.
+func (d *Document) declares(token int) bool { return d.declared[token] }
 
 // mention adds a mention at a token, and returns it for the caller to amend.
 func (d *Document) mention(token int, place Place, kind index.UseKind) *Mention {
 	d.Mentions = append(d.Mentions, Mention{
 		Offset: d.tokens[token].Start, Name: d.word(token), Place: place, Kind: kind, From: int(d.owners[token]),
+		OnName: place == Member && d.dotted(token) && len(d.Mentions) > 0 && !d.dotted(token-2) &&
+			d.Mentions[len(d.Mentions)-1].Offset == d.tokens[max(token-2, 0)].Start,
 	})
 	return &d.Mentions[len(d.Mentions)-1]
 }

@@ -17,7 +17,7 @@ import (
 var golang = &Profile{
 	Language: language.Go,
 	Probe:    struct{ Path, Text string }{"rippleprobe/probe.go", "package probe\n\nconst a = 0\nconst b = a"},
-	Setup: func(tree analysis.Tree, _ servers.Project) Setup {
+	Setup: func(tree analysis.Tree, _ servers.Project, _ *servers.Server) Setup {
 		return Setup{
 			Files:  configFiles(tree, language.Go),
 			Borrow: func(name string, _ bool) bool { return !strings.HasPrefix(name, ".") && name != "go.work.sum" },

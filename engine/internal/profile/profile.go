@@ -28,8 +28,9 @@ type Profile struct {
 	// that cannot resolve that is not believed when it finds nothing elsewhere.
 	Probe struct{ Path, Text string }
 
-	// Setup arranges the server's copy of a tree. It must not be nil.
-	Setup func(tree analysis.Tree, project servers.Project) Setup
+	// Setup arranges the server's copy of a tree. It must not be nil, but the
+	// server is if there is none.
+	Setup func(tree analysis.Tree, project servers.Project, server *servers.Server) Setup
 
 	// Dependencies returns the folders that hold installed dependencies, or
 	// would. The names in them must change when the dependencies do.

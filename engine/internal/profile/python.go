@@ -37,24 +37,55 @@ const pythonProbe = "_ripple_probe.py"
 // setUpPython writes each server's configuration anew. The project's own could
 // name an interpreter to run, or leave files out. No interpreter is needed: the
 // servers are told where packages are, and pointed at one that does not exist.
-func setUpPython(tree analysis.Tree, project servers.Project) Setup {
+func setUpPython(tree analysis.Tree, project servers.Project, server *servers.Server) Setup {
 	roots, packages := importRoots(tree), sitePackages(project)
 	pyright, _ := json.Marshal(map[string]any{
 		"include":        []string{pythonProbe}, // others are loaded as they are opened or imported
 		"extraPaths":     slices.Concat(roots, packages),
 		"pythonPlatform": "All",
+		"venvPath":       ".",
+		"venv":           ".ripple",
 	})
 	ty, _ := toml.Marshal(map[string]any{
 		"environment": map[string]any{"extra-paths": slices.Concat([]string{"."}, roots, packages), "python-platform": "all", "python-version": "3.13"},
 		"src":         map[string]any{"respect-ignore-files": false},
 	})
+	files := map[string]string{"pyrightconfig.json": string(pyright), "ty.toml": string(ty)}
+	for _, module := range standardModules(server) {
+		files[".ripple/lib/site-packages/"+module] = ""
+	}
 	return Setup{
-		Files: map[string]string{"pyrightconfig.json": string(pyright), "ty.toml": string(ty)},
+		Files: files,
 		Borrow: func(name string, folder bool) bool {
 			return language.Of(name) == language.Python || folder && isName(name) && !slices.Contains(environmentNames, name)
 		},
 		Settings: map[string]any{"python": map[string]any{"pythonPath": filepath.Join(os.DevNull, "python")}},
 	}
+}
+
+// standardModules returns the source files that pyright's stubs of the standard
+// library stand for. For each answer that lies in a stub it looks for the source,
+// and takes 100 times as long if there is none. An empty file satisfies it.
+func standardModules(server *servers.Server) []string {
+	if server == nil {
+		return nil
+	}
+	dir := filepath.Dir(server.Path)
+	places := []string{dir} // as npm installs it, and then as pip does
+	for _, packages := range packagesUnder(filepath.Dir(dir)) {
+		places = append(places, filepath.Join(packages, server.Name))
+	}
+	var modules []string
+	for _, place := range places {
+		stubs := os.DirFS(filepath.Join(place, "dist", "typeshed-fallback", "stdlib"))
+		_ = fs.WalkDir(stubs, ".", func(file string, _ fs.DirEntry, err error) error {
+			if path.Ext(file) == ".pyi" {
+				modules = append(modules, strings.TrimSuffix(file, "i"))
+			}
+			return err // most places have none
+		})
+	}
+	return modules
 }
 
 // importRoots returns the folders besides the top one that imports start from:

@@ -1,6 +1,7 @@
 package profile
 
 import (
+	"slices"
 	"strings"
 
 	"ripple/engine/internal/lexer"
@@ -46,6 +47,7 @@ func (d *Document) arguments(name int) []Span {
 
 // scanFixtures mentions the fixtures that each test and fixture asks for.
 func (d *Document) scanFixtures() {
+	scanned := len(d.Mentions)
 	fixtures := map[int]bool{}
 	for _, offer := range d.Offers {
 		fixtures[offer.Symbol] = true
@@ -61,13 +63,57 @@ func (d *Document) scanFixtures() {
 				d.scanMark(token, i, given)
 			}
 		}
-		name := d.at(symbol.Decls[len(symbol.Decls)-1].Name)
+		decl := symbol.Decls[len(symbol.Decls)-1]
+		name, body := d.at(decl.Name), Span{d.at(decl.Body), d.at(decl.End)}
 		for _, parameter := range d.arguments(d.parenthesesOf(name) - 1) {
 			if d.isName(parameter.First) && !given[d.word(parameter.First)] && d.find(parameter, "=") == parameter.End {
 				d.mention(parameter.First, Requested, index.Call)
+				if parameter.End == parameter.First+1 {
+					d.trace(d.word(parameter.First), body, len(d.Mentions)-1, scanned, nil)
+				}
 			}
 		}
 	}
+}
+
+// trace marks the members that a body takes from a variable which holds the
+// result of a mention. No server can resolve them, since the parameter that the
+// value comes from has no type. The variable may be assigned only by calls that
+// are spelled like the given one. The first mentions are in source order.
+func (d *Document) trace(variable string, body Span, source, scanned int, call *Span) {
+	var uses []int
+	for i := body.First; i < body.End; i++ {
+		if !d.is(i, variable) || d.dotted(i) || d.is(i-1, "(", ",") && d.equals(i+1) && d.parent(i) >= 0 {
+			continue
+		}
+		passed := d.is(d.parent(i), "(") && d.is(i+1, ",", ")") && !d.is(d.parent(i)-1, "isinstance", "type") &&
+			d.isName(d.parent(i)-1) && !d.is(d.parent(i)-2, "def") && !d.is(i-1, "lambda")
+		switch {
+		case d.is(i+1, ".") && d.isName(i+2):
+			uses = append(uses, i)
+		case passed || d.is(i-1, "assert", "return", "yield") && d.startsLine(i+1):
+		case call == nil || !d.isAssignedCall(i+2) || d.text(d.chain(i+2)) != d.text(*call):
+			return
+		}
+	}
+	traced := set{}
+	for _, i := range uses {
+		n, found := slices.BinarySearchFunc(d.Mentions[:scanned], d.tokens[i+2].Start, func(m Mention, offset int) int { return m.Offset - offset })
+		if !found || d.Mentions[n].Receiver != 0 {
+			continue
+		}
+		d.Mentions[n].Receiver = source
+		if callee := d.chain(i); callee.End == i+3 && d.isAssignedCall(i) && !traced[d.word(i-2)] {
+			traced[d.word(i-2)] = true
+			d.trace(d.word(i-2), body, n, scanned, &callee)
+		}
+	}
+}
+
+// isAssignedCall reports whether a token starts the call in the statement "x = a.b(…)".
+func (d *Document) isAssignedCall(i int) bool {
+	open := d.chain(i).End
+	return d.startsLine(i-2) && d.parent(i) < 0 && d.equals(i-1) && d.is(open, "(") && (d.startsLine(d.next(open)) || !d.has(d.next(open)))
 }
 
 // marksAround returns the code that can mark a function: all of its own, the

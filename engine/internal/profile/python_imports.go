@@ -37,10 +37,13 @@ func (d *Document) bindPythonImport(s Span) {
 		if d.is(dotted.End, "as") {
 			name = dotted.End + 1
 		}
-		if d.is(name, "*") {
+		switch {
+		case d.is(name, "*"):
 			d.Star = true
 			d.expose(0, s)
-		} else {
+		case name == item.First: // of "import a.b", only a is bound
+			d.bind(d.word(name), d.word(name), d.text(from))
+		default:
 			d.bind(d.word(name), d.word(item.First), d.text(from)+" "+d.text(dotted))
 		}
 	}

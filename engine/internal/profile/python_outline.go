@@ -262,22 +262,44 @@ func (d *Document) outlineFunction(s statement, at declaration, scope pythonScop
 			detail.Traits |= Static
 		}
 	}
-	if !d.offerFixture(i, at) && scope.tests && strings.HasPrefix(name, "test") {
+	isFixture := d.offerFixture(i, at)
+	if !isFixture && scope.tests && strings.HasPrefix(name, "test") {
 		d.File.Symbols[i].Flags |= index.TestCase
 	}
 
 	open := d.parenthesesOf(at.name)
 	telling, returns := d.tellingStatements(s.body)
 	if arrow := d.next(open); d.spells(arrow, "->") {
-		if d.isName(arrow + 2) {
-			detail.Result = d.tokens[d.chain(arrow+2).End-1].Start
+		result := d.chain(arrow+2).End - 1
+		if isFixture && d.is(result, "Iterator", "Generator", "AsyncIterator", "AsyncGenerator") {
+			result = d.chain(result+2).End - 1
+		}
+		if d.isName(result) {
+			detail.Result = d.tokens[result].Start
 		}
 	} else if returns {
+		d.noteResult(detail, telling)
 		detail.Traits |= Inferred
 		d.expose(i, telling...)
 	}
 	if scope.fields != nil && detail.Traits&Static == 0 && d.isName(open+1) {
 		*scope.fields = append(*scope.fields, d.attributes(s, d.word(open+1), telling)...)
+	}
+}
+
+// noteResult notes what a function gives, if it only ever gives one name's value,
+// or the result of calling one name.
+func (d *Document) noteResult(detail *Detail, body []Span) {
+	body = slices.DeleteFunc(slices.Clone(body), func(s Span) bool { return !d.is(s.First, "return", "yield", "def") })
+	if len(body) != 1 || !d.isName(body[0].First+1) {
+		return
+	}
+	switch end := d.chain(body[0].First + 1).End; {
+	case end == body[0].End:
+		detail.Result = d.tokens[end-1].Start
+		detail.Traits |= ResultIsValue
+	case d.is(end, "(") && d.next(end) == body[0].End:
+		detail.Result = d.tokens[end-1].Start
 	}
 }
 

@@ -1,6 +1,7 @@
 package profile
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
@@ -101,6 +102,8 @@ func (s pythonScanner) scanName(i int) {
 	}
 	name, place := s.word(i), Bare
 	switch {
+	case s.callsOwnClass(i):
+		place = Own
 	case s.dotted(i):
 		place = Member
 	case s.equals(i+1) && s.is(s.parent(i), "(") && s.is(i-1, "(", ","):
@@ -114,10 +117,33 @@ func (s pythonScanner) scanName(i int) {
 	m := s.mention(i, place, s.kind(i))
 	if place == Bare {
 		m.Scoped = s.inScope(i, name)
-		m.Plain = s.is(i+1, ".", "(") && !s.is(i-1, "def", "class")
+		m.Plain = (s.is(i+1, ".", "(", "[") || s.is(i-1, ">", "|", "return", "raise", "is")) && !s.is(i-1, "def", "class", "type")
 	}
 	m.Self = place == Member && s.is(i+1, "(") && s.is(i+2, "self", "cls") && s.is(i+3, ",", ")")
 	m.Operators, m.OnResult = s.operatorsOn(i)
+}
+
+// callsOwnClass recognises cls(), type(self)() and self.__class__() in a method.
+func (s pythonScanner) callsOwnClass(i int) bool {
+	owner := s.owner(i)
+	if owner.Kind != index.KindMethod && owner.Kind != index.KindConstructor || !s.is(i+1, "(") {
+		return false
+	}
+	if s.reads(i-2, "self", ".", "__class__") {
+		return !s.dotted(i - 2)
+	}
+	takesClass := s.reads(s.parenthesesOf(s.at(owner.Decls[len(owner.Decls)-1].Name)), "(", "cls")
+	return !s.dotted(i) && (s.reads(i, "type", "(", "self", ")", "(") || s.is(i, "cls") && takesClass && !s.isMetaclass(owner))
+}
+
+// isMetaclass reports whether a method's class derives from type, or looks so.
+// Its cls is then a value of that class, and not the class itself.
+func (s pythonScanner) isMetaclass(method *index.Symbol) bool {
+	class, _ := Split(method.Name)
+	return slices.ContainsFunc(s.basesOf(s.at(s.File.Symbols[s.names[class]].Decls[0].Name)), func(base Span) bool {
+		last := s.word(s.chain(base.First).End - 1)
+		return last == "type" || strings.Contains(last, "Meta")
+	})
 }
 
 // inScope reports whether a name is the module's, or that of the class in whose

@@ -33,7 +33,7 @@ var typescript = &Profile{
 const looseConfig = `{"compilerOptions": {"allowJs": true, "noEmit": true, "target": "esnext", "module": "preserve",
 	"moduleResolution": "bundler", "jsx": "preserve", "allowImportingTsExtensions": true, "experimentalDecorators": true}}`
 
-func setUpTypeScript(tree analysis.Tree, project servers.Project) Setup {
+func setUpTypeScript(tree analysis.Tree, project servers.Project, _ *servers.Server) Setup {
 	files := configFiles(tree, language.TypeScript)
 	_, hasTS := files["tsconfig.json"]
 	if _, hasJS := files["jsconfig.json"]; !hasTS && !hasJS {

@@ -93,7 +93,7 @@ func (d *Document) outlineEntry(entry protocol.DocumentSymbol, scope typeScriptS
 		span := d.span(child.Range)
 		parent := d.parent(span.First)
 		isParameter := d.is(parent-1, "constructor") && d.parent(parent) == holder
-		if isParameter || parent == holder && (kind.IsType() || span.End > span.First+1) {
+		if isParameter || parent == holder && (kind.IsType() || span.End > span.First+1 && !d.is(span.First, ".")) {
 			d.outlineEntry(child, inner)
 		}
 	}

@@ -16,12 +16,24 @@ var typeScriptKeywords = setOf(`await break case catch class const continue debu
 
 type typeScriptScanner struct {
 	*Document
-	scope set
-	jsx   bool
+	scope  set
+	jsx    bool
+	locals map[local]bool
+}
+
+// A local is a variable that is declared directly in a block.
+type local struct {
+	block int
+	name  string
 }
 
 func scanTypeScript(d *Document) {
-	s := typeScriptScanner{d, d.scope(), !strings.HasSuffix(path.Ext(d.File.Path), "ts")}
+	s := typeScriptScanner{d, d.scope(), !strings.HasSuffix(path.Ext(d.File.Path), "ts"), map[local]bool{}}
+	for i := range d.tokens {
+		if d.is(i-1, "const", "let") && d.is(d.parent(i), "{") && d.isName(i) && !d.declares(i) && !d.is(i+2, "require") {
+			s.locals[local{d.parent(i), d.word(i)}] = true
+		}
+	}
 	for name := range d.names { // a namespace's members are in scope inside it
 		parent, member := Split(name)
 		if i, ok := d.names[parent]; ok && d.is(d.at(d.File.Symbols[i].Decls[0].Name)-1, "namespace", "module", "enum") {
@@ -81,9 +93,36 @@ func (s typeScriptScanner) scanName(i int) {
 		s.mention(i, Key, kind).Scoped = shorthand && s.scope[name]
 	case !typeScriptKeywords[name]:
 		m := s.mention(i, Bare, s.kind(i))
-		m.Scoped = s.scope[name]
-		m.Plain = s.is(i-1, "new") || s.is(i+1, ".") || s.is(i+1, "(") && !s.is(s.next(i+1), "{", ":") && !s.is(i-1, "function")
+		m.Local = s.isLocal(i)
+		m.Scoped = s.scope[name] && !m.Local
+		m.Plain = s.isPlain(i, m.Kind)
 	}
+}
+
+// isLocal reports whether a name is a variable of some block around it.
+func (s typeScriptScanner) isLocal(i int) bool {
+	for block := s.parent(i); block >= 0; block = s.parent(block) {
+		if s.locals[local{block, s.word(i)}] {
+			return true
+		}
+	}
+	return false
+}
+
+// isPlain reports whether a name is in a position where none can be declared.
+func (s typeScriptScanner) isPlain(i int, kind index.UseKind) bool {
+	switch {
+	case s.is(i-1, "function", "class", "interface", "type", "enum", "*"):
+		return false
+	case s.is(i+1, "(", "<"):
+		open := s.typeArgumentsEnd(i + 1)
+		return !s.is(open, "(") || !s.is(s.next(open), "{", ":") || s.is(i-1, "new")
+	case s.spells(i+1, "=>") && !s.reads(i-2, ")", ":"):
+		return false
+	case s.is(i-1, ":"):
+		return !s.isPattern(s.parent(i))
+	}
+	return s.is(i+1, ".") || s.is(i-1, "new", "extends", "|", "&", "=", "as", "typeof", "keyof", "return", "await", "instanceof", "/", "?") || kind == index.Call
 }
 
 // isKey reports whether a name is a key of an object, or an attribute of a tag.

@@ -115,8 +115,9 @@ func (a *analyzer) settle(job *analysis.Job) {
 	if a.setting != nil && a.setting.inputs == inputs {
 		return
 	}
-	s := &setting{setup: a.profile.Setup(job.Tree, a.project), inputs: inputs}
+	s := &setting{inputs: inputs}
 	s.server, s.missing = a.findServer()
+	s.setup = a.profile.Setup(job.Tree, a.project, s.server)
 	s.basis = identify(s.server, s.missing)
 	for _, entries := range []map[string]string{s.setup.Files, s.setup.Links} {
 		for _, path := range slices.Sorted(maps.Keys(entries)) {

@@ -3,7 +3,6 @@ package serverfacts
 import (
 	"context"
 	"errors"
-	"maps"
 	"slices"
 	"strings"
 	"unicode"
@@ -12,7 +11,6 @@ import (
 
 	"ripple/engine/internal/profile"
 	"ripple/engine/internal/source"
-	"ripple/index"
 	"ripple/lsp/client"
 	"ripple/lsp/protocol"
 )
@@ -98,6 +96,9 @@ func (r *resolver) locate(ctx context.Context, place lsp.Location, m *profile.Me
 		return nil, err
 	}
 	offset := profile.Offset(text, place.Range.Start)
+	if whole := text.Content[offset:max(offset, profile.Offset(text, place.Range.End))]; whole == wordAt(whole, 0)+"."+m.Name {
+		offset += len(whole) - len(m.Name) // the place of self.x is that of x
+	}
 	found, decl, named := unit.at(offset)
 	word := wordAt(text.Content, offset)
 	switch {
@@ -161,99 +162,4 @@ func wordAt(text string, offset int) string {
 		}
 	}
 	return text[offset:]
-}
-
-// askAbout fills in the answers for some of the mentions.
-func (r *resolver) askAbout(ctx context.Context, mentions []int) error {
-	return each(ctx, len(mentions), questionsInFlight, func(ctx context.Context, n int) (err error) {
-		m := &r.doc.Mentions[mentions[n]]
-		r.answers[mentions[n]], err = r.resolveAt(ctx, definition, r.doc.File.Path, m.Offset, m, 0)
-		return err
-	})
-}
-
-// askDefinitions answers each mention that is worth asking about.
-//
-// A name that the file declares or imports once means the same at all its plain
-// mentions, unless a local hides it. A local's declaration is never plain, so
-// the answers for the others show whether there is one.
-func (r *resolver) askDefinitions(ctx context.Context) error {
-	type form struct {
-		name string
-		kind index.UseKind
-	}
-	declarations := r.countDeclarations()
-	leaders := map[form]int{}
-	doubtful := map[string][]int{}
-	var now, followers []int
-	for i := range r.doc.Mentions {
-		m := &r.doc.Mentions[i]
-		if !r.vocabulary.worthAsking(m, r.doc) {
-			continue
-		}
-		_, led := leaders[form{m.Name, m.Kind}]
-		switch {
-		case !m.Scoped || declarations[m.Name] != 1:
-		case !m.Plain:
-			doubtful[m.Name] = append(doubtful[m.Name], i)
-		case led:
-			followers = append(followers, i)
-			continue
-		default:
-			leaders[form{m.Name, m.Kind}] = i
-		}
-		now = append(now, i)
-	}
-	if err := r.askAbout(ctx, now); err != nil {
-		return err
-	}
-
-	maps.DeleteFunc(leaders, func(f form, leader int) bool { return !r.speaksFor(leader, doubtful[f.name]) })
-	followers = slices.DeleteFunc(followers, func(i int) bool {
-		leader, ok := leaders[form{r.doc.Mentions[i].Name, r.doc.Mentions[i].Kind}]
-		if ok {
-			r.answers[i] = r.answers[leader]
-		}
-		return ok
-	})
-	return r.askAbout(ctx, followers)
-}
-
-func (r *resolver) countDeclarations() map[string]int {
-	counts := map[string]int{}
-	for _, binding := range r.doc.Bindings {
-		counts[binding.Name]++
-	}
-	for _, symbol := range r.doc.File.Symbols {
-		if parent, name := profile.Split(symbol.Name); parent == "" {
-			counts[name] += len(symbol.Decls)
-		} else {
-			counts[name] += 2 // a member can be in scope too
-		}
-	}
-	return counts
-}
-
-// speaksFor reports whether a mention means no local, and all the others agree.
-func (r *resolver) speaksFor(leader int, others []int) bool {
-	a := r.answers[leader]
-	if len(a.targets) == 0 && slices.ContainsFunc(a.places, r.isLocal) {
-		return false
-	}
-	return len(a.places) > 0 && !slices.ContainsFunc(others, func(i int) bool {
-		other := r.answers[i]
-		return !slices.ContainsFunc(other.places, func(place lsp.Location) bool { return slices.Contains(a.places, place) }) &&
-			!slices.ContainsFunc(other.targets, func(t target) bool {
-				return !t.within && slices.Contains(a.targets, t) && t.name() == r.doc.Mentions[i].Name
-			})
-	})
-}
-
-// isLocal reports whether a place is in this file, and no import's.
-func (r *resolver) isLocal(place lsp.Location) bool {
-	if r.session.path(place.URI) != r.doc.File.Path {
-		return false
-	}
-	offset := profile.Offset(r.doc.Text, place.Range.Start)
-	return !slices.ContainsFunc(r.doc.Mentions, func(m profile.Mention) bool { return m.Offset == offset && m.Kind == index.Import })
 }

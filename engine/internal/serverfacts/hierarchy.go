@@ -61,6 +61,9 @@ func (r *resolver) basesOf(ctx context.Context, unit *unit) (map[string][]index.
 	}
 	r.profile.Scan(d)
 	d.Mentions = slices.DeleteFunc(d.Mentions, func(m profile.Mention) bool { return m.Kind != index.Extend })
+	for i := range d.Mentions {
+		d.Mentions[i].OnName = false // its receiver is gone
+	}
 	other := newResolver(r.update, r.session, d)
 	if err := r.session.vouch(ctx, func() error { return other.askDefinitions(ctx) }); err != nil {
 		return nil, err
@@ -159,4 +162,14 @@ func (r *resolver) addImplementations(ctx context.Context) error {
 		}
 		return err
 	})
+}
+
+// firstMember returns the member of that name which an ancestry gives.
+func firstMember(ancestry []symbol, name string) (symbol, bool) {
+	for _, class := range ancestry {
+		if member, ok := class.member(name); ok {
+			return member, true
+		}
+	}
+	return symbol{}, false
 }

@@ -1,13 +1,12 @@
 package serverfacts
 
 // This file finds the calls that do not name what they run: of a class held in a
-// variable, of an object, of an operator's method, and of what a test is given.
+// variable, of an object, and of an operator's method.
 
 import (
 	"context"
 	"encoding/json"
 	"slices"
-	"sync"
 
 	"ripple/engine/internal/profile"
 	"ripple/index"
@@ -33,8 +32,14 @@ func (r *resolver) addImplied(ctx context.Context) error {
 		isVariable := slices.ContainsFunc(a.targets, func(t target) bool {
 			return t.is(profile.Accessor) || t.kind() == index.KindField || t.kind() == index.KindValue
 		})
+		if m.Receiver != 0 && !m.OnResult {
+			continue // the server knows nothing of it
+		}
 		isLocal := m.Place == profile.Bare && len(a.targets) == 0 && locals[local{m.From, m.Name}]
-		if m.Kind == index.Call && (isVariable || isLocal) {
+		if m.Place == profile.Own {
+			class, _ := symbol{r.unit, m.From}.parent()
+			steps = append(steps, func(ctx context.Context) error { return r.constructUnnamed(ctx, m, class) })
+		} else if m.Kind == index.Call && (isVariable || isLocal) && m.Receiver == 0 {
 			steps = append(steps, func(ctx context.Context) error { return r.callValue(ctx, m) })
 		}
 		if slices.ContainsFunc(m.Operators, func(name string) bool { return r.vocabulary[name] != 0 }) {
@@ -68,8 +73,7 @@ func (r *resolver) callValue(ctx context.Context, m *profile.Mention) error {
 			r.use(m, t.ref(), index.Call|index.Unwritten)
 		case !isType(t):
 		case r.profile.ClassObject(string(hover.Contents)):
-			r.use(m, t.ref(), index.Construct|index.Unwritten)
-			err = r.construct(ctx, m, t.symbol, index.Call)
+			err = r.constructUnnamed(ctx, m, t.symbol)
 		default:
 			err = r.callMembers(ctx, m, t.symbol, []string{r.profile.CallMethod}, index.Call)
 		}
@@ -78,6 +82,11 @@ func (r *resolver) callValue(ctx context.Context, m *profile.Mention) error {
 		}
 	}
 	return nil
+}
+
+func (r *resolver) constructUnnamed(ctx context.Context, m *profile.Mention, class symbol) error {
+	r.use(m, class.ref(), index.Construct|index.Unwritten)
+	return r.construct(ctx, m, class, index.Call)
 }
 
 // callOperators records the methods that the language calls on an operand.
@@ -95,125 +104,41 @@ func (r *resolver) operandTypes(ctx context.Context, m *profile.Mention, a answe
 	if !m.OnResult {
 		return r.typesOf(ctx, m)
 	}
-	types := slices.Clone(a.targets) // calling a class gives one of its values
-	for _, t := range a.targets {
-		if offset := t.memo.symbols[t.i].result; offset > 0 && !t.within && !t.is(profile.Operator) {
-			result, err := r.resolveAt(ctx, definition, t.file.Path, offset, &profile.Mention{}, maxHops)
+	return r.resultsOf(ctx, a.targets, m.Offset)
+}
+
+// resultsOf returns the types that calling the symbols gives, as far as they name them.
+func (r *resolver) resultsOf(ctx context.Context, callees []target, offset int) ([]target, error) {
+	var types []target
+	for _, callee := range callees {
+		if isType(callee) {
+			types = append(types, callee)
+		} else if !callee.within && !callee.is(profile.Operator) && callee.memo.symbols[callee.i].result > 0 {
+			results, err := r.resultOf(ctx, callee.symbol)
 			if err != nil {
 				return nil, err
 			}
-			types = append(types, result.targets...)
+			types = append(types, results...)
 		}
+	}
+	for _, t := range types {
+		r.depend(offset, refKey(t.ref()))
 	}
 	return types, nil
 }
 
-// An offered symbol is an offer with the file that makes it.
-type offered struct {
-	symbol
-	profile.Offer
-}
-
-// addOffers records what each test and fixture is given by its framework.
-func (r *resolver) addOffers(ctx context.Context) error {
-	if r.profile.Providers == nil {
-		return nil
+func (r *resolver) resultOf(ctx context.Context, function symbol) ([]target, error) {
+	if known, ok := r.results.Load(function); ok {
+		return known.([]target), nil
 	}
-	requests := map[int][]*profile.Mention{}
-	for i := range r.doc.Mentions {
-		if m := &r.doc.Mentions[i]; m.Place == profile.Requested {
-			requests[m.From] = append(requests[m.From], m)
-		}
+	method := definition
+	if function.is(profile.ResultIsValue) {
+		method = typeDefinition
 	}
-	shared := sync.OnceValue(r.sharedOffers)
-	for i, facts := range r.doc.File.Symbols {
-		user, isTest := symbol{r.unit, i}, facts.Flags&index.TestCase != 0
-		if !isTest && requests[i] == nil {
-			continue
-		}
-		offers, err := r.classOffers(ctx, user)
-		if err != nil {
-			return err
-		}
-		offers = slices.DeleteFunc(append(offers, shared()...), func(o offered) bool { return o.symbol == user })
-		nearest := map[string]offered{}
-		for _, o := range offers {
-			if _, hidden := nearest[o.Name]; hidden {
-				continue
-			}
-			if nearest[o.Name] = o; o.Auto && isTest {
-				r.use(&profile.Mention{Offset: facts.Decls[0].Name, From: i}, o.ref(), index.Call|index.Unwritten)
-			}
-		}
-		for _, m := range requests[i] {
-			if o, ok := nearest[m.Name]; ok {
-				r.use(m, o.ref(), index.Call)
-			}
-		}
+	a, err := r.resolveAt(ctx, method, function.file.Path, function.memo.symbols[function.i].result, &profile.Mention{}, maxHops)
+	types := slices.DeleteFunc(a.targets, func(t target) bool { return !isType(t) })
+	if err == nil {
+		r.results.Store(function, types)
 	}
-	return nil
-}
-
-// offersOf returns the offers among the members of a class, or of a file.
-func (r *resolver) offersOf(holder symbol) []offered {
-	r.depend(nowhere, membersKey(index.Ref{Path: holder.file.Path}))
-	var offers []offered
-	for _, offer := range holder.memo.offers {
-		s := symbol{holder.unit, offer.Symbol}
-		if parent, _ := profile.Split(s.facts().Name); parent == holder.facts().Name {
-			offers = append(offers, offered{s, offer})
-		}
-	}
-	return offers
-}
-
-func (r *resolver) classOffers(ctx context.Context, user symbol) ([]offered, error) {
-	var offers []offered
-	for class, ok := user.parent(); ok; class, ok = class.parent() {
-		ancestry, err := r.ancestry(ctx, class, nowhere)
-		if err != nil {
-			return nil, err
-		}
-		for _, ancestor := range ancestry {
-			offers = append(offers, r.offersOf(ancestor)...)
-		}
-	}
-	return offers, nil
-}
-
-// sharedOffers returns what all of the file sees, nearest first: its own offers,
-// its providers', and those of the modules that any of them imports.
-func (r *resolver) sharedOffers() []offered {
-	var offers []offered
-	path := r.doc.File.Path
-	providers := append([]string{path}, r.profile.Providers(path)...)
-	for _, provider := range providers {
-		r.depend(nowhere, membersKey(index.Ref{Path: provider}))
-		unit := r.units[provider]
-		if unit == nil {
-			continue
-		}
-		offers = append(offers, r.offersOf(symbol{unit, 0})...)
-		for _, word := range unit.memo.imported {
-			for _, module := range r.offering()[word] {
-				for _, o := range r.offersOf(symbol{module, 0}) {
-					o.Auto = false // it may not be among the names that were imported
-					offers = append(offers, o)
-				}
-			}
-		}
-	}
-	return offers
-}
-
-// findOffering returns the files that make offers and are no providers, by module name.
-func (u *update) findOffering() map[string][]*unit {
-	modules := map[string][]*unit{}
-	for _, path := range u.job.Paths {
-		if unit := u.units[path]; len(unit.memo.offers) > 0 && !slices.Contains(u.profile.Providers(path), path) {
-			name := u.profile.ModuleName(path)
-			modules[name] = append(modules[name], unit)
-		}
-	}
-	return modules
+	return types, err
 }

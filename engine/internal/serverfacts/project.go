@@ -127,6 +127,9 @@ func newVocabulary(units map[string]*unit, p *profile.Profile) vocabulary {
 
 // worthAsking reports whether a mention could mean something in the project.
 func (v vocabulary) worthAsking(m *profile.Mention, d *profile.Document) bool {
+	if m.Local || m.Receiver != 0 {
+		return false
+	}
 	switch m.Place {
 	case profile.Bare:
 		return m.Scoped || v[m.Name]&asGlobal != 0 || d.Star && v[m.Name] != 0

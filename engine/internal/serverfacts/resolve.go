@@ -25,6 +25,7 @@ type resolver struct {
 
 	answers []answer // of each mention
 	refused atomic.Bool
+	results sync.Map // from a function to the types of its result
 
 	lock    sync.Mutex // guards the rest
 	uses    []index.Use
@@ -48,7 +49,7 @@ func (r *resolver) resolve(ctx context.Context) error {
 		return err
 	}
 	r.noteOwnBases()
-	for _, step := range []func(context.Context) error{r.addMentions, r.addImplied, r.addOffers, r.addShapes, r.addImplementations} {
+	for _, step := range []func(context.Context) error{r.answerRequests, r.answerTraced, r.addMentions, r.addImplied, r.addShapes, r.addImplementations} {
 		if err := step(ctx); err != nil {
 			return err
 		}
@@ -84,7 +85,7 @@ func (r *resolver) addMentions(ctx context.Context) error {
 		switch {
 		case m.Dependency != "" && len(a.targets) == 0:
 			r.use(m, index.Ref{Path: index.Modules, Name: r.profile.Language.Name + ":" + m.Dependency}, index.Import)
-		case m.Place == profile.Member && len(a.places) == 0 && declared:
+		case m.Place == profile.Member && len(a.places)+len(a.targets) == 0 && declared:
 			r.use(m, index.Ref{Path: index.Untyped, Name: m.Name}, m.Kind)
 		case m.Place == profile.Quoted && declared:
 			r.use(m, index.Ref{Path: index.Quoted, Name: m.Name}, index.Read)
@@ -167,11 +168,8 @@ func (r *resolver) callMembers(ctx context.Context, m *profile.Mention, class sy
 	ancestry, err := r.ancestry(ctx, class, m.Offset)
 	for _, name := range names {
 		r.depend(m.Offset, wordKey(name))
-		for _, ancestor := range ancestry {
-			if method, ok := ancestor.member(name); ok {
-				r.use(m, method.ref(), kind|index.Unwritten)
-				break
-			}
+		if method, ok := firstMember(ancestry, name); ok {
+			r.use(m, method.ref(), kind|index.Unwritten)
 		}
 	}
 	return err

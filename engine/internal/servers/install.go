@@ -68,7 +68,12 @@ func Install(ctx context.Context, language string, project Project) (server *Ser
 	if err := os.Rename(staging, dir); err != nil {
 		return nil, false, err
 	}
-	return p.installedIn(dir), true, nil
+	version := server.Version
+	if server = p.installedIn(dir); server == nil {
+		return nil, false, fmt.Errorf("%s was removed while it was being installed", dir)
+	}
+	server.Version = version
+	return server, true, nil
 }
 
 func (p *product) installedIn(dir string) *Server {

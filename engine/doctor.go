@@ -1,0 +1,106 @@
+package engine
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"ripple/engine/internal/language"
+	"ripple/engine/internal/prose"
+	"ripple/engine/internal/servers"
+	"ripple/engine/internal/settings"
+	"ripple/engine/internal/workspace"
+)
+
+// Doctor says, for each language in a project, which server would analyse it,
+// whether that starts, and if not the command that mends it.
+func (e *Engine) Doctor(ctx context.Context, request Request) (Answer, error) {
+	ix, release, err := e.open(request)
+	if err != nil {
+		return Answer{}, err
+	}
+	defer release()
+	snapshot, err := ix.Workspace.Snapshot(ctx)
+	if err != nil {
+		return Answer{}, err
+	}
+	project := servers.Project{Root: snapshot.Root()}
+	if project.Trusted, err = settings.Trusted(project.Root); err != nil {
+		return Answer{}, err
+	}
+	user, err := settings.LoadUser()
+	if err != nil {
+		return Answer{}, err
+	}
+
+	files := map[*language.Language]int{}
+	for _, entry := range snapshot.Entries {
+		if entry.Role == workspace.Source {
+			files[language.Of(entry.Path)]++
+		}
+	}
+	answer := Answer{Text: fmt.Sprintf("Project: %s (%s)\n", prose.Printable(project.Root), trustWord(project.Trusted)), Complete: true}
+	if len(files) == 0 {
+		answer.Text += "It has no source files in " + languageList() + ".\n"
+	}
+	for _, l := range language.All() {
+		if files[l] > 0 {
+			verdict, healthy := examine(ctx, l, user.Server(l.Name), project)
+			answer.Text += fmt.Sprintf("%s, %s: %s\n", l.Title, prose.Count(files[l], "file"), prose.Printable(verdict))
+			answer.Complete = answer.Complete && healthy
+		}
+	}
+	return masked(answer), ctx.Err()
+}
+
+func examine(ctx context.Context, l *language.Language, choice string, project servers.Project) (verdict string, healthy bool) {
+	if l == language.Go {
+		toolchain, ok := project.LookPath("go")
+		if !ok {
+			return "no go command was found outside the repository, so imported types are unknown: install Go, and put it on PATH", false
+		}
+		if choice == "" {
+			return "ok, built in, with " + toolchain, true
+		}
+	}
+	server, err := servers.Find(l.Name, choice, project)
+	if err != nil {
+		return err.Error(), false
+	}
+	if err := server.Check(ctx); err != nil {
+		return fmt.Sprintf("%s at %s %v: %s", server, server.Path, err, servers.Remedy(l.Name, choice, project)), false
+	}
+	return fmt.Sprintf("ok, %s starts, from %s", server, server.Path), true
+}
+
+// Install puts the pinned server of a language into the cache, through npm or the
+// go command. It is the only thing that ripple does over the network.
+func (e *Engine) Install(ctx context.Context, name string) (Answer, error) {
+	if name == "javascript" {
+		name = language.TypeScript.Name
+	}
+	if language.Named(name) == nil {
+		return Answer{}, usage("there is no server to install for %q: choose %s", name, languageList())
+	}
+	root, _ := e.fence.Root("") // installing needs no project
+	server, fetched, err := servers.Install(ctx, name, servers.Project{Root: root})
+	if err != nil {
+		return Answer{}, err
+	}
+	text := fmt.Sprintf("%s is already installed, at %s\n", server, server.Path)
+	if fetched {
+		text = fmt.Sprintf("Installed %s at %s\n", server, server.Path)
+	}
+	if name == language.Go.Name {
+		text += "ripple analyses Go by itself, unless your settings.toml has go = \"gopls\" under [servers].\n"
+	}
+	return masked(Answer{Text: text, Complete: true}), nil
+}
+
+func languageList() string {
+	var names []string
+	for _, l := range language.All() {
+		names = append(names, l.Name)
+	}
+	return strings.Join(names[:len(names)-1], ", ") + " or " + names[len(names)-1]
+}
