@@ -44,3 +44,26 @@ func (l *Locations) UnmarshalJSON(data []byte) error {
 	}
 	return nil
 }
+
+// Markup is the text of a hover. It decodes from a string, an object with a
+// value, or a list of those.
+type Markup string
+
+// UnmarshalJSON implements [json.Unmarshaler].
+func (m *Markup) UnmarshalJSON(data []byte) (err error) {
+	var parts []Markup
+	var object struct{ Value string }
+	switch {
+	case bytes.HasPrefix(data, []byte("[")):
+		err = json.Unmarshal(data, &parts)
+	case bytes.HasPrefix(data, []byte("{")):
+		err = json.Unmarshal(data, &object)
+	default:
+		err = json.Unmarshal(data, &object.Value)
+	}
+	*m = Markup(object.Value)
+	for _, part := range parts {
+		*m += part + "\n"
+	}
+	return err
+}

@@ -113,6 +113,9 @@ func (l *lexer) next() {
 		end := l.nameEnd(l.pos)
 		switch {
 		case l.quoted(end):
+		case end > l.pos && l.isApostrophe(end):
+			l.emit(Name, end)
+			l.emit(Punct, end+1)
 		case end > l.pos:
 			l.emit(Name, end)
 		default:
@@ -139,6 +142,13 @@ func (l *lexer) nameEnd(pos int) int {
 		}
 	}
 	return pos
+}
+
+// isApostrophe reports whether the name that ends at an offset goes on as a word
+// of prose does, such as "don't". Only a keyword can touch a string like that.
+func (l *lexer) isApostrophe(end int) bool {
+	return l.Markup && end < len(l.text) && l.text[end] == '\'' &&
+		!slices.Contains([]string{"from", "import", "return", "case", "in", "of", "typeof", "else", "throw", "yield", "await", "default"}, l.text[l.pos:end])
 }
 
 // quoted scans a string, if one opens at the offset after an acceptable prefix.

@@ -19,6 +19,7 @@ type Syntax struct {
 	Imports []string
 
 	Regexps    bool // a slash may open a regular expression
+	Markup     bool // prose may stand between tags
 	Indented   bool // indentation makes blocks
 	Docstrings bool // a string that is a whole statement is a comment
 }
@@ -73,5 +74,6 @@ var (
 		NameBytes: "$#",
 		Imports:   []string{"import"},
 		Regexps:   true,
+		Markup:    true,
 	}
 )

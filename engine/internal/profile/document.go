@@ -25,7 +25,7 @@ type Document struct {
 	Star   bool // it takes in or passes on all the names of another module
 	Global bool // other files see its declarations without importing it
 
-	Mentions []Mention // in source order, but for those that are Requested
+	Mentions []Mention // in source order, but for those that are Requested or Declared
 
 	test     bool
 	names    map[string]int // of symbols
@@ -112,6 +112,7 @@ const (
 	Module                 // as a file
 	Quoted                 // not at all: it is in a string
 	Own                    // as the class of the method that it is in
+	Declared               // as the symbol whose declared name it is
 	Requested              // among offers
 )
 

@@ -27,12 +27,19 @@ var python = &Profile{
 	Index:        []string{"__init__"},
 	Constructors: []string{"__init__", "__new__", "__post_init__"},
 	CallMethod:   "__call__",
-	ClassObject:  func(hover string) bool { return strings.Contains(hover, "type[") || strings.Contains(hover, "<class ") },
+	ClassObject:  describesClass,
 	Providers:    conftests,
 	Structural:   true,
 }
 
 const pythonProbe = "_ripple_probe.py"
+
+// describesClass reports whether a hover's first line gives a class as the type:
+// "x: type[Cart]", "<class 'Cart'>", or "class Cart(" where it is called.
+func describesClass(hover string) bool {
+	line, _, _ := strings.Cut(strings.TrimPrefix(hover, "```python\n"), "\n")
+	return strings.Contains(line, "type[") || strings.Contains(line, "<class '") || strings.HasPrefix(line, "class ")
+}
 
 // setUpPython writes each server's configuration anew. The project's own could
 // name an interpreter to run, or leave files out. No interpreter is needed: the

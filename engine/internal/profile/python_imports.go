@@ -62,6 +62,9 @@ func (d *Document) scanPythonImport(s Span) {
 			d.mentionPythonModule(d.chain(item.First))
 		default:
 			d.mention(item.First, Bare, index.Import).Scoped = true
+			if d.is(item.First+1, "as") && d.isName(item.First+2) {
+				d.mention(item.First+2, Bare, index.Import).Scoped = true
+			}
 		}
 	}
 }

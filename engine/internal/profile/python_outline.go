@@ -395,9 +395,24 @@ func (d *Document) outlineAssignment(s Span, scope pythonScope) {
 	}
 	for _, target := range d.targets(s) {
 		if target.End == target.First+1 && d.isName(target.First) {
-			d.declarePython(kind, declaration{s, target.First, s.End}, scope)
+			i := d.declarePython(kind, declaration{s, target.First, s.End}, scope)
+			if class := d.classHeld(s); class >= 0 && d.File.Symbols[i].Kind == kind {
+				d.Details[i].Result = d.tokens[class].Start
+			}
 		}
 	}
+}
+
+// classHeld returns the name in "x = Name" or "x: type[Name]", or else -1. If it
+// is a class, then calling x gives one of its values.
+func (d *Document) classHeld(s Span) int {
+	if d.equals(s.First+1) && d.isName(s.First+2) && d.chain(s.First+2).End == s.End {
+		return s.End - 1
+	}
+	if open := d.chain(s.First + 2).End; d.is(s.First+1, ":") && d.is(open-1, "type", "Type") && d.is(open, "[") && d.isName(open+1) {
+		return d.chain(open+1).End - 1
+	}
+	return -1
 }
 
 // outlineNameList reads a list of the names that a module exports, or of the

@@ -21,7 +21,8 @@ type pythonScanner struct {
 
 func scanPython(d *Document) {
 	s := pythonScanner{d, d.scope(), map[int]bool{}, map[int]bool{}, map[int][]string{}}
-	walk(d.statements(), s.noteStatement)
+	statements := d.statements()
+	walk(statements, s.noteStatement)
 	imports := d.imports
 	for i := 0; d.has(i); i++ {
 		switch {
@@ -37,6 +38,7 @@ func scanPython(d *Document) {
 		}
 	}
 	d.scanFixtures()
+	walk(statements, s.scanAlias)
 }
 
 func (s pythonScanner) noteStatement(st statement) bool {
@@ -65,6 +67,20 @@ func (s pythonScanner) noteStatement(st statement) bool {
 		for _, item := range s.items(list) {
 			s.operators[s.find(item, "as")-1] = methods
 		}
+	}
+	return true
+}
+
+// scanAlias makes a function the implementation of another name for it, as in
+// "__radd__ = __add__": whoever calls the one runs the other.
+func (s pythonScanner) scanAlias(statement statement) bool {
+	alias := statement.First
+	if statement.End != alias+3 || !s.declares(alias) || !s.equals(alias+1) {
+		return true
+	}
+	scope, _ := Split(s.owner(alias).Name)
+	if function, ok := s.names[join(scope, s.word(alias+2))]; ok && s.File.Symbols[function].Kind.Callable() {
+		s.mention(alias, Declared, index.Override).From = function
 	}
 	return true
 }

@@ -91,12 +91,21 @@ func (s typeScriptScanner) scanName(i int) {
 			kind = index.Read
 		}
 		s.mention(i, Key, kind).Scoped = shorthand && s.scope[name]
+	case s.isIntrinsicTag(i):
+		s.mention(i, Key, index.Read)
 	case !typeScriptKeywords[name]:
 		m := s.mention(i, Bare, s.kind(i))
 		m.Local = s.isLocal(i)
 		m.Scoped = s.scope[name] && !m.Local
 		m.Plain = s.isPlain(i, m.Kind)
 	}
+}
+
+// isIntrinsicTag recognises the div of <div> and </div>, a member of JSX's table of tags.
+func (s typeScriptScanner) isIntrinsicTag(i int) bool {
+	first := s.word(i)[0]
+	opens := s.is(i-1, "<") && (!s.touches(i-1) || !s.is(i-2, ")", "]")) && !s.scope[s.word(i)]
+	return s.jsx && 'a' <= first && first <= 'z' && s.touches(i) && !s.is(i+1, ".") && (opens || s.spells(i-2, "</"))
 }
 
 // isLocal reports whether a name is a variable of some block around it.

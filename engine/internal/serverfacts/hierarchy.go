@@ -106,6 +106,30 @@ func basesIn(file *index.File) map[string][]index.Ref {
 	return bases
 }
 
+// answerOwn answers the mentions that the file's own outline settles: a declared
+// name, and a member of super() for which the server has found nothing.
+func (r *resolver) answerOwn(ctx context.Context) error {
+	for i, m := range r.doc.Mentions {
+		if m.Place == profile.Declared {
+			declared, _, _ := r.unit.at(m.Offset)
+			r.answers[i].targets = []target{{symbol: declared}}
+		}
+		if m.Kind != index.ExactCall || m.Place != profile.Member || len(r.answers[i].places) > 0 {
+			continue
+		}
+		if class, ok := (symbol{r.unit, m.From}).parent(); ok {
+			ancestry, err := r.ancestry(ctx, class, m.Offset)
+			if err != nil {
+				return err
+			}
+			if member, ok := firstMember(ancestry[1:], m.Name); ok {
+				r.answers[i].targets = []target{{symbol: member}}
+			}
+		}
+	}
+	return nil
+}
+
 // addShapes lists the members of each class, and those that each interface
 // requires, inherited ones included.
 func (r *resolver) addShapes(ctx context.Context) error {

@@ -4,12 +4,13 @@ package serverfacts
 // variable, of an object, and of an operator's method.
 
 import (
+	"cmp"
 	"context"
-	"encoding/json"
 	"slices"
 
 	"ripple/engine/internal/profile"
 	"ripple/index"
+	"ripple/lsp/protocol"
 )
 
 func (r *resolver) addImplied(ctx context.Context) error {
@@ -40,7 +41,7 @@ func (r *resolver) addImplied(ctx context.Context) error {
 			class, _ := symbol{r.unit, m.From}.parent()
 			steps = append(steps, func(ctx context.Context) error { return r.constructUnnamed(ctx, m, class) })
 		} else if m.Kind == index.Call && (isVariable || isLocal) && m.Receiver == 0 {
-			steps = append(steps, func(ctx context.Context) error { return r.callValue(ctx, m) })
+			steps = append(steps, func(ctx context.Context) error { return r.callValue(ctx, m, a) })
 		}
 		if slices.ContainsFunc(m.Operators, func(name string) bool { return r.vocabulary[name] != 0 }) {
 			steps = append(steps, func(ctx context.Context) error { return r.callOperators(ctx, m, a) })
@@ -56,12 +57,19 @@ func (r *resolver) typesOf(ctx context.Context, m *profile.Mention) ([]target, e
 }
 
 // callValue records what calling a variable runs.
-func (r *resolver) callValue(ctx context.Context, m *profile.Mention) error {
+func (r *resolver) callValue(ctx context.Context, m *profile.Mention, a answer) error {
+	held, err := r.resultsOf(ctx, slices.DeleteFunc(slices.Clone(a.targets), func(t target) bool { return t.kind().Callable() }), m.Offset)
+	for _, class := range held {
+		err = cmp.Or(err, r.constructUnnamed(ctx, m, class.symbol))
+	}
+	if err != nil || len(held) > 0 {
+		return err
+	}
 	types, err := r.typesOf(ctx, m)
 	if err != nil {
 		return err
 	}
-	var hover struct{ Contents json.RawMessage }
+	var hover struct{ Contents protocol.Markup }
 	if slices.ContainsFunc(types, isType) {
 		if err := r.ask(ctx, "textDocument/hover", r.doc.File.Path, m.Offset, &hover); err != nil {
 			return err

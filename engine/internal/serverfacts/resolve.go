@@ -49,7 +49,7 @@ func (r *resolver) resolve(ctx context.Context) error {
 		return err
 	}
 	r.noteOwnBases()
-	for _, step := range []func(context.Context) error{r.answerRequests, r.answerTraced, r.addMentions, r.addImplied, r.addShapes, r.addImplementations} {
+	for _, step := range []func(context.Context) error{r.answerOwn, r.answerRequests, r.answerTraced, r.addMentions, r.addImplied, r.addShapes, r.addImplementations} {
 		if err := step(ctx); err != nil {
 			return err
 		}

@@ -1,0 +1,190 @@
+package serverfacts
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+
+	"golang.org/x/tools/txtar"
+
+	"ripple/engine/internal/home"
+	"ripple/engine/internal/language"
+	"ripple/engine/internal/profile"
+	"ripple/engine/internal/servers"
+	"ripple/engine/internal/source"
+)
+
+func TestMain(m *testing.M) {
+	if fault := os.Getenv(faultVariable); fault != "" {
+		serveFaultily(fault)
+		return
+	}
+	os.Exit(runInOwnHome(m))
+}
+
+// runInOwnHome keeps the tests out of the user's cache, but for its servers.
+func runInOwnHome(m *testing.M) int {
+	if cache, err := home.Cache(); err == nil && os.Getenv("RIPPLE_SERVERS") == "" {
+		os.Setenv("RIPPLE_SERVERS", filepath.Join(cache, "servers"))
+	}
+	dir, err := os.MkdirTemp("", "ripple-test-")
+	if err != nil {
+		panic(err)
+	}
+	defer os.RemoveAll(dir)
+	os.Setenv("RIPPLE_HOME", dir)
+	return m.Run()
+}
+
+// forEachServer runs a test with the pinned server of a language, which CI must
+// have, and with each other one that is present.
+func forEachServer(t *testing.T, l *language.Language, test func(t *testing.T, server string)) {
+	for i, name := range servers.Names(l.Name) {
+		if _, err := servers.Find(l.Name, name, servers.Project{}); i == 0 || err == nil {
+			t.Run(name, func(t *testing.T) { test(t, name) })
+		}
+	}
+}
+
+// readCase returns the comment, the files and the language of an archive.
+func readCase(t *testing.T, path string) (comment string, files map[string]string, l *language.Language) {
+	archive, err := txtar.ParseFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	files = map[string]string{}
+	for _, file := range archive.Files {
+		files[file.Name] = string(file.Data)
+	}
+	return string(archive.Comment), files, language.Of(archive.Files[len(archive.Files)-1].Name)
+}
+
+var placeOfUse = regexp.MustCompile(`(?m)^  (\d+:\d+ )?`)
+
+// expect checks the "want" and "deny" lines of a text against the facts.
+func (h *harness) expect(t *testing.T, expectations string) {
+	t.Helper()
+	lines := strings.Split(placeOfUse.ReplaceAllString(h.describe(), ""), "\n")
+	for line := range strings.SplitSeq(expectations, "\n") {
+		if verb, fact, _ := strings.Cut(line, ": "); verb == "want" && !slices.Contains(lines, fact) || verb == "deny" && slices.Contains(lines, fact) {
+			t.Error(line)
+		}
+	}
+	if t.Failed() {
+		t.Logf("the facts:\n%s", h.describe())
+	}
+}
+
+func TestFacts(t *testing.T) {
+	cases, _ := filepath.Glob("testdata/*.txtar")
+	for _, path := range cases {
+		t.Run(filepath.Base(path), func(t *testing.T) {
+			comment, files, l := readCase(t, path)
+			forEachServer(t, l, func(t *testing.T, server string) {
+				h := newHarness(t, l, server, newTree(t, files))
+				h.update(t)
+				if h.expect(t, comment); strings.Contains(h.describe(), " GAP ") {
+					t.Errorf("the facts have a gap:\n%s", h.describe())
+				}
+				if entries, _ := os.ReadDir(h.tree.root); len(entries) > 0 {
+					t.Errorf("%s was written into the project", entries[0].Name())
+				}
+			})
+		})
+	}
+}
+
+func writeFile(t *testing.T, path, content string) {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.WriteFile(path, []byte(content), 0o700); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestVirtualEnvironmentIsReadButNotRun(t *testing.T) {
+	forEachServer(t, language.Python, func(t *testing.T, server string) {
+		tree := newTree(t, map[string]string{
+			"app.py":         "from boxes import wrap\nclass Gift:\n    def open(self): ...\ndef main():\n    wrap(Gift()).open()\n",
+			"pyproject.toml": "[tool.pyright]\nvenvPath = '.'\nvenv = '.venv'\n",
+		})
+		venv, marker := filepath.Join(tree.root, ".venv"), filepath.Join(t.TempDir(), "ran")
+		writeFile(t, filepath.Join(venv, "pyvenv.cfg"), "home = /usr/bin\n")
+		writeFile(t, filepath.Join(venv, "lib/python3.12/site-packages/boxes.py"), "def wrap[T](value: T) -> T: ...\n")
+		for _, program := range []string{"python", "python3", "node", "ty", "basedpyright-langserver"} {
+			writeFile(t, filepath.Join(venv, "bin", program), "#!/bin/sh\n: > '"+marker+"'\n")
+		}
+		h := newHarness(t, language.Python, server, tree)
+		t.Setenv("VIRTUAL_ENV", venv)
+		t.Setenv("PATH", filepath.Join(venv, "bin")+string(filepath.ListSeparator)+os.Getenv("PATH"))
+		h.update(t)
+		h.expect(t, "want: main -> call app.py:Gift.open")
+		if _, err := os.Stat(marker); err == nil {
+			t.Error("a program of the virtual environment was run")
+		}
+	})
+}
+
+func TestTreeThatIsNotOnTheDisk(t *testing.T) {
+	tree := newTree(t, map[string]string{
+		"app.py":     "from deleted import old\nfrom added import new\nfrom ignored import made\nclass A:\n    def f(self): ...\ndef main():\n    old(); new(A()).f(); made(A()).f()\n",
+		"deleted.py": "def old(): ...\n",
+	})
+	writeFile(t, filepath.Join(tree.root, "added.py"), "def new[T](value: T) -> T: ...\n")
+	writeFile(t, filepath.Join(tree.root, "ignored.py"), "def made[T](value: T) -> T: ...\n")
+	tree.overlaid = []string{"added.py", "deleted.py"}
+	h := newHarness(t, language.Python, "", tree)
+	h.update(t)
+	h.expect(t, "want: main -> call deleted.py:old\nwant: main -> call /untyped:f")
+	if runtime.GOOS != "windows" { // it takes a link to see an ignored file
+		h.expect(t, "want: main -> call app.py:A.f")
+	}
+}
+
+func TestMissingServerIsAGap(t *testing.T) {
+	t.Setenv("PATH", t.TempDir())
+	t.Setenv("RIPPLE_SERVERS", t.TempDir())
+	tree := newTree(t, map[string]string{"a.py": "def f(): ...\nf()\n"})
+	h := harnessFor(t, New(Options{Language: language.Python, Root: tree.root}), language.Python, tree)
+	h.update(t)
+	if got := h.describe(); !strings.Contains(got, "GAP no language server for python was found: run `uv tool install basedpyright`") || !strings.Contains(got, "function f") {
+		t.Errorf("the facts are:\n%s", got)
+	}
+}
+
+// Code that is cut off anywhere is ordinary input.
+func TestBrokenCodeIsRead(t *testing.T) {
+	cases, _ := filepath.Glob("testdata/*.txtar")
+	for _, path := range cases {
+		_, files, l := readCase(t, path)
+		broken := map[string]string{}
+		for name, content := range files {
+			if language.Of(name) != l {
+				broken[name] = content
+				continue
+			}
+			for cut := 0; cut < len(content); cut++ {
+				for side, part := range []string{content[:cut], content[cut:]} {
+					part = strings.ToValidUTF8(part, "")
+					profile.Of(l).Scan(profile.Of(l).Read(name, source.New(part), nil))
+					if cut%97 == 11 {
+						broken[fmt.Sprintf("%s/cut%d_%d%s", filepath.Dir(name), cut, side, filepath.Base(name))] = part
+					}
+				}
+			}
+		}
+		t.Run(filepath.Base(path), func(t *testing.T) {
+			tree := newTree(t, nil)
+			for name, content := range broken {
+				tree.files[filepath.ToSlash(filepath.Clean(name))] = source.New(content)
+			}
+			newHarness(t, l, "", tree).update(t)
+		})
+	}
+}
