@@ -79,6 +79,11 @@ func (d *Document) outlineAssignedExports() []Span {
 		case exports, d.is(first, "Object") && d.is(target.End+1, "exports", "module"),
 			d.is(first, "export") && d.is(first+1, "=", "default") && statement.End <= d.chain(first+2).End+1:
 			d.expose(0, statement)
+			for i := statement.First; i < statement.End; i++ { // the second names that it gives
+				if d.isName(i) && d.is(i+1, "=", ":") && d.isName(i+2) && !d.is(i, "exports", "export", d.word(i+2)) {
+					d.bind(d.word(i), d.word(i+2), "exports")
+				}
+			}
 		}
 	}
 	return declared

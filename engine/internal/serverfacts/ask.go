@@ -127,9 +127,7 @@ func (r *resolver) follow(ctx context.Context, unit *unit, text *source.Text, of
 	if hops == maxHops || word == "" || here && (!imported || offset == m.Offset) {
 		return nil, nil
 	}
-	if !imported {
-		offset = valueOf(text.Content, offset+len(word), offset)
-	}
+	offset = valueOf(text.Content, offset+len(word), offset)
 	onward := profile.Mention{Name: wordAt(text.Content, offset), Offset: offset}
 	a, err := r.resolveAt(ctx, definition, unit.file.Path, offset, &onward, hops+1)
 	return a.targets, err

@@ -61,7 +61,12 @@ func (a *analyzer) startSession(ctx context.Context, texts *texts) (*session, er
 		_ = s.mirror.remove()
 		return nil, err
 	}
-	if err := s.sendOpen(probe.Path, probe.Text); err != nil {
+	// One question goes alone. Until a server has its settings it puts messages
+	// aside, and some deadlock if they have put aside many.
+	if err = s.sendOpen(probe.Path, probe.Text); err == nil {
+		err = s.vouch(ctx, func() error { return nil })
+	}
+	if err != nil {
 		_ = s.close()
 		return nil, err
 	}
