@@ -71,7 +71,7 @@ func (d *Document) bindTypeScriptImports() {
 			from, _ = d.unquote(i)
 			clause = d.clauseOf(i)
 			d.Imported = append(d.Imported, moduleWords(from)...)
-			isModule = true
+			isModule = isModule || !d.reads(i-2, "import", "(")
 		case d.is(i, "export", "exports"):
 			isModule = true
 			open := i + 1

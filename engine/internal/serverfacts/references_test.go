@@ -24,7 +24,7 @@ import (
 var (
 	repoFlag     = flag.String("repo", "", "the repository in which TestReferences compares uses with a server's")
 	languageFlag = flag.String("language", "python", "its language")
-	serverFlag   = flag.String("server", "", "the server, if not the best one present")
+	serverFlag   = flag.String("server", "", "the server, if not the best one present; for Go, none means the built-in analyzer")
 	sampleFlag   = flag.Int("sample", 200, "how many symbols to compare")
 	symbolFlag   = flag.String("symbol", "", "compare only the symbol of this name")
 	examplesFlag = flag.Int("examples", 4, "how many places to show for each kind of difference")
@@ -51,8 +51,12 @@ func TestReferences(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
+	facts := h.facts
+	if l == language.Go && *serverFlag == "" {
+		facts = builtInFacts(t, h.tree).facts
+	}
 	if *sampleFlag > 0 {
-		compareWithReferences(t, h, h.facts, *sampleFlag).check(t, 0.99)
+		compareWithReferences(t, h, facts, *sampleFlag).check(t, 0.99)
 	}
 }
 
