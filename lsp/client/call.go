@@ -15,15 +15,15 @@ import (
 	"github.com/sourcegraph/jsonrpc2"
 )
 
-// A Refusal is an error that the server gave as its answer to one request.
+// A RefusalError is an error that the server gave as its answer to one request.
 // After it, unlike after any other error, the server is still in good order.
-type Refusal struct {
+type RefusalError struct {
 	Method  string
 	Code    int64
 	Message string
 }
 
-func (r *Refusal) Error() string { return fmt.Sprintf("refused %s: %.300s", r.Method, r.Message) }
+func (r *RefusalError) Error() string { return fmt.Sprintf("refused %s: %.300s", r.Method, r.Message) }
 
 // The codes with which a server asks for a request to be sent again.
 const (
@@ -61,7 +61,7 @@ func (c *Client) Call(ctx context.Context, method string, params, result any) er
 		case answer.Error == nil:
 			return c.decode(method, answer.Result, result)
 		case answer.Error.Code != codeContentModified && answer.Error.Code != codeServerCancelled:
-			return &Refusal{Method: method, Code: answer.Error.Code, Message: answer.Error.Message}
+			return &RefusalError{Method: method, Code: answer.Error.Code, Message: answer.Error.Message}
 		case pause > 3*time.Second:
 			return fmt.Errorf("keeps putting off %s: %s", method, answer.Error.Message)
 		}

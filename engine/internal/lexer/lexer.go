@@ -232,7 +232,7 @@ func (l *lexer) expectsOperand() bool {
 		case Comment:
 			continue
 		case Punct:
-			return !strings.Contains(")]}<", t.Text(l.text))
+			return !strings.ContainsAny(t.Text(l.text), ")]}<")
 		case Name:
 			return slices.Contains([]string{"return", "case", "typeof", "yield", "await", "in", "of"}, t.Text(l.text))
 		default:

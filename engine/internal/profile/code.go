@@ -29,6 +29,8 @@ type code struct {
 // A Span is the tokens from First up to, but not including, End.
 type Span struct{ First, End int }
 
+var closers = map[string]string{"(": ")", "[": "]", "{": "}"}
+
 func newCode(text *source.Text, syntax *lexer.Syntax) code {
 	c := code{Text: text, syntax: syntax, all: lexer.Tokens(text.Content, syntax)}
 	c.tokens = slices.DeleteFunc(slices.Clone(c.all), func(t lexer.Token) bool { return t.Kind == lexer.Comment })
@@ -37,7 +39,7 @@ func newCode(text *source.Text, syntax *lexer.Syntax) code {
 	for i, t := range c.tokens {
 		c.partners[i] = int32(i)
 		nesting, top := t.Nesting(text.Content), open[len(open)-1]
-		if nesting < 0 && top >= 0 && strings.Contains("()[]{}", c.word(int(top))+c.word(i)) {
+		if nesting < 0 && top >= 0 && c.is(i, closers[c.word(int(top))]) {
 			c.partners[i], c.partners[top] = top, int32(i)
 			open = open[:len(open)-1]
 		}
@@ -206,7 +208,7 @@ func (c *code) chain(i int) Span {
 // equals reports whether a token is an assignment's "=", not part of an operator.
 func (c *code) equals(i int) bool {
 	return c.is(i, "=") && !c.spells(i, "==") && !c.spells(i, "=>") &&
-		(!c.touches(i) || !strings.Contains("=!<>+-*/%&|^:?@", c.word(i-1)))
+		(!c.touches(i) || c.tokens[i-1].Kind != lexer.Punct || !strings.ContainsAny(c.word(i-1), "=!<>+-*/%&|^:?@"))
 }
 
 var updates = strings.Fields("+= -= *= /= %= &= |= ^= **= //= <<= >>= &&= ||= ??= &^= ++ --")

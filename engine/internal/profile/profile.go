@@ -7,6 +7,7 @@ package profile
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"ripple/engine/internal/analysis"
@@ -101,10 +102,8 @@ func (p *Profile) ID(file string) string {
 // ModuleName returns the last word of an import of a file.
 func (p *Profile) ModuleName(file string) string {
 	stem, _, _ := strings.Cut(path.Base(file), ".")
-	for _, index := range p.Index {
-		if stem == index {
-			return path.Base(path.Dir(file))
-		}
+	if slices.Contains(p.Index, stem) {
+		return path.Base(path.Dir(file))
 	}
 	return stem
 }

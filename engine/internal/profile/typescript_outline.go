@@ -88,7 +88,17 @@ func (d *Document) outlineEntry(entry protocol.DocumentSymbol, scope typeScriptS
 		return
 	}
 	inner := typeScriptScope{name: join(scope.name, entry.Name), public: public && !isModule, members: !isModule}
-	for _, child := range entry.Children {
+	d.outlineMembers(entry.Children, kind, holder, inner)
+	if has("type") {
+		d.outlineTypeLiteral(at.Span, inner)
+	} else if d.isJavaScript() && kind.IsType() {
+		d.outlineThisFields(holder, inner)
+	}
+}
+
+// outlineMembers declares the children that stand directly inside a brace.
+func (d *Document) outlineMembers(children []protocol.DocumentSymbol, kind index.Kind, holder int, inner typeScriptScope) {
+	for _, child := range children {
 		// Parameters declare fields too. Shorthand properties declare nothing.
 		span := d.span(child.Range)
 		parent := d.parent(span.First)
@@ -96,11 +106,6 @@ func (d *Document) outlineEntry(entry protocol.DocumentSymbol, scope typeScriptS
 		if isParameter || parent == holder && (kind.IsType() || span.End > span.First+1 && !d.is(span.First, ".")) {
 			d.outlineEntry(child, inner)
 		}
-	}
-	if has("type") {
-		d.outlineTypeLiteral(at.Span, inner)
-	} else if d.isJavaScript() && kind.IsType() {
-		d.outlineThisFields(holder, inner)
 	}
 }
 

@@ -104,7 +104,7 @@ func (s typeScriptScanner) scanName(i int) {
 // isIntrinsicTag recognises the div of <div> and </div>, a member of JSX's table of tags.
 func (s typeScriptScanner) isIntrinsicTag(i int) bool {
 	first := s.word(i)[0]
-	opens := s.is(i-1, "<") && (!s.touches(i-1) || !s.is(i-2, ")", "]")) && !(s.scope[s.word(i)] && s.endsOperand(i-2))
+	opens := s.is(i-1, "<") && (!s.touches(i-1) || !s.is(i-2, ")", "]")) && (!s.scope[s.word(i)] || !s.endsOperand(i-2))
 	return s.jsx && 'a' <= first && first <= 'z' && s.touches(i) && !s.is(i+1, ".") && (opens || s.spells(i-2, "</"))
 }
 

@@ -54,7 +54,7 @@ func (r *resolver) ask(ctx context.Context, method, path string, offset int, res
 		uri = r.session.uri(path)
 	}
 	err := r.session.call(ctx, method, positionIn(uri, text, offset), result)
-	var refusal *client.Refusal
+	var refusal *client.RefusalError
 	if errors.As(err, &refusal) {
 		r.refused.Store(true)
 		return nil

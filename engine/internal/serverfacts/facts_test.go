@@ -169,7 +169,7 @@ func TestBrokenCodeIsRead(t *testing.T) {
 				broken[name] = content
 				continue
 			}
-			for cut := 0; cut < len(content); cut++ {
+			for cut := range len(content) {
 				for side, part := range []string{content[:cut], content[cut:]} {
 					part = strings.ToValidUTF8(part, "")
 					profile.Of(l).Scan(profile.Of(l).Read(name, source.New(part), nil))

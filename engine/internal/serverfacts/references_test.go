@@ -84,26 +84,7 @@ func compareWithReferences(t *testing.T, h *harness, facts map[string]*index.Fil
 	if err := s.open(s.texts.paths...); err != nil { // servers search only the projects of open files
 		t.Fatal(err)
 	}
-	uses, declared := map[site][]index.Use{}, map[site]bool{}
-	sites := map[index.Ref][]site{}
-	var candidates []index.Ref
-	for _, path := range slices.Sorted(maps.Keys(facts)) {
-		for _, use := range facts[path].Uses {
-			at := site{path, use.Line, use.Col}
-			uses[at], sites[use.To] = append(uses[at], use), append(sites[use.To], at)
-		}
-		for _, symbol := range facts[path].Symbols[1:] {
-			for _, decl := range symbol.Decls {
-				line, col := h.tree.files[path].Position(decl.Name)
-				declared[site{path, line, col}] = true
-			}
-			if symbol.Flags&index.TestCode == 0 && (*symbolFlag == "" || *symbolFlag == symbol.Name) {
-				candidates = append(candidates, index.Ref{Path: path, Name: symbol.Name})
-			}
-		}
-	}
-	rand.New(rand.NewPCG(1, 1)).Shuffle(len(candidates), func(i, j int) { candidates[i], candidates[j] = candidates[j], candidates[i] })
-
+	uses, declared, sites, candidates := tabulate(h, facts)
 	c := &comparison{differences: map[string][]string{}}
 	for _, ref := range candidates[:min(sample, len(candidates))] {
 		theirs := references(t, s, facts[ref.Path], ref.Name)
@@ -215,4 +196,28 @@ func (c *comparison) check(t *testing.T, share float64) {
 	if c.theirs == 0 || float64(c.shared) < share*float64(c.theirs) {
 		t.Errorf("that is less than %.1f%%", 100*share)
 	}
+}
+
+// tabulate indexes facts by site, and shuffles the symbols that may be sampled.
+func tabulate(h *harness, facts map[string]*index.File) (map[site][]index.Use, map[site]bool, map[index.Ref][]site, []index.Ref) {
+	uses, declared := map[site][]index.Use{}, map[site]bool{}
+	sites := map[index.Ref][]site{}
+	var candidates []index.Ref
+	for _, path := range slices.Sorted(maps.Keys(facts)) {
+		for _, use := range facts[path].Uses {
+			at := site{path, use.Line, use.Col}
+			uses[at], sites[use.To] = append(uses[at], use), append(sites[use.To], at)
+		}
+		for _, symbol := range facts[path].Symbols[1:] {
+			for _, decl := range symbol.Decls {
+				line, col := h.tree.files[path].Position(decl.Name)
+				declared[site{path, line, col}] = true
+			}
+			if symbol.Flags&index.TestCode == 0 && (*symbolFlag == "" || *symbolFlag == symbol.Name) {
+				candidates = append(candidates, index.Ref{Path: path, Name: symbol.Name})
+			}
+		}
+	}
+	rand.New(rand.NewPCG(1, 1)).Shuffle(len(candidates), func(i, j int) { candidates[i], candidates[j] = candidates[j], candidates[i] })
+	return uses, declared, sites, candidates
 }

@@ -148,7 +148,7 @@ func kindOfUse(m *profile.Mention, user, used symbol, kind index.UseKind) index.
 			return index.Write
 		}
 		return index.Read
-	case kind == index.Extend && !(user.kind().IsType() && used.kind().IsType()),
+	case kind == index.Extend && (!user.kind().IsType() || !used.kind().IsType()),
 		kind == index.Construct && !used.kind().IsType(),
 		kind&calls != 0 && used.kind().IsType():
 		return index.Read

@@ -202,7 +202,7 @@ func (s *session) path(uri lsp.DocumentURI) string {
 // call sends a request. A refusal that only means "nothing here" is no error.
 func (s *session) call(ctx context.Context, method string, params, result any) error {
 	err := s.client.Call(ctx, method, params, result)
-	var refusal *client.Refusal
+	var refusal *client.RefusalError
 	if errors.As(err, &refusal) && slices.ContainsFunc(s.profile.Harmless, func(part string) bool {
 		return strings.Contains(refusal.Message, part)
 	}) {

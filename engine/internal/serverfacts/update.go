@@ -143,7 +143,7 @@ func (u *update) read(ctx context.Context, s *session, path string) (*profile.Do
 	if err := s.open(path); err != nil {
 		return nil, err
 	}
-	var refusal *client.Refusal
+	var refusal *client.RefusalError
 	err = s.vouch(ctx, func() error {
 		params := lsp.DocumentSymbolParams{TextDocument: lsp.TextDocumentIdentifier{URI: s.uri(path)}}
 		outline, refusal = nil, nil
