@@ -41,6 +41,7 @@ func codeSymbol(c coder, s *Symbol) {
 	c.string(&s.Signature)
 	c.hash(&s.SignatureHash)
 	c.hash(&s.CodeHash)
+	c.int(&s.Size)
 	codeList(c, &s.Terms, codeSmall)
 }
 

@@ -188,6 +188,17 @@ type Match struct {
 	Score float64
 }
 
+// Compare puts the better match first, and of equals the one with the lower ID.
+func (m Match) Compare(other Match) int {
+	switch {
+	case m.Score > other.Score:
+		return -1
+	case m.Score < other.Score:
+		return 1
+	}
+	return cmp.Compare(m.ID, other.ID)
+}
+
 // Best returns up to n symbols that match a text, the best first. The Search may
 // be nil, which is slower.
 func (s *Search) Best(g *Graph, text string, n int) []Match {
@@ -205,7 +216,7 @@ func (s *Search) Best(g *Graph, text string, n int) []Match {
 			matches = append(matches, Match{id, score})
 		}
 	}
-	slices.SortFunc(matches, func(a, b Match) int { return cmp.Or(cmp.Compare(b.Score, a.Score), cmp.Compare(a.ID, b.ID)) })
+	slices.SortFunc(matches, Match.Compare)
 	return matches[:min(n, len(matches))]
 }
 

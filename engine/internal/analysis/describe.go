@@ -71,7 +71,7 @@ func (d *describer) describe(symbol *index.Symbol) {
 		}
 		signature.add(d.within(span{decl.Start, decl.Body}))
 	}
-	symbol.CodeHash, symbol.SignatureHash = code.sum, signature.sum
+	symbol.CodeHash, symbol.SignatureHash, symbol.Size = code.sum, signature.sum, code.size/sizeScale
 	if symbol.Kind != index.KindFile {
 		// The name counts twice, and brings a method its type's name.
 		symbol.Terms = index.Terms(append(texts, symbol.Name)...)

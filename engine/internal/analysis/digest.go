@@ -24,6 +24,7 @@ type digest struct {
 	text   string
 	syntax *lexer.Syntax
 	sum    uint64
+	size   int // in a model's tokens, times sizeScale
 
 	depth   int   // of brackets
 	indents []int // the widths of the open blocks
@@ -46,7 +47,22 @@ func (d *digest) add(tokens []lexer.Token) {
 		if t.Kind == lexer.String {
 			d.sum, text = Mix(d.sum, '"'), d.unquote(text)
 		}
-		d.sum = MixString(d.sum, text)
+		d.sum, d.size = MixString(d.sum, text), d.size+sizeOf(t)
+	}
+}
+
+const sizeScale = 20
+
+// sizeOf estimates what a token costs a model. Counting truly would take longer than
+// type checking, so that is left for the code that an answer shows.
+func sizeOf(t lexer.Token) int {
+	switch length := t.End - t.Start; t.Kind {
+	case lexer.Punct:
+		return 10
+	case lexer.Name:
+		return 14 + 2*length
+	default:
+		return 20 + 5*length
 	}
 }
 

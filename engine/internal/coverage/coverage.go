@@ -72,7 +72,9 @@ func ofView(v *indexer.View) Coverage {
 		}
 	}
 	for _, e := range v.Snapshot.Entries {
-		if e.Role == workspace.Source && e.Problem != "" {
+		if e.Minified() {
+			cov.Skipped = append(cov.Skipped, e.Path+" (minified)")
+		} else if e.Role == workspace.Source && e.Problem != "" {
 			note(e.Path, "skipped: "+e.Problem)
 		}
 	}
@@ -95,7 +97,7 @@ func ofView(v *indexer.View) Coverage {
 		cov.Gaps = append(cov.Gaps[:maxGaps], fmt.Sprintf("and %d more kinds of gap", n))
 	}
 	if len(cov.Skipped) > maxGaps {
-		cov.Skipped = append(cov.Skipped[:maxGaps], fmt.Sprintf("%d more folders", len(cov.Skipped)-maxGaps))
+		cov.Skipped = append(cov.Skipped[:maxGaps], fmt.Sprintf("%d more", len(cov.Skipped)-maxGaps))
 	}
 	return cov
 }

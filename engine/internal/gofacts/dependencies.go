@@ -45,7 +45,7 @@ type outsidePackage struct {
 
 func newDependencies(m *modules, b build, key uint64) *dependencies {
 	d := &dependencies{modules: m, build: b, wanted: map[string]bool{}, saved: map[string][]byte{}, units: map[string]*unit{}}
-	if cache, err := home.Cache(); err == nil && len(m.editable) == 0 {
+	if cache, err := home.Cache(); err == nil {
 		d.archive = filepath.Join(cache, "shared", fmt.Sprintf("go-%016x", key))
 		d.load()
 	}

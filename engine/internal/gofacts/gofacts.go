@@ -88,6 +88,7 @@ func (a *analyzer) Update(ctx context.Context, job *analysis.Job) error {
 	if err := p.loadFiles(ctx, job, a.files); err != nil {
 		return err
 	}
+	job.Memo = a.settle(p)
 	p.setKeys(a.key)
 
 	a.files = map[string]*goFile{}
@@ -108,18 +109,12 @@ func (a *analyzer) Update(ctx context.Context, job *analysis.Job) error {
 	return a.run(ctx, job, p, tasks)
 }
 
-// open finds the toolchain and the modules, and drops what they make obsolete.
+// open finds the toolchain and the modules.
 func (a *analyzer) open(ctx context.Context, job *analysis.Job) *project {
 	m := decodeMemo(job.Memo)
 	if m.Tools.Binary == "" || m.Stamp != m.stamp() {
 		m.Tools = findToolchain(ctx, a.options.FindGo())
 	}
-	modules := loadModules(job.Tree, m.Tools)
-	editable := goFilesUnder(modules.editable)
-	m.Probes = slices.Concat([]string{m.Tools.Binary, m.Tools.GOENV, filepath.Join(m.Tools.GOROOT, "VERSION")}, modules.probes, editable)
-	m.Stamp = m.stamp()
-	job.Memo, _ = json.Marshal(m) // it holds only strings and numbers
-
 	goVersion, _, _ := strings.Cut(m.Tools.GOVERSION, " ")
 	usual := build{system: m.Tools.GOOS, arch: m.Tools.GOARCH, goVersion: version.Lang(goVersion)}
 	for _, tag := range a.options.Tags {
@@ -127,14 +122,31 @@ func (a *analyzer) open(ctx context.Context, job *analysis.Job) *project {
 			usual = usual.flip(tag)
 		}
 	}
-	key := analysis.MixString(modules.key, usual.flipped)
+	return &project{tree: job.Tree, modules: loadModules(job.Tree, m.Tools), usual: usual, folders: map[string]*folder{}}
+}
+
+// settle works out the key of all that lies outside the project's Go files, drops
+// what a new key makes obsolete, and returns the memo by which to watch it.
+func (a *analyzer) settle(p *project) []byte {
+	tools := p.modules.tools
+	editable, unindexed := goFilesUnder(p.modules.editable), goFilesUnder(p.unindexedImports())
+	m := memo{Tools: tools, Probes: slices.Concat([]string{tools.Binary, tools.GOENV, filepath.Join(tools.GOROOT, "VERSION")}, p.modules.probes, editable, unindexed)}
+	m.Stamp = m.stamp()
+
+	key := analysis.MixString(p.modules.key, p.usual.flipped)
 	for _, file := range editable {
 		key = analysis.Mix(key, stamp.Of(file).Sum())
 	}
-	if key != a.key {
-		*a = analyzer{options: a.options, key: key, files: a.files}
+	for _, file := range unindexed { // by content, which is the same in another clone
+		if data, err := os.ReadFile(file); err == nil {
+			key = analysis.MixString(key, string(data))
+		}
 	}
-	return &project{tree: job.Tree, modules: modules, usual: usual, folders: map[string]*folder{}}
+	if key != a.key {
+		*a = analyzer{options: a.options, key: key}
+	}
+	data, _ := json.Marshal(m) // it holds only strings and numbers
+	return data
 }
 
 // goFilesUnder lists the folders and Go files in some trees.
@@ -143,9 +155,10 @@ func goFilesUnder(dirs []string) (files []string) {
 		_ = filepath.WalkDir(dir, func(name string, entry fs.DirEntry, err error) error { // it skips what it cannot read
 			switch {
 			case err != nil:
+				files = append(files, name) // it may yet be made
 			case entry.IsDir() && name != dir && (entry.Name()[0] == '.' || entry.Name() == "node_modules"):
 				return fs.SkipDir
-			case entry.IsDir() || strings.HasSuffix(name, ".go"):
+			case entry.IsDir() || entry.Type().IsRegular() && strings.HasSuffix(name, ".go"):
 				files = append(files, name)
 			}
 			return nil

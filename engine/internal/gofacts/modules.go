@@ -251,7 +251,24 @@ func (m *modules) outsideProject(vendor, importPath string) (place, bool) {
 			}
 		}
 	}
+	if dir := m.unindexed(importPath); isFolder(dir) {
+		return place{key: importPath, dir: dir}, true
+	}
 	return place{}, false
+}
+
+// unindexed returns the folder in which one of the project's modules would have a
+// package, or "" if that is none of theirs.
+func (m *modules) unindexed(importPath string) string {
+	for name := importPath; name != "." && name != "/"; name = path.Dir(name) {
+		if _, ok := m.outside[name]; ok {
+			break
+		}
+		if folder, ok := m.folderOf[name]; ok && name != importPath {
+			return m.absolute(folder, importPath[len(name)+1:])
+		}
+	}
+	return ""
 }
 
 func isFolder(dir string) bool {

@@ -156,6 +156,27 @@ func (p *project) imported(from *folder, importPath string) *folder {
 	return found.(*folder)
 }
 
+// unindexedImports returns the absolute folders of the packages that are imported
+// from within the project's modules but are not indexed: test data, or generated
+// code that git ignores. They serve as dependencies do.
+func (p *project) unindexedImports() []string {
+	var dirs []string
+	for _, from := range p.order {
+		for _, f := range from.files {
+			for _, importPath := range f.Imports {
+				if p.imported(from, importPath) == nil {
+					dirs = append(dirs, importPath)
+				}
+			}
+		}
+	}
+	dirs = sortedSet(dirs)
+	for i, importPath := range dirs {
+		dirs[i] = p.modules.unindexed(importPath)
+	}
+	return slices.DeleteFunc(dirs, func(dir string) bool { return dir == "" })
+}
+
 // nearest returns the build nearest to the usual one that meets a condition.
 func (p *project) nearest(condition constraint.Expr) (build, bool) {
 	if p.usual.allows(condition) {

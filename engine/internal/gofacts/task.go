@@ -185,13 +185,15 @@ func (x *extractor) addGaps() {
 	if x.crashed {
 		x.facts.Gaps = append(x.facts.Gaps, "the Go type checker gave up on the package")
 	}
-	missing := func(importPath string) bool { return importPath != "unsafe" && x.imports[importPath] == nil }
+	missing := slices.IndexFunc(x.file.Imports, func(importPath string) bool { return importPath != "unsafe" && x.imports[importPath] == nil })
 	switch {
-	case !slices.ContainsFunc(x.file.Imports, missing):
+	case missing < 0:
+	case x.project.imported(x.file.folder, x.file.Imports[missing]) != nil:
+		x.facts.Gaps = append(x.facts.Gaps, "an import cycle may hide some uses")
 	case x.project.modules.tools.Binary == "":
 		x.facts.Gaps = append(x.facts.Gaps, "Go is not on PATH, so imported types are unknown; install it from go.dev/dl")
 	default:
-		x.facts.Gaps = append(x.facts.Gaps, "an imported Go package was not found, so its types are unknown; run `go mod download`")
+		x.facts.Gaps = append(x.facts.Gaps, fmt.Sprintf("the package %s was not found, so its types are unknown; run `go mod download`", x.file.Imports[missing]))
 	}
 }
 

@@ -65,8 +65,7 @@ type Result struct {
 
 // Of returns the impact of a change on the graph that it led to.
 func Of(g *index.Graph, c *change.Set) *Result {
-	r := &Result{Graph: g, Change: c, slots: make([]int32, g.Len()), seeds: c.IDs()}
-	r.addDirect()
+	r := Direct(g, c)
 	r.spread()
 	for i := range r.Hits {
 		switch hit := &r.Hits[i]; {
@@ -78,6 +77,13 @@ func Of(g *index.Graph, c *change.Set) *Result {
 			r.Total++
 		}
 	}
+	return r
+}
+
+// Direct returns only the hits that are one step from a change, and no totals.
+func Direct(g *index.Graph, c *change.Set) *Result {
+	r := &Result{Graph: g, Change: c, slots: make([]int32, g.Len()), seeds: c.IDs()}
+	r.addDirect()
 	return r
 }
 

@@ -208,3 +208,34 @@ func (r *Result) TestCases() (n int) {
 	}
 	return n
 }
+
+// NearestTests returns up to n test cases that reach a change. It needs only the direct hits.
+// It looks no further than it must.
+func (r *Result) NearestTests(n int) (tests []index.ID) {
+	g := r.Graph
+	const maxVisited = 2000
+	var queue []index.ID
+	seen := map[index.ID]bool{}
+	visit := func(id index.ID) {
+		if !seen[id] && len(tests) < n && len(queue) < maxVisited {
+			if seen[id], queue = true, append(queue, id); g.Is(id, index.TestCase) {
+				tests = append(tests, id)
+			}
+		}
+	}
+	for i := range r.Hits {
+		if r.Hits[i].spreads {
+			visit(r.Hits[i].ID)
+		}
+	}
+	for i := 0; i < len(queue) && len(tests) < n; i++ {
+		for _, target := range overridden(queue[i:i+1:i+1], g, queue[i]) {
+			for _, edge := range g.Users(target) {
+				if edge.Kinds&reaching != 0 && !isForeign(g, target) {
+					visit(edge.Other)
+				}
+			}
+		}
+	}
+	return tests
+}

@@ -7,6 +7,7 @@ import (
 
 	"ripple/engine/internal/redact"
 	"ripple/engine/internal/source"
+	"ripple/index"
 )
 
 // Code is a file's text as it may be shown.
@@ -56,4 +57,15 @@ func (v *View) Code(path string) (*Code, error) {
 	}
 	c.files[path] = Mask(text)
 	return c.files[path], nil
+}
+
+// CodeOf returns the file of a symbol. It reports false if the file's facts are
+// pending and were drawn from another text, so that their lines cannot be trusted.
+func (v *View) CodeOf(id index.ID) (_ *Code, ok bool, err error) {
+	file := v.Graph.Info(id)
+	if hash, _ := v.Snapshot.Hash(file.Path); hash != file.Hash {
+		return nil, false, nil
+	}
+	code, err := v.Code(file.Path)
+	return code, err == nil, err
 }

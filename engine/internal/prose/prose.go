@@ -60,6 +60,15 @@ func Clip(text string, n int) string {
 	return text[:n] + "…"
 }
 
+// Around returns a line of code without its indentation or, if it is longer than n
+// bytes, the part near a column.
+func Around(line string, col, n int) string {
+	if start := col - n/2; len(line) > n && start > 0 && start < len(line) {
+		line = "…" + strings.ToValidUTF8(line[start:], "")
+	}
+	return Clip(strings.TrimSpace(line), n)
+}
+
 // Size returns a number of bytes in the unit that suits it.
 func Size(n int64) string {
 	size, units := float64(n)/1024, "KMGT"

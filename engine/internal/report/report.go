@@ -3,6 +3,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -19,7 +20,7 @@ import (
 
 // Options say how much of an impact to report.
 type Options struct {
-	Limit        int // zero for the default, which also shortens each entry
+	Limit        int // zero for the default, up to which each entry is kept short too
 	Sites, Tests bool
 }
 
@@ -130,14 +131,9 @@ func New(v *indexer.View, c *change.Set, options Options) (*Impact, error) {
 // code returns a file as it may be shown, if its facts are for that very text.
 func (b *builder) code(path string) (*indexer.Code, bool) {
 	file, _ := b.view.Graph.Lookup(index.Ref{Path: path})
-	if hash, _ := b.view.Snapshot.Hash(path); hash != b.view.Graph.Info(file).Hash {
-		return nil, false
-	}
-	code, err := b.view.Code(path)
-	if b.err == nil {
-		b.err = err
-	}
-	return code, err == nil
+	code, ok, err := b.view.CodeOf(file)
+	b.err = cmp.Or(b.err, err)
+	return code, ok
 }
 
 func (b *builder) read(path string) (string, bool) {
@@ -149,7 +145,7 @@ func (b *builder) read(path string) (string, bool) {
 
 func (b *builder) addSymbols() {
 	symbols := b.result.Change.Symbols
-	if b.options.Limit == 0 && len(symbols) > defaultSymbols {
+	if b.options.Limit <= defaultLimit && len(symbols) > defaultSymbols {
 		symbols = slices.Clone(symbols)
 		slices.SortStableFunc(symbols, func(a, b change.Symbol) int { return urgency(a) - urgency(b) })
 		symbols = symbols[:defaultSymbols]
@@ -201,7 +197,7 @@ func (b *builder) addEntries() {
 			e.Use = use
 		}
 		sites := r.Sites(hit, b.read)
-		if e.SitesTotal = len(sites); b.options.Limit == 0 {
+		if e.SitesTotal = len(sites); b.options.Limit <= defaultLimit {
 			sites = sites[:min(len(sites), defaultSites)]
 		}
 		for _, site := range sites {
@@ -291,7 +287,7 @@ func (b *builder) addSites() {
 	for _, site := range b.result.DirectSites(b.read) {
 		s := Site{Place: site.String(), Use: useOf(site.Kind)}
 		if code, ok := b.code(site.Path); ok {
-			s.Text = around(code.Line(site.Line), site.Col)
+			s.Text = prose.Around(code.Line(site.Line), site.Col, maxLine)
 			if slices.Contains(code.Masked, site.Line) {
 				b.masked = append(b.masked, fmt.Sprintf("%s:%d", site.Path, site.Line))
 			}
@@ -301,14 +297,6 @@ func (b *builder) addSites() {
 	if masked := slices.Compact(b.masked); len(masked) > 0 {
 		b.Notes = append(b.Notes, "A secret is masked in "+prose.Some(masked, len(masked))+": do not write the mask back.")
 	}
-}
-
-// around returns a line without its indentation, or of a long one the part near a column.
-func around(line string, col int) string {
-	if start := col - maxLine/2; len(line) > maxLine && start > 0 && start < len(line) {
-		line = "…" + strings.ToValidUTF8(line[start:], "")
-	}
-	return prose.Clip(strings.TrimSpace(line), maxLine)
 }
 
 func (b *builder) addTests() {

@@ -160,11 +160,7 @@ func (r *Impact) writeTests(b *strings.Builder, paint palette) {
 	if possible := len(cases) - r.TestCases; possible > 0 {
 		heading += fmt.Sprintf(", of which %d only may reach the change", possible)
 	}
-	limit := defaultTests
-	if r.options.Limit > 0 {
-		limit = r.options.Limit
-	}
-	if len(cases) > limit {
+	if limit := max(r.options.Limit, defaultTests); len(cases) > limit {
 		heading, cases = heading+fmt.Sprintf("; showing the nearest %d", limit), cases[:limit]
 	}
 	b.WriteString("\n" + paint(bold, heading) + "\n")

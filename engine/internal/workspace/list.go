@@ -22,8 +22,8 @@ const MaxFiles = 500_000
 // dependencyFolders hold other people's code, whether or not git ignores them.
 var dependencyFolders = []string{"node_modules", "site-packages"}
 
-// roleOf says what a file is to the index. Go's own tools pass over vendor and
-// testdata folders, where code is another project's or is broken on purpose.
+// roleOf says what a file is to the index. It passes over testdata and Go's
+// vendor folders, where code is another project's or is broken on purpose.
 func roleOf(file string, project settings.Project) Role {
 	if file == settings.ProjectFile || path.Base(file) == ".gitignore" {
 		return Config
@@ -36,7 +36,7 @@ func roleOf(file string, project settings.Project) Role {
 		return Other
 	}
 	for folder := range strings.SplitSeq(path.Dir(file), "/") {
-		if slices.Contains(dependencyFolders, folder) || lang == language.Go && (folder == "vendor" || folder == "testdata") {
+		if slices.Contains(dependencyFolders, folder) || folder == "testdata" || folder == "vendor" && lang == language.Go {
 			return Other
 		}
 	}

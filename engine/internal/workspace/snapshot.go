@@ -33,6 +33,9 @@ type Entry struct {
 	stamp uint64 // zero if the file must be read again
 }
 
+// Minified reports whether the file is left unread only because it is a bundle.
+func (e Entry) Minified() bool { return e.Problem == errMinified.Error() }
+
 // An Omission is a folder whose files are not in a snapshot, though git does not
 // ignore them.
 type Omission struct {

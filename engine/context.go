@@ -1,0 +1,81 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+
+	"ripple/engine/internal/change"
+	"ripple/engine/internal/prose"
+	"ripple/engine/internal/selection"
+	"ripple/engine/internal/tokens"
+	"ripple/index"
+)
+
+const (
+	defaultTokens = 8000
+	maxTaskLength = 100_000
+)
+
+// Context answers "what must a model read to make this change?": the changed code,
+// then what is most likely to be needed with it, within a budget.
+func (e *Engine) Context(ctx context.Context, options ContextOptions) (Answer, error) {
+	return e.choose(ctx, options, func(s *selection.Selection) (string, error) { return s.Text, nil })
+}
+
+// Explain returns, as JSON, the very selection that [Engine.Context] makes for the
+// same options, with the reasons for it.
+func (e *Engine) Explain(ctx context.Context, options ContextOptions) (Answer, error) {
+	return e.choose(ctx, options, func(s *selection.Selection) (string, error) { return prose.JSON(s.Explain()) })
+}
+
+func (e *Engine) choose(ctx context.Context, options ContextOptions, write func(*selection.Selection) (string, error)) (Answer, error) {
+	terms := selection.Options{
+		Task:   strings.TrimSpace(options.Task),
+		Budget: cmp.Or(options.MaxTokens, defaultTokens),
+		Meta:   cmp.Or(selection.Meta(options.Meta), selection.Full),
+	}
+	switch {
+	case terms.Budget < selection.MinBudget:
+		return Answer{}, usage("a budget of %d tokens is too small for any answer: allow at least %d", terms.Budget, selection.MinBudget)
+	case terms.Meta != selection.Full && terms.Meta != selection.Compact && terms.Meta != selection.Off:
+		return Answer{}, usage("unknown meta %q: use full, compact or off", options.Meta)
+	case len(terms.Task) > maxTaskLength:
+		return Answer{}, usage("the task has %d bytes, and may have %d: keep the part that matters", len(terms.Task), maxTaskLength)
+	}
+	names, err := checkChange(options.Symbols, options.Ref)
+	if err != nil {
+		return Answer{}, err
+	}
+	tokens.Preload()
+	return e.ask(ctx, options.Request, names, func(q *query) (Answer, error) {
+		set, err := q.contextChange(ctx, options, terms.Task)
+		if err != nil {
+			return Answer{}, err
+		}
+		terms.Search = func(text string, n int) []index.Match { return q.Search(q.view, text, n) }
+		s, err := selection.New(q.view, set, terms)
+		if err != nil {
+			return Answer{}, err
+		}
+		text, err := write(s)
+		return Answer{Text: text, Complete: s.Coverage.Complete}, err
+	})
+}
+
+// contextChange is like change, but a task alone is enough to go on.
+func (q *query) contextChange(ctx context.Context, options ContextOptions, task string) (*change.Set, error) {
+	unspecified := len(options.Symbols) == 0 && options.Ref == ""
+	if _, err := q.Workspace.Git(false); err != nil && unspecified {
+		if task == "" {
+			return nil, fmt.Errorf("%w, so it has no changes to go by: name a symbol, or describe the task", err)
+		}
+		return new(change.Set), nil
+	}
+	set, err := q.change(ctx, options.Symbols, options.Ref)
+	if err == nil && unspecified && task == "" && len(set.Files) == 0 {
+		err = fmt.Errorf("nothing has changed since HEAD in %s: name a symbol, give an earlier git ref, or describe the task", q.Workspace.Root())
+	}
+	return set, err
+}

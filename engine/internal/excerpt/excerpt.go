@@ -1,0 +1,191 @@
+// Package excerpt cuts a symbol's code from its file: whole, without its long
+// comments, as a declaration, or around the lines that matter.
+//
+// A line that is shown has its own text and indentation. Whatever is left out leaves
+// an ellipsis in its place.
+package excerpt
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"ripple/engine/internal/indexer"
+	"ripple/engine/internal/prose"
+	"ripple/engine/internal/tokens"
+	"ripple/index"
+)
+
+// A Span is a run of lines, counted from 1, that includes both ends.
+type Span struct{ First, Last int }
+
+// An Excerpt is some lines of a file.
+type Excerpt struct {
+	Code  *indexer.Code
+	Spans []Span // in order, and apart
+
+	// edits holds what stands for some lines, by line. An empty one drops it.
+	edits map[int]string
+}
+
+// Whole returns all the declarations of a symbol.
+func Whole(code *indexer.Code, symbol *index.Symbol) Excerpt {
+	var spans []Span
+	for _, decl := range symbol.Decls {
+		spans = append(spans, Span{decl.StartLine, decl.EndLine})
+	}
+	return Lines(code, spans...)
+}
+
+// Lines returns some lines, in any order. It joins those that only blank lines part.
+func Lines(code *indexer.Code, spans ...Span) Excerpt {
+	e := Excerpt{Code: code}
+	for _, span := range slices.SortedFunc(slices.Values(spans), func(a, b Span) int { return a.First - b.First }) {
+		n := len(e.Spans) - 1
+		if n >= 0 && (span.First <= e.Spans[n].Last+1 || isBlank(code.Lines(e.Spans[n].Last+1, span.First-1))) {
+			e.Spans[n].Last = max(e.Spans[n].Last, span.Last)
+		} else if span.First <= span.Last {
+			e.Spans = append(e.Spans, span)
+		}
+	}
+	return e
+}
+
+func isBlank(text string) bool { return strings.TrimSpace(text) == "" }
+
+// Without returns the excerpt less some lines, and less the blank ones around those.
+func (e Excerpt) Without(holes []Span) Excerpt {
+	var spans []Span
+	keep := func(span Span) {
+		for span.First <= span.Last && isBlank(e.Code.Line(span.First)) {
+			span.First++
+		}
+		for span.First <= span.Last && isBlank(e.Code.Line(span.Last)) {
+			span.Last--
+		}
+		if span.First <= span.Last {
+			spans = append(spans, span)
+		}
+	}
+	holes = slices.SortedFunc(slices.Values(holes), func(a, b Span) int { return a.First - b.First })
+	for _, span := range e.Spans {
+		for _, hole := range holes {
+			if hole.First <= span.Last && hole.Last >= span.First {
+				keep(Span{span.First, hole.First - 1})
+				span.First = hole.Last + 1
+			}
+		}
+		keep(span)
+	}
+	e.Spans = spans
+	return e
+}
+
+// Range returns the first and last line.
+func (e Excerpt) Range() Span {
+	if len(e.Spans) == 0 {
+		return Span{}
+	}
+	return Span{e.Spans[0].First, e.Spans[len(e.Spans)-1].Last}
+}
+
+// Has reports whether a line is in the excerpt.
+func (e Excerpt) Has(line int) bool {
+	return slices.ContainsFunc(e.Spans, func(s Span) bool { return s.First <= line && line <= s.Last })
+}
+
+// Shortened reports whether any of its lines is dropped or cut.
+func (e Excerpt) Shortened() bool { return len(e.edits) > 0 }
+
+// Masked returns its lines in which a secret is masked.
+func (e Excerpt) Masked() []int {
+	return slices.DeleteFunc(slices.Clone(e.Code.Masked), func(line int) bool { return !e.Has(line) })
+}
+
+// String returns the lines, each with its newline.
+func (e Excerpt) String() string {
+	var b strings.Builder
+	for i, span := range e.Spans {
+		if i > 0 {
+			fmt.Fprintf(&b, "… lines %d-%d\n", e.Spans[i-1].Last+1, span.First-1)
+		}
+		if len(e.edits) == 0 {
+			b.WriteString(e.Code.Lines(span.First, span.Last) + "\n")
+			continue
+		}
+		for line := span.First; line <= span.Last; line++ {
+			if text, edited := e.edits[line]; !edited {
+				b.WriteString(e.Code.Line(line))
+				b.WriteByte('\n')
+			} else if text != "" {
+				b.WriteString(text + "\n")
+			}
+		}
+	}
+	return b.String()
+}
+
+// Cut returns the part of the excerpt that is nearest to some lines, within a budget.
+// The first of them is kept if anything is, though it may be clipped.
+func (e Excerpt) Cut(focus []int, budget int) Excerpt {
+	const gapCost = 9 // of the line that stands for what is left out
+	type candidate struct{ line, distance int }
+	sorted := slices.Sorted(slices.Values(focus))
+	var lines []candidate
+	for _, span := range e.Spans {
+		for line := span.First; line <= span.Last; line++ {
+			i, _ := slices.BinarySearch(sorted, line)
+			distance := 1 << 30
+			if i > 0 {
+				distance = line - sorted[i-1]
+			}
+			if i < len(sorted) {
+				distance = min(distance, sorted[i]-line+min(sorted[i]-line, 1)) // what follows says more
+			}
+			if line == focus[0] {
+				distance = -1
+			}
+			lines = append(lines, candidate{line, distance})
+		}
+	}
+	slices.SortStableFunc(lines, func(a, b candidate) int { return cmp.Compare(a.distance, b.distance) })
+
+	kept, edits := map[int]bool{}, map[int]string{}
+	var spans []Span
+	for _, c := range lines {
+		text := e.Code.Line(c.line)
+		if !kept[c.line-1] && !kept[c.line+1] && len(kept) > 0 {
+			budget -= gapCost
+		}
+		cost := len(text) // if it is far too long, there is no need to count it
+		if len(text) < 100*max(budget, 1) {
+			cost = tokens.Count(text + "\n")
+		}
+		if cost > budget && len(kept) > 0 {
+			break
+		} else if cost > budget {
+			edits[c.line] = clip(text, budget)
+		}
+		budget -= cost
+		kept[c.line], spans = true, append(spans, Span{c.line, c.line})
+	}
+	cut := Excerpt{Code: e.Code, edits: edits}
+	for _, span := range slices.SortedFunc(slices.Values(spans), func(a, b Span) int { return a.First - b.First }) {
+		if n := len(cut.Spans) - 1; n >= 0 && cut.Spans[n].Last+1 == span.First {
+			cut.Spans[n].Last++
+		} else {
+			cut.Spans = append(cut.Spans, span)
+		}
+	}
+	return cut
+}
+
+// clip returns the start of a line, within a budget.
+func clip(line string, budget int) string {
+	for size := min(len(line), 4*max(budget, 0)); ; size = size * 4 / 5 {
+		if text := prose.Clip(line, size); size == 0 || tokens.Count(text+"\n") <= budget {
+			return text
+		}
+	}
+}

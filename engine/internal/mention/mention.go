@@ -1,0 +1,125 @@
+// Package mention finds the code that a piece of text points at: the places in a
+// stack trace or a compiler's output, and the identifiers in a sentence.
+package mention
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"ripple/engine/internal/symbolid"
+	"ripple/index"
+)
+
+// A Location is a line of a file, as some program printed it.
+type Location struct {
+	Path string
+	Line int
+}
+
+// locationPattern matches `File "a.py", line 3`, `a.ts(3,1)` and `a.go:3`. The last
+// is how Go, Node, pytest, rustc, gcc and Java all put it.
+var locationPattern = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`File "([^"\n]+)", line (\d+)|([^\s:()"'<>,;\[\]]+\.[A-Za-z]\w*)(?::|\()(\d+)`)
+})
+
+// Locations returns the places that a text names, in its order.
+func Locations(text string) []Location {
+	var found []Location
+	for _, m := range locationPattern().FindAllStringSubmatch(text, -1) {
+		if line, err := strconv.Atoi(m[2] + m[4]); err == nil {
+			found = append(found, Location{path.Clean(strings.ReplaceAll(m[1]+m[3], `\`, "/")), line})
+		}
+	}
+	return found
+}
+
+// Files returns the files that a printed path may mean. It may be absolute, on any
+// machine, or relative to any folder, so those that share its longest end are taken.
+func Files(g *index.Graph, printed string) []index.ID {
+	var best []index.ID
+	longest := 0
+	for file := range g.Files() {
+		shorter, longer := "/"+file.Path, "/"+strings.TrimLeft(printed, "./")
+		if len(shorter) > len(longer) {
+			shorter, longer = longer, shorter
+		}
+		if !strings.HasSuffix(longer, shorter) || len(shorter) < longest {
+			continue
+		}
+		if len(shorter) > longest {
+			best, longest = nil, len(shorter)
+		}
+		best = append(best, file.ID)
+	}
+	return best
+}
+
+// maxMeanings is how many symbols a word may name, and still point at them.
+const maxMeanings = 3
+
+// Symbols returns up to n symbols that a text points at: first by place, then by name.
+func Symbols(g *index.Graph, text string, n int) []index.ID {
+	var found []index.ID
+	add := func(ids ...index.ID) {
+		for _, id := range ids {
+			if len(ids) <= maxMeanings && len(found) < n && g.Kind(id) != index.KindFile && !slices.Contains(found, id) {
+				found = append(found, id)
+			}
+		}
+	}
+	files := map[string][]index.ID{}
+	for _, place := range Locations(text) {
+		if _, ok := files[place.Path]; !ok && len(found) < n {
+			files[place.Path] = Files(g, place.Path)
+		}
+		if ids := files[place.Path]; len(ids) == 1 {
+			add(symbolid.At(g, ids[0], place.Line))
+		}
+	}
+
+	words := identifiers(text)
+	if len(words) == 0 {
+		return found
+	}
+	named := map[string][]index.ID{}
+	for _, word := range words {
+		named[index.Ref{Name: word}.Member()] = nil
+	}
+	for id := range index.ID(g.Len()) {
+		member := g.Ref(id).Member()
+		if ids, wanted := named[member]; wanted && g.Kind(id) != index.KindOutside {
+			named[member] = append(ids, id)
+		}
+	}
+	for _, word := range words {
+		ids := named[index.Ref{Name: word}.Member()]
+		qualified := slices.DeleteFunc(slices.Clone(ids), func(id index.ID) bool { return !strings.HasSuffix("."+word, "."+g.Ref(id).Name) })
+		if len(qualified) > 0 {
+			ids = qualified
+		}
+		add(ids...)
+	}
+	return found
+}
+
+var wordPattern = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile("`?[\\pL_][\\pL\\pN_]*(?:(?:\\.|::)[\\pL_][\\pL\\pN_]*)*\\(?")
+})
+
+// identifiers returns the words that are written as code: in backticks, called,
+// qualified, or joined from several words.
+func identifiers(text string) []string {
+	var words []string
+	for _, match := range wordPattern().FindAllString(text, -1) {
+		word := strings.ReplaceAll(strings.Trim(match, "`("), "::", ".")
+		joined := strings.ContainsAny(word, "_.") || word[1:] != strings.ToLower(word[1:]) && word != strings.ToUpper(word)
+		if joined || len(match) > len(word) {
+			words = append(words, word)
+		}
+	}
+	return words
+}

@@ -1,0 +1,190 @@
+package selection
+
+import (
+	"fmt"
+
+	"ripple/engine/internal/change"
+	"ripple/engine/internal/excerpt"
+	"ripple/engine/internal/indexer"
+	"ripple/engine/internal/prose"
+	"ripple/engine/internal/tokens"
+	"ripple/index"
+)
+
+// A draft is a changed symbol before its share of the budget is known.
+type draft struct {
+	change.Symbol
+	code  excerpt.Excerpt
+	whole *piece
+	diff  string
+	focus []int // the lines to keep if it must be cut
+}
+
+// smallestCut is the size below which a cut symbol shows nothing of use.
+const smallestCut = 60
+
+// addChanged adds the changed code. If it does not all fit, it leaves a part of the
+// budget for the rest, and shares the other part evenly: a small symbol stays whole,
+// a large one is cut, and if there are too many the least urgent are only counted.
+func (s *Selection) addChanged(spare int) {
+	var drafts []*draft
+	total, covered := 0, map[index.ID]excerpt.Excerpt{}
+	for _, seed := range s.seeds {
+		if len(drafts) > s.left/10 { // more than could fit by any means
+			s.unshown++
+		} else if d := s.newDraft(seed, covered); d != nil {
+			drafts, total = append(drafts, d), total+d.whole.tokens
+		}
+	}
+	room, limit := s.left-spare, s.left
+	if total > room || s.fromTask && total > s.left/2 {
+		room = min(room, s.left*3/4)
+		for cost(drafts, smallestCut) > room && len(drafts) > 1 {
+			drafts, s.unshown = drafts[:len(drafts)-1], s.unshown+1
+		}
+		for limit = room; limit > smallestCut && cost(drafts, limit) > room; {
+			limit -= 1 + limit/50
+		}
+	}
+	first := len(s.pieces)
+	var taken []*draft
+	for _, d := range drafts {
+		p, e := d.whole, d.code
+		if p.tokens > limit {
+			p, e = d.cut(limit)
+		}
+		if p.seed = true; s.take(p, s.left, e.Spans) {
+			taken = append(taken, d)
+		} else {
+			s.unshown++
+		}
+	}
+	s.addDiffs(taken, s.pieces[first:], max(s.left-spare, 0)/2)
+}
+
+func cost(drafts []*draft, limit int) (total int) {
+	for _, d := range drafts {
+		total += min(d.whole.tokens, limit)
+	}
+	return total
+}
+
+// addDiffs puts each symbol's diff under its code, for as many as fit.
+func (s *Selection) addDiffs(drafts []*draft, pieces []*piece, room int) {
+	for i, d := range drafts {
+		text := "### its diff\n" + d.diff
+		if cost := tokens.Count(text); d.diff != "" && cost <= room {
+			pieces[i].text, pieces[i].tokens = pieces[i].text+text, pieces[i].tokens+cost
+			room, s.left = room-cost, s.left-cost
+		}
+	}
+}
+
+func (s *Selection) roleOfSeed(seed change.Symbol) string {
+	switch {
+	case s.fromTask:
+		return "match"
+	case seed.Kind == change.Added || seed.Kind == change.Removed:
+		return string(seed.Kind)
+	}
+	return "changed"
+}
+
+// newDraft returns nil for a symbol with no code to show, or that is within another.
+func (s *Selection) newDraft(seed change.Symbol, covered map[index.ID]excerpt.Excerpt) *draft {
+	d := &draft{Symbol: seed}
+	old, hasOld := s.oldCode(seed)
+	if seed.ID == change.None {
+		if d.code = old; !hasOld || s.change.Before.Kind(seed.Before) == index.KindFile {
+			return nil
+		}
+		d.focus = []int{s.change.Before.Symbol(seed.Before).Decls[0].NameLine}
+	} else {
+		if s.g.Kind(seed.ID) == index.KindOutside {
+			return nil
+		}
+		code, ok := s.code(seed.ID)
+		if !ok {
+			return nil
+		}
+		// A named type is shown with its methods; a changed one has them as seeds if they changed too.
+		d.code, d.focus = own(s.g, seed.ID, code), []int{s.g.Symbol(seed.ID).Decls[0].NameLine}
+		if seed.Kind == change.Named && s.g.Kind(seed.ID).IsType() && !s.fromTask {
+			d.code = excerpt.Whole(code, s.g.Symbol(seed.ID))
+		}
+		if s.isCovered(seed.ID, covered) || len(d.code.Spans) == 0 {
+			return nil
+		}
+		covered[seed.ID] = d.code
+		if !d.code.Has(d.focus[0]) {
+			d.focus[0] = d.code.Range().First
+		}
+		if hasOld {
+			var changed []int
+			d.diff, changed = excerpt.Diff(old, d.code)
+			d.focus = append(d.focus, changed...)
+		}
+	}
+	if len(d.code.Spans) == 0 {
+		return nil
+	}
+	d.whole = newPiece(seed.ID, seed.Ref, s.roleOfSeed(seed), "whole", d.code)
+	return d
+}
+
+// isCovered reports whether a member's lines are in the draft of its type.
+func (s *Selection) isCovered(id index.ID, covered map[index.ID]excerpt.Excerpt) bool {
+	parent := s.g.Parent(id)
+	return s.g.FileOf(parent) == s.g.FileOf(id) && covered[parent].Has(s.g.Symbol(id).Decls[0].NameLine)
+}
+
+// own returns a symbol's code, less the functions and types declared inside it.
+func own(g *index.Graph, id index.ID, code *indexer.Code) excerpt.Excerpt {
+	whole := excerpt.Whole(code, g.Symbol(id))
+	if g.Kind(id).Callable() || g.Kind(id) == index.KindInterface {
+		return whole
+	}
+	var holes []excerpt.Span
+	for inner := range g.Siblings(id) {
+		decls := g.Symbol(inner).Decls
+		nested := g.Parent(inner) == id && g.Kind(inner) != index.KindField && decls[0].StartLine > g.Symbol(id).Decls[0].NameLine
+		if inner != id && (nested || g.Kind(id) == index.KindFile) {
+			for _, decl := range decls {
+				holes = append(holes, excerpt.Span{First: decl.StartLine, Last: decl.EndLine})
+			}
+		}
+	}
+	return whole.Without(holes)
+}
+
+// oldCode returns a symbol as it was before the change.
+func (s *Selection) oldCode(seed change.Symbol) (excerpt.Excerpt, bool) {
+	file, ok := s.change.File(seed.Ref.Path)
+	if !ok || file.Old == nil || seed.Before == change.None || s.change.Before.Info(seed.Before).Hash != file.Old.Hash {
+		return excerpt.Excerpt{}, false
+	}
+	if s.old[file.Path] == nil {
+		s.old[file.Path] = indexer.Mask(file.Old)
+	}
+	return own(s.change.Before, seed.Before, s.old[file.Path]), true
+}
+
+// cut returns the draft within a budget, around its name and its changed lines.
+func (d *draft) cut(budget int) (*piece, excerpt.Excerpt) {
+	span := d.code.Range()
+	heading := fmt.Sprintf("## %s %d-%d %s, cut to fit", prose.Printable(d.Ref.String()), span.First, span.Last, d.whole.role)
+	p := &piece{id: d.ID, ref: d.Ref, role: d.whole.role, form: "cut", first: span.First}
+	for room := budget - tokens.Count(heading) - 20; ; room -= 4 + room/20 {
+		e := d.code.Cut(d.focus, room)
+		text := heading + maskNote(e) + "\n"
+		if kept := e.Range(); kept.First > span.First {
+			text += fmt.Sprintf("… lines %d-%d\n", span.First, kept.First-1)
+		}
+		if text += e.String(); e.Range().Last < span.Last {
+			text += fmt.Sprintf("… lines %d-%d\n", e.Range().Last+1, span.Last)
+		}
+		if p.with(text).tokens <= budget || room <= 0 {
+			return p, e
+		}
+	}
+}

@@ -1,0 +1,145 @@
+package selection
+
+import (
+	"fmt"
+	"strings"
+
+	"ripple/engine/internal/prose"
+	"ripple/engine/internal/rank"
+	"ripple/engine/internal/tokens"
+	"ripple/index"
+)
+
+// headerLimit returns the most that the header may take.
+func (s *Selection) headerLimit() int { return max(s.Budget/10-1, min(s.Budget/3, 199)) }
+
+// headerReserve returns what to set aside for the header before anything is chosen.
+func (s *Selection) headerReserve() int {
+	const counts, anID = 10, 14
+	reserve := tokens.Count(s.header(s.headerLimit()))
+	if s.Meta == Full {
+		reserve = tokens.Count(s.fullHeader(0, 200)) + anID*(1+s.Budget/2500)
+	}
+	return min(reserve+counts, s.headerLimit())
+}
+
+// header returns the fullest header of its level that fits, or else the barest.
+func (s *Selection) header(room int) string {
+	room = min(room, s.headerLimit())
+	fits := func(text string) bool { return tokens.Count(text) <= room }
+	if s.Meta == Full {
+		for _, gapLength := range []int{1000, 200, 80} {
+			best := ""
+			for dropped := 0; dropped <= 10; dropped++ {
+				text := s.fullHeader(dropped, gapLength)
+				if text == best || !fits(text) {
+					break
+				}
+				best = text
+			}
+			if best != "" {
+				return best
+			}
+		}
+	}
+	if text := s.compactHeader(); s.Meta != Off && fits(text) {
+		return text
+	}
+	if text := s.warnings(true); fits(text) {
+		return text
+	}
+	return s.warnings(false)
+}
+
+// dropped returns the best n candidates that are not shown, and the number of all.
+func (s *Selection) dropped(n int) (best []*rank.Candidate, total int) {
+	for i := range s.candidates {
+		if c := &s.candidates[i]; s.shown[c.ID] == nil && s.g.Kind(c.ID) != index.KindField {
+			if len(best) == n {
+				total++
+			} else if !s.isShown(c.ID) {
+				best, total = append(best, c), total+1
+			}
+		}
+	}
+	return best, total
+}
+
+// losses says what a reader would miss without knowing.
+func (s *Selection) losses() string {
+	var parts []string
+	if s.unshown > 0 {
+		parts = append(parts, prose.Count(s.unshown, "changed symbol"))
+	}
+	if s.counted > 0 {
+		parts = append(parts, prose.Count(s.counted, "direct caller"))
+	}
+	if len(parts) == 0 {
+		return ""
+	}
+	return " No room for " + strings.Join(parts, " and ") + ": see find_impact."
+}
+
+func (s *Selection) subject() string {
+	switch {
+	case s.fromTask && len(s.seeds) == 0:
+		return "Nothing has changed, and no symbol matches the task"
+	case s.fromTask:
+		return "Context for the task's best matches"
+	case len(s.seeds) == 0 && s.change.Base != "":
+		return "No symbol has changed since " + s.change.Base
+	case s.change.Base != "":
+		return "Context for the changes since " + s.change.Base
+	}
+	return "Context"
+}
+
+func (s *Selection) fullHeader(dropped, gapLength int) string {
+	var b strings.Builder
+	best, total := s.dropped(dropped)
+	fmt.Fprintf(&b, "%s in %s: %s shown, %d dropped.%s\n%s\n", s.subject(), prose.Printable(s.view.Snapshot.Root()),
+		prose.Count(len(s.pieces), "symbol"), total, s.losses(), s.Coverage.Line())
+	for i, gap := range s.Coverage.Gaps {
+		if i < gapLength/40 {
+			b.WriteString("  gap: " + prose.Clip(gap, gapLength) + "\n")
+		}
+	}
+	for _, note := range s.change.Notes {
+		b.WriteString(prose.Clip(note, gapLength) + "\n")
+	}
+	if len(s.candidates) == 0 {
+		return b.String()
+	}
+	b.WriteString("… marks omitted text. For more, ask by ID or raise max_tokens")
+	for i, c := range best {
+		b.WriteString(map[bool]string{true: ". Best dropped: ", false: ", "}[i == 0] + prose.Printable(s.g.Ref(c.ID).String()))
+	}
+	return b.String() + "\n"
+}
+
+func (s *Selection) compactHeader() string {
+	_, total := s.dropped(0)
+	state := "complete"
+	if !s.Coverage.Complete {
+		state = "PARTIAL: " + prose.Clip(s.Coverage.Gaps[0], 80)
+	}
+	notes := prose.Clip(strings.Join(append([]string{""}, s.change.Notes...), " "), 60)
+	return fmt.Sprintf("%s in %s: %d shown, %d dropped (ask by ID).%s%s Coverage %s.\n", s.subject(), prose.Printable(s.view.Snapshot.Root()), len(s.pieces), total, s.losses(), notes, state)
+}
+
+// warnings is all that is left of the header when it is off: what would mislead if unsaid.
+func (s *Selection) warnings(withReason bool) string {
+	text := s.losses()
+	if len(s.pieces) == 0 && s.unshown == 0 {
+		text = " " + s.subject() + "." + text
+	}
+	if !s.Coverage.Complete && withReason {
+		text += " Coverage is PARTIAL: " + prose.Clip(s.Coverage.Gaps[0], 200)
+	} else if !s.Coverage.Complete {
+		text += " Coverage is PARTIAL."
+	}
+	if text == "" {
+		return ""
+	}
+	return text[1:] + "\n"
+}

@@ -1,0 +1,276 @@
+package selection
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"ripple/engine/internal/change"
+	"ripple/engine/internal/excerpt"
+	"ripple/engine/internal/language"
+	"ripple/engine/internal/prose"
+	"ripple/engine/internal/rank"
+	"ripple/engine/internal/tokens"
+	"ripple/index"
+)
+
+// The largest shares of the budget for what is not chosen by score.
+const (
+	mentionedShare = 0.35
+	typesShare     = 0.06
+	callersShare   = 0.06
+	testsShare     = 0.025
+)
+
+// pack chooses the pieces for a budget.
+func (s *Selection) pack(budget int, mentioned []index.ID) {
+	s.left, s.pieces, s.named, s.unshown = budget, nil, nil, 0
+	s.shown, s.lines = map[index.ID]*piece{}, map[string][]excerpt.Span{}
+	share := func(part float64) int { return int(part * float64(s.Budget)) }
+
+	spare := 0
+	for _, id := range mentioned {
+		if !slices.ContainsFunc(s.seeds, func(seed change.Symbol) bool { return seed.ID == id }) && len(s.seeds) > 1 {
+			spare = min(spare+s.estimate(id), share(mentionedShare))
+		}
+	}
+	s.addChanged(spare)
+	s.addMentioned(mentioned, share(mentionedShare))
+	s.addTypes(share(typesShare))
+	tests := s.nameTests(share(testsShare))
+
+	// Room is kept for naming the callers, and given back for each that is shown.
+	callers := s.nameCallers(share(callersShare))
+	s.addRelated(callers)
+	callers = slices.DeleteFunc(slices.Clone(callers), func(l line) bool { return s.isShown(l.id) })
+	s.named = append(callers, tests...)
+	s.counted = -len(callers)
+	for _, hit := range s.callers {
+		if !s.isShown(hit.ID) {
+			s.counted++
+		}
+	}
+}
+
+// estimate returns about what a symbol costs to show, without reading it.
+func (s *Selection) estimate(id index.ID) int {
+	ref := s.g.Ref(id)
+	return s.g.Symbol(id).Size + 12 + (len(ref.Path)+len(ref.Name))/4
+}
+
+func (s *Selection) roleOf(id index.ID) string {
+	if hit := s.impact.Hit(id); hit != nil && !hit.Foreign {
+		return hit.Role.String()
+	}
+	return "related"
+}
+
+// related returns a symbol as related code. That next to the change keeps its comments
+// and the first sentence of its doc; the rest keeps only its one-line comments.
+func (s *Selection) related(id index.ID, role string) (*piece, []excerpt.Span) {
+	code, ok := s.code(id)
+	if !ok {
+		return nil, nil
+	}
+	e, syntax := own(s.g, id, code), language.Of(s.g.Ref(id).Path).Syntax
+	if len(e.Spans) == 0 {
+		return nil, nil
+	}
+	if role == "related" {
+		e = e.Bare(s.g.Symbol(id), syntax)
+	} else {
+		e = e.Brief(s.g.Symbol(id), syntax)
+	}
+	form := "whole"
+	if e.Shortened() {
+		form = "shortened"
+	}
+	return newPiece(id, s.g.Ref(id), role, form, e), e.Spans
+}
+
+// addMentioned adds what the task points at, cut if need be.
+func (s *Selection) addMentioned(mentioned []index.ID, room int) {
+	for i, id := range mentioned {
+		p, spans := s.related(id, "mentioned")
+		if p == nil || s.isShown(id) {
+			continue
+		}
+		if limit := min(room, s.left) / min(len(mentioned)-i, 2); p.tokens > limit {
+			if limit < smallestCut {
+				continue
+			}
+			code, _ := s.code(id)
+			d := draft{Symbol: change.Symbol{Ref: p.ref, ID: id}, code: own(s.g, id, code), whole: p, focus: []int{s.g.Symbol(id).Decls[0].NameLine}}
+			var e excerpt.Excerpt
+			p, e = d.cut(limit)
+			spans = e.Spans
+		}
+		if s.take(p, room, spans) {
+			room -= p.tokens
+		}
+	}
+}
+
+// addTypes declares the types that the changed code names or belongs to, each with
+// the fields that it uses. Those in its signature come first, as they are first used.
+func (s *Selection) addTypes(room int) {
+	var types []index.ID
+	fields := map[index.ID][]index.ID{}
+	for _, p := range s.pieces {
+		if !p.seed || p.id == change.None {
+			continue
+		}
+		used := []index.ID{s.g.Parent(p.id)}
+		for use := range s.g.Places(p.id) {
+			if id, ok := s.g.Lookup(use.To); ok && !strings.HasPrefix(use.To.Path, "/") && !slices.Contains(used, id) {
+				used = append(used, id)
+			}
+		}
+		for _, id := range used {
+			if s.g.Kind(id) == index.KindField {
+				fields[s.g.Parent(id)], id = append(fields[s.g.Parent(id)], id), s.g.Parent(id)
+			}
+			if s.g.Kind(id).IsType() && !slices.Contains(types, id) {
+				types = append(types, id)
+			}
+		}
+	}
+	// Every type gets its first line before any gets its fields.
+	pieces := map[index.ID]*piece{}
+	for _, withFields := range []bool{false, true} {
+		for _, id := range types {
+			if s.isShown(id) || withFields && (pieces[id] == nil || len(fields[id]) == 0) || room < 12 {
+				continue
+			}
+			var members []index.ID
+			spent := 0
+			if withFields {
+				members, spent = fields[id], pieces[id].tokens
+			}
+			if p := s.declaration(id, members); p != nil && p.tokens-spent <= min(room, s.left) {
+				pieces[id], room = p, room-p.tokens+spent
+			}
+		}
+	}
+	for _, id := range types {
+		if p := pieces[id]; p != nil {
+			s.take(p, s.left, nil)
+		}
+	}
+}
+
+// declaration returns the line that declares a type, and those of some of its fields.
+func (s *Selection) declaration(id index.ID, fields []index.ID) *piece {
+	code, ok := s.code(id)
+	if !ok {
+		return nil
+	}
+	decl := s.g.Symbol(id).Decls[0]
+	last, _ := code.Plain.Position(max(decl.Body-1, decl.Name))
+	spans := []excerpt.Span{{First: decl.NameLine, Last: last}}
+	for _, field := range fields {
+		if d := s.g.Symbol(field).Decls[0]; s.g.FileOf(field) == s.g.FileOf(id) && !s.isShown(field) {
+			spans = append(spans, excerpt.Span{First: d.NameLine, Last: d.NameLine})
+		}
+	}
+	e := excerpt.Lines(code, spans...)
+	var b strings.Builder
+	fmt.Fprintf(&b, "## %s %d-%d type%s\n", prose.Printable(s.g.Ref(id).String()), decl.NameLine, decl.EndLine, maskNote(e))
+	for _, span := range e.Spans {
+		b.WriteString(code.Lines(span.First, span.Last) + "\n")
+	}
+	if len(e.Spans) > 1 || e.Range().Last < decl.EndLine {
+		b.WriteString("…\n")
+	}
+	return (&piece{id: id, ref: s.g.Ref(id), role: "type", form: "declaration", first: decl.NameLine}).with(b.String())
+}
+
+// nameCallers sets aside a line for each direct caller, for as many as fit.
+func (s *Selection) nameCallers(room int) (lines []line) {
+	const maxCode = 100
+	for _, hit := range s.callers {
+		if s.isShown(hit.ID) {
+			continue
+		}
+		text := "## " + prose.Printable(s.g.Ref(hit.ID).String()) + " " + hit.Role.String()
+		code, ok := s.code(hit.ID)
+		read := func(string) (string, bool) { return code.Plain.Content, true }
+		if ok {
+			if sites := s.impact.Sites(hit, read); len(sites) > 0 {
+				at := sites[0].Line
+				text += fmt.Sprintf(", only line %d%s: %s", at, maskNote(excerpt.Lines(code, excerpt.Span{First: at, Last: at})), prose.Around(code.Line(at), sites[0].Col, maxCode))
+			}
+		}
+		cost := tokens.Count(text + "\n")
+		if cost > min(room, s.left) {
+			break
+		}
+		lines, room, s.left = append(lines, line{hit.ID, hit.Role.String(), text + "\n"}), room-cost, s.left-cost
+	}
+	return lines
+}
+
+// nameTests sets aside one line that names the nearest tests.
+func (s *Selection) nameTests(room int) (lines []line) {
+	const maxTests = 8
+	text, path := "## Nearest tests: ", ""
+	for _, id := range s.impact.NearestTests(maxTests) {
+		ref := s.g.Ref(id)
+		if ref.Path == path {
+			text += ref.Name
+		} else {
+			text, path = text+prose.Printable(ref.String()), ref.Path
+		}
+		cost := tokens.Count(text) + 1
+		if cost > min(room, s.left) && (len(lines) > 0 || cost > s.left/4) {
+			break
+		}
+		lines, room, s.left, text = append(lines, line{id, "test", text}), room-cost, s.left-cost, ", "
+	}
+	if len(lines) > 0 {
+		lines[len(lines)-1].text += "\n"
+	}
+	return lines
+}
+
+// sizeExponent is how much a candidate's size counts against its score. Below 1, it
+// keeps an answer from crumbling into many small, unlikely functions.
+const sizeExponent = 0.9
+
+// addRelated fills the budget with candidates, by their score for what they cost.
+func (s *Selection) addRelated(callers []line) {
+	const maxMisses, leastScore = 12, 0.0005
+	type choice struct {
+		*rank.Candidate
+		cost  int
+		worth float64
+	}
+	var choices []choice
+	for i := range s.candidates {
+		if c := &s.candidates[i]; c.Score >= leastScore {
+			cost := s.estimate(c.ID)
+			choices = append(choices, choice{c, cost, c.Score / math.Pow(float64(cost), sizeExponent)})
+		}
+	}
+	slices.SortStableFunc(choices, func(a, b choice) int { return cmp.Compare(b.worth, a.worth) })
+
+	misses := 0
+	for _, c := range choices {
+		refund := 0
+		if i := slices.IndexFunc(callers, func(l line) bool { return l.id == c.ID }); i >= 0 {
+			refund = tokens.Count(callers[i].text)
+		}
+		if c.cost*4/5 > s.left+refund || s.g.Kind(c.ID) == index.KindField || s.isShown(c.ID) {
+			continue
+		}
+		p, spans := s.related(c.ID, s.roleOf(c.ID))
+		if s.left += refund; p != nil && s.take(p, s.left, spans) {
+			continue
+		}
+		if s.left, misses = s.left-refund, misses+1; misses == maxMisses {
+			return
+		}
+	}
+}

@@ -1,0 +1,287 @@
+// Package selection chooses what a model should read to make a change, within a hard
+// budget of tokens, and writes it out.
+//
+// The budget is spent in this order: the changed code, what the task points at, the
+// types that the change depends on, and then related code by its chance of being
+// needed for each token that it costs. Direct callers that are not shown are named
+// with their calling lines or, past a share of the budget, counted.
+package selection
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"ripple/engine/internal/change"
+	"ripple/engine/internal/coverage"
+	"ripple/engine/internal/excerpt"
+	"ripple/engine/internal/impact"
+	"ripple/engine/internal/indexer"
+	"ripple/engine/internal/mention"
+	"ripple/engine/internal/prose"
+	"ripple/engine/internal/rank"
+	"ripple/engine/internal/tokens"
+	"ripple/index"
+)
+
+// Meta is how much the header says.
+type Meta string
+
+// The levels of header.
+const (
+	Full    Meta = "full"
+	Compact Meta = "compact"
+	Off     Meta = "off"
+)
+
+// MinBudget is the least that can hold a symbol's ID, a line of it, and a warning.
+const MinBudget = 100
+
+// Options are the terms of a selection.
+type Options struct {
+	Task   string
+	Budget int
+	Meta   Meta
+
+	// Search returns up to n symbols that match a text, the best first.
+	Search func(text string, n int) []index.Match
+}
+
+// A Selection is the chosen code.
+type Selection struct {
+	Text     string
+	Coverage coverage.Coverage
+
+	Options
+	view   *indexer.View
+	g      *index.Graph
+	change *change.Set
+	impact *impact.Result
+	old    map[string]*indexer.Code // the changed files as they were
+	err    error                    // the first failure to read a file
+
+	seeds      []change.Symbol
+	fromTask   bool // there is no change, and the seeds are the task's best matches
+	candidates []rank.Candidate
+	ranked     map[index.ID]*rank.Candidate
+
+	left    int // of the budget, less what is set aside for the header
+	pieces  []*piece
+	shown   map[index.ID]*piece
+	lines   map[string][]excerpt.Span // that are shown, by file
+	callers []*impact.Hit             // direct ones, outside tests, the best first
+	named   []line                    // the callers that are not shown, and the nearest tests
+	counted int                       // callers that are neither shown nor named
+	unshown int                       // changed symbols
+}
+
+// A piece is one symbol's code under its heading.
+type piece struct {
+	id     index.ID // change.None if it is removed
+	ref    index.Ref
+	role   string
+	form   string // whole, shortened, declaration or cut
+	text   string
+	tokens int
+	first  int // its first line
+	seed   bool
+}
+
+// A line names a symbol without showing it.
+type line struct {
+	id   index.ID
+	role string
+	text string
+}
+
+// New makes the selection for a change, which may be empty if there is a task.
+func New(v *indexer.View, c *change.Set, options Options) (*Selection, error) {
+	s := &Selection{
+		Options: options, view: v, g: v.Graph, change: c, Coverage: coverage.Of(v, c),
+		old: map[string]*indexer.Code{},
+	}
+	mentioned := s.findSeeds()
+	s.impact = impact.Direct(s.g, &change.Set{Symbols: s.seeds, Before: c.Before})
+	for _, hit := range s.impact.Ranked(len(s.impact.Hits)) {
+		if hit.Role <= impact.Reference && !hit.Test && !hit.Foreign && hit.Kinds != index.Import {
+			s.callers = append(s.callers, hit)
+		}
+	}
+	s.rank(mentioned)
+
+	// The header's size depends on what it tells of, so its guess may fall short.
+	for reserve := s.headerReserve(); ; reserve += 8 + reserve/4 {
+		s.pack(s.Budget-reserve, mentioned)
+		body := s.body()
+		if s.Text = s.header(s.Budget-tokens.Count(body)) + body; s.err != nil || tokens.Count(s.Text) <= s.Budget {
+			return s, s.err
+		}
+		if reserve > s.Budget {
+			return nil, fmt.Errorf("%d tokens are too few for any answer here: allow more", s.Budget)
+		}
+	}
+}
+
+// findSeeds settles where the selection starts, and returns what the task points at.
+func (s *Selection) findSeeds() (mentioned []index.ID) {
+	const maxMentioned, maxMatches = 6, 3
+	s.seeds = slices.Clone(s.change.Symbols)
+	slices.SortStableFunc(s.seeds, func(a, b change.Symbol) int { return s.urgency(a) - s.urgency(b) })
+	if s.Task != "" {
+		mentioned = mention.Symbols(s.g, s.Task, maxMentioned)
+	}
+	if s.fromTask = len(s.seeds) == 0 && s.Task != ""; !s.fromTask {
+		return mentioned
+	}
+	starts := slices.Clone(mentioned)
+	for _, match := range s.Search(s.Task, 100) {
+		if len(mentioned) == 0 && len(starts) < maxMatches && s.g.Kind(match.ID).Callable() && !s.g.Is(match.ID, index.TestCode) {
+			starts = append(starts, match.ID)
+		}
+	}
+	if len(starts) == 0 {
+		for _, match := range s.Search(s.Task, maxMatches) {
+			starts = append(starts, match.ID)
+		}
+	}
+	for _, id := range starts {
+		s.seeds = append(s.seeds, change.Symbol{Ref: s.g.Ref(id), Kind: change.Named, ID: id, Before: change.None})
+	}
+	return nil
+}
+
+// urgency orders the changed symbols for when there is not room for all.
+func (s *Selection) urgency(symbol change.Symbol) int {
+	switch {
+	case symbol.Kind == change.Named:
+		return 0
+	case symbol.ID != change.None && s.g.Is(symbol.ID, index.TestCode|index.Generated):
+		return 4
+	case symbol.Breaking():
+		return 1
+	case symbol.Kind == change.Added:
+		return 3
+	}
+	return 2
+}
+
+func (s *Selection) rank(mentioned []index.ID) {
+	q := rank.Query{Task: s.Task, Mentioned: mentioned, Search: s.Search}
+	for _, seed := range s.seeds {
+		if seed.ID != change.None && s.g.Kind(seed.ID) != index.KindOutside {
+			q.Seeds = append(q.Seeds, seed.ID)
+		}
+	}
+	s.candidates = rank.Rank(s.view, q)
+	s.ranked = make(map[index.ID]*rank.Candidate, len(s.candidates))
+
+	// Whoever uses a signature that has changed must follow it, which no signal knows.
+	const brokenScore = 0.9
+	for _, hit := range slices.Backward(s.impact.Ranked(len(s.impact.Hits))) {
+		if s.impact.Broken(hit) && !hit.Test && s.g.Kind(hit.ID) != index.KindFile {
+			c := rank.Candidate{ID: hit.ID, Seed: hit.Via, Score: brokenScore}
+			if i := slices.IndexFunc(s.candidates[:min(len(s.candidates), 1000)], func(c rank.Candidate) bool { return c.ID == hit.ID }); i >= 0 {
+				s.candidates[i].Score = max(s.candidates[i].Score, brokenScore)
+			} else {
+				s.candidates = append(s.candidates, c)
+			}
+		}
+	}
+	if !slices.IsSortedFunc(s.candidates, rank.Candidate.Compare) {
+		slices.SortFunc(s.candidates, rank.Candidate.Compare)
+	}
+	for i := range slices.Backward(s.candidates) {
+		s.ranked[s.candidates[i].ID] = &s.candidates[i]
+	}
+}
+
+// code returns a symbol's file, if its facts are for that very text.
+func (s *Selection) code(id index.ID) (*indexer.Code, bool) {
+	code, ok, err := s.view.CodeOf(id)
+	s.err = cmp.Or(s.err, err)
+	return code, ok
+}
+
+// newPiece puts a heading over an excerpt.
+func newPiece(id index.ID, ref index.Ref, role, form string, e excerpt.Excerpt) *piece {
+	span := e.Range()
+	heading := fmt.Sprintf("## %s %d-%d", prose.Printable(ref.String()), span.First, span.Last)
+	if role != "related" {
+		heading += " " + role
+	}
+	if form == "declaration" {
+		heading += ", declaration only"
+	}
+	return (&piece{id: id, ref: ref, role: role, form: form, first: span.First}).with(heading + maskNote(e) + "\n" + e.String())
+}
+
+func maskNote(e excerpt.Excerpt) string {
+	var masked []string
+	for _, line := range e.Masked() {
+		masked = append(masked, strconv.Itoa(line))
+	}
+	if len(masked) == 0 {
+		return ""
+	}
+	return "; a secret is masked on line " + strings.Join(masked, ", ") + ": never write a mask back"
+}
+
+func (p *piece) with(text string) *piece {
+	p.text, p.tokens = text, tokens.Count(text)
+	return p
+}
+
+// take adds a piece, if it fits in a share of the budget, and reports whether it did.
+func (s *Selection) take(p *piece, room int, spans []excerpt.Span) bool {
+	if p.tokens > min(room, s.left) {
+		return false
+	}
+	s.left -= p.tokens
+	s.pieces, s.lines[p.ref.Path] = append(s.pieces, p), append(s.lines[p.ref.Path], spans...)
+	if p.id != change.None {
+		s.shown[p.id] = p
+	}
+	return true
+}
+
+// isShown reports whether a symbol's code is in the selection, perhaps within another's.
+func (s *Selection) isShown(id index.ID) bool {
+	if s.shown[id] != nil || s.g.Kind(id) == index.KindFile {
+		return s.shown[id] != nil
+	}
+	spans := s.lines[s.g.Ref(id).Path]
+	if len(spans) == 0 {
+		return false
+	}
+	return !slices.ContainsFunc(s.g.Symbol(id).Decls, func(decl index.Decl) bool {
+		return !slices.ContainsFunc(spans, func(span excerpt.Span) bool { return span.First <= decl.NameLine && decl.EndLine <= span.Last })
+	})
+}
+
+// body writes the changed code, then the rest by file and line, then those only named.
+func (s *Selection) body() string {
+	pieces := slices.Clone(s.pieces)
+	order := map[string]int{} // files come in the order in which they were first wanted
+	for _, p := range pieces {
+		if _, ok := order[p.ref.Path]; !ok {
+			order[p.ref.Path] = len(order)
+		}
+	}
+	seeds := 0
+	for seeds < len(pieces) && pieces[seeds].seed {
+		seeds++
+	}
+	var b strings.Builder
+	for _, group := range [][]*piece{pieces[:seeds], pieces[seeds:]} {
+		slices.SortStableFunc(group, func(a, b *piece) int { return cmp.Or(order[a.ref.Path]-order[b.ref.Path], a.first-b.first) })
+		for _, p := range group {
+			b.WriteString(p.text)
+		}
+	}
+	for _, l := range s.named {
+		b.WriteString(l.text)
+	}
+	return b.String()
+}
