@@ -19,7 +19,12 @@ type Engine struct {
 
 	mu       sync.Mutex
 	projects map[string]*project // by root; nil once closed
-	closing  sync.WaitGroup      // for the projects that were idle
+
+	// Work that outlasts a request ends with life.
+	life          context.Context
+	end           context.CancelFunc
+	background    sync.WaitGroup
+	verifications sync.Map // by verificationKey
 }
 
 // A project is an open indexer, and who is using it.
@@ -38,7 +43,9 @@ func New(options Options) (*Engine, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Engine{fence: fence, projects: map[string]*project{}}, nil
+	e := &Engine{fence: fence, projects: map[string]*project{}}
+	e.life, e.end = context.WithCancel(context.Background())
+	return e, nil
 }
 
 // Close stops any indexing, keeps what it had done, and ends the language servers.
@@ -47,13 +54,14 @@ func (e *Engine) Close() error {
 	projects := e.projects
 	e.projects = nil
 	e.mu.Unlock()
+	e.end()
 
 	var err error
 	for _, p := range projects {
 		p.idle.Stop()
 		err = errors.Join(err, p.Close())
 	}
-	e.closing.Wait()
+	e.background.Wait()
 	return err
 }
 
@@ -96,7 +104,7 @@ func (e *Engine) drop(root string, p *project) {
 	defer e.mu.Unlock()
 	if p.users == 0 && e.projects[root] == p {
 		delete(e.projects, root)
-		e.closing.Go(func() { _ = p.Close() }) // no one is left to tell
+		e.background.Go(func() { _ = p.Close() }) // no one is left to tell
 	}
 }
 

@@ -31,6 +31,13 @@ func contextTools(e *engine.Engine) []tool {
 			func(ctx context.Context, r engine.Request, a explainArguments) (engine.Answer, error) {
 				return e.Explain(ctx, a.options(r))
 			}),
+		newTool("verify_retrieval",
+			"Use to check whether compile_context works on this repository.\n"+
+				"Grades it on past commits against baselines. If still running, call again.",
+			func(ctx context.Context, r engine.Request, a verifyArguments) (engine.Answer, error) {
+				r.Repo = a.Repo
+				return e.Verify(ctx, engine.VerifyOptions{Request: r, Cases: a.Cases})
+			}),
 	}
 }
 
@@ -80,6 +87,11 @@ type explainArguments struct {
 
 func (a explainArguments) options(r engine.Request) engine.ContextOptions {
 	return contextArguments{withSymbol(a.Symbol, a.Symbols), a.Ref, a.Task, a.MaxTokens, a.Meta, a.Repo}.options(r)
+}
+
+type verifyArguments struct {
+	Cases int    `json:"n,omitempty" default:"20" jsonschema:"Commits to grade on"`
+	Repo  string `json:"repo_path,omitempty"`
 }
 
 // withSymbol puts symbol before the others, unless it is blank: models often

@@ -65,6 +65,25 @@ func (c *cli) explain() *cobra.Command {
 	})
 }
 
+func (c *cli) verify() *cobra.Command {
+	var options engine.VerifyOptions
+	command := &cobra.Command{
+		Use:   "verify",
+		Short: "Measure how well context works on this repository's own commits",
+		Long: "Grade \"ripple context\" on functions that past commits changed together, beside\n" +
+			"chance and two simple baselines. It asks on the code from before those commits,\n" +
+			"and prints NULL RESULT, with the reason, if it finds no evidence of a gain.",
+		Example: "  ripple verify\n  ripple verify -n 60",
+		Args:    noArgs,
+		RunE: c.answer(func(ctx context.Context, e *engine.Engine, request engine.Request, _ []string) (engine.Answer, error) {
+			options.Request = request
+			return e.Verify(ctx, options)
+		}),
+	}
+	command.Flags().IntVarP(&options.Cases, "cases", "n", 20, "grade on up to `N` commits")
+	return c.waits(command)
+}
+
 // selection completes a command that asks about a selection of code.
 func (c *cli) selection(
 	ask func(*engine.Engine, context.Context, engine.ContextOptions) (engine.Answer, error), command *cobra.Command,

@@ -44,7 +44,7 @@ Exit codes: 0 done, 1 failed, 2 wrong usage.`,
 	cobra.CheckErr(errors.Join(root.MarkPersistentFlagDirname("repo"), root.MarkPersistentFlagDirname("allow")))
 
 	cobra.EnableCommandSorting = false
-	addGroup(root, "Questions", c.impact(), c.context(), c.explain())
+	addGroup(root, "Questions", c.impact(), c.context(), c.explain(), c.verify())
 	addGroup(root, "Servers", c.mcp())
 	addGroup(root, "Upkeep", c.index(), c.status(), c.doctor(), c.install(), c.trust(), c.clean())
 	root.AddCommand(versionCommand())

@@ -61,19 +61,22 @@ func Files(g *index.Graph, printed string) []index.ID {
 // maxMeanings is how many symbols a word may name, and still point at them.
 const maxMeanings = 3
 
-// Symbols returns up to n symbols that a text points at: first by place, then by name.
-func Symbols(g *index.Graph, text string, n int) []index.ID {
+// maxSymbols is how many symbols one text may point at.
+const maxSymbols = 6
+
+// Symbols returns the symbols that a text points at: first by place, then by name.
+func Symbols(g *index.Graph, text string) []index.ID {
 	var found []index.ID
 	add := func(ids ...index.ID) {
 		for _, id := range ids {
-			if len(ids) <= maxMeanings && len(found) < n && g.Kind(id) != index.KindFile && !slices.Contains(found, id) {
+			if len(ids) <= maxMeanings && len(found) < maxSymbols && g.Kind(id) != index.KindFile && !slices.Contains(found, id) {
 				found = append(found, id)
 			}
 		}
 	}
 	files := map[string][]index.ID{}
 	for _, place := range Locations(text) {
-		if _, ok := files[place.Path]; !ok && len(found) < n {
+		if _, ok := files[place.Path]; !ok && len(found) < maxSymbols {
 			files[place.Path] = Files(g, place.Path)
 		}
 		if ids := files[place.Path]; len(ids) == 1 {

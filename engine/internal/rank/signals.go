@@ -65,6 +65,12 @@ func (s Signal) String() string { return names[s] }
 // Signals holds a value, or a weight, for each signal.
 type Signals [count]float32
 
+var weights = func() Signals {
+	all := fitted
+	all[NotFunction], all[Test], all[Generated] = -1.5, -3, -3
+	return all
+}()
+
 // Probability blends the signals by some weights.
 func (s *Signals) Probability(weights *Signals) float64 {
 	sum := 0.0
@@ -82,6 +88,3 @@ func (s *Signals) Shares() Signals {
 	}
 	return shares
 }
-
-// Weights returns the weights in use.
-func Weights() Signals { return weights }

@@ -33,7 +33,7 @@ func (s *Selection) pack(budget int, mentioned []index.ID) {
 	spare := 0
 	for _, id := range mentioned {
 		if !slices.ContainsFunc(s.seeds, func(seed change.Symbol) bool { return seed.ID == id }) && len(s.seeds) > 1 {
-			spare = min(spare+s.estimate(id), share(mentionedShare))
+			spare = min(spare+Estimate(s.g, id), share(mentionedShare))
 		}
 	}
 	s.addChanged(spare)
@@ -54,10 +54,10 @@ func (s *Selection) pack(budget int, mentioned []index.ID) {
 	}
 }
 
-// estimate returns about what a symbol costs to show, without reading it.
-func (s *Selection) estimate(id index.ID) int {
-	ref := s.g.Ref(id)
-	return s.g.Symbol(id).Size + 12 + (len(ref.Path)+len(ref.Name))/4
+// Estimate returns about what a symbol costs to show, without reading it.
+func Estimate(g *index.Graph, id index.ID) int {
+	ref := g.Ref(id)
+	return g.Symbol(id).Size + 12 + (len(ref.Path)+len(ref.Name))/4
 }
 
 func (s *Selection) roleOf(id index.ID) string {
@@ -239,6 +239,9 @@ func (s *Selection) nameTests(room int) (lines []line) {
 // keeps an answer from crumbling into many small, unlikely functions.
 const sizeExponent = 0.9
 
+// Worth returns what candidates are taken in the order of.
+func Worth(score float64, cost int) float64 { return score / math.Pow(float64(cost), sizeExponent) }
+
 // addRelated fills the budget with candidates, by their score for what they cost.
 func (s *Selection) addRelated(callers []line) {
 	const maxMisses, leastScore = 12, 0.0005
@@ -250,8 +253,8 @@ func (s *Selection) addRelated(callers []line) {
 	var choices []choice
 	for i := range s.candidates {
 		if c := &s.candidates[i]; c.Score >= leastScore {
-			cost := s.estimate(c.ID)
-			choices = append(choices, choice{c, cost, c.Score / math.Pow(float64(cost), sizeExponent)})
+			cost := Estimate(s.g, c.ID)
+			choices = append(choices, choice{c, cost, Worth(c.Score, cost)})
 		}
 	}
 	slices.SortStableFunc(choices, func(a, b choice) int { return cmp.Compare(b.worth, a.worth) })

@@ -126,11 +126,11 @@ func New(v *indexer.View, c *change.Set, options Options) (*Selection, error) {
 
 // findSeeds settles where the selection starts, and returns what the task points at.
 func (s *Selection) findSeeds() (mentioned []index.ID) {
-	const maxMentioned, maxMatches = 6, 3
+	const maxMatches = 3
 	s.seeds = slices.Clone(s.change.Symbols)
 	slices.SortStableFunc(s.seeds, func(a, b change.Symbol) int { return s.urgency(a) - s.urgency(b) })
 	if s.Task != "" {
-		mentioned = mention.Symbols(s.g, s.Task, maxMentioned)
+		mentioned = mention.Symbols(s.g, s.Task)
 	}
 	if s.fromTask = len(s.seeds) == 0 && s.Task != ""; !s.fromTask {
 		return mentioned
@@ -258,6 +258,12 @@ func (s *Selection) isShown(id index.ID) bool {
 	return !slices.ContainsFunc(s.g.Symbol(id).Decls, func(decl index.Decl) bool {
 		return !slices.ContainsFunc(spans, func(span excerpt.Span) bool { return span.First <= decl.NameLine && decl.EndLine <= span.Last })
 	})
+}
+
+// Shows reports whether all of a function's code is in the selection.
+func (s *Selection) Shows(id index.ID) bool {
+	p := s.shown[id]
+	return s.isShown(id) && (p == nil || p.form != "cut")
 }
 
 // body writes the changed code, then the rest by file and line, then those only named.

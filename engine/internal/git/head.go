@@ -1,0 +1,33 @@
+package git
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// HeadMark returns a text that changes whenever the HEAD of a working tree comes to
+// mean another commit. It starts no process, and means nothing by itself.
+func HeadMark(top string) string {
+	dir, ok := gitDir(top)
+	if !ok {
+		return ""
+	}
+	common := dir
+	if shared, ok := readPath(dir, filepath.Join(dir, "commondir"), ""); ok {
+		common = shared
+	}
+	head, _ := readPath("", filepath.Join(dir, "HEAD"), "")
+	mark := head
+	if ref, ok := strings.CutPrefix(head, "ref: "); ok && filepath.IsLocal(ref) {
+		commit, _ := readPath("", filepath.Join(common, ref), "")
+		mark += " " + commit
+	}
+	for _, table := range []string{filepath.Join(common, "packed-refs"), filepath.Join(common, "reftable"), filepath.Join(dir, "reftable")} {
+		if info, err := os.Stat(table); err == nil {
+			mark += fmt.Sprint(" ", info.Size(), info.ModTime().UnixNano())
+		}
+	}
+	return mark
+}

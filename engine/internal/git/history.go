@@ -1,0 +1,76 @@
+package git
+
+import (
+	"context"
+	"strconv"
+	"strings"
+)
+
+// A Commit is one commit with a single parent.
+type Commit struct {
+	ID, Parent, Subject string
+	Files               int // how many it touches
+	Edits               []Edit
+}
+
+// An Edit is a file that a commit modifies, with the objects of its two contents.
+type Edit struct {
+	Path, Old, New string
+}
+
+// Log returns up to n commits from a commit backwards, less merges and roots.
+func (r Repo) Log(ctx context.Context, tip string, n int) ([]Commit, error) {
+	out, err := r.Run(ctx, nil, "log", "-z", "--min-parents=1", "--max-parents=1", "--topo-order", "--max-count="+strconv.Itoa(n),
+		"--raw", "--no-abbrev", "--no-renames", "--relative", "--no-color", "--no-notes", "--format=%H %P %s", tip, "--")
+	return parseLog(fields(out)), err
+}
+
+func parseLog(items []string) []Commit {
+	var commits []Commit
+	for i := 0; i < len(items); i++ {
+		item := strings.TrimPrefix(items[i], "\n")
+		f := strings.SplitN(item, " ", 5) // two modes, two objects and a status, after a colon
+		if !strings.HasPrefix(item, ":") {
+			if f = append(strings.SplitN(item, " ", 3), "", ""); f[1] != "" {
+				commits = append(commits, Commit{ID: f[0], Parent: f[1], Subject: f[2]})
+			}
+		} else if i++; len(f) == 5 && i < len(items) && len(commits) > 0 {
+			c := &commits[len(commits)-1]
+			if c.Files++; f[4] == "M" && f[1] != submoduleMode {
+				c.Edits = append(c.Edits, Edit{items[i], f[2], f[3]})
+			}
+		}
+	}
+	return commits
+}
+
+// Ancestor returns the newest commit that all of some commits descend from, or are.
+func (r Repo) Ancestor(ctx context.Context, commits []string) (string, error) {
+	out, err := r.Run(ctx, nil, append([]string{"merge-base", "--octopus"}, commits...)...)
+	if exited(err, 1) {
+		return "", nil
+	}
+	return strings.TrimSpace(string(out)), err
+}
+
+// Contents returns the wanted files of a commit, by path, less any over the limit.
+func (r Repo) Contents(ctx context.Context, commit string, limit int, wanted func(path string) bool) (map[string][]byte, error) {
+	tree, _, err := r.tree(ctx, commit)
+	if err != nil {
+		return nil, err
+	}
+	var ids []string
+	for path, entry := range tree {
+		if entry.size >= 0 && entry.size <= limit && wanted(path) {
+			ids = append(ids, entry.object)
+		} else {
+			delete(tree, path)
+		}
+	}
+	objects, err := r.Objects(ctx, ids)
+	contents := map[string][]byte{}
+	for path, entry := range tree {
+		contents[path] = objects[entry.object]
+	}
+	return contents, err
+}

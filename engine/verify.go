@@ -1,0 +1,101 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"sync/atomic"
+	"time"
+
+	"ripple/engine/internal/indexer"
+	"ripple/engine/internal/prose"
+	"ripple/engine/internal/settings"
+	"ripple/engine/internal/verify"
+)
+
+// VerifyOptions ask how well the context serves a repository.
+type VerifyOptions struct {
+	Request
+	Cases int // how many commits to grade on, at most; zero means 20
+}
+
+const defaultCases, minCases, maxCases = 20, 5, 200
+
+// A verification is one run, which may outlast the request that started it.
+type verification struct {
+	done     chan struct{}
+	progress atomic.Pointer[Progress]
+	result   verify.Result
+	err      error
+}
+
+type verificationKey struct {
+	root  string
+	cases int
+}
+
+// Verify grades the context on a repository's own commits, beside simple baselines.
+// If the wait ends first, the run goes on, and the same request again collects it.
+func (e *Engine) Verify(ctx context.Context, options VerifyOptions) (Answer, error) {
+	cases := cmp.Or(options.Cases, defaultCases)
+	if cases < minCases || cases > maxCases {
+		return Answer{}, usage("the number of cases is %d: give %d to %d", cases, minCases, maxCases)
+	}
+	ix, release, err := e.open(options.Request)
+	if err != nil {
+		return Answer{}, err
+	}
+	defer release()
+	key := verificationKey{ix.Workspace.Root(), cases}
+	v := e.startVerification(ix, key)
+
+	var expired <-chan time.Time
+	if options.Wait > 0 {
+		expired = time.After(options.Wait)
+	}
+	for tick := time.Tick(100 * time.Millisecond); ; {
+		select {
+		case <-v.done:
+			e.verifications.CompareAndDelete(key, v)
+			return masked(Answer{Text: v.result.Text, Complete: v.result.Complete}), v.err
+		case <-expired:
+			return masked(Answer{Text: fmt.Sprintf("No verdict yet for %s: the run goes on while ripple does. Ask again with the same arguments to collect it.\n", prose.Printable(key.root))}), nil
+		case <-ctx.Done():
+			return Answer{}, ctx.Err()
+		case <-tick:
+			if p := v.progress.Load(); p != nil && options.Progress != nil {
+				options.Progress(*p)
+			}
+		}
+	}
+}
+
+func (e *Engine) startVerification(ix *indexer.Indexer, key verificationKey) *verification {
+	v := &verification{done: make(chan struct{})}
+	if running, ok := e.verifications.LoadOrStore(key, v); ok {
+		return running.(*verification)
+	}
+	e.background.Go(func() {
+		defer close(v.done)
+		v.result, v.err = runVerification(e.life, ix, key.cases, indexer.Wait{Progress: func(message string, done, total int) {
+			v.progress.Store(&Progress{message, done, total})
+		}})
+	})
+	return v
+}
+
+func runVerification(ctx context.Context, ix *indexer.Indexer, cases int, wait indexer.Wait) (verify.Result, error) {
+	trusted, err := settings.Trusted(ix.Workspace.Root())
+	if err != nil {
+		return verify.Result{}, err
+	}
+	repo, noRepository := ix.Workspace.Git(trusted)
+	if noRepository != nil {
+		return verify.Result{Text: fmt.Sprintf("NULL RESULT: %v, so it has no history.\n", noRepository), Complete: true}, nil
+	}
+	snapshot, err := ix.Workspace.Snapshot(ctx)
+	if err != nil {
+		return verify.Result{}, err
+	}
+	return verify.Run(ctx, repo, snapshot.Paths(), cases, wait)
+}
