@@ -45,7 +45,7 @@ Exit codes: 0 done, 1 failed, 2 wrong usage.`,
 
 	cobra.EnableCommandSorting = false
 	addGroup(root, "Questions", c.impact(), c.context(), c.explain(), c.verify())
-	addGroup(root, "Servers", c.mcp())
+	addGroup(root, "Servers", c.mcp(), c.lsp())
 	addGroup(root, "Upkeep", c.index(), c.status(), c.doctor(), c.install(), c.trust(), c.clean())
 	root.AddCommand(versionCommand())
 	root.Flags().Bool("version", false, "print ripple's version")
