@@ -68,7 +68,7 @@ func (q *query) addMissing(ctx context.Context, set *change.Set, symbol string, 
 		set.Notes = append(set.Notes, fmt.Sprintf("%q is not in what has been indexed so far.", symbol))
 		return nil
 	}
-	if entry, ok := q.view.Snapshot.Entry(failure.Path); ok {
+	if entry, ok := q.view.Snapshot.Entry(cmp.Or(failure.Path, symbol)); ok {
 		if entry.Role != workspace.Source && set.NameFile(q.view.Graph, entry.Path) {
 			return nil
 		}

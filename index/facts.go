@@ -24,7 +24,8 @@ type File struct {
 
 	// Gaps says why these facts are not the whole truth. Each is a sentence
 	// without the file's path, with the remedy if there is one, so that files
-	// with the same trouble can be counted together.
+	// with the same trouble can be counted together. What differs between such
+	// files may follow a tab.
 	Gaps []string
 
 	// Pending marks facts that are stale or lack their uses, because the work
@@ -103,6 +104,8 @@ const (
 	Implicit
 	// Generated was written by a program.
 	Generated
+	// Wraps calls the function that it is given, as a decorator's wrapper does.
+	Wraps
 )
 
 // A Ref names a symbol: the path of its file and its name there. An empty name
@@ -178,6 +181,8 @@ const (
 	// Unwritten is added to a use whose place does not spell the symbol's
 	// name: a constructor, an operator's method, an autouse fixture.
 	Unwritten
+	// Decorate is added to a call that hands the symbol the user itself.
+	Decorate
 )
 
 // A Shape is a set of methods, for languages in which a type satisfies an

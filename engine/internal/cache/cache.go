@@ -2,6 +2,7 @@
 //
 //	index/NAME-HASH/   one worktree's index; its file "root" names the worktree
 //	shared/            what several worktrees can use, such as dependencies' types
+//	mirrors/           the copies of source that running servers read; each removes its own
 //	servers/           installed language servers, which are never removed here
 //
 // Anything in the first two may be deleted at any moment, at the cost of time.

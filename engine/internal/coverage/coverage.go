@@ -51,10 +51,13 @@ func (c *Coverage) add(gap string) { c.Gaps, c.Complete = append(slices.Clip(c.G
 func ofView(v *indexer.View) Coverage {
 	cov := Coverage{Complete: true, Indexing: v.Indexing, Gaps: []string{}, Languages: map[string]int{}}
 	type trouble struct{ language, sentence string }
-	troubles := map[trouble][]string{}
-	note := func(path, sentence string) {
+	troubles, details := map[trouble][]string{}, map[trouble][]string{}
+	note := func(path, gap string) {
+		sentence, detail, _ := strings.Cut(gap, "\t")
 		key := trouble{language.Of(path).Title, sentence}
-		troubles[key] = append(troubles[key], path)
+		if troubles[key] = append(troubles[key], path); detail != "" && !slices.Contains(details[key], detail) {
+			details[key] = append(details[key], detail)
+		}
 	}
 	pending, total := 0, 0
 	for file := range v.Graph.Files() {
@@ -91,7 +94,11 @@ func ofView(v *indexer.View) Coverage {
 	for _, t := range slices.SortedFunc(maps.Keys(troubles), func(a, b trouble) int {
 		return cmp.Or(len(troubles[b])-len(troubles[a]), strings.Compare(a.language, b.language), strings.Compare(a.sentence, b.sentence))
 	}) {
-		cov.add(fmt.Sprintf("%s (%s): %s", prose.Count(len(troubles[t]), t.language+" file"), prose.Some(troubles[t], 3), t.sentence))
+		gap := fmt.Sprintf("%s (%s): %s", prose.Count(len(troubles[t]), t.language+" file"), prose.Some(troubles[t], 2), t.sentence)
+		if len(details[t]) > 0 {
+			gap += ": " + prose.Some(details[t], 2)
+		}
+		cov.add(gap)
 	}
 	if n := len(cov.Gaps) - maxGaps; n > 1 {
 		cov.Gaps = append(cov.Gaps[:maxGaps], fmt.Sprintf("and %d more kinds of gap", n))

@@ -119,6 +119,7 @@ func (p *project) loadHeader(f *goFile, previous *index.File) error {
 		for d := range declarations(newChecker("", nil).parse(sourceFile{text: bare}, 0).syntax) {
 			h.Names = append(h.Names, d.name)
 		}
+		h.Names = sortedSet(h.Names)
 	}
 	return nil
 }

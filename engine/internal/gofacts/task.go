@@ -28,18 +28,21 @@ type task struct {
 	visible map[*types.Package]map[types.Object]index.Ref
 }
 
-// tasks groups a folder's stale files by package and build.
+// tasks groups a folder's stale files by package and build. Tests are checked apart,
+// so that no other file's facts depend on them.
 func (p *project) tasks(dir *folder, stale []*goFile) []*task {
 	var tasks []*task
 	for _, f := range stale {
-		i := slices.IndexFunc(tasks, func(t *task) bool { return t.takes(f) && t.build == p.buildOf(f) })
+		i := slices.IndexFunc(tasks, func(t *task) bool {
+			return t.takes(f) && t.build == p.buildOf(f) && t.stale[0].isTest() == f.isTest()
+		})
 		if i < 0 {
 			i, tasks = len(tasks), append(tasks, &task{project: p, folder: dir, build: p.buildOf(f)})
 		}
 		tasks[i].stale = append(tasks[i].stale, f)
 	}
 	for _, t := range tasks {
-		withTests := slices.ContainsFunc(t.stale, (*goFile).isTest)
+		withTests := t.stale[0].isTest()
 		for _, f := range dir.files {
 			if t.takes(f) && t.build.allows(f.condition) && (withTests || !f.isTest()) && !slices.Contains(t.stale, f) {
 				t.others = append(t.others, f)
@@ -193,7 +196,7 @@ func (x *extractor) addGaps() {
 	case x.project.modules.tools.Binary == "":
 		x.facts.Gaps = append(x.facts.Gaps, "Go is not on PATH, so imported types are unknown; install it from go.dev/dl")
 	default:
-		x.facts.Gaps = append(x.facts.Gaps, fmt.Sprintf("the package %s was not found, so its types are unknown; run `go mod download`", x.file.Imports[missing]))
+		x.facts.Gaps = append(x.facts.Gaps, "run `go mod download`, as imports were not found\t"+x.file.Imports[missing])
 	}
 }
 

@@ -48,6 +48,9 @@ type Hit struct {
 	spreads bool // its own users are impacted
 }
 
+// Wraps reports whether the hit is a decorator whose wrapper calls the changed symbol.
+func (h *Hit) Wraps() bool { return h.Role == Caller && !h.spreads && h.Kinds&index.Decorate != 0 }
+
 // A Result is the impact of a change.
 type Result struct {
 	Graph  *index.Graph
@@ -106,7 +109,7 @@ func (r *Result) ViaRef(hit *Hit) index.Ref {
 // Broken reports whether a hit depends directly on a signature that is changed or
 // gone, and has not been changed itself.
 func (r *Result) Broken(hit *Hit) bool {
-	return hit.Role < Callee && !hit.Changed && !hit.Foreign && r.Change.Symbols[hit.Seed].Breaking()
+	return hit.Role < Callee && !hit.Changed && !hit.Wraps() && !hit.Foreign && r.Change.Symbols[hit.Seed].Breaking()
 }
 
 // Count returns the number of hits in a role, leaving out tests and foreign ones.

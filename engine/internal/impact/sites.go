@@ -27,7 +27,7 @@ func (r *Result) Sites(hit *Hit, read Reader) []Site {
 	g := r.Graph
 	var sites []Site
 	switch {
-	case hit.Role == Callee:
+	case hit.Role == Callee || hit.Wraps():
 		return usesOf(g, hit.Via, map[index.Ref]index.UseKind{g.Ref(hit.ID): calls})
 	case hit.Depth > 1:
 		targets := map[index.Ref]index.UseKind{}

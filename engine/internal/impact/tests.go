@@ -138,7 +138,7 @@ func (t *Tests) guessFrom(id index.ID) {
 	switch parent := g.Parent(id); {
 	case kind == index.KindFile:
 		t.load(id, step)
-	case implicit && kind == index.KindFunction && ref.Name != "main":
+	case implicit && kind == index.KindFunction && ref.Name != "main" && len(g.Users(id)) == 0:
 		step(parent, byLoading)
 	case g.Kind(parent).IsType() && kind.Callable() && (implicit || g.Is(id, index.TestCode) && !g.Is(id, index.TestCase)):
 		step(parent, byImplicitCall) // a test class's setUp is called like that too

@@ -14,6 +14,7 @@ const (
 	writerScore         = 74
 	referenceScore      = 68
 	implementationScore = 62
+	wrapperScore        = 30
 	calleeScore         = 24
 	importScore         = 16
 	foreignScore        = 2
@@ -164,9 +165,13 @@ func (d direct) addRelatives() {
 	}
 }
 
+// addCallees adds what the seed calls. A decorator that wraps it is its caller
+// instead, but the other functions that the decorator wraps are not impacted.
 func (d direct) addCallees() {
 	for _, edge := range d.g.Uses(d.id) {
-		if edge.Kinds&(index.Call|index.ExactCall) != 0 {
+		if edge.Kinds&index.Decorate != 0 && d.g.Is(edge.Other, index.Wraps) {
+			d.add(edge, Caller, wrapperScore, change.None, false)
+		} else if edge.Kinds&(index.Call|index.ExactCall) != 0 {
 			d.add(edge, Callee, calleeScore, change.None, false)
 		}
 	}

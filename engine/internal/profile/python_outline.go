@@ -181,6 +181,9 @@ func (d *Document) outlineFunction(s statement, at declaration, scope pythonScop
 	}
 
 	open := d.parenthesesOf(at.name)
+	if kind == index.KindFunction && d.callsParameter(open+1, at) {
+		d.File.Symbols[i].Flags |= index.Wraps
+	}
 	telling, returns := d.tellingStatements(s.body)
 	if arrow := d.next(open); d.spells(arrow, "->") {
 		result := d.chain(arrow+2).End - 1
@@ -198,6 +201,16 @@ func (d *Document) outlineFunction(s statement, at declaration, scope pythonScop
 	if scope.fields != nil && detail.Traits&Static == 0 && d.isName(open+1) {
 		*scope.fields = append(*scope.fields, d.attributes(s, d.word(open+1), telling)...)
 	}
+}
+
+// callsParameter reports whether a function, or one inside it, calls one of its parameters.
+func (d *Document) callsParameter(parameter int, at declaration) bool {
+	for i := parameter + 1; i < at.End && d.isName(parameter); i++ {
+		if d.is(i+1, "(") && d.is(i, d.word(parameter)) && !d.dotted(i) && !d.is(i-1, "def") {
+			return true
+		}
+	}
+	return false
 }
 
 // noteResult notes what a function gives, if it only ever gives one name's value,

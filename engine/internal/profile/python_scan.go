@@ -199,7 +199,7 @@ func (s pythonScanner) kind(i int) index.UseKind {
 		}
 		return index.Call
 	case last && s.is(chain.First-1, "@") && s.startsLine(chain.First-1) && s.parent(i) < 0:
-		return index.Call
+		return index.Call | index.Decorate
 	case last && s.is(chain.First-1, "raise") && unicode.IsUpper(rune(s.word(i)[0])):
 		return index.Call
 	case s.written[i] || s.assigns(i+1) && !s.isAnnotation(chain) || last && s.is(chain.First-1, "as"):

@@ -193,7 +193,9 @@ func (b *builder) addEntries() {
 		if hit.Base != change.None {
 			e.Through = r.Graph.Ref(hit.Base).String()
 		}
-		if use := useOf(hit.Kinds); use != "calls" && hit.Role != impact.Implementation {
+		if use := useOf(hit.Kinds); hit.Wraps() {
+			e.Use = "wraps"
+		} else if use != "calls" && hit.Role != impact.Implementation {
 			e.Use = use
 		}
 		sites := r.Sites(hit, b.read)
@@ -240,7 +242,7 @@ func (b *builder) addNotes() {
 		case s.ID == change.None && r.Change.Before.Is(s.Before, index.Public):
 			public = append(public, s.Ref.Name)
 		case s.ID == change.None || s.Kind == change.Added || s.Ref.Name == "":
-		case g.Is(s.ID, index.Implicit):
+		case g.Is(s.ID, index.Implicit) && (g.Kind(s.ID) != index.KindConstructor || b.Roles["caller"] == 0):
 			implicit = append(implicit, s.Ref.Name)
 		case g.Is(s.ID, index.Public) && (s.Breaking() || b.Roles["caller"] == 0):
 			public = append(public, s.Ref.Name)

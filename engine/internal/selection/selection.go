@@ -105,7 +105,7 @@ func New(v *indexer.View, c *change.Set, options Options) (*Selection, error) {
 	mentioned := s.findSeeds()
 	s.impact = impact.Direct(s.g, &change.Set{Symbols: s.seeds, Before: c.Before})
 	for _, hit := range s.impact.Ranked(len(s.impact.Hits)) {
-		if hit.Role <= impact.Reference && !hit.Test && !hit.Foreign && hit.Kinds != index.Import {
+		if hit.Role <= impact.Reference && !hit.Test && !hit.Foreign && hit.Kinds != index.Import && !hit.Wraps() {
 			s.callers = append(s.callers, hit)
 		}
 	}

@@ -123,7 +123,7 @@ func (r *resolver) addTarget(ctx context.Context, m *profile.Mention, t target, 
 		}
 		r.use(m, t.ref(), kind|index.Unwritten)
 	case isType(t) && kind&calls != 0 && len(r.profile.Constructors) > 0:
-		if kind == index.Call {
+		if kind&index.Call != 0 {
 			r.use(m, t.ref(), index.Construct)
 		}
 		return r.construct(ctx, m, t.symbol, kind)

@@ -1,0 +1,222 @@
+package engine
+
+import (
+	"fmt"
+	"io/fs"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"reflect"
+	"runtime"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"ripple/index"
+)
+
+// randomFile returns a file of package a, b or c, each of which imports the one
+// before. Its declarations are drawn from few names, so that they often meet,
+// clash or go missing.
+func randomFile(random *rand.Rand, pkg byte) string {
+	pick := func(options ...string) string { return options[random.IntN(len(options))] }
+	var b strings.Builder
+	b.WriteString(pick("", "", "", "//go:build windows\n\n", "//go:build !windows\n\n") + "package " + string(pkg) + "\n")
+	qualifier := func() string { return "" }
+	if pkg > 'a' {
+		fmt.Fprintf(&b, "import %q\n", "example.com/m/"+string(pkg-1))
+		qualifier = func() string { return pick("", string(pkg-1)+".") }
+	}
+	typ := func() string { return qualifier() + pick("S", "T", "I") }
+	for range 1 + random.IntN(4) {
+		body := fmt.Sprintf("{ %s%s().%s(); return %s{} }", qualifier(), pick("F", "G", "V"), pick("M", "N", "X.M"), typ())
+		b.WriteString(pick(
+			fmt.Sprintf("func %s() %s %s\n", pick("F", "G"), typ(), body),
+			fmt.Sprintf("func (%s) %s() %s %s\n", pick("S", "T"), pick("M", "N"), pick("int", "string"), body),
+			fmt.Sprintf("type %s struct{ %s }\n", pick("S", "T"), pick("", "X *", "*")+typ()),
+			fmt.Sprintf("type I interface{ %s() %s }\n", pick("M", "N"), pick("int", "string")),
+			fmt.Sprintf("var V = %s%s\n", qualifier(), pick("F", "G")),
+		))
+	}
+	return b.String()
+}
+
+// state returns all the facts and edges of a project, and some answers.
+func state(s *sandbox, e *Engine) (all []any) {
+	_, err := e.ask(s.Context(), Request{}, nil, func(q *query) (Answer, error) {
+		g := q.view.Graph
+		for file := range g.Files() {
+			all = append(all, fmt.Sprintf("%+v", *g.Facts(file.ID)))
+			context, err := e.Context(s.Context(), ContextOptions{Symbols: []string{"./" + file.Path}, Task: "return M", MaxTokens: 600})
+			all = append(all, s.impact(e, "./"+file.Path), context, err)
+		}
+		for id := range index.ID(g.Len()) {
+			all = append(all, fmt.Sprint(g.Ref(id), g.Uses(id)))
+		}
+		return Answer{}, nil
+	})
+	s.must(err)
+	return append(all, s.impact(e))
+}
+
+func TestUpdatedIndexEqualsAFreshOne(t *testing.T) {
+	for seed := range uint64(3) {
+		random := rand.New(rand.NewPCG(seed, 0))
+		s := newSandbox(t, map[string]string{"go.mod": "module example.com/m\n"})
+		name := func() (string, byte) {
+			pkg := byte('a' + random.IntN(3))
+			return fmt.Sprintf("%c/%s.go", pkg, []string{"x", "y", "z", "x_test"}[random.IntN(4)]), pkg
+		}
+		for range 12 {
+			file, pkg := name()
+			s.write(file, randomFile(random, pkg))
+		}
+		s.commit()
+		running := s.open()
+		for step := range 15 {
+			file, pkg := name()
+			switch other, _ := name(); random.IntN(8) {
+			case 0:
+				_ = os.Remove(filepath.Join(s.dir, file))
+			case 1:
+				_ = os.Rename(filepath.Join(s.dir, file), filepath.Join(s.dir, string(pkg), filepath.Base(other)))
+			case 2:
+				s.git("checkout", "-q", "--", ".")
+			case 3:
+				s.write("go.mod", fmt.Sprintf("module example.com/%c\n", "mmn"[random.IntN(3)]))
+			case 4:
+				s.must(running.Close())
+				running = s.open()
+				fallthrough
+			default:
+				s.write(file, randomFile(random, pkg))
+			}
+			got := state(s, running)
+
+			t.Setenv("RIPPLE_HOME", t.TempDir())
+			fresh := s.open()
+			want := state(s, fresh)
+			s.must(fresh.Close())
+			t.Setenv("RIPPLE_HOME", s.home)
+			for i := range want {
+				if len(got) != len(want) || !reflect.DeepEqual(got[i], want[i]) {
+					t.Fatalf("seed %d, step %d: updated\n%+v\nfresh\n%+v", seed, step, got[i], want[i])
+				}
+			}
+		}
+	}
+}
+
+func callers(n int) map[string]string {
+	files := map[string]string{"go.mod": "module example.com/m\n", "a.go": "package m\n\nfunc A() {}\nfunc B() {}\n"}
+	for i := range n {
+		files[fmt.Sprintf("c%d.go", i)] = fmt.Sprintf("package m\n\nfunc C%d() { A() }\n", i)
+	}
+	return files
+}
+
+func TestEditsOfOneSizeAndTimeAreSeen(t *testing.T) {
+	s := newSandbox(t, callers(1))
+	e, file := s.open(), filepath.Join(s.dir, "c0.go")
+	for i := range 40 {
+		s.must(os.WriteFile(file, fmt.Appendf(nil, "package m\n\nfunc C0() { %c() }\n", 'A'+i%2), 0o600))
+		if runtime.GOOS != "windows" { // which keeps no time that cannot be set
+			s.must(os.Chtimes(file, time.Unix(1, 0), time.Unix(1, 0)))
+		}
+		if got := s.impact(e, "B").Total; got != i%2 {
+			t.Fatalf("after edit %d, B has %d callers", i, got)
+		}
+		if i%8 == 0 { // let all settle, so that the watcher alone is trusted next
+			time.Sleep(40 * time.Millisecond)
+			s.impact(e, "B")
+			s.impact(e, "B")
+		}
+	}
+}
+
+func TestFileInAnEmptyFolderIsSeen(t *testing.T) {
+	s := newSandbox(t, callers(0))
+	s.must(os.MkdirAll(filepath.Join(s.dir, "empty", "inner"), 0o700))
+	e := s.open()
+	for range 4 {
+		time.Sleep(30 * time.Millisecond)
+		s.impact(e, "A")
+	}
+	s.write("empty/inner/d.go", "package inner\n\nimport \"example.com/m\"\n\nfunc D() { m.A() }\n")
+	if got := s.impact(e, "A").Roles["caller"]; got != 1 {
+		t.Fatalf("A has %d callers, want 1", got)
+	}
+	s.write(".git/info/exclude", "empty\n")
+	if got := s.impact(e, "A").Total; got != 0 {
+		t.Fatalf("A has %d users once its caller is ignored", got)
+	}
+}
+
+func TestDamagedCacheIsRebuilt(t *testing.T) {
+	s := newSandbox(t, callers(5))
+	options := ContextOptions{Symbols: []string{"A"}, Task: "C3"}
+	random := rand.New(rand.NewPCG(1, 0))
+	var want string
+	for round := range 25 {
+		e := s.open()
+		got := s.context(e, options)
+		_, err := e.Index(t.Context(), Request{})
+		s.must(err)
+		if s.must(e.Close()); round == 0 {
+			want = got
+		} else if got != want {
+			t.Fatalf("round %d:\n%s\nwant\n%s", round, got, want)
+		}
+		s.must(filepath.WalkDir(s.home, func(path string, entry fs.DirEntry, err error) error {
+			data, _ := os.ReadFile(path)
+			if err != nil || len(data) == 0 || random.IntN(2) == 0 {
+				return err
+			}
+			if at := random.IntN(min(len(data), 1<<(6+round%12))); round%3 == 0 {
+				data = data[:at]
+			} else {
+				data[at] ^= 0x55
+			}
+			return os.WriteFile(path, data, 0o600)
+		}))
+	}
+}
+
+// Each answer must hold every caller that was written before it was asked for.
+func TestClientsSeeEveryEarlierEdit(t *testing.T) {
+	s := newSandbox(t, callers(0))
+	engines := []*Engine{s.open(), s.open(), s.open()}
+	duration := 2 * time.Second
+	if long, err := time.ParseDuration(os.Getenv("RIPPLE_TEST_DURATION")); err == nil {
+		duration = long
+	}
+	var written atomic.Int64
+	var done atomic.Bool
+	var clients sync.WaitGroup
+	for i := range 8 {
+		clients.Go(func() {
+			for e := engines[i%len(engines)]; !done.Load(); {
+				before := int(written.Load())
+				answer, err := e.Impact(t.Context(), ImpactOptions{Symbols: []string{"A"}, Sites: true})
+				if err == nil && i%4 == 0 {
+					_, err = e.Context(t.Context(), ContextOptions{Symbols: []string{"A"}, Task: "caller"})
+				}
+				if err != nil || !answer.Complete || before > 0 && !strings.Contains(answer.Text, fmt.Sprintf("func C%d()", before-1)) {
+					t.Errorf("after %d edits: %v\n%s", before, err, answer.Text)
+					return
+				}
+			}
+		})
+	}
+	texts := map[int]string{}
+	for n, began := 0, time.Now(); time.Since(began) < duration && !t.Failed(); n++ {
+		texts[n%7] += fmt.Sprintf("func C%d() { A() }\n", n)
+		s.write(fmt.Sprintf("c%d.go", n%7), "package m\n"+texts[n%7])
+		written.Add(1)
+		time.Sleep(time.Duration(n%5) * 20 * time.Millisecond)
+	}
+	done.Store(true)
+	clients.Wait()
+}
