@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"log"
@@ -81,6 +82,7 @@ func benchmark(ctx context.Context, c config, repo string) (*result, error) {
 	if r.subject, err = newSubject(ctx, filepath.Base(repo), git, c.runs); err != nil {
 		return nil, err
 	}
+	r.subject.lensFile = cmp.Or(c.lensFile, r.subject.lensFile)
 	contenders, err := r.enter(ctx, c, git.repo, scratch)
 	if err != nil {
 		return nil, err

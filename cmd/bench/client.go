@@ -11,11 +11,12 @@ import (
 	"time"
 )
 
-// A client speaks just enough MCP to time a call, from the write of its line to
-// the read of the reply's. An SDK's own work would be much of so short a time.
+// A client speaks just enough MCP or LSP to time a call, from its write to the
+// read of the reply. An SDK's own work would be much of so short a time.
 type client struct {
 	in     io.Writer
 	out    *bufio.Reader
+	framed bool // as in LSP, where MCP has lines
 	lastID int
 }
 
@@ -23,6 +24,16 @@ type arguments = map[string]any
 
 // serve starts the program as an MCP server, and ends it after the work.
 func (w *workbench) serve(ctx context.Context, args []string, work func(*client) (samples, error)) (samples, error) {
+	return w.talk(ctx, args, func(c *client) (samples, error) {
+		if err := c.initialize(); err != nil {
+			return nil, err
+		}
+		return work(c)
+	})
+}
+
+// talk is like serve, but leaves the greeting to the work.
+func (w *workbench) talk(ctx context.Context, args []string, work func(*client) (samples, error)) (samples, error) {
 	var stderr bytes.Buffer
 	cmd := w.command(ctx, args...)
 	cmd.Stderr = &stderr
@@ -39,10 +50,7 @@ func (w *workbench) serve(ctx context.Context, args []string, work func(*client)
 	}
 	stop := w.memory.watch(cmd.Process.Pid)
 	c := &client{in: in, out: bufio.NewReaderSize(out, 1<<16)}
-	var times samples
-	if err = c.initialize(); err == nil {
-		times, err = work(c)
-	}
+	times, err := work(c)
 	stop()
 	if err := errors.Join(err, in.Close(), cmd.Wait()); err != nil {
 		return nil, fmt.Errorf("%w\n%s", err, &stderr)
@@ -55,9 +63,33 @@ func (c *client) initialize() error {
 		"protocolVersion": "2025-06-18", "capabilities": arguments{}, "clientInfo": arguments{"name": "bench", "version": "1"},
 	})
 	if err == nil {
-		_, err = io.WriteString(c.in, `{"jsonrpc":"2.0","method":"notifications/initialized"}`+"\n")
+		err = c.notify("notifications/initialized", arguments{})
 	}
 	return err
+}
+
+func (c *client) notify(method string, params arguments) error {
+	message, err := c.encode(arguments{"method": method, "params": params})
+	if err == nil {
+		_, err = c.in.Write(message)
+	}
+	return err
+}
+
+func (c *client) encode(message arguments) ([]byte, error) {
+	message["jsonrpc"] = "2.0"
+	body, err := json.Marshal(message)
+	if c.framed {
+		return fmt.Appendf(nil, "Content-Length: %d\r\n\r\n%s", len(body), body), err
+	}
+	return append(body, '\n'), err
+}
+
+func (c *client) read() ([]byte, error) {
+	if c.framed {
+		return c.readFrame()
+	}
+	return c.out.ReadBytes('\n')
 }
 
 // call returns the text of a tool's answer, and the time that it took.
@@ -84,16 +116,16 @@ func (c *client) clock(tool string, args arguments) (time.Duration, error) {
 
 func (c *client) request(method string, params arguments) (json.RawMessage, time.Duration, error) {
 	c.lastID++
-	line, err := json.Marshal(arguments{"jsonrpc": "2.0", "id": c.lastID, "method": method, "params": params})
+	line, err := c.encode(arguments{"id": c.lastID, "method": method, "params": params})
 	if err != nil {
 		return nil, 0, err
 	}
 	start := time.Now()
-	if _, err := c.in.Write(append(line, '\n')); err != nil {
+	if _, err := c.in.Write(line); err != nil {
 		return nil, 0, err
 	}
 	for {
-		line, err := c.out.ReadBytes('\n')
+		line, err := c.read()
 		took := time.Since(start)
 		if err != nil {
 			return nil, 0, fmt.Errorf("no reply to %s: %w", method, err)

@@ -10,6 +10,10 @@
 //
 //	npm install --global @colbymchenry/codegraph@1.6.1
 //	go install golang.org/x/tools/gopls@v0.23.0
+//
+// For the lenses of the largest file of net/http, in the whole Go distribution:
+//
+//	bench -rows impact,lens -lens-file net/http/h2_bundle.go "$(go env GOROOT)/src"
 package main
 
 import (
@@ -35,15 +39,16 @@ var (
 	commandRow = row{"cli", "Impact, command line"}
 	impactRow  = row{"impact", "Impact, MCP"}
 	contextRow = row{"context", "Context, MCP"}
+	lensRow    = row{"lens", "All lenses of a file"}
 	editRow    = row{"edit", "Body edit to answer"}
 
-	allRows = []row{coldRow, commandRow, impactRow, contextRow, editRow}
+	allRows = []row{coldRow, commandRow, impactRow, contextRow, lensRow, editRow}
 )
 
 // A config is the command line.
 type config struct {
 	ripple, codegraph, gopls string // programs; an empty one is left out
-	server                   string
+	server, lensFile         string
 	repos                    []string
 	rows                     []row
 	runs, coldRuns           int
@@ -70,11 +75,12 @@ func parseFlags() (c config, err error) {
 	flag.StringVar(&c.codegraph, "codegraph", "codegraph", "codegraph's `program`; empty leaves it out")
 	flag.StringVar(&c.gopls, "gopls", "gopls", "gopls's `program`; empty leaves it out")
 	flag.StringVar(&c.server, "server", "", "choose a server for ripple, as `language=name`, such as python=ty")
+	flag.StringVar(&c.lensFile, "lens-file", "", "time the lenses of this `file`, not of the longest")
 	flag.IntVar(&c.runs, "runs", 5, "time each warm row on `n` symbols")
 	flag.IntVar(&c.coldRuns, "cold-runs", 3, "time the cold index `n` times")
 	peers := flag.Bool("peers", true, "time codegraph and gopls too")
 	repos := flag.String("repos", "", "time only the repositories with these `names`, parted by commas")
-	rows := flag.String("rows", "cold,cli,impact,context,edit", "time only these `rows`")
+	rows := flag.String("rows", "cold,cli,impact,context,lens,edit", "time only these `rows`")
 	flag.Parse()
 	if c.runs < 1 || c.coldRuns < 1 {
 		return c, errors.New("-runs and -cold-runs must be at least 1")

@@ -46,6 +46,8 @@ func (g codegraph) time(ctx context.Context, r row) (samples, error) {
 		return ask("codegraph_impact", "symbol", impactRounds)
 	case contextRow:
 		return ask("codegraph_explore", "query", contextRounds)
+	case lensRow:
+		return nil, nil
 	default:
 		return each(g.subject.edits, func(e edit) (time.Duration, error) {
 			if err := g.apply(e); err != nil {

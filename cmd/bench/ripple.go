@@ -16,6 +16,7 @@ type ripple struct {
 	subject *subject
 	server  string // as language=name, or empty
 	gaps    string // the coverage of an answer that was not complete
+	lenses  lensRun
 }
 
 func newRipple(w *workbench, s *subject, server string) *ripple {
@@ -56,6 +57,9 @@ func (r *ripple) index(ctx context.Context) (time.Duration, error) {
 func (r *ripple) time(ctx context.Context, row row) (samples, error) {
 	if row == commandRow {
 		return warm(r.subject.symbols, commandRounds, func(f function) (time.Duration, error) { return r.clock(ctx, "impact", f.id()) })
+	}
+	if row == lensRow {
+		return r.timeLenses(ctx)
 	}
 	return r.serve(ctx, []string{"mcp", "--timeout", "1h"}, func(c *client) (samples, error) {
 		switch row {

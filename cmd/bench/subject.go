@@ -58,6 +58,8 @@ type subject struct {
 	files   int
 	symbols []function
 	edits   []edit
+
+	lensFile, shortest string // the longest and shortest of the main files that declare a function
 }
 
 // mostMentioned is the number of functions from which the symbols are taken.
@@ -120,6 +122,9 @@ func (s *subject) pick(files []string, texts map[string]string, n int) {
 		if aside.MatchString(file) || strings.Contains(texts[file], "//go:build") {
 			continue
 		}
+		if len(functions[file]) > 0 {
+			s.measure(file, texts)
+		}
 		unique := slices.DeleteFunc(functions[file], func(f function) bool {
 			return declared[f.name] > 1 || f.name == "init" || f.name == "main" || f.name == "_"
 		})
@@ -131,6 +136,16 @@ func (s *subject) pick(files []string, texts map[string]string, n int) {
 	slices.SortStableFunc(candidates, func(a, b function) int { return cmp.Compare(mentions[b.name], mentions[a.name]) })
 	s.symbols = spaced(candidates[:min(len(candidates), mostMentioned)], n)
 	s.edits = spaced(s.edits, n)
+}
+
+// measure keeps a file if it is the longest or the shortest so far.
+func (s *subject) measure(file string, texts map[string]string) {
+	if len(texts[file]) > len(texts[s.lensFile]) {
+		s.lensFile = file
+	}
+	if s.shortest == "" || len(texts[file]) < len(texts[s.shortest]) {
+		s.shortest = file
+	}
 }
 
 func isBreak(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }

@@ -27,6 +27,11 @@ func (r *result) markdown() string {
 	if r.ripple == nil {
 		return b.String()
 	}
+	if lenses := r.times["ripple"][lensRow]; len(lenses) > 0 {
+		impact, first := r.times["ripple"][impactRow], r.ripple.lenses.first
+		fmt.Fprintf(&b, "- Lenses: %d in `%s` (%d lines), in %s the time of an impact over MCP. The first request, on a warm index: %s, or %s.\n",
+			r.ripple.lenses.count, r.subject.lensFile, r.ripple.lenses.lines, ratio(lenses, impact), first, ratio(first, impact))
+	}
 	if r.ripple.server != "" {
 		fmt.Fprintf(&b, "- Server: %s.\n", r.ripple.server)
 	}
