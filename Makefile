@@ -1,5 +1,6 @@
 # make build              builds bin/ripple
 # make test               installs the pinned language servers and runs every test
+# make vsix               packages the VS Code extension as dist/ripple.vsix
 # make lint               needs golangci-lint 2
 # make cross              checks that macOS and Windows build
 # make bench CORPUS=DIR   times ripple beside its peers; BENCHFLAGS=-h lists the flags
@@ -11,13 +12,14 @@ RIPPLE_SERVERS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/ripple/servers
 export RIPPLE_SERVERS
 
 client := cmd/ripple/testdata/mcpclient
+extension := lsp/editors/vscode
 
-.PHONY: build test servers lint cross bench
+.PHONY: build test servers vsix lint cross bench
 
 build:
 	go build -o bin/ripple ./cmd/ripple
 
-test: servers $(client)/node_modules/.package-lock.json
+test: servers vsix $(client)/node_modules/.package-lock.json
 	go test $(TESTFLAGS) ./...
 
 servers: build
@@ -25,10 +27,15 @@ servers: build
 	bin/ripple install typescript
 	bin/ripple install go
 
-$(client)/node_modules/.package-lock.json: $(client)/package-lock.json
-	cd $(client) && npm ci --ignore-scripts --no-audit --no-fund
+%/node_modules/.package-lock.json: %/package-lock.json
+	cd $* && npm ci --ignore-scripts --no-audit --no-fund
 
-lint:
+vsix: $(extension)/node_modules/.package-lock.json
+	mkdir -p dist
+	cd $(extension) && npm run package -- --out "$(CURDIR)/dist/ripple.vsix"
+
+lint: $(extension)/node_modules/.package-lock.json
+	cd $(extension) && npm run check
 	go vet ./...
 	golangci-lint run
 
