@@ -13,6 +13,7 @@ import (
 	"ripple/engine/internal/git"
 	"ripple/engine/internal/symbolid"
 	"ripple/engine/internal/workspace"
+	"ripple/index"
 )
 
 // maxSymbols is the number of symbols that one request may name.
@@ -62,25 +63,44 @@ func (q *query) change(ctx context.Context, symbols []string, ref string) (*chan
 }
 
 // addMissing deals with a name that is not in the index. It may be on its way, or
-// be a file that is not code, or a symbol that has just been deleted.
+// be a file that is not code, or a nested function, or a symbol that has just been deleted.
 func (q *query) addMissing(ctx context.Context, set *change.Set, symbol string, failure *symbolid.Error) error {
 	if q.view.Indexing {
 		set.Notes = append(set.Notes, fmt.Sprintf("%q is not in what has been indexed so far.", symbol))
 		return nil
 	}
-	if entry, ok := q.view.Snapshot.Entry(cmp.Or(failure.Path, symbol)); ok {
+	if entry, ok := q.view.Snapshot.Entry(cmp.Or(failure.Path, symbol)); ok && failure.Name == "" {
 		if entry.Role != workspace.Source && set.NameFile(q.view.Graph, entry.Path) {
 			return nil
 		}
 		return fmt.Errorf("./%s is not analysed: %s", entry.Path, cmp.Or(entry.Problem, "it is not source in a language that ripple indexes, or it is vendored, test data or excluded"))
 	}
-	if q.addRemoved(ctx, set, symbol) {
+	if q.addEnclosing(set, failure) || q.addRemoved(ctx, set, symbol) {
 		return nil
 	}
 	if cov := coverage.Of(q.view, nil); !cov.Complete {
 		return fmt.Errorf("%w\nIt may be in a file that could not be analysed. %s", failure, strings.TrimSpace(cov.String()))
 	}
 	return failure
+}
+
+// addEnclosing adds the symbol inside which a name is declared, and reports whether there is one.
+func (q *query) addEnclosing(set *change.Set, failure *symbolid.Error) bool {
+	g := q.view.Graph
+	file, indexed := g.Lookup(index.Ref{Path: failure.Path})
+	if !indexed {
+		return false
+	}
+	code, ok, _ := q.view.CodeOf(file) // without it, the name stays unknown
+	if !ok {
+		return false
+	}
+	id, ok := symbolid.Around(g, file, code.Plain, failure.Name)
+	if ok {
+		set.Name(g, id)
+		set.Notes = append(set.Notes, fmt.Sprintf("%s is no symbol of its own: this is for %s, which holds it.", failure.Name, g.Ref(id).Name))
+	}
+	return ok
 }
 
 // addRemoved adds a symbol that the working tree has lost, and reports whether it has.

@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"ripple/engine/internal/analysis"
 	"ripple/engine/internal/indexer"
 	"ripple/engine/internal/prose"
 	"ripple/engine/internal/settings"
@@ -77,6 +78,7 @@ func (e *Engine) startVerification(ix *indexer.Indexer, key verificationKey) *ve
 	}
 	e.background.Go(func() {
 		defer close(v.done)
+		defer analysis.Recover(&v.err)
 		v.result, v.err = runVerification(e.life, ix, key.cases, indexer.Wait{Progress: func(message string, done, total int) {
 			v.progress.Store(&Progress{message, done, total})
 		}})

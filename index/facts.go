@@ -183,6 +183,9 @@ const (
 	Unwritten
 	// Decorate is added to a call that hands the symbol the user itself.
 	Decorate
+	// Convert passes a value as an interface. It is a use of that interface, and
+	// of each method that the value must have to fit it.
+	Convert
 )
 
 // A Shape is a set of methods, for languages in which a type satisfies an

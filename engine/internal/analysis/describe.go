@@ -114,18 +114,12 @@ func (d *describer) within(s span) []lexer.Token {
 
 // splitImports adds each statement of top-level code to one digest or the other.
 func (d *describer) splitImports(tokens []lexer.Token, imports, code *digest) {
-	start, depth := 0, 0
-	for i, t := range tokens {
-		depth = max(depth+t.Nesting(d.text), 0)
-		if i+1 < len(tokens) && (depth > 0 || !lexer.StartsLine(d.text, tokens, i+1)) {
-			continue
-		}
-		if slices.Contains(d.syntax.Imports, tokens[start].Text(d.text)) {
-			imports.add(tokens[start : i+1])
+	for statement := range lexer.Statements(d.text, tokens) {
+		if slices.Contains(d.syntax.Imports, statement[0].Text(d.text)) {
+			imports.add(statement)
 		} else {
-			code.add(tokens[start : i+1])
+			code.add(statement)
 		}
-		start = i + 1
 	}
 }
 

@@ -33,18 +33,17 @@ const (
 	maxTemporaryAge = time.Hour
 )
 
-// Version tells builds of ripple apart, as their facts may differ in ways that no
-// one thought to number. The program's size does that for the price of one stat,
-// and is the same wherever one release is installed.
+// Version tells builds of ripple apart, as their facts may differ in ways that no one
+// thought to number. It is a hash of the start of the program, which on every system
+// holds Go's build ID, and so is the same wherever one release is installed.
 var Version = sync.OnceValue(func() uint64 {
-	const layout = 1
-	var size int64
-	if program, err := os.Executable(); err == nil {
-		if info, err := os.Stat(program); err == nil {
-			size = info.Size()
-		}
+	head := make([]byte, 32<<10)
+	program, _ := os.Executable() // on failure, so does the next step
+	if file, err := os.Open(program); err == nil {
+		defer file.Close()
+		_, _ = file.ReadAt(head, 0) // a shorter program leaves zeros
 	}
-	return uint64(size)<<8 | layout
+	return xxhash.Sum64(head)
 })
 
 // Worktree returns the folder for the index of the worktree at root.

@@ -24,6 +24,7 @@ const (
 	Added      Kind = "added"      // it is new
 	Removed    Kind = "removed"    // or renamed, or moved
 	Rebound    Kind = "rebound"    // its text is the same, but a changed import gives it another meaning
+	Hidden     Kind = "hidden"     // it is the same, but some of its users' imports no longer reach it
 	Embedded   Kind = "embedded"   // a file that it embeds has changed
 	Dependency Kind = "dependency" // it is a package from outside, whose version has changed
 )
@@ -40,7 +41,7 @@ type Symbol struct {
 }
 
 // Breaking reports whether the symbol's users may no longer compile.
-func (s Symbol) Breaking() bool { return s.Kind == Signature || s.Kind == Removed }
+func (s Symbol) Breaking() bool { return s.Kind == Signature || s.Kind == Removed || s.Kind == Hidden }
 
 // A File is one changed file. A text is nil where the file is absent or no text.
 type File struct {

@@ -2,6 +2,7 @@ package change
 
 import (
 	"slices"
+	"strings"
 
 	"ripple/index"
 )
@@ -73,11 +74,18 @@ func (c *comparison) compareSymbol(id index.ID) {
 		if now.CodeHash != then.CodeHash {
 			c.add(ref, Body, id, before)
 		}
-	case signature || now.Kind != then.Kind:
+	case signature && !sameButForValue(now, then) || now.Kind != then.Kind:
 		c.add(ref, Signature, id, before)
 	case now.CodeHash != then.CodeHash || now.Kind.IsType() && c.fieldsMoved(id, before):
 		c.add(ref, Body, id, before)
 	}
+}
+
+// sameButForValue reports whether two forms of a variable differ only after their "=".
+func sameButForValue(a, b *index.Symbol) bool {
+	declaredA, _, okA := strings.Cut(a.Signature, " = ")
+	declaredB, _, okB := strings.Cut(b.Signature, " = ")
+	return (a.Kind == index.KindValue || a.Kind == index.KindField) && okA && okB && declaredA == declaredB
 }
 
 // fieldsMoved reports whether the fields that a type has kept are in another order,
@@ -92,45 +100,48 @@ func (c *comparison) fieldsMoved(typ, before index.ID) bool {
 	return !slices.IsSorted(order)
 }
 
-// addRebound adds the symbols that use other things than they did, in files whose
-// imports have changed and in the files that import those. What a dropped
-// re-export breaks is found that way.
+// addRebound follows changed imports: to the symbols of the same file that they give
+// another meaning, and through re-exports to what other files can no longer reach.
 func (c *comparison) addRebound() {
+	for _, file := range c.reimported {
+		before, _ := c.back(file)
+		c.compareImports(file, before)
+	}
 	seen := map[index.ID]bool{}
-	for queue := c.reimported; len(queue) > 0; queue = queue[1:] {
+	for queue := slices.Clone(c.reimported); len(queue) > 0; queue = queue[1:] {
 		file := queue[0]
-		if seen[file] || c.after.Info(file).Pending {
+		before, existed := c.back(file)
+		if seen[file] || !existed || c.after.Info(file).Pending {
 			continue
 		}
 		seen[file] = true
-		rebound := slices.Contains(c.reimported, file)
-		for id := range c.after.Siblings(file) {
-			before, existed := c.back(id)
-			if !existed || !c.lostUse(id, before) {
-				continue
-			}
-			if rebound = true; id != file || !slices.Contains(c.reimported, file) {
-				c.add(c.after.Ref(id), Rebound, id, before)
-			}
+		if _, edited := c.File(c.after.Ref(file).Path); !slices.Contains(c.reimported, file) && (edited || !c.addHidden(file)) {
+			continue
 		}
-		for _, edge := range c.after.Users(file) {
-			if rebound && edge.Kinds&index.Import != 0 {
-				queue = append(queue, c.after.FileOf(edge.Other))
+		for _, edge := range c.Before.Users(before) {
+			if importer, ok := c.forward(c.Before.FileOf(edge.Other)); ok && edge.Kinds&index.Import != 0 {
+				queue = append(queue, importer)
 			}
 		}
 	}
 }
 
-// lostUse reports whether a symbol no longer uses something that still exists.
-func (c *comparison) lostUse(id, before index.ID) bool {
-	return slices.ContainsFunc(c.Before.Uses(before), func(old index.Edge) bool {
-		if path := c.Before.Ref(old.Other).Path; old.Count == 0 || path == index.Untyped || path == index.Quoted {
-			return false
+// addHidden adds the symbols that an unedited file no longer uses, though they are
+// still there, and reports whether there are any.
+func (c *comparison) addHidden(file index.ID) (found bool) {
+	for id := range c.after.Siblings(file) {
+		before, existed := c.back(id)
+		if !existed {
+			continue
 		}
-		target, exists := c.forward(old.Other)
-		if !exists {
-			return c.Before.Kind(old.Other) == index.KindOutside
+		for _, old := range c.Before.Uses(before) {
+			target, exists := c.forward(old.Other)
+			if exists && old.Count > 0 && c.after.Kind(target) != index.KindOutside &&
+				!slices.ContainsFunc(c.after.Uses(id), func(e index.Edge) bool { return e.Other == target }) {
+				c.add(c.after.Ref(target), Hidden, target, old.Other)
+				found = true
+			}
 		}
-		return !slices.ContainsFunc(c.after.Uses(id), func(e index.Edge) bool { return e.Other == target })
-	})
+	}
+	return found
 }

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -48,6 +49,24 @@ func Of(v *indexer.View, c *change.Set) Coverage {
 
 func (c *Coverage) add(gap string) { c.Gaps, c.Complete = append(slices.Clip(c.Gaps), gap), false }
 
+// otherLanguages holds the extensions of source that ripple does not index. Those that
+// are true can hold code of a language that it does, so callers may be missing.
+var otherLanguages = map[string]bool{
+	".vue": true, ".svelte": true, ".astro": true, ".pyx": true, ".templ": true,
+	".rs": false, ".c": false, ".cc": false, ".cpp": false, ".java": false, ".kt": false, ".scala": false,
+	".cs": false, ".swift": false, ".rb": false, ".php": false, ".ipynb": false,
+}
+
+func (c *Coverage) addOthers(files map[string][]string) {
+	for _, extension := range slices.Sorted(maps.Keys(files)) {
+		if count := prose.Count(len(files[extension]), extension+" file"); otherLanguages[extension] {
+			c.add(fmt.Sprintf("%s (%s): not analysed, so uses in them are missing", count, prose.Some(files[extension], 2)))
+		} else {
+			c.Skipped = append(c.Skipped, count)
+		}
+	}
+}
+
 func ofView(v *indexer.View) Coverage {
 	cov := Coverage{Complete: true, Indexing: v.Indexing, Gaps: []string{}, Languages: map[string]int{}}
 	type trouble struct{ language, sentence string }
@@ -74,8 +93,11 @@ func ofView(v *indexer.View) Coverage {
 			}
 		}
 	}
+	others := map[string][]string{}
 	for _, e := range v.Snapshot.Entries {
-		if e.Minified() {
+		if _, ok := otherLanguages[path.Ext(e.Path)]; ok && language.Of(e.Path) == nil {
+			others[path.Ext(e.Path)] = append(others[path.Ext(e.Path)], e.Path)
+		} else if e.Minified() {
 			cov.Skipped = append(cov.Skipped, e.Path+" (minified)")
 		} else if e.Role == workspace.Source && e.Problem != "" {
 			note(e.Path, "skipped: "+e.Problem)
@@ -84,6 +106,7 @@ func ofView(v *indexer.View) Coverage {
 	if v.Indexing {
 		cov.add(fmt.Sprintf("still indexing, with %d of %s done; ask again for the whole answer", total-pending, prose.Count(total, "file")))
 	}
+	cov.addOthers(others)
 	for _, o := range v.Snapshot.Omissions {
 		if o.Gap {
 			cov.add(fmt.Sprintf("%s/ is %s", o.Path, o.Reason))

@@ -26,7 +26,7 @@ func (e Excerpt) Brief(symbol *index.Symbol, syntax *lexer.Syntax) Excerpt {
 	return e
 }
 
-// Bare returns the excerpt without any comment that is longer than a line.
+// Bare returns the excerpt without its long comments.
 func (e Excerpt) Bare(symbol *index.Symbol, syntax *lexer.Syntax) Excerpt {
 	e.edits = map[int]string{}
 	for _, r := range e.remarks(symbol, syntax) {
@@ -59,7 +59,10 @@ func (e Excerpt) keepFirstSentence(r remark) {
 	}
 }
 
-// remarks returns the comments of more than one line. A compiler's directives are code.
+// maxShort is the length in bytes of the longest comment that is not long.
+const maxShort = 50
+
+// remarks returns the long comments. A compiler's directives are code.
 func (e Excerpt) remarks(symbol *index.Symbol, syntax *lexer.Syntax) []remark {
 	var found []remark
 	for _, span := range e.Spans {
@@ -84,7 +87,9 @@ func (e Excerpt) remarks(symbol *index.Symbol, syntax *lexer.Syntax) []remark {
 			}
 		}
 	}
-	return slices.DeleteFunc(found, func(r remark) bool { return r.First == r.Last })
+	return slices.DeleteFunc(found, func(r remark) bool {
+		return r.First == r.Last && len(strings.TrimSpace(e.Code.Line(r.First))) <= maxShort
+	})
 }
 
 func delimiters(comment string, syntax *lexer.Syntax) (opener, closer string, docstring bool) {

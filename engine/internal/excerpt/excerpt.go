@@ -8,6 +8,7 @@ package excerpt
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -152,15 +153,22 @@ func (e Excerpt) Cut(focus []int, budget int) Excerpt {
 	slices.SortStableFunc(lines, func(a, b candidate) int { return cmp.Compare(a.distance, b.distance) })
 
 	kept, edits := map[int]bool{}, map[int]string{}
+	maps.Copy(edits, e.edits)
 	var spans []Span
 	for _, c := range lines {
-		text := e.Code.Line(c.line)
+		text, edited := e.edits[c.line]
+		if !edited {
+			text = e.Code.Line(c.line)
+		}
 		if !kept[c.line-1] && !kept[c.line+1] && len(kept) > 0 {
 			budget -= gapCost
 		}
 		cost := len(text) // if it is far too long, there is no need to count it
 		if len(text) < 100*max(budget, 1) {
 			cost = tokens.Count(text + "\n")
+		}
+		if edited && text == "" {
+			cost = 0
 		}
 		if cost > budget && len(kept) > 0 {
 			break

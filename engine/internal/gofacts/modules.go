@@ -30,6 +30,8 @@ type modules struct {
 	folderOf map[string]string // the reverse; of two with one path, the nearer to the root
 	outside  map[string]string // the absolute folder of each dependency
 
+	problem string // the first go.mod that cannot be read, and why
+
 	key      uint64   // covers all of the above, but no path of this machine
 	probes   []string // files and folders whose change may change the key
 	editable []string // dependencies' folders that are neither in the project nor in the module cache
@@ -94,6 +96,9 @@ func (m *modules) addModule(folder, content string, r *requirements) {
 
 	file, err := modfile.Parse("go.mod", []byte(content), nil)
 	if err != nil { // perhaps a directive newer than this parser
+		if first, _, _ := strings.Cut(err.Error(), "\n"); m.problem == "" {
+			m.problem = strings.TrimPrefix(folder+"/", "./") + first
+		}
 		if file, err = modfile.ParseLax("go.mod", []byte(content), nil); err != nil {
 			return
 		}

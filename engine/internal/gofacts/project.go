@@ -104,7 +104,8 @@ func (p *project) loadFiles(ctx context.Context, job *analysis.Job, known map[st
 	return nil
 }
 
-func (p *project) loadHeader(f *goFile, previous *index.File) error {
+func (p *project) loadHeader(f *goFile, previous *index.File) (err error) {
+	defer analysis.Recover(&err)
 	if previous != nil && previous.Hash == f.hash && !previous.Pending && len(previous.Memo) > keySize && json.Unmarshal(previous.Memo[keySize:], &f.header) == nil {
 		f.condition = conditionOf(f.path, f.Build)
 		return nil

@@ -100,6 +100,7 @@ func fingerprint(signature *types.Signature) uint64 {
 type fingerprinter struct {
 	hash    uint64
 	generic bool
+	invalid bool // a type is unknown
 }
 
 func (f *fingerprinter) mark(tag string, n int64) {
@@ -110,6 +111,7 @@ func (f *fingerprinter) add(typ types.Type) {
 	switch t := types.Unalias(typ).(type) {
 	case *types.Basic:
 		f.mark("basic", int64(t.Kind()))
+		f.invalid = f.invalid || t.Kind() == types.Invalid
 	case *types.Named:
 		if pkg := t.Obj().Pkg(); pkg != nil {
 			f.mark(pkg.Path(), 0)

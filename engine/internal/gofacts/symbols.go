@@ -77,8 +77,28 @@ func (x *extractor) addSymbols() {
 		case *types.Const: // with iota, a constant's place decides its value
 			symbol := &x.facts.Symbols[numbers[d.name]]
 			symbol.CodeHash = analysis.MixString(symbol.CodeHash, object.Val().ExactString())
+		case *types.Func:
+			x.hashFunction(&x.facts.Symbols[numbers[d.name]], d, object)
 		case *types.TypeName:
 			x.addTypeShape(object)
+		}
+	}
+}
+
+// hashFunction amends a function's hashes by what only Go can know: its parameters'
+// names are no part of its signature, and an example's comments are what it must print.
+func (x *extractor) hashFunction(symbol *index.Symbol, d declaration, function *types.Func) {
+	var f fingerprinter
+	signature := function.Signature()
+	if f.add(signature); signature.Recv() != nil && !types.IsInterface(signature.Recv().Type()) {
+		f.add(signature.Recv().Type())
+	}
+	if !f.generic && !f.invalid {
+		symbol.SignatureHash = f.hash
+	}
+	for _, group := range x.syntax.Comments {
+		if symbol.Flags&index.TestCase != 0 && strings.HasPrefix(d.name, "Example") && d.body < group.Pos() && group.End() < d.end {
+			symbol.CodeHash = analysis.MixString(symbol.CodeHash, group.Text())
 		}
 	}
 }
@@ -92,7 +112,7 @@ func (x *extractor) addOwner(d declaration, symbol int) {
 }
 
 // hashTopLevel hashes the only code of a Go file that is in no symbol: its build
-// line and its blank declarations. The "var (" around a group is not code.
+// line, its C and its blank declarations. The "var (" around a group is not code.
 func (x *extractor) hashTopLevel(tokens []lexer.Token) {
 	hash := analysis.MixString(0, x.file.Build)
 	for _, decl := range x.syntax.Decls {
@@ -101,6 +121,9 @@ func (x *extractor) hashTopLevel(tokens []lexer.Token) {
 			continue
 		}
 		for _, spec := range group.Specs {
+			if imported, ok := spec.(*ast.ImportSpec); ok && imported.Path.Value == `"C"` {
+				hash = analysis.MixString(hash, group.Doc.Text()+imported.Doc.Text())
+			}
 			if value, ok := spec.(*ast.ValueSpec); ok && len(value.Values) > 0 && x.ownerAt(spec.Pos()) == 0 {
 				first, _ := slices.BinarySearchFunc(tokens, x.offset(spec.Pos()), func(t lexer.Token, offset int) int { return t.Start - offset })
 				for _, t := range tokens[first:] {

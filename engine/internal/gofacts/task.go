@@ -134,7 +134,8 @@ func (t *task) see(units map[string]*unit) {
 	}
 }
 
-func (t *task) extract(imports map[string]*unit, emit func(*index.File)) error {
+func (t *task) extract(imports map[string]*unit, emit func(*index.File)) (err error) {
+	defer analysis.Recover(&err)
 	importPath := t.project.modules.importPath(t.folder.path)
 	if t.isExternalTest() {
 		importPath += "_test"
@@ -193,6 +194,8 @@ func (x *extractor) addGaps() {
 	case missing < 0:
 	case x.project.imported(x.file.folder, x.file.Imports[missing]) != nil:
 		x.facts.Gaps = append(x.facts.Gaps, "an import cycle may hide some uses")
+	case x.project.modules.problem != "":
+		x.facts.Gaps = append(x.facts.Gaps, "imports were not found; mend "+x.project.modules.problem)
 	case x.project.modules.tools.Binary == "":
 		x.facts.Gaps = append(x.facts.Gaps, "Go is not on PATH, so imported types are unknown; install it from go.dev/dl")
 	default:

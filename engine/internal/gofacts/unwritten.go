@@ -49,32 +49,6 @@ func (x *extractor) addCopy(star *ast.StarExpr, parent ast.Node) {
 	}
 }
 
-// addHandedOver records the methods that a call hands to code outside the
-// project, as sort.Sort(s) does. That code's calls of them are never seen.
-func (x *extractor) addHandedOver(call *ast.CallExpr) {
-	name := typeName(call.Fun)
-	callee, ok := x.info.Uses[name].(*types.Func)
-	if !ok {
-		return
-	}
-	if _, declared := x.refOf(callee); declared {
-		return
-	}
-	params := callee.Signature().Params()
-	for i, arg := range call.Args[:min(len(call.Args), params.Len())] {
-		iface, ok := params.At(i).Type().Underlying().(*types.Interface)
-		given := x.info.TypeOf(arg)
-		if !ok || given == nil || types.IsInterface(given) {
-			continue
-		}
-		for wanted := range iface.Methods() {
-			if method, _, _ := types.LookupFieldOrMethod(given, false, wanted.Pkg(), wanted.Name()); method != nil {
-				x.addObject(arg.Pos(), method, index.Read|index.Unwritten)
-			}
-		}
-	}
-}
-
 // addQuoted records the exported names that reflection may look up: a whole
 // string, or a ".Name" in a template.
 func (x *extractor) addQuoted(literal *ast.BasicLit) {

@@ -14,6 +14,7 @@ import (
 
 func (x *extractor) addUses() {
 	ast.PreorderStack(x.syntax, nil, func(n ast.Node, stack []ast.Node) bool {
+		x.addConversions(n, stack)
 		switch n := n.(type) {
 		case *ast.ImportSpec:
 			x.addImport(n)
@@ -22,8 +23,6 @@ func (x *extractor) addUses() {
 			x.addIdent(n, stack)
 		case *ast.CompositeLit:
 			x.addLiteral(n)
-		case *ast.CallExpr:
-			x.addHandedOver(n)
 		case *ast.StarExpr:
 			x.addCopy(n, stack[len(stack)-1])
 		case *ast.BasicLit:

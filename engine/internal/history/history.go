@@ -58,7 +58,8 @@ const commitsPerCase = 4
 // Open returns the window of up to n cases that ends at a commit. It unpacks the base
 // into a new folder at dir, unless that is there already.
 func Open(ctx context.Context, repo git.Repo, tip string, n int, dir string, wait indexer.Wait) (*Window, error) {
-	log, err := repo.Log(ctx, tip, 10*commitsPerCase*n)
+	span := commitsPerCase * max(n, 20) // cases come in bursts, which a short span may miss
+	log, err := repo.Log(ctx, tip, 10*span)
 	if err != nil {
 		return nil, err
 	}
@@ -68,7 +69,7 @@ func Open(ctx context.Context, repo git.Repo, tip string, n int, dir string, wai
 		return w, nil
 	}
 	// In a short history, the base must be late enough to hold some code.
-	log = log[:min(commitsPerCase*n, (len(log)*3+3)/4)]
+	log = log[:min(span, (len(log)*3+3)/4)]
 	var parents []string
 	for _, commit := range log {
 		parents = append(parents, commit.Parent)

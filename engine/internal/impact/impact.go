@@ -43,6 +43,7 @@ type Hit struct {
 	Test    bool
 	Foreign bool // it reaches Via only through an interface from outside the project
 	Changed bool // it is itself part of the change
+	Broken  bool // it depends on a signature that is changed or gone, and has not been changed itself
 	Past    bool // its use is in the graph from before the change
 
 	spreads bool // its own users are impacted
@@ -106,12 +107,6 @@ func (r *Result) ViaRef(hit *Hit) index.Ref {
 	return r.Graph.Ref(hit.Via)
 }
 
-// Broken reports whether a hit depends directly on a signature that is changed or
-// gone, and has not been changed itself.
-func (r *Result) Broken(hit *Hit) bool {
-	return hit.Role < Callee && !hit.Changed && !hit.Wraps() && !hit.Foreign && r.Change.Symbols[hit.Seed].Breaking()
-}
-
 // Count returns the number of hits in a role, leaving out tests and foreign ones.
 func (r *Result) Count(role Role) (n int) {
 	for i := range r.Hits {
@@ -157,7 +152,7 @@ func (r *Result) offer(hit Hit) {
 	if hit.Changed && hit.Role >= Callee {
 		return
 	} else if hit.Changed {
-		hit.Score *= alreadyChanged
+		hit.Score, hit.Broken = hit.Score*alreadyChanged, false
 	}
 	old := r.Hit(hit.ID)
 	if old == nil {
@@ -165,11 +160,11 @@ func (r *Result) offer(hit Hit) {
 		r.slots[hit.ID] = int32(len(r.Hits))
 		return
 	}
-	spreads := old.spreads || hit.spreads
+	spreads, broken := old.spreads || hit.spreads, old.Broken || hit.Broken
 	if old.Foreign && !hit.Foreign || old.Foreign == hit.Foreign && (hit.Role < old.Role || hit.Role == old.Role && hit.Depth <= old.Depth && hit.Score > old.Score) {
 		*old = hit
 	}
-	old.spreads = spreads
+	old.spreads, old.Broken = spreads, broken
 }
 
 // Uses of these kinds depend on what a symbol does, and not only on its being there.

@@ -70,7 +70,7 @@ func (r *Result) targets(foreign bool) map[index.Ref]index.UseKind {
 }
 
 func addTargets(targets map[index.Ref]index.UseKind, g *index.Graph, id index.ID, foreign bool) {
-	targets[g.Ref(id)] = ^index.UseKind(0)
+	targets[g.Ref(id)] = ^(index.Convert | index.Unwritten)
 	for _, base := range overridden(nil, g, id) {
 		if foreign || !isForeign(g, base) {
 			targets[g.Ref(base)] |= dispatched
@@ -116,6 +116,9 @@ func (r *Result) pastSites(hit *Hit, read Reader) []Site {
 	targets := map[index.Ref]index.UseKind{}
 	if seed.Before != change.None {
 		addTargets(targets, before, seed.Before, hit.Foreign)
+		targets[seed.Ref] |= index.Convert
+	} else { // it is a method that an interface has gained
+		targets[r.Graph.Ref(r.Graph.Parent(seed.ID))] = index.Convert
 	}
 	old := usesOf(before, user, targets)
 	if len(old) == 0 || before.Info(user).Hash == r.Graph.Info(hit.ID).Hash {
@@ -145,13 +148,13 @@ func (r *Result) DirectSites(read Reader) []Site {
 	g := r.Graph
 	var sites []Site
 	for _, seed := range r.Change.Symbols {
-		if seed.ID == change.None {
+		if seed.ID == change.None || seed.Kind == change.Hidden {
 			continue
 		}
 		if kind := g.Kind(seed.ID); kind != index.KindFile && kind != index.KindOutside {
 			sites = append(sites, declarations(g, seed.ID, read)...)
 		}
-		exactly := map[index.Ref]index.UseKind{seed.Ref: ^index.UseKind(0)}
+		exactly := map[index.Ref]index.UseKind{seed.Ref: ^(index.Convert | index.Unwritten)}
 		for _, edge := range g.Users(seed.ID) { // these include recursive calls, and every import
 			sites = append(sites, usesOf(g, edge.Other, exactly)...)
 		}

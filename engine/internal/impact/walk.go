@@ -38,7 +38,7 @@ func weight(g *index.Graph, edge index.Edge) float32 {
 func (r *Result) addDirect() {
 	var forward func(index.ID) (index.ID, bool)
 	for i, seed := range r.Change.Symbols {
-		if seed.ID != change.None {
+		if seed.ID != change.None && seed.Kind != change.Hidden {
 			d := direct{r, r.Graph, seed, seed.ID, int32(i), nil}
 			d.addUsers()
 			d.addRelatives()
@@ -81,19 +81,50 @@ func (d direct) add(edge index.Edge, role Role, score float32, base index.ID, sp
 	if d.forward != nil && !d.bringForward(&hit) {
 		return
 	}
-	if hit.ID != d.seed.ID && d.Graph.Kind(hit.ID) != index.KindOutside {
+	if hit.ID == d.seed.ID || d.Graph.Kind(hit.ID) == index.KindOutside {
+		return
+	}
+	if hit.Broken = base == change.None && d.breaks(&hit); hit.Broken || d.seed.Kind != change.Hidden {
 		d.offer(hit)
 	}
+}
+
+// breaks reports whether the change breaks a symbol that uses the seed by name. It
+// does not if the seed is gone and the name now means another, as after a move.
+func (d direct) breaks(hit *Hit) bool {
+	switch {
+	case hit.Kinds&index.Convert != 0 && hit.Past:
+		return d.seed.Kind != change.Added && !d.stillUses(hit.ID, index.Convert) || d.seed.Kind == change.Signature && d.lostContract()
+	case hit.Role >= Callee || hit.Wraps() || !d.seed.Breaking():
+		return false
+	}
+	return d.seed.Kind == change.Signature || !d.stillUses(hit.ID, ^index.UseKind(0))
+}
+
+// lostContract reports whether the seed implements fewer methods than it did.
+func (d direct) lostContract() bool {
+	return len(overrides(d.Graph.Uses(d.seed.ID))) < len(overrides(d.g.Uses(d.id)))
+}
+
+// stillUses reports whether a symbol now uses anything that has the seed's name.
+func (d direct) stillUses(id index.ID, kinds index.UseKind) bool {
+	return slices.ContainsFunc(slices.Concat(d.Graph.Uses(id), overrides(d.Graph.Users(id))), func(edge index.Edge) bool {
+		return edge.Kinds&kinds != 0 && d.Graph.Kind(edge.Other) != index.KindOutside && d.Graph.Ref(edge.Other).Member() == d.seed.Ref.Member()
+	})
+}
+
+func overrides(edges []index.Edge) []index.Edge {
+	return slices.DeleteFunc(slices.Clone(edges), func(edge index.Edge) bool { return edge.Kinds&index.Override == 0 })
 }
 
 // bringForward restates a hit from before the change, and reports whether it still
 // matters: the symbol exists, and has not been edited to do without the name.
 func (d direct) bringForward(hit *Hit) bool {
 	id, ok := d.forward(hit.ID)
-	if !ok || d.Graph.Kind(id) == index.KindOutside || d.Hit(id) != nil && d.Hit(id).Role <= hit.Role {
+	if !ok || d.Graph.Kind(id) == index.KindOutside {
 		return false
 	}
-	if d.seeds[id] && hit.Role != Implementation && !mentions(d.Graph.Symbol(id), d.seed.Ref.Member()) {
+	if d.seeds[id] && hit.Role != Implementation && hit.Kinds&index.Unwritten == 0 && !mentions(d.Graph.Symbol(id), d.seed.Ref.Member()) {
 		return false
 	}
 	if hit.ID, hit.Past = id, true; hit.Base != change.None {
@@ -124,12 +155,15 @@ func roleOf(kinds index.UseKind) (Role, float32) {
 
 func (d direct) addUsers() {
 	// An import breaks only if the name goes, or if importing runs what has changed.
-	importsMatter := d.seed.Kind == change.Named || d.seed.Kind == change.Removed || d.seed.Kind == change.Dependency || d.g.Kind(d.id) == index.KindFile
+	importsMatter := d.seed.Kind == change.Named || d.seed.Kind == change.Removed || d.seed.Kind == change.Hidden ||
+		d.seed.Kind == change.Dependency || d.g.Kind(d.id) == index.KindFile
 	for _, edge := range d.g.Users(d.id) {
 		if role, score := roleOf(edge.Kinds & reaching); edge.Kinds&reaching != 0 {
 			d.add(edge, role, score, change.None, true)
 		} else if edge.Kinds&index.Import != 0 && importsMatter {
 			d.add(edge, Reference, importScore, change.None, false)
+		} else if edge.Kinds&index.Convert != 0 && d.forward != nil {
+			d.add(edge, Reference, writerScore, change.None, false)
 		}
 	}
 	for _, base := range overridden(nil, d.g, d.id) {
@@ -159,6 +193,8 @@ func (d direct) addRelatives() {
 			for _, edge := range past.g.Users(before) {
 				if edge.Kinds&(index.Override|index.Extend) != 0 {
 					past.add(edge, Implementation, implementationScore, change.None, false)
+				} else if edge.Kinds&index.Convert != 0 {
+					past.add(edge, Reference, writerScore, change.None, false)
 				}
 			}
 		}

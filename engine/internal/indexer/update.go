@@ -2,7 +2,6 @@ package indexer
 
 import (
 	"context"
-	"fmt"
 	"maps"
 	"slices"
 	"sync"
@@ -158,11 +157,7 @@ func (u *update) analyseLanguage(ctx context.Context, lang *language.Language, l
 }
 
 func shielded(work func() error) (err error) {
-	defer func() {
-		if problem := recover(); problem != nil {
-			err = fmt.Errorf("a bug in ripple stopped the analysis: %v", problem)
-		}
-	}()
+	defer analysis.Recover(&err)
 	return work()
 }
 

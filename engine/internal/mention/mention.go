@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 
+	"ripple/engine/internal/language"
 	"ripple/engine/internal/symbolid"
 	"ripple/index"
 )
@@ -41,19 +42,28 @@ func Locations(text string) []Location {
 // machine, or relative to any folder, so those that share its longest end are taken.
 func Files(g *index.Graph, printed string) []index.ID {
 	var best []index.ID
-	longest := 0
+	parts, longest := strings.Split(strings.TrimLeft(printed, "./"), "/"), 1
 	for file := range g.Files() {
-		shorter, longer := "/"+file.Path, "/"+strings.TrimLeft(printed, "./")
-		if len(shorter) > len(longer) {
-			shorter, longer = longer, shorter
-		}
-		if !strings.HasSuffix(longer, shorter) || len(shorter) < longest {
+		if path.Base(file.Path) != parts[len(parts)-1] {
 			continue
 		}
-		if len(shorter) > longest {
-			best, longest = nil, len(shorter)
+		own, shared := strings.Split(file.Path, "/"), 0
+		for shared < min(len(own), len(parts)) && own[len(own)-1-shared] == parts[len(parts)-1-shared] {
+			shared++
 		}
-		best = append(best, file.ID)
+		// A name alone is not enough where both paths go on, as another package's may.
+		if shared == 1 && len(own) > 1 && len(parts) > 1 {
+			continue
+		}
+		if shared *= 2; shared == 2*len(own) {
+			shared++
+		}
+		if shared > longest {
+			best, longest = nil, shared
+		}
+		if shared == longest {
+			best = append(best, file.ID)
+		}
 	}
 	return best
 }
@@ -84,7 +94,7 @@ func Symbols(g *index.Graph, text string) []index.ID {
 		}
 	}
 
-	words := identifiers(text)
+	traced, words := len(found) > 0, identifiers(locationPattern().ReplaceAllString(text, " "))
 	if len(words) == 0 {
 		return found
 	}
@@ -94,7 +104,7 @@ func Symbols(g *index.Graph, text string) []index.ID {
 	}
 	for id := range index.ID(g.Len()) {
 		member := g.Ref(id).Member()
-		if ids, wanted := named[member]; wanted && g.Kind(id) != index.KindOutside {
+		if ids, wanted := named[member]; wanted && g.Kind(id) != index.KindOutside && (!traced || g.Kind(id) != index.KindField) {
 			named[member] = append(ids, id)
 		}
 	}
@@ -120,7 +130,7 @@ func identifiers(text string) []string {
 	for _, match := range wordPattern().FindAllString(text, -1) {
 		word := strings.ReplaceAll(strings.Trim(match, "`("), "::", ".")
 		joined := strings.ContainsAny(word, "_.") || word[1:] != strings.ToLower(word[1:]) && word != strings.ToUpper(word)
-		if joined || len(match) > len(word) {
+		if (joined || len(match) > len(word)) && language.Of(word) == nil {
 			words = append(words, word)
 		}
 	}

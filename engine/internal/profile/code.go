@@ -57,6 +57,18 @@ func newCode(text *source.Text, syntax *lexer.Syntax) code {
 	return c
 }
 
+// isMalformed reports whether a bracket or a long string is left open, which can
+// swallow the code after it. In markup, only braces have to pair.
+func (c *code) isMalformed(markup bool) bool {
+	for i, t := range c.tokens {
+		if t.Nesting(c.Text.Content) != 0 && c.partner(i) == i && (!markup || c.is(i, "{", "}")) {
+			return true
+		}
+	}
+	n := len(c.all) - 1
+	return n >= 0 && c.all[n].End == len(c.Text.Content) && strings.HasSuffix(c.Text.Content, "\n")
+}
+
 // Whole returns the span of all the tokens.
 func (c *code) Whole() Span { return Span{0, len(c.tokens)} }
 

@@ -125,6 +125,9 @@ func (p *Profile) Read(path string, text *source.Text, outline []protocol.Docume
 		test:    p.Language.IsTest(path),
 		names:   map[string]int{},
 	}
+	if d.isMalformed(strings.HasSuffix(path, "sx") || strings.HasSuffix(path, ".js")) {
+		d.File.Gaps = append(d.File.Gaps, "syntax errors may hide some uses")
+	}
 	p.Outline(d, outline)
 	d.sortSymbols()
 	d.findOwners()

@@ -28,6 +28,8 @@ func (d *Document) clauseOf(module int) Span {
 			first = min(first, d.partner(first)) - 1
 		}
 		return Span{first + 1, module - 1}
+	case d.reads(module-5, "}", "=", "await", "import", "(") && !d.is(module+2, ".", "("):
+		return Span{d.partner(module - 5), module - 4}
 	case d.reads(module-3, "=", "require", "(") && !d.is(module+2, "("):
 		if first := d.partner(module - 4); d.is(first-1, "const", "let", "var", "import", ",") {
 			return Span{first, module - 3}

@@ -79,7 +79,7 @@ func (r *Impact) Markdown() string {
 }
 
 func (r *Impact) commentOnTests(c *comment) {
-	c.line("\n**Tests to run:** %d", len(r.Tests.Cases))
+	c.line("\n**Tests to run:** %d", r.Tests.Total)
 	if r.Tests.WholeSuite {
 		c.line("\nRun the whole suite, as something was not analysed.")
 	}

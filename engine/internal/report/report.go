@@ -73,7 +73,8 @@ type Site struct {
 
 // Tests is the tests to run.
 type Tests struct {
-	Cases      []Test   `json:"cases"`
+	Total      int      `json:"total"`
+	Cases      []Test   `json:"cases"` // the nearest; the commands run all
 	Commands   []string `json:"commands"`
 	NoCommand  int      `json:"without_command"`
 	WholeSuite bool     `json:"run_whole_suite"`
@@ -93,6 +94,7 @@ const (
 	defaultLimit   = 10
 	defaultSites   = 6
 	defaultSymbols = 12
+	defaultTests   = 50
 	maxNotes       = 6
 	maxLine        = 300
 )
@@ -180,7 +182,7 @@ func (b *builder) addEntries() {
 		b.Roles[role.String()] = r.Count(role)
 	}
 	for i := range r.Hits {
-		if r.Broken(&r.Hits[i]) {
+		if r.Hits[i].Broken {
 			b.Broken++
 		}
 	}
@@ -188,7 +190,7 @@ func (b *builder) addEntries() {
 		e := Entry{
 			ID: r.Graph.Ref(hit.ID).String(), Role: hit.Role.String(), Depth: int(hit.Depth), Score: math.Round(float64(hit.Score)*10) / 10,
 			Test: hit.Test, Via: r.ViaRef(hit).String(), Sites: []string{}, Foreign: hit.Foreign, Changed: hit.Changed,
-			Broken: r.Broken(hit),
+			Broken: hit.Broken,
 		}
 		if hit.Base != change.None {
 			e.Through = r.Graph.Ref(hit.Base).String()
@@ -227,6 +229,8 @@ func useOf(kinds index.UseKind) string {
 		return "extends"
 	case kinds&index.Read != 0:
 		return "reads"
+	case kinds&index.Convert != 0:
+		return "converts"
 	case kinds&index.Import != 0:
 		return "imports"
 	}
@@ -306,13 +310,17 @@ func (b *builder) addTests() {
 	b.Tests = &Tests{Cases: []Test{}, Commands: []string{}, WholeSuite: !b.Coverage.Complete}
 	var ids []index.ID
 	for _, test := range found.List {
+		ids = append(ids, test.ID)
+	}
+	b.Tests.Total = len(ids)
+	for _, test := range found.List[:min(len(ids), max(b.options.Limit, defaultTests))] {
 		t := Test{ID: b.view.Graph.Ref(test.ID).String(), Depth: test.Depth, Certain: test.Certain}
 		for _, step := range found.Path(test.ID) {
 			if t.Path = append(t.Path, step.Ref.String()); t.Guess == "" {
 				t.Guess = step.Guess
 			}
 		}
-		b.Tests.Cases, ids = append(b.Tests.Cases, t), append(ids, test.ID)
+		b.Tests.Cases = append(b.Tests.Cases, t)
 	}
 	plan := testplan.For(b.view, ids)
 	b.Tests.Commands, b.Tests.NoCommand = append(b.Tests.Commands, plan.Commands...), plan.Without

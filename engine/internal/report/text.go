@@ -94,8 +94,10 @@ func (r *Impact) summary() string {
 		line += fmt.Sprintf(", showing top %d", shown)
 	}
 	parts := []string{prose.Count(r.Roles["caller"], "caller")}
-	if !r.Coverage.Complete {
-		parts[0] += " found so far"
+	if r.Coverage.Indexing {
+		parts[0] += " so far"
+	} else if !r.Coverage.Complete {
+		parts[0] += " in what was analysed"
 	}
 	for _, role := range []string{"reference", "implementation", "callee"} {
 		if n := r.Roles[role]; n > 0 {
@@ -151,17 +153,14 @@ func (e Entry) detail(via bool) string {
 	return prose.Printable(b.String())
 }
 
-// defaultTests is how many tests the text lists with their paths. The commands run all.
-const defaultTests = 100
-
 func (r *Impact) writeTests(b *strings.Builder, paint palette) {
 	cases := r.Tests.Cases
-	heading := "Tests to run: " + fmt.Sprint(len(cases))
-	if possible := len(cases) - r.TestCases; possible > 0 {
+	heading := fmt.Sprintf("Tests to run: %d", r.Tests.Total)
+	if possible := r.Tests.Total - r.TestCases; possible > 0 {
 		heading += fmt.Sprintf(", of which %d only may reach the change", possible)
 	}
-	if limit := max(r.options.Limit, defaultTests); len(cases) > limit {
-		heading, cases = heading+fmt.Sprintf("; showing the nearest %d", limit), cases[:limit]
+	if len(cases) < r.Tests.Total {
+		heading += fmt.Sprintf("; showing the nearest %d", len(cases))
 	}
 	b.WriteString("\n" + paint(bold, heading) + "\n")
 	if r.Tests.WholeSuite {

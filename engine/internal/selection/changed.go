@@ -2,10 +2,14 @@ package selection
 
 import (
 	"fmt"
+	"path"
+	"slices"
 
 	"ripple/engine/internal/change"
 	"ripple/engine/internal/excerpt"
 	"ripple/engine/internal/indexer"
+	"ripple/engine/internal/language"
+	"ripple/engine/internal/mention"
 	"ripple/engine/internal/prose"
 	"ripple/engine/internal/tokens"
 	"ripple/index"
@@ -16,12 +20,13 @@ type draft struct {
 	change.Symbol
 	code  excerpt.Excerpt
 	whole *piece
+	bare  func() excerpt.Excerpt // the code without its long comments
 	diff  string
 	focus []int // the lines to keep if it must be cut
 }
 
 // smallestCut is the size below which a cut symbol shows nothing of use.
-const smallestCut = 60
+const smallestCut = 160
 
 // addChanged adds the changed code. If it does not all fit, it leaves a part of the
 // budget for the rest, and shares the other part evenly: a small symbol stays whole,
@@ -31,16 +36,18 @@ func (s *Selection) addChanged(spare int) {
 	total, covered := 0, map[index.ID]excerpt.Excerpt{}
 	for _, seed := range s.seeds {
 		if len(drafts) > s.left/10 { // more than could fit by any means
-			s.unshown++
+			s.unshown = append(s.unshown, seed)
 		} else if d := s.newDraft(seed, covered); d != nil {
 			drafts, total = append(drafts, d), total+d.whole.tokens
 		}
 	}
 	room, limit := s.left-spare, s.left
-	if total > room || s.fromTask && total > s.left/2 {
-		room = min(room, s.left*3/4)
-		for cost(drafts, smallestCut) > room && len(drafts) > 1 {
-			drafts, s.unshown = drafts[:len(drafts)-1], s.unshown+1
+	if len(drafts) == 1 && total > room && drafts[0].withoutComments().tokens <= room {
+		limit = room
+	} else if total > room || s.fromTask && total > s.left/2 {
+		room = min(room, s.left*4/5)
+		for n := len(drafts) - 1; n > 0 && cost(drafts, smallestCut) > room; n-- {
+			drafts, s.unshown = drafts[:n], slices.Insert(s.unshown, 0, drafts[n].Symbol)
 		}
 		for limit = room; limit > smallestCut && cost(drafts, limit) > room; {
 			limit -= 1 + limit/50
@@ -51,15 +58,15 @@ func (s *Selection) addChanged(spare int) {
 	for _, d := range drafts {
 		p, e := d.whole, d.code
 		if p.tokens > limit {
-			p, e = d.cut(limit)
+			p, e = d.shrink(limit)
 		}
 		if p.seed = true; s.take(p, s.left, e.Spans) {
 			taken = append(taken, d)
 		} else {
-			s.unshown++
+			s.unshown = append(s.unshown, d.Symbol)
 		}
 	}
-	s.addDiffs(taken, s.pieces[first:], max(s.left-spare, 0)/2)
+	s.addDiffs(taken, s.pieces[first:], max(s.left-spare, 0)*2/3)
 }
 
 func cost(drafts []*draft, limit int) (total int) {
@@ -93,12 +100,14 @@ func (s *Selection) roleOfSeed(seed change.Symbol) string {
 // newDraft returns nil for a symbol with no code to show, or that is within another.
 func (s *Selection) newDraft(seed change.Symbol, covered map[index.ID]excerpt.Excerpt) *draft {
 	d := &draft{Symbol: seed}
+	var symbol *index.Symbol
 	old, hasOld := s.oldCode(seed)
 	if seed.ID == change.None {
 		if d.code = old; !hasOld || s.change.Before.Kind(seed.Before) == index.KindFile {
 			return nil
 		}
-		d.focus = []int{s.change.Before.Symbol(seed.Before).Decls[0].NameLine}
+		symbol = s.change.Before.Symbol(seed.Before)
+		d.focus = []int{symbol.Decls[0].NameLine}
 	} else {
 		if s.g.Kind(seed.ID) == index.KindOutside {
 			return nil
@@ -115,7 +124,7 @@ func (s *Selection) newDraft(seed change.Symbol, covered map[index.ID]excerpt.Ex
 		if s.isCovered(seed.ID, covered) || len(d.code.Spans) == 0 {
 			return nil
 		}
-		covered[seed.ID] = d.code
+		covered[seed.ID], symbol = d.code, s.g.Symbol(seed.ID)
 		if !d.code.Has(d.focus[0]) {
 			d.focus[0] = d.code.Range().First
 		}
@@ -124,12 +133,36 @@ func (s *Selection) newDraft(seed change.Symbol, covered map[index.ID]excerpt.Ex
 			d.diff, changed = excerpt.Diff(old, d.code)
 			d.focus = append(d.focus, changed...)
 		}
+		d.focus = append(d.focus, s.quotedLines(seed.Ref.Path, d.code)...)
+		if s.g.Kind(seed.ID) == index.KindFile && len(d.focus) > 1 {
+			d.focus = d.focus[1:] // its first line is a licence
+		}
 	}
 	if len(d.code.Spans) == 0 {
 		return nil
 	}
+	d.bare = func() excerpt.Excerpt { return d.code.Bare(symbol, language.Of(seed.Ref.Path).Syntax) }
 	d.whole = newPiece(seed.ID, seed.Ref, s.roleOfSeed(seed), "whole", d.code)
 	return d
+}
+
+// quotedLines returns the lines of an excerpt that the task's stack trace points at.
+func (s *Selection) quotedLines(file string, e excerpt.Excerpt) (lines []int) {
+	for _, place := range mention.Locations(s.Task) {
+		if path.Base(place.Path) == path.Base(file) && e.Has(place.Line) {
+			lines = append(lines, place.Line)
+		}
+	}
+	return lines
+}
+
+// nameUnshown sets aside one line that names the changed symbols for which there was no room.
+func (s *Selection) nameUnshown(room int) []line {
+	var refs []index.Ref
+	for _, seed := range s.unshown[:min(len(s.unshown), room)] {
+		refs = append(refs, seed.Ref)
+	}
+	return s.nameInOneLine("Also changed", "changed", refs, room)
 }
 
 // isCovered reports whether a member's lines are in the draft of its type.
@@ -169,13 +202,26 @@ func (s *Selection) oldCode(seed change.Symbol) (excerpt.Excerpt, bool) {
 	return own(s.change.Before, seed.Before, s.old[file.Path]), true
 }
 
+func (d *draft) withoutComments() *piece {
+	return newPiece(d.ID, d.Ref, d.whole.role+", cut to fit: long comments left out", "shortened", d.bare())
+}
+
+// shrink returns the draft within a budget, with all its code if that can be.
+func (d *draft) shrink(budget int) (*piece, excerpt.Excerpt) {
+	if p := d.withoutComments(); p.tokens <= budget {
+		p.role = d.whole.role
+		return p, d.code
+	}
+	return d.cut(budget)
+}
+
 // cut returns the draft within a budget, around its name and its changed lines.
 func (d *draft) cut(budget int) (*piece, excerpt.Excerpt) {
-	span := d.code.Range()
+	code, span := d.bare(), d.code.Range()
 	heading := fmt.Sprintf("## %s %d-%d %s, cut to fit", prose.Printable(d.Ref.String()), span.First, span.Last, d.whole.role)
 	p := &piece{id: d.ID, ref: d.Ref, role: d.whole.role, form: "cut", first: span.First}
 	for room := budget - tokens.Count(heading) - 20; ; room -= 4 + room/20 {
-		e := d.code.Cut(d.focus, room)
+		e := code.Cut(d.focus, room)
 		text := heading + maskNote(e) + "\n"
 		if kept := e.Range(); kept.First > span.First {
 			text += fmt.Sprintf("… lines %d-%d\n", span.First, kept.First-1)

@@ -61,7 +61,7 @@ func (s *Selection) Explain() Explanation {
 	}
 	slices.SortStableFunc(e.Included, func(a, b Included) int { return cmp.Compare(b.Score, a.Score) })
 	for _, l := range s.named {
-		e.Named = append(e.Named, Named{s.g.Ref(l.id).String(), l.role})
+		e.Named = append(e.Named, Named{l.ref.String(), l.role})
 	}
 	best, total := s.dropped(maxDropped)
 	for _, c := range best {
@@ -102,7 +102,7 @@ func (s *Selection) explain(p *piece) Included {
 			helping = append(helping, rank.Signal(signal))
 		}
 	}
-	if hit := s.impact.Hit(p.id); hit != nil && s.impact.Broken(hit) {
+	if hit := s.impact.Hit(p.id); hit != nil && hit.Broken {
 		in.Why = "it depends on a signature that is changed or gone"
 	} else if in.Why == "" {
 		slices.SortStableFunc(helping, func(a, b rank.Signal) int { return cmp.Compare(shares[b], shares[a]) })

@@ -28,7 +28,7 @@ func (s *Selection) header(room int) string {
 	room = min(room, s.headerLimit())
 	fits := func(text string) bool { return tokens.Count(text) <= room }
 	if s.Meta == Full {
-		for _, gapLength := range []int{1000, 200, 80} {
+		for _, gapLength := range []int{1000, 200, 80, 0} {
 			best := ""
 			for dropped := 0; dropped <= 10; dropped++ {
 				text := s.fullHeader(dropped, gapLength)
@@ -68,8 +68,8 @@ func (s *Selection) dropped(n int) (best []*rank.Candidate, total int) {
 // losses says what a reader would miss without knowing.
 func (s *Selection) losses() string {
 	var parts []string
-	if s.unshown > 0 {
-		parts = append(parts, prose.Count(s.unshown, "changed symbol"))
+	if len(s.unshown) > 0 {
+		parts = append(parts, prose.Count(len(s.unshown), "changed symbol"))
 	}
 	if s.counted > 0 {
 		parts = append(parts, prose.Count(s.counted, "direct caller"))
@@ -77,7 +77,7 @@ func (s *Selection) losses() string {
 	if len(parts) == 0 {
 		return ""
 	}
-	return " No room for " + strings.Join(parts, " and ") + ": see find_impact."
+	return " No room for " + strings.Join(parts, " and ") + ": ask for the impact."
 }
 
 func (s *Selection) subject() string {
@@ -110,11 +110,23 @@ func (s *Selection) fullHeader(dropped, gapLength int) string {
 	if len(s.candidates) == 0 {
 		return b.String()
 	}
-	b.WriteString("… marks omitted text. For more, ask by ID or raise max_tokens")
-	for i, c := range best {
-		b.WriteString(map[bool]string{true: ". Best dropped: ", false: ", "}[i == 0] + prose.Printable(s.g.Ref(c.ID).String()))
+	b.WriteString("… marks omitted text. For more, ask by ID or raise the budget")
+	separator := ". Best dropped: "
+	for _, c := range best {
+		b.WriteString(separator + prose.Printable(s.g.Ref(c.ID).String()))
+		separator = ", "
 	}
 	return b.String() + "\n"
+}
+
+// briefNotes returns the first sentence of each note, after a space.
+func (s *Selection) briefNotes() string {
+	var b strings.Builder
+	for _, note := range s.change.Notes[:min(len(s.change.Notes), 2)] {
+		sentence, _, _ := strings.Cut(note+" ", ". ")
+		b.WriteString(" " + prose.Clip(sentence, 120) + ".")
+	}
+	return b.String()
 }
 
 func (s *Selection) compactHeader() string {
@@ -123,14 +135,13 @@ func (s *Selection) compactHeader() string {
 	if !s.Coverage.Complete {
 		state = "PARTIAL: " + prose.Clip(s.Coverage.Gaps[0], 80)
 	}
-	notes := prose.Clip(strings.Join(append([]string{""}, s.change.Notes...), " "), 60)
-	return fmt.Sprintf("%s in %s: %d shown, %d dropped (ask by ID).%s%s Coverage %s.\n", s.subject(), prose.Printable(s.view.Snapshot.Root()), len(s.pieces), total, s.losses(), notes, state)
+	return fmt.Sprintf("%s in %s: %d shown, %d dropped (ask by ID).%s%s Coverage %s.\n", s.subject(), prose.Printable(s.view.Snapshot.Root()), len(s.pieces), total, s.losses(), s.briefNotes(), state)
 }
 
 // warnings is all that is left of the header when it is off: what would mislead if unsaid.
 func (s *Selection) warnings(withReason bool) string {
-	text := s.losses()
-	if len(s.pieces) == 0 && s.unshown == 0 {
+	text := s.losses() + s.briefNotes()
+	if len(s.pieces) == 0 && len(s.unshown) == 0 {
 		text = " " + s.subject() + "." + text
 	}
 	if !s.Coverage.Complete && withReason {

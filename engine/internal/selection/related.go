@@ -19,14 +19,15 @@ import (
 // The largest shares of the budget for what is not chosen by score.
 const (
 	mentionedShare = 0.35
-	typesShare     = 0.06
-	callersShare   = 0.06
-	testsShare     = 0.025
+	changedShare   = 0.1
+	typesShare     = 0.035
+	callersShare   = 0.04
+	testsShare     = 0.015
 )
 
 // pack chooses the pieces for a budget.
 func (s *Selection) pack(budget int, mentioned []index.ID) {
-	s.left, s.pieces, s.named, s.unshown = budget, nil, nil, 0
+	s.left, s.pieces, s.named, s.unshown = budget, nil, nil, nil
 	s.shown, s.lines = map[index.ID]*piece{}, map[string][]excerpt.Span{}
 	share := func(part float64) int { return int(part * float64(s.Budget)) }
 
@@ -38,6 +39,7 @@ func (s *Selection) pack(budget int, mentioned []index.ID) {
 	}
 	s.addChanged(spare)
 	s.addMentioned(mentioned, share(mentionedShare))
+	changed := s.nameUnshown(share(changedShare))
 	s.addTypes(share(typesShare))
 	tests := s.nameTests(share(testsShare))
 
@@ -45,7 +47,7 @@ func (s *Selection) pack(budget int, mentioned []index.ID) {
 	callers := s.nameCallers(share(callersShare))
 	s.addRelated(callers)
 	callers = slices.DeleteFunc(slices.Clone(callers), func(l line) bool { return s.isShown(l.id) })
-	s.named = append(callers, tests...)
+	s.named = slices.Concat(changed, callers, tests)
 	s.counted = -len(callers)
 	for _, hit := range s.callers {
 		if !s.isShown(hit.ID) {
@@ -68,7 +70,7 @@ func (s *Selection) roleOf(id index.ID) string {
 }
 
 // related returns a symbol as related code. That next to the change keeps its comments
-// and the first sentence of its doc; the rest keeps only its one-line comments.
+// and the first sentence of its doc; the rest keeps only its short comments.
 func (s *Selection) related(id index.ID, role string) (*piece, []excerpt.Span) {
 	code, ok := s.code(id)
 	if !ok {
@@ -101,10 +103,10 @@ func (s *Selection) addMentioned(mentioned []index.ID, room int) {
 			if limit < smallestCut {
 				continue
 			}
-			code, _ := s.code(id)
-			d := draft{Symbol: change.Symbol{Ref: p.ref, ID: id}, code: own(s.g, id, code), whole: p, focus: []int{s.g.Symbol(id).Decls[0].NameLine}}
 			var e excerpt.Excerpt
-			p, e = d.cut(limit)
+			d := s.newDraft(change.Symbol{Ref: p.ref, ID: id, Before: change.None}, map[index.ID]excerpt.Excerpt{})
+			d.whole = p
+			p, e = d.shrink(limit)
 			spans = e.Spans
 		}
 		if s.take(p, room, spans) {
@@ -207,19 +209,28 @@ func (s *Selection) nameCallers(room int) (lines []line) {
 		if cost > min(room, s.left) {
 			break
 		}
-		lines, room, s.left = append(lines, line{hit.ID, hit.Role.String(), text + "\n"}), room-cost, s.left-cost
+		lines, room, s.left = append(lines, line{hit.ID, s.g.Ref(hit.ID), hit.Role.String(), text + "\n"}), room-cost, s.left-cost
 	}
 	return lines
 }
 
 // nameTests sets aside one line that names the nearest tests.
-func (s *Selection) nameTests(room int) (lines []line) {
+func (s *Selection) nameTests(room int) []line {
 	const maxTests = 8
-	text, path := "## Nearest tests: ", ""
+	var refs []index.Ref
 	for _, id := range s.impact.NearestTests(maxTests) {
-		ref := s.g.Ref(id)
-		if ref.Path == path {
-			text += ref.Name
+		refs = append(refs, s.g.Ref(id))
+	}
+	return s.nameInOneLine("Nearest tests", "test", refs, room)
+}
+
+// nameInOneLine names as many symbols as fit, and one in any case if there is room to
+// spare. A path is given once for a run of symbols in the same file.
+func (s *Selection) nameInOneLine(title, role string, refs []index.Ref, room int) (lines []line) {
+	text, path := "## "+title+": ", ""
+	for _, ref := range refs {
+		if ref.Path == path && ref.Name != "" {
+			text += prose.Printable(ref.Name)
 		} else {
 			text, path = text+prose.Printable(ref.String()), ref.Path
 		}
@@ -227,7 +238,7 @@ func (s *Selection) nameTests(room int) (lines []line) {
 		if cost > min(room, s.left) && (len(lines) > 0 || cost > s.left/4) {
 			break
 		}
-		lines, room, s.left, text = append(lines, line{id, "test", text}), room-cost, s.left-cost, ", "
+		lines, room, s.left, text = append(lines, line{change.None, ref, role, text}), room-cost, s.left-cost, ", "
 	}
 	if len(lines) > 0 {
 		lines[len(lines)-1].text += "\n"

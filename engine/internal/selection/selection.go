@@ -74,7 +74,7 @@ type Selection struct {
 	callers []*impact.Hit             // direct ones, outside tests, the best first
 	named   []line                    // the callers that are not shown, and the nearest tests
 	counted int                       // callers that are neither shown nor named
-	unshown int                       // changed symbols
+	unshown []change.Symbol           // changed symbols
 }
 
 // A piece is one symbol's code under its heading.
@@ -91,7 +91,8 @@ type piece struct {
 
 // A line names a symbol without showing it.
 type line struct {
-	id   index.ID
+	id   index.ID // of a caller
+	ref  index.Ref
 	role string
 	text string
 }
@@ -180,7 +181,7 @@ func (s *Selection) rank(mentioned []index.ID) {
 	// Whoever uses a signature that has changed must follow it, which no signal knows.
 	const brokenScore = 0.9
 	for _, hit := range slices.Backward(s.impact.Ranked(len(s.impact.Hits))) {
-		if s.impact.Broken(hit) && !hit.Test && s.g.Kind(hit.ID) != index.KindFile {
+		if hit.Broken && !hit.Test && s.g.Kind(hit.ID) != index.KindFile {
 			c := rank.Candidate{ID: hit.ID, Seed: hit.Via, Score: brokenScore}
 			if i := slices.IndexFunc(s.candidates[:min(len(s.candidates), 1000)], func(c rank.Candidate) bool { return c.ID == hit.ID }); i >= 0 {
 				s.candidates[i].Score = max(s.candidates[i].Score, brokenScore)

@@ -3,6 +3,7 @@
 package symbolid
 
 import (
+	"errors"
 	"fmt"
 	"path"
 	"path/filepath"
@@ -10,13 +11,16 @@ import (
 	"strconv"
 	"strings"
 
+	"ripple/engine/internal/language"
+	"ripple/engine/internal/source"
 	"ripple/index"
 )
 
 // An Error says that a name means no symbol, or several.
 type Error struct {
 	Ambiguous bool
-	Path      string // of the file that was named but is not indexed, if any
+	Path      string // of the file that was named, if any
+	Name      string // that was looked for in that file, if the file is indexed
 	message   string
 }
 
@@ -43,6 +47,11 @@ func Resolve(g *index.Graph, root, id string) (index.ID, error) {
 	if file == "" {
 		if found := matches(g, everything(g), name); len(found) > 0 || !strings.ContainsAny(text, `/\`) && len(filesEnding(g, text)) == 0 {
 			return one(g, found, everything(g), name, text)
+		}
+		if dir, member := path.Split(text); dir != "" && language.Of(text) == nil && strings.Contains(member, ".") {
+			if found := matches(g, everything(g), member); len(found) > 0 { // an import path, then a name
+				return one(g, found, everything(g), member, text)
+			}
 		}
 		file, name = text, ""
 	}
@@ -131,7 +140,11 @@ func inFile(g *index.Graph, file index.ID, name, text string) (index.ID, error) 
 	digits, _, _ := strings.Cut(name, ":") // a column adds nothing
 	line, err := strconv.Atoi(digits)
 	if err != nil {
-		return one(g, matches(g, g.Siblings(file), name), g.Siblings(file), name, text)
+		id, err := one(g, matches(g, g.Siblings(file), name), g.Siblings(file), name, text)
+		if failure, ok := errors.AsType[*Error](err); ok {
+			failure.Path, failure.Name = g.Ref(file).Path, name
+		}
+		return id, err
 	}
 	if last := g.Symbol(file).Decls[0].EndLine; line < 1 || line > last {
 		return 0, &Error{message: fmt.Sprintf("unknown symbol %q: the file has lines 1 to %d", text, last)}
@@ -155,6 +168,29 @@ func At(g *index.Graph, file index.ID, line int) index.ID {
 		}
 	}
 	return best
+}
+
+// Around returns the one symbol within which a name is declared that is no symbol
+// itself, as a nested function is. The text is that of the symbol's file.
+func Around(g *index.Graph, file index.ID, text *source.Text, name string) (index.ID, bool) {
+	ref := index.Ref{Name: plainName(name)}
+	var found []index.ID
+	for line := 1; line <= text.LineCount(); line++ {
+		words := strings.FieldsFunc(text.Line(line), func(r rune) bool { return strings.ContainsRune(" \t(:<[", r) })
+		if len(words) > 0 && words[0] == "async" {
+			words = words[1:]
+		}
+		if len(words) < 2 || words[1] != ref.Member() || !slices.Contains([]string{"func", "def", "function", "class"}, words[0]) {
+			continue
+		}
+		if id := At(g, file, line); id != file && (ref.Name == ref.Member() || strings.HasPrefix(ref.Name, g.Ref(id).Name+".")) {
+			found = append(found, id)
+		}
+	}
+	if found = slices.Compact(found); len(found) != 1 {
+		return 0, false
+	}
+	return found[0], true
 }
 
 func filesEnding(g *index.Graph, suffix string) []index.ID {

@@ -7,6 +7,7 @@ import (
 	"encoding/binary"
 	"os"
 	"path/filepath"
+	"strconv"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -36,7 +37,7 @@ func saveState(file string, s state) {
 	for _, o := range s.omissions {
 		text(o.Path)
 		text(o.Reason)
-		number(map[bool]uint64{true: 1}[o.Gap])
+		text(strconv.FormatBool(o.Gap))
 	}
 	for _, marks := range [][]mark{s.folders, s.rules} {
 		number(uint64(len(marks)))
@@ -79,7 +80,7 @@ func loadState(file string) (s state) {
 		s.entries[i] = Entry{text(), Role(number()), number(), text(), number()}
 	}
 	for range number() {
-		s.omissions = append(s.omissions, Omission{text(), text(), number() == 1})
+		s.omissions = append(s.omissions, Omission{text(), text(), text() == "true"})
 	}
 	s.folders, s.rules = marks(), marks()
 	return s
