@@ -16,8 +16,8 @@ var screenshot = flag.String("screenshot", "", "save a picture of VS Code to thi
 
 // A desk is a user with a new home, ripple on the PATH, and a clone of the shop.
 type desk struct {
-	here, home, shop string
-	env              []string
+	here, shop string
+	env        []string
 }
 
 func newDesk(t *testing.T, programs ...string) *desk {
@@ -31,15 +31,16 @@ func newDesk(t *testing.T, programs ...string) *desk {
 	if err != nil {
 		t.Fatal(err)
 	}
-	d := &desk{here: here, home: t.TempDir(), shop: filepath.Join(t.TempDir(), "shop"), env: os.Environ()}
+	home := t.TempDir()
+	d := &desk{here: here, shop: filepath.Join(home, "shop"), env: os.Environ()}
 	if err := os.CopyFS(d.shop, os.DirFS("testdata/shop")); err != nil {
 		t.Fatal(err)
 	}
 	bin := t.TempDir()
 	d.run(t, "go", "build", "-C", here, "-o", bin, "ripple/cmd/ripple")
 	d.env = []string{
-		"PATH=" + bin + string(filepath.ListSeparator) + os.Getenv("PATH"), "HOME=" + d.home, "LANG=C.UTF-8",
-		"RIPPLE_HOME=" + filepath.Join(d.home, "ripple"), "GOCACHE=" + d.run(t, "go", "env", "GOCACHE"), "GIT_CONFIG_NOSYSTEM=1",
+		"PATH=" + bin + string(filepath.ListSeparator) + os.Getenv("PATH"), "HOME=" + home, "LANG=C.UTF-8",
+		"RIPPLE_HOME=" + filepath.Join(home, "ripple"), "GOCACHE=" + d.run(t, "go", "env", "GOCACHE"), "GIT_CONFIG_NOSYSTEM=1",
 	}
 	d.run(t, "git", "init")
 	d.run(t, "git", "add", ".")

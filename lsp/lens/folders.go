@@ -88,13 +88,11 @@ type file struct {
 func (f *folders) lenses(ctx context.Context, options engine.LensOptions) (file, error) {
 	for _, root := range f.roots() {
 		lenses, err := root.engine.Lenses(ctx, options)
-		switch {
-		case ctx.Err() != nil:
-			return file{}, ctx.Err()
-		case err != nil:
-			return file{engine.Lenses{List: []engine.Lens{{Title: "ripple: " + err.Error()}}}, root.engine}, nil
-		case lenses.Root != "":
-			return file{lenses, root.engine}, nil
+		if err != nil {
+			lenses = engine.Lenses{Root: root.dir, List: []engine.Lens{{Title: "ripple: " + err.Error()}}}
+		}
+		if lenses.Root != "" {
+			return file{lenses, root.engine}, ctx.Err()
 		}
 	}
 	return file{}, nil

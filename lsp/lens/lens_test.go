@@ -67,6 +67,42 @@ func TestNumbersAreThoseOfImpact(t *testing.T) {
 	}
 }
 
+func TestOtherLanguages(t *testing.T) {
+	for language, test := range map[string]struct {
+		name, text string
+		want       []string
+	}{
+		"python": {
+			"a.py", "class Cart:\n    @staticmethod\n    def total(): ...\n\ndef pay(thing):\n    Cart.total()\n    thing.total()\n",
+			[]string{"0:6-10 0 callers · 1 impacted · 0 tests", "2:8-13 1 caller · 1 impacted · 0 tests · 1 untyped use", "4:4-7 0 callers · 1 impacted · 0 tests"},
+		},
+		"typescript": {
+			"a.ts", "export const total = () => 1;\nexport function pay() {\n  return total();\n}\n",
+			[]string{"0:13-18 1 caller · 1 impacted · 0 tests", "1:16-19 0 callers · 1 impacted · 0 tests"},
+		},
+	} {
+		t.Run(language, func(t *testing.T) {
+			dir := repository(t, map[string]string{test.name: test.text})
+			got := start(t, "{}", dir).titles(filepath.Join(dir, test.name))
+			if strings.Contains(fmt.Sprint(got), "ripple install") && os.Getenv("CI") != "true" {
+				t.Skip(got)
+			} else if !slices.Equal(got, test.want) {
+				t.Errorf("got %q, want %q", got, test.want)
+			}
+		})
+	}
+}
+
+func TestSubmoduleCountsItsOuterUsers(t *testing.T) {
+	dir := repository(t, map[string]string{
+		"go.mod":  "module outer\n\ngo 1.22\n\nrequire shop v0.0.0\n\nreplace shop => ./shop\n",
+		"sell.go": "package outer\n\nimport \"shop\"\n\nfunc Sell() int { return shop.Total() }\n",
+	})
+	git(t, dir, "-c", "protocol.file.allow=always", "submodule", "add", repository(t, shop), "shop")
+	git(t, dir, "commit", "--no-gpg-sign", "--message", "Add the shop")
+	start(t, "{}", dir).expect(filepath.Join(dir, "shop", "total.go"), "2:5-10 2 callers · 2 impacted · 1 test")
+}
+
 func TestLensesFollowTheBuffer(t *testing.T) {
 	file := filepath.Join(repository(t, shop), "total.go")
 	e := start(t, "{}", filepath.Dir(file))

@@ -129,12 +129,15 @@ func (r *request) hover(ctx context.Context) (any, error) {
 		return nil, missing("a position")
 	}
 	file, err := r.file(ctx, params.TextDocument.URI, brief)
+	if err != nil {
+		return nil, err
+	}
 	at := *params.Position
 	i := slices.IndexFunc(file.List, func(l engine.Lens) bool {
 		return l.Symbol == "" && file.Indexing || l.Line == at.Line && (l.Symbol == "" || l.Start <= at.Character && at.Character <= l.End)
 	})
 	if i < 0 {
-		return nil, err
+		return nil, nil
 	}
 	lens := file.List[i]
 	text := lens.Title

@@ -19,15 +19,15 @@ func HeadMark(top string) string {
 		common = shared
 	}
 	head, _ := readPath("", filepath.Join(dir, "HEAD"), "")
-	mark := head
+	mark := []byte(head)
 	if ref, ok := strings.CutPrefix(head, "ref: "); ok && filepath.IsLocal(ref) {
 		commit, _ := readPath("", filepath.Join(common, ref), "")
-		mark += " " + commit
+		mark = fmt.Append(mark, " ", commit)
 	}
 	for _, table := range []string{filepath.Join(common, "packed-refs"), filepath.Join(common, "reftable"), filepath.Join(dir, "reftable")} {
 		if info, err := os.Stat(table); err == nil {
-			mark += fmt.Sprint(" ", info.Size(), info.ModTime().UnixNano())
+			mark = fmt.Append(mark, " ", info.Size(), info.ModTime().UnixNano())
 		}
 	}
-	return mark
+	return string(mark)
 }

@@ -97,8 +97,8 @@ func (t *tally) reach(id index.ID, set uint64) {
 func (t *tally) flood() {
 	g := t.Graph
 	bases := make([]index.ID, 0, 16)
-	for next := 0; next < len(t.queue); next++ {
-		id := t.queue[next]
+	for ; len(t.queue) > 0; t.queue = t.queue[1:] {
+		id := t.queue[0]
 		set := t.marks[id].fresh
 		t.marks[id].fresh = 0
 		pass := func(target index.ID, kinds index.UseKind) {
@@ -115,7 +115,6 @@ func (t *tally) flood() {
 			}
 		}
 	}
-	t.queue = t.queue[:0]
 }
 
 // collect adds the marks to the batch's counts, and clears them.

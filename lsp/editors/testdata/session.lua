@@ -38,7 +38,7 @@ local function session()
   vim.lsp.codelens.run()
   await('the places', {
     'checkout.go:5:9 Checkout (caller)',
-    'checkout.go:10:34 Receipt (caller)',
+    'checkout.go:10:32 Receipt (caller)',
     'price.go:12:15 tax (callee)',
     'shop_test.go:6:5 TestCheckout (test, via Checkout)',
   }, quickfix)

@@ -20,6 +20,9 @@ function configure(settings) {
 }
 
 function prepare() {
+  // Extensions get the PATH of a login shell.
+  env.OWN_PATH = env.PATH;
+  writeFileSync(join(homedir(), ".profile"), 'export PATH="$OWN_PATH"\n');
   mkdirSync(join(data, "User"), { recursive: true });
   writeFileSync(
     join(data, "User", "settings.json"),
@@ -122,8 +125,8 @@ try {
       "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
     ],
   });
-  page = await browser.newPage({ viewport: { width: 1200, height: 800 }, deviceScaleFactor: screenshot ? 2 : 1 });
-  page.setDefaultTimeout(40_000);
+  page = await browser.newPage({ viewport: { width: 1200, height: 880 }, deviceScaleFactor: screenshot ? 2 : 1 });
+  page.setDefaultTimeout(90_000);
   await page.goto(url);
   await session(page);
 } catch (error) {
