@@ -1,7 +1,7 @@
 package impact
 
 // An editor wants the totals of every symbol of a file at once, and no ranking. Their
-// impacts mostly overlap, so one walk serves 64 symbols, each as one bit of a word.
+// impacts mostly overlap, so one sweep serves 64 symbols, each as one bit of a word.
 
 import (
 	"math/bits"
@@ -22,115 +22,183 @@ type Counts struct {
 // CountEach returns the counts of each symbol, as if it alone had changed.
 func CountEach(g *index.Graph, ids []index.ID) []Counts {
 	counts := make([]Counts, 0, len(ids))
-	t := &tally{Result: Result{Graph: g, slots: make([]int32, g.Len())}, marks: make([]mark, g.Len())}
+	r, f := &Result{Graph: g, slots: make([]int32, g.Len())}, newFlow(g)
 	for batch := range slices.Chunk(ids, 64) {
+		first := len(counts)
+		var ends [64][]index.ID
 		for i, id := range batch {
-			counts = append(counts, t.start(id, 1<<i))
-		}
-		t.flood()
-		t.collect(counts[len(counts)-len(batch):])
-	}
-	return counts
-}
-
-// A tally is the walk for one batch. Its Result is reused for each one's direct hits.
-type tally struct {
-	Result
-	marks   []mark     // by ID
-	touched []index.ID // those that are hit
-	queue   []index.ID // those with bits to pass on
-}
-
-// A mark says how a symbol stands to each of a batch.
-type mark struct {
-	hit     uint64
-	spreads uint64 // a subset of hit, but for a symbol's own bit, which keeps it from being hit
-	fresh   uint64 // the bits of spreads that its users do not have yet
-}
-
-// start marks a symbol's direct hits, and counts what needs no further walk.
-func (t *tally) start(id index.ID, bit uint64) Counts {
-	g := t.Graph
-	t.Change = &change.Set{Symbols: []change.Symbol{{Ref: g.Ref(id), Kind: change.Named, ID: id, Before: change.None}}}
-	t.seeds, t.Hits = map[index.ID]bool{id: true}, t.Hits[:0]
-	t.addDirect()
-
-	counts := Counts{Callers: t.Count(Caller)}
-	if g.Is(id, index.TestCase) {
-		counts.TestCases++
-	}
-	for _, doubt := range t.Doubts(index.Untyped) {
-		counts.Untyped += doubt.Count
-	}
-	t.marks[id].spreads |= bit
-	t.touched = append(t.touched, id)
-	for _, hit := range t.Hits {
-		if t.slots[hit.ID] = 0; hit.spreads {
-			t.reach(hit.ID, bit)
-		} else if !hit.Foreign {
-			t.touch(hit.ID, bit)
-		}
-	}
-	return counts
-}
-
-func (t *tally) touch(id index.ID, set uint64) {
-	if t.marks[id].hit == 0 {
-		t.touched = append(t.touched, id)
-	}
-	t.marks[id].hit |= set
-}
-
-func (t *tally) reach(id index.ID, set uint64) {
-	m := &t.marks[id]
-	if set &^= m.spreads; set == 0 {
-		return
-	}
-	if m.fresh == 0 && t.Graph.Kind(id) != index.KindFile {
-		t.queue = append(t.queue, id)
-	}
-	t.touch(id, set)
-	m.spreads, m.fresh = m.spreads|set, m.fresh|set
-}
-
-// flood follows the same edges as [Result.spread].
-func (t *tally) flood() {
-	g := t.Graph
-	bases := make([]index.ID, 0, 16)
-	for ; len(t.queue) > 0; t.queue = t.queue[1:] {
-		id := t.queue[0]
-		set := t.marks[id].fresh
-		t.marks[id].fresh = 0
-		pass := func(target index.ID, kinds index.UseKind) {
-			for _, edge := range g.Users(target) {
-				if edge.Kinds&kinds != 0 {
-					t.reach(edge.Other, set)
+			counts = append(counts, r.restart(id))
+			for _, hit := range r.Hits {
+				if hit.spreads {
+					f.pour(hit.ID, 1<<i)
+				} else if !hit.Foreign && !hit.Test {
+					ends[i] = append(ends[i], hit.ID)
 				}
 			}
 		}
-		pass(id, reaching)
-		for _, base := range overridden(bases[:0], g, id) {
-			if !isForeign(g, base) {
-				pass(base, dispatched)
-			}
+		f.sweep(counts[first:])
+		for i, id := range batch {
+			counts[first+i].settle(f, 1<<i, id, ends[i])
+		}
+		f.drain()
+	}
+	return counts
+}
+
+// restart makes a result hold the direct hits of one symbol, and counts what needs no more.
+func (r *Result) restart(id index.ID) Counts {
+	for _, hit := range r.Hits {
+		r.slots[hit.ID] = 0
+	}
+	r.Change = &change.Set{Symbols: []change.Symbol{{Ref: r.Graph.Ref(id), Kind: change.Named, ID: id, Before: change.None}}}
+	r.seeds, r.Hits = map[index.ID]bool{id: true}, r.Hits[:0]
+	r.addDirect()
+
+	counts := Counts{Callers: r.Count(Caller)}
+	for _, doubt := range r.Doubts(index.Untyped) {
+		counts.Untyped += doubt.Count
+	}
+	return counts
+}
+
+// settle corrects a sweep for the symbol itself, which is no hit but may be a test, and
+// for its direct hits that do not spread.
+func (c *Counts) settle(f *flow, bit uint64, id index.ID, ends []index.ID) {
+	switch reached := f.has(id, bit); {
+	case reached && !f.g.Is(id, index.TestCode):
+		c.Total--
+	case !reached && f.g.Is(id, index.TestCase):
+		c.TestCases++
+	}
+	for _, end := range ends {
+		if !f.has(end, bit) {
+			c.Total++
 		}
 	}
 }
 
-// collect adds the marks to the batch's counts, and clears them.
-func (t *tally) collect(counts []Counts) {
-	for _, id := range t.touched {
-		m := t.marks[id]
-		t.marks[id] = mark{}
-		if !t.Graph.Is(id, index.TestCode) {
-			for set := m.hit; set != 0; set &= set - 1 {
-				counts[bits.TrailingZeros64(set)].Total++
-			}
-		} else if t.Graph.Is(id, index.TestCase) {
-			for set := m.hit & m.spreads; set != 0; set &= set - 1 {
-				counts[bits.TrailingZeros64(set)].TestCases++
+// A flow is the part of a graph that impacts have reached, with each cycle drawn
+// together into one pool. A bit then needs to cross each edge only once.
+type flow struct {
+	g     *index.Graph
+	pools []pool // each after all that it flows to; the first is empty
+
+	// state holds, by ID, the index of the symbol's pool. It is zero before the symbol
+	// is visited, and minus its height on the stack meanwhile.
+	state []int32
+	stack []index.ID
+}
+
+type pool struct {
+	bits        uint64
+	next        []int32
+	code, tests int32
+	lastFrom    int32 // the last pool to list this one in its next
+}
+
+func newFlow(g *index.Graph) *flow {
+	return &flow{g: g, pools: make([]pool, 1), state: make([]int32, g.Len())}
+}
+
+func (f *flow) pour(id index.ID, bit uint64) {
+	if f.state[id] == 0 {
+		f.visit(id)
+	}
+	f.pools[f.state[id]].bits |= bit
+}
+
+func (f *flow) has(id index.ID, bit uint64) bool { return f.pools[f.state[id]].bits&bit != 0 }
+
+// users calls step for the same symbols as [Result.spread] reaches in one step.
+func (f *flow) users(id index.ID, step func(index.ID)) {
+	if f.g.Kind(id) == index.KindFile {
+		return
+	}
+	follow := func(target index.ID, kinds index.UseKind) {
+		for _, edge := range f.g.Users(target) {
+			if edge.Kinds&kinds != 0 {
+				step(edge.Other)
 			}
 		}
 	}
-	t.touched = t.touched[:0]
+	follow(id, reaching)
+	for _, base := range overridden(nil, f.g, id) {
+		if !isForeign(f.g, base) {
+			follow(base, dispatched)
+		}
+	}
+}
+
+// visit is Tarjan's search for strongly connected components. It returns the lowest
+// height on the stack that a symbol leads back to.
+func (f *flow) visit(id index.ID) (low int32) {
+	f.stack = append(f.stack, id)
+	height := int32(len(f.stack))
+	f.state[id], low = -height, height
+	f.users(id, func(user index.ID) {
+		if state := f.state[user]; state == 0 {
+			low = min(low, f.visit(user))
+		} else if state < 0 {
+			low = min(low, -state)
+		}
+	})
+	if low == height {
+		f.addPool(f.stack[height-1:])
+		f.stack = f.stack[:height-1]
+	}
+	return low
+}
+
+func (f *flow) addPool(members []index.ID) {
+	var p pool
+	number := int32(len(f.pools))
+	for _, id := range members {
+		if !f.g.Is(id, index.TestCode) {
+			p.code++
+		} else if f.g.Is(id, index.TestCase) {
+			p.tests++
+		}
+		f.users(id, func(user index.ID) {
+			if to := f.state[user]; to > 0 && f.pools[to].lastFrom != number {
+				f.pools[to].lastFrom, p.next = number, append(p.next, to)
+			}
+		})
+	}
+	for _, id := range members {
+		f.state[id] = number
+	}
+	f.pools = append(f.pools, p)
+}
+
+// sweep lets the bits flow, and adds what each one reaches to its counts.
+func (f *flow) sweep(counts []Counts) {
+	var set uint64 // neighbours mostly have the same bits, and are counted together
+	var code, tests int
+	flush := func() {
+		for ; set != 0; set &= set - 1 {
+			c := &counts[bits.TrailingZeros64(set)]
+			c.Total, c.TestCases = c.Total+code, c.TestCases+tests
+		}
+	}
+	for i := len(f.pools) - 1; i > 0; i-- {
+		p := &f.pools[i]
+		if p.bits == 0 {
+			continue
+		}
+		for _, to := range p.next {
+			f.pools[to].bits |= p.bits
+		}
+		if p.bits != set {
+			flush()
+			set, code, tests = p.bits, 0, 0
+		}
+		code, tests = code+int(p.code), tests+int(p.tests)
+	}
+	flush()
+}
+
+func (f *flow) drain() {
+	for i := range f.pools {
+		f.pools[i].bits = 0
+	}
 }
