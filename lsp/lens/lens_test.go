@@ -83,10 +83,12 @@ func TestOtherLanguages(t *testing.T) {
 	} {
 		t.Run(language, func(t *testing.T) {
 			dir := repository(t, map[string]string{test.name: test.text})
-			got := start(t, "{}", dir).titles(filepath.Join(dir, test.name))
-			if strings.Contains(fmt.Sprint(got), "ripple install") && os.Getenv("CI") != "true" {
-				t.Skip(got)
-			} else if !slices.Equal(got, test.want) {
+			e, file := start(t, "{}", dir), filepath.Join(dir, test.name)
+			reply := e.request("ripple/places", document(file))
+			if said := fmt.Sprint(string(reply.Result), reply.Error); strings.Contains(said, "ripple install") && os.Getenv("CI") != "true" {
+				t.Skipf("a language server is missing: run ripple install %s", language)
+			}
+			if got := e.titles(file); !slices.Equal(got, test.want) {
 				t.Errorf("got %q, want %q", got, test.want)
 			}
 		})
