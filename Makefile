@@ -3,6 +3,7 @@
 # make vsix               packages the VS Code extension as dist/ripple.vsix
 # make lint               needs golangci-lint 2
 # make cross              checks that macOS and Windows build
+# make dist               builds a release in dist/; see docs/packages.md
 # make bench CORPUS=DIR   times ripple beside its peers; BENCHFLAGS=-h lists the flags
 
 export CGO_ENABLED = 0
@@ -11,10 +12,17 @@ export CGO_ENABLED = 0
 RIPPLE_SERVERS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/ripple/servers
 export RIPPLE_SERVERS
 
+# A release. Whoever publishes one replaces the placeholders.
+VERSION ?= $(or $(patsubst v%,%,$(shell git describe --tags --match 'v[0-9]*' 2>/dev/null)),0.0.0-dev)
+MCP_NAME ?= com.example/ripple
+AUTHOR ?= Example
+RELEASE_URL ?= https://example.com/ripple/v$(VERSION)
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
+
 client := cmd/ripple/testdata/mcpclient
 extension := lsp/editors/vscode
 
-.PHONY: build test servers vsix lint cross bench
+.PHONY: build test servers vsix lint cross dist bench
 
 build:
 	go build -o bin/ripple ./cmd/ripple
@@ -42,6 +50,10 @@ lint: $(extension)/node_modules/.package-lock.json
 cross:
 	GOOS=darwin GOARCH=arm64 go build ./...
 	GOOS=windows GOARCH=amd64 go build ./...
+
+dist:
+	GOFLAGS="$(GOFLAGS) -trimpath" go run ./cmd/dist \
+		-version "$(VERSION)" -name "$(MCP_NAME)" -author "$(AUTHOR)" -url "$(RELEASE_URL)" $(PLATFORMS)
 
 bench: build
 	$(if $(CORPUS),,$(error Name a repository or a folder of them: make bench CORPUS=DIR))

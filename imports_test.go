@@ -17,6 +17,7 @@ import (
 var layers = map[string][]string{
 	"cmd/ripple":   {"engine", "mcpserver", "lsp/lens"},
 	"cmd/bench":    {}, // It times the binary from outside.
+	"cmd/dist":     {},
 	"mcpserver":    {"engine"},
 	"lsp/lens":     {"engine", "lsp/protocol"},
 	"engine":       {"index", "lsp/client", "lsp/protocol"},
@@ -34,7 +35,7 @@ var owners = map[string][]string{
 	"github.com/spf13":                       {"cmd"},
 	"go/types":                               {"engine/internal"},
 	"golang.org/x/tools":                     {"engine/internal"},
-	"os/exec":                                {"cmd/bench", "engine", "lsp/client"},
+	"os/exec":                                {"cmd/bench", "cmd/dist", "engine", "lsp/client"},
 }
 
 func within(path string, folders ...string) bool {

@@ -1,0 +1,161 @@
+// Dist builds a release: an archive and an MCP bundle for each platform, their
+// checksums, and the MCP registry's server.json. "make dist" runs it, from the
+// module's root. It is not shipped.
+package main
+
+import (
+	"crypto/sha256"
+	"errors"
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+)
+
+// A release is one version of ripple, and where it is to be published.
+type release struct {
+	version   string
+	name      string // in the MCP registry
+	author    string
+	url       string // of the folder that will hold the files
+	platforms []string
+	out       string
+}
+
+func main() {
+	log.SetFlags(0)
+	log.SetPrefix("dist: ")
+	var r release
+	flag.StringVar(&r.version, "version", "", "the semantic `version`, without a v")
+	flag.StringVar(&r.name, "name", "", "the server's `name` in the MCP registry, as namespace/name")
+	flag.StringVar(&r.author, "author", "", "the `author` that the bundles name")
+	flag.StringVar(&r.url, "url", "", "the `URL` of the folder where the files will be published")
+	flag.StringVar(&r.out, "out", "dist", "the `folder` to write to")
+	flag.Parse()
+	r.platforms = flag.Args()
+	if err := r.build(); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func (r release) check() error {
+	switch {
+	case !regexp.MustCompile(`^\d+\.\d+\.\d+(-[\w.-]+)?$`).MatchString(r.version):
+		return fmt.Errorf("bad version %q: give one such as 1.2.0 or 1.2.0-rc.1", r.version)
+	case !regexp.MustCompile(`^[a-zA-Z0-9.-]+/[\w.-]+$`).MatchString(r.name):
+		return fmt.Errorf("bad name %q: give one such as com.example/ripple", r.name)
+	case !strings.HasPrefix(r.url, "https://"):
+		return fmt.Errorf("bad URL %q: it must start with https://", r.url)
+	case r.author == "" || len(r.platforms) == 0:
+		return errors.New("name an author, and at least one platform such as linux/amd64")
+	}
+	return nil
+}
+
+func (r release) build() error {
+	if err := errors.Join(r.check(), os.MkdirAll(r.out, 0o755)); err != nil {
+		return err
+	}
+	docs, err := manual()
+	if err != nil {
+		return err
+	}
+	var sums strings.Builder
+	var packages []object
+	for _, platform := range r.platforms {
+		archive, bundle, err := r.pack(platform, docs)
+		if err != nil {
+			return fmt.Errorf("%s: %w", platform, err)
+		}
+		for _, f := range []file{archive, bundle} {
+			fmt.Fprintf(&sums, "%s  %s\n", f.sum(), f.name)
+			if err := r.save(f); err != nil {
+				return err
+			}
+		}
+		packages = append(packages, r.registryPackage(bundle))
+	}
+	server, err := jsonFile("server.json", r.registryEntry(packages))
+	if err != nil {
+		return err
+	}
+	return errors.Join(r.save(server), r.save(file{name: "checksums.txt", data: []byte(sums.String())}))
+}
+
+// pack builds the program for a platform, and returns its two packages.
+func (r release) pack(platform string, docs []file) (archive, bundle file, err error) {
+	goos, goarch, _ := strings.Cut(platform, "/")
+	program, err := r.compile(goos, goarch)
+	if err != nil {
+		return file{}, file{}, err
+	}
+	manifest, err := jsonFile("manifest.json", r.bundleManifest(goos, program.name))
+	if err != nil {
+		return file{}, file{}, err
+	}
+	compress, suffix := tarGzip, ".tar.gz"
+	if goos == "windows" {
+		compress, suffix = zipFiles, ".zip"
+	}
+	base := fmt.Sprintf("ripple_%s_%s_%s", r.version, goos, goarch)
+	archive.name, bundle.name = base+suffix, base+".mcpb"
+	if archive.data, err = compress(append([]file{program}, docs...)); err == nil {
+		bundle.data, err = zipFiles([]file{manifest, program})
+	}
+	return archive, bundle, err
+}
+
+func (r release) compile(goos, goarch string) (file, error) {
+	dir, err := os.MkdirTemp("", "ripple-dist-")
+	if err != nil {
+		return file{}, err
+	}
+	defer os.RemoveAll(dir)
+	program := file{name: "ripple", executable: true}
+	if goos == "windows" {
+		program.name += ".exe"
+	}
+	path := filepath.Join(dir, program.name)
+	cmd := exec.Command("go", "build", "-ldflags=-s -w -X main.release="+r.version, "-o", path, "./cmd/ripple")
+	cmd.Env = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+goos, "GOARCH="+goarch)
+	if output, err := cmd.CombinedOutput(); err != nil {
+		return file{}, fmt.Errorf("go build: %w\n%s", err, output)
+	}
+	program.data, err = os.ReadFile(path)
+	return program, err
+}
+
+// manual returns the files that go beside the program in an archive.
+func manual() ([]file, error) {
+	var files []file
+	for _, pattern := range []string{"README*", "LICENSE*", "docs/*.*"} {
+		paths, _ := filepath.Glob(pattern) // The patterns are well formed.
+		for _, path := range paths {
+			data, err := os.ReadFile(path)
+			if err != nil {
+				return nil, err
+			}
+			files = append(files, file{name: filepath.ToSlash(path), data: data})
+		}
+	}
+	return files, nil
+}
+
+func (r release) save(f file) error {
+	path := filepath.Join(r.out, f.name)
+	log.Print(path)
+	return os.WriteFile(path, f.data, 0o644)
+}
+
+// A file is one to be published, or one inside an archive.
+type file struct {
+	name       string
+	data       []byte
+	executable bool
+}
+
+func (f file) sum() string { return fmt.Sprintf("%x", sha256.Sum256(f.data)) }
