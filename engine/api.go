@@ -13,6 +13,10 @@ type Options struct {
 
 	// Allow lists further folders that requests may name.
 	Allow []string
+
+	// NoCaptures keeps the user's terminal out of every answer: [Engine.History]
+	// fails, and [Engine.Pack] shows no captured failure.
+	NoCaptures bool
 }
 
 // A Request holds the options that every question takes.

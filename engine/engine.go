@@ -15,7 +15,8 @@ import (
 // An Engine answers questions about the projects that its options allow. It keeps
 // their indexes fresh by itself, and is safe for concurrent use.
 type Engine struct {
-	fence *workspace.Fence
+	fence      *workspace.Fence
+	noCaptures bool
 
 	mu       sync.Mutex
 	projects map[string]*project // by root; nil once closed
@@ -43,7 +44,7 @@ func New(options Options) (*Engine, error) {
 	if err != nil {
 		return nil, err
 	}
-	e := &Engine{fence: fence, projects: map[string]*project{}}
+	e := &Engine{fence: fence, noCaptures: options.NoCaptures, projects: map[string]*project{}}
 	e.life, e.end = context.WithCancel(context.Background())
 	return e, nil
 }

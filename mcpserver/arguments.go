@@ -36,8 +36,8 @@ func schemaOf[A any]() *jsonschema.Schema {
 		if property == nil {
 			continue
 		}
-		if property.Items != nil {
-			property.Type, property.Types = "array", nil
+		if n := len(property.Types); n > 0 { // a list or a pointer, which may be null
+			property.Type, property.Types = property.Types[n-1], nil
 		}
 		if values, ok := field.Tag.Lookup("enum"); ok {
 			for value := range strings.SplitSeq(values, ",") {

@@ -27,6 +27,7 @@ const defaultWait = 45 * time.Second
 const instructions = `ripple answers from type checkers (Go, Python, TypeScript, JavaScript), on the files as they are now; no indexing step is needed.
 - To learn who uses a symbol, what a change breaks or which tests to run, call find_impact instead of grep.
 - Before editing or reviewing code, call compile_context instead of reading whole files.
+- When a command of the user's has failed, call pack.
 Name a symbol as ./path/file.py:Class.method, Class.method, a bare name or file:line. With no symbol, the tools take the uncommitted changes.
 Read each answer's coverage line: where it names a gap, callers may be missing. If it is still indexing, call again.
 Never write a [masked:...] marker back into a file.`
@@ -45,7 +46,7 @@ type Options struct {
 // from out. It returns nil when in has ended and every request read has been
 // answered, when the client has closed out, or when ctx is done.
 func ServeStdio(ctx context.Context, e *engine.Engine, in io.Reader, out io.Writer, options Options) error {
-	return serve(ctx, contextTools(e), in, out, options)
+	return serve(ctx, append(contextTools(e), workspaceTools(e)...), in, out, options)
 }
 
 func serve(ctx context.Context, tools []tool, in io.Reader, out io.Writer, options Options) error {

@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"sync"
 
+	"ripple/engine/internal/language"
 	"ripple/engine/internal/redact"
 	"ripple/engine/internal/source"
+	"ripple/engine/internal/workspace"
 	"ripple/index"
 )
 
@@ -23,10 +25,15 @@ type Code struct {
 // taken. The query should be run again.
 var ErrMoved = errors.New("changed while it was being read")
 
-// Mask returns a text as it may be shown.
-func Mask(text *source.Text) *Code {
+// Mask returns a file's text as it may be shown. A password in a URL is left only in
+// tracked source, where it is an example or a test's.
+func Mask(snapshot *workspace.Snapshot, path string, text *source.Text) *Code {
+	mask := redact.Mask
+	if redact.HasURLPassword(text.Content) && (!language.IsSource(path) || !snapshot.Tracked(path)) {
+		mask = redact.MaskURLs
+	}
 	code := &Code{Text: text, Plain: text}
-	if masked, lines := redact.Mask(text.Content); len(lines) > 0 {
+	if masked, lines := mask(text.Content); len(lines) > 0 {
 		code.Text, code.Masked = source.New(masked), lines
 	}
 	return code
@@ -55,7 +62,7 @@ func (v *View) Code(path string) (*Code, error) {
 	if c.size += len(text.Content); c.files == nil || c.size > maxSize {
 		c.files, c.size = map[string]*Code{}, len(text.Content)
 	}
-	c.files[path] = Mask(text)
+	c.files[path] = Mask(v.Snapshot, path, text)
 	return c.files[path], nil
 }
 

@@ -197,7 +197,7 @@ func (s *Selection) oldCode(seed change.Symbol) (excerpt.Excerpt, bool) {
 		return excerpt.Excerpt{}, false
 	}
 	if s.old[file.Path] == nil {
-		s.old[file.Path] = indexer.Mask(file.Old)
+		s.old[file.Path] = indexer.Mask(s.view.Snapshot, file.Path, file.Old)
 	}
 	return own(s.change.Before, seed.Before, s.old[file.Path]), true
 }

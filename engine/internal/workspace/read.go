@@ -23,8 +23,10 @@ var (
 	errTooLarge   = fmt.Errorf("it is larger than %d MiB", MaxFileSize>>20)
 	errNotRegular = errors.New("it is not a regular file")
 	errMinified   = errors.New("it is minified")
-	errEscapes    = errors.New("it is a link that is absolute or leads out of the project")
 )
+
+// ErrEscapes is the error for a path that would leave the project.
+var ErrEscapes = errors.New("it is a link that is absolute or leads out of the project")
 
 // ReadBytes returns the content of a file as it is on the disk now. No path, and
 // no link, can lead it out of the project. Its errors do not repeat the path.
@@ -67,7 +69,7 @@ func withoutPath(err error) error {
 	case !ok:
 		return err
 	case strings.Contains(failure.Err.Error(), "escapes"): // os does not export this error
-		return errEscapes
+		return ErrEscapes
 	}
 	return failure.Err
 }

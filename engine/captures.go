@@ -1,0 +1,199 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"ripple/engine/internal/capture"
+	"ripple/engine/internal/document"
+	"ripple/engine/internal/prose"
+	"ripple/engine/internal/shell"
+	"ripple/engine/internal/terminal"
+	"ripple/engine/internal/workspace"
+)
+
+const noCapturesYet = "No command has been captured. Run one as `ripple cap -- COMMAND`, or capture them all with `ripple term install`."
+
+var errNoCaptures = errors.New("terminal captures are turned off for this server")
+
+// HistoryOptions ask for the commands that were run lately.
+type HistoryOptions struct {
+	Request
+	Output
+	Count    int  // zero means 1
+	Failed   bool // only those whose exit code was not zero
+	Anywhere bool // also those that were run outside the project
+	MaxBytes int  // as in [SurveyOptions]
+}
+
+// History returns captured commands with their output, the newest first.
+func (e *Engine) History(_ context.Context, o HistoryOptions) (Answer, error) {
+	format, err := o.format()
+	switch {
+	case err != nil:
+		return Answer{}, err
+	case o.Count < 0:
+		return Answer{}, usage("the count cannot be negative, and is %d: give 1 for the last command", o.Count)
+	case e.noCaptures:
+		return Answer{}, errNoCaptures
+	}
+	d, count := &document.Document{Message: o.Message}, cmp.Or(o.Count, 1)
+	if !o.Anywhere {
+		if d.Root, err = e.fence.Root(o.Repo); err != nil {
+			return Answer{}, err
+		}
+	}
+	records, unreadable, err := capture.Load()
+	if err != nil {
+		return Answer{}, err
+	}
+	for _, r := range records {
+		if len(d.Blocks) < count && (r.Exit != 0 || !o.Failed) && (o.Anywhere || workspace.Within(d.Root, r.Dir)) {
+			d.Blocks = append(d.Blocks, recordBlock(r))
+		}
+	}
+	if unreadable > 0 {
+		d.Note("%s cannot be read: damaged, or from a later ripple. `ripple term clear` deletes all.", prose.Count(unreadable, "capture"))
+	}
+	switch {
+	case len(records) == 0:
+		if d.Note(noCapturesYet); o.Anywhere && !o.Failed {
+			addShellHistory(d, count)
+		}
+	case len(d.Blocks) == 0:
+		d.Note("None of %s matches: set failed or here to false to see more.", prose.Count(len(records), "captured command"))
+	case len(d.Blocks) > 1:
+		d.Note("%d commands, the newest first.", len(d.Blocks))
+	}
+	d.Fit(format, o.MaxBytes)
+	return masked(Answer{Text: d.Write(format), Complete: true}), nil
+}
+
+func addShellHistory(d *document.Document, count int) {
+	commands, file := shell.History(min(count, capture.Kept))
+	if len(commands) > 0 {
+		d.Note("These are from the shell's own history, %s, the newest first. It has no output or exit codes.", file)
+	}
+	for _, command := range slices.Backward(commands) {
+		d.Blocks = append(d.Blocks, document.Block{Kind: "history", Text: command})
+	}
+}
+
+func recordBlock(r capture.Record) document.Block {
+	block := document.Block{
+		Kind: "terminal", Command: r.Command, Exit: &r.Exit, Dir: r.Dir, Text: r.Output,
+		Time: r.Start.Format(time.RFC3339), Duration: r.Duration().String(),
+	}
+	if r.Withheld {
+		block.Status = "output not kept, as this command prints secrets"
+	}
+	return block
+}
+
+// ClearCaptures deletes every capture.
+func ClearCaptures() (Answer, error) {
+	n, err := capture.Clear()
+	return Answer{Text: fmt.Sprintf("Deleted %s.\n", prose.Count(n, "capture")), Complete: true}, err
+}
+
+// An Exit says how a program ended.
+type Exit struct {
+	Code   int       // as a shell would give it
+	Signal os.Signal // that killed it, if one did
+}
+
+// Capture runs a program on this process's standard streams, passes signals on to it,
+// and stores what it printed. The exit holds even if there is an error.
+func Capture(args []string) (Exit, error) {
+	if len(args) == 0 {
+		return Exit{Code: 2}, usage("there is no command to run")
+	}
+	dir, _ := os.Getwd() // a program can run in a folder that is gone
+	recording := capture.Start(shell.Quote(args...), dir)
+	status, err := terminal.Run(terminal.Command{
+		Args: args, Stdout: os.Stdout, Stderr: os.Stderr,
+		Watch: func(stream io.Writer) io.Writer { return io.MultiWriter(recording, stream) },
+	})
+	if err != nil {
+		if status.Code = 126; errors.Is(err, exec.ErrNotFound) || errors.Is(err, fs.ErrNotExist) {
+			status.Code = 127
+		}
+		err = fmt.Errorf("cannot run %s: %w", args[0], cmp.Or(errors.Unwrap(err), err))
+		fmt.Fprintln(recording, err)
+	}
+	return Exit(status), errors.Join(err, recording.Finish(status.Code))
+}
+
+// RecordShell runs a shell that has the hook, on the terminal of standard error, and
+// captures its commands. Only the hook has a use for it.
+func RecordShell(args []string) (Exit, error) {
+	if len(args) == 0 {
+		return Exit{Code: 2}, usage("there is no shell to run")
+	}
+	status, err := shell.Record(args)
+	return Exit(status), err
+}
+
+// InstallHook makes bash or zsh capture every command, through this very program. With no
+// names, it takes the user's shell and any other that has a start-up file.
+func InstallHook(shells []string) (Answer, error) {
+	program, err := os.Executable()
+	if err != nil {
+		return Answer{}, err
+	}
+	if link, err := exec.LookPath("ripple"); err == nil && filepath.IsAbs(link) {
+		if target, _ := filepath.EvalSymlinks(link); target == program {
+			program = link // which outlasts an upgrade
+		}
+	}
+	if len(shells) == 0 {
+		if shells = shell.InUse(); len(shells) == 0 {
+			return Answer{}, errors.New("neither bash nor zsh seems to be in use: name one, or capture single commands with `ripple cap`")
+		}
+	}
+	return eachShell(shells, func(name string) (string, error) {
+		file, err := shell.Install(name, program)
+		return fmt.Sprintf("Added the hook to %s. New %s sessions capture every command that does not start with a space.\n", file, name), err
+	})
+}
+
+// UninstallHook undoes [InstallHook]. With no names, it takes both shells.
+func UninstallHook(shells []string) (Answer, error) {
+	if len(shells) == 0 {
+		shells = shell.Names
+	}
+	return eachShell(shells, func(name string) (string, error) {
+		file, changed, err := shell.Uninstall(name)
+		if !changed {
+			return fmt.Sprintf("%s has no hook.\n", file), err
+		}
+		return fmt.Sprintf("Removed the hook from %s. Open shells capture until they end.\n", file), err
+	})
+}
+
+func eachShell(shells []string, change func(name string) (string, error)) (Answer, error) {
+	for _, name := range shells {
+		if !slices.Contains(shell.Names, name) {
+			return Answer{}, usage("there is no hook for %q: name bash or zsh, or capture single commands with `ripple cap`", name)
+		}
+	}
+	var b strings.Builder
+	for _, name := range shells {
+		line, err := change(name)
+		if err != nil {
+			return Answer{}, fmt.Errorf("cannot change the start-up file of %s: %w", name, err)
+		}
+		b.WriteString(line)
+	}
+	return Answer{Text: b.String(), Complete: true}, nil
+}

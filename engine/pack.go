@@ -1,0 +1,117 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"regexp"
+	"slices"
+	"strings"
+
+	"ripple/engine/internal/capture"
+	"ripple/engine/internal/document"
+	"ripple/engine/internal/pack"
+	"ripple/engine/internal/prose"
+	"ripple/engine/internal/redact"
+	"ripple/engine/internal/screen"
+	"ripple/engine/internal/survey"
+	"ripple/engine/internal/tokens"
+)
+
+const defaultPackBudget = 30_000
+
+// PackOptions ask for a failure and the code behind it.
+type PackOptions struct {
+	Request
+	Output
+	Targets []string  // as in [ScanOptions]; they come first
+	From    string    // as in [SurveyOptions]
+	With    []string  // any of failure, changes, tests and imports; none means all, unless there are targets
+	Budget  int       // the size of the whole reply in o200k_base; zero means 30,000
+	Log     io.Reader // if set, the failure, in place of the last one captured
+}
+
+// Pack answers "why did that fail?": the last failure, the code that it names, the
+// changes and their imports, within a budget.
+func (e *Engine) Pack(ctx context.Context, options PackOptions) (Answer, error) {
+	o, err := options.check()
+	if err != nil {
+		return Answer{}, err
+	}
+	tokens.Preload()
+	root, err := e.fence.Root(options.Repo)
+	if err != nil {
+		return Answer{}, err
+	}
+	switch {
+	case options.Log != nil:
+		o.Output, err = readLog(options.Log)
+	case o.Failure:
+		o.Output, o.Notes, err = e.lastFailure(root)
+	}
+	if err != nil {
+		return Answer{}, err
+	}
+	return e.look(ctx, options.Request, options.From, func(p *survey.Project, _ *query) (Answer, error) {
+		text, partial, err := pack.New(ctx, p, o)
+		return Answer{Text: text, Complete: !partial}, err
+	})
+}
+
+func (options PackOptions) check() (o pack.Options, err error) {
+	o = pack.Options{Message: options.Message, Budget: cmp.Or(options.Budget, defaultPackBudget), Failure: options.Log != nil}
+	if o.Budget < pack.MinBudget {
+		return o, usage("a budget of %d tokens is too small for a pack: allow at least %d", o.Budget, pack.MinBudget)
+	}
+	o.Budget = min(o.Budget, 1<<24) // beyond any model, and safe to multiply
+	if o.Format, err = options.format(); err != nil {
+		return o, err
+	}
+	if o.Targets, err = checkTargets(options.Targets); err != nil {
+		return o, err
+	}
+	parts := map[string]*bool{"failure": &o.Failure, "changes": &o.Changes, "tests": &o.Tests, "imports": &o.Imports}
+	with := strings.FieldsFunc(strings.Join(options.With, ","), func(r rune) bool { return r == ',' || r == ' ' })
+	for _, name := range with {
+		if parts[name] == nil {
+			return o, usage("unknown part %q: pack with failure, changes, tests or imports", name)
+		}
+	}
+	for name, wanted := range parts {
+		*wanted = *wanted || slices.Contains(with, name) || len(with)+len(o.Targets) == 0
+	}
+	return o, nil
+}
+
+// lastFailure returns a project's last failure, or a note on why there is none.
+func (e *Engine) lastFailure(root string) (*document.Block, []string, error) {
+	if e.noCaptures {
+		return nil, []string{"No failure is shown, as " + errNoCaptures.Error() + "."}, nil
+	}
+	records, _, err := capture.Load()
+	record, found := capture.LastFailure(records, root)
+	switch {
+	case len(records) == 0:
+		return nil, []string{noCapturesYet}, err
+	case !found:
+		return nil, []string{"No failure: every captured command in this worktree passed when it last ran."}, nil
+	}
+	block := recordBlock(record)
+	block.Kind, block.Reason, block.Command = "failure", "the last failure", prose.Clip(block.Command, 300)
+	return &block, nil, nil
+}
+
+func readLog(log io.Reader) (*document.Block, error) {
+	s := screen.New(8 << 20)
+	if _, err := io.Copy(s, log); err != nil {
+		return nil, fmt.Errorf("cannot read the log: %w", err)
+	}
+	// CI systems start each line with the time, and GitHub's tools with the job and step too.
+	stamps := regexp.MustCompile(`(?m)^(?:[^\t\n]*\t[^\t\n]*\t)?\x{FEFF}?\[?\d{4}-\d\d-\d\dT[\d:.]+Z\]? ?`)
+	text, _ := redact.MaskOutput(stamps.ReplaceAllString(s.String(), ""))
+	if strings.TrimSpace(text) == "" {
+		return nil, usage("the log is empty: give the output of the command that failed, with its standard error")
+	}
+	return &document.Block{Kind: "failure", Reason: "the log", Text: text}, nil
+}
