@@ -40,20 +40,28 @@ type Options struct {
 	// Wait bounds a call's wait for the index, after which its answer is
 	// partial. Zero means 45 seconds.
 	Wait time.Duration
+
+	// Tools names the groups and the single tools to offer; see [ToolNames].
+	// Empty means all.
+	Tools []string
 }
 
 // ServeStdio serves one client, which writes lines of JSON to in and reads them
 // from out. It returns nil when in has ended and every request read has been
 // answered, when the client has closed out, or when ctx is done.
 func ServeStdio(ctx context.Context, e *engine.Engine, in io.Reader, out io.Writer, options Options) error {
-	return serve(ctx, append(contextTools(e), workspaceTools(e)...), in, out, options)
+	tools, err := pickTools(e, options.Tools)
+	if err != nil {
+		return err
+	}
+	return serve(ctx, e, tools, in, out, options)
 }
 
-func serve(ctx context.Context, tools []tool, in io.Reader, out io.Writer, options Options) error {
+func serve(ctx context.Context, e *engine.Engine, tools []tool, in io.Reader, out io.Writer, options Options) error {
 	options.Wait = cmp.Or(options.Wait, defaultWait)
 	conn := newStream(in, out, options.Wait)
 	defer context.AfterFunc(ctx, conn.end)()
-	session, err := newServer(tools, options).Connect(ctx, conn, nil)
+	session, err := newServer(e, tools, options).Connect(ctx, conn, nil)
 	if err != nil {
 		return err
 	}
@@ -63,14 +71,23 @@ func serve(ctx context.Context, tools []tool, in io.Reader, out io.Writer, optio
 	return nil
 }
 
-func newServer(tools []tool, options Options) *mcp.Server {
+func newServer(e *engine.Engine, tools []tool, options Options) *mcp.Server {
 	server := mcp.NewServer(&mcp.Implementation{Name: "ripple", Version: options.Version}, &mcp.ServerOptions{
-		Instructions: instructions,
-		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}},
+		Instructions: instructionsFor(tools),
+		Capabilities: &mcp.ServerCapabilities{
+			Tools: &mcp.ToolCapabilities{}, Prompts: &mcp.PromptCapabilities{}, Resources: &mcp.ResourceCapabilities{},
+		},
+		SetCacheable: func(_ context.Context, _ mcp.Request, c *mcp.Cacheable) { c.CacheScope = "private" },
 	})
 	for _, t := range tools {
 		server.AddTool(t.Tool, t.handler(options.Wait))
 	}
+	for _, p := range prompts {
+		if offers(tools, p.needs...) {
+			server.AddPrompt(&p.Prompt, p.get)
+		}
+	}
+	addReadme(server, e)
 	server.AddReceivingMiddleware(survivePanics, listInOrder(tools))
 	return server
 }

@@ -85,7 +85,7 @@ func pipe(t *testing.T, tools []tool, lines ...string) []message {
 	var out strings.Builder
 	synctest.Test(t, func(t *testing.T) {
 		in := strings.NewReader(initialize + "\n" + strings.Join(lines, "\n"))
-		if err := serve(t.Context(), tools, in, &out, Options{}); err != nil {
+		if err := serve(t.Context(), nil, tools, in, &out, Options{}); err != nil {
 			t.Fatal(err)
 		}
 	})
@@ -195,7 +195,7 @@ func TestCancellationReachesTheTool(t *testing.T) {
 		in, client := io.Pipe()
 		var out strings.Builder
 		done := make(chan error)
-		go func() { done <- serve(t.Context(), []tool{watched}, in, &out, Options{}) }()
+		go func() { done <- serve(t.Context(), nil, []tool{watched}, in, &out, Options{}) }()
 
 		fmt.Fprintf(client, "%s\n%s\n", initialize, call(1, "watched", "{}"))
 		synctest.Wait()
@@ -226,7 +226,7 @@ func TestShutdownCancelsCalls(t *testing.T) {
 
 func TestReadErrorIsReported(t *testing.T) {
 	broken := errors.New("broken")
-	if err := serve(t.Context(), faulty, iotest.ErrReader(broken), io.Discard, Options{}); !errors.Is(err, broken) {
+	if err := serve(t.Context(), nil, faulty, iotest.ErrReader(broken), io.Discard, Options{}); !errors.Is(err, broken) {
 		t.Errorf("got %v, want %v", err, broken)
 	}
 }
@@ -295,7 +295,7 @@ func TestGoClient(t *testing.T) {
 	serverIn, clientOut := io.Pipe()
 	clientIn, serverOut := io.Pipe()
 	done := make(chan error)
-	go func() { done <- serve(t.Context(), faulty, serverIn, serverOut, Options{}) }()
+	go func() { done <- serve(t.Context(), nil, faulty, serverIn, serverOut, Options{}) }()
 	client := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil)
 	session, err := client.Connect(t.Context(), &mcp.IOTransport{Reader: clientIn, Writer: clientOut}, nil)
 	if err != nil {
@@ -319,7 +319,9 @@ func BenchmarkCall(b *testing.B) {
 	serverIn, in := io.Pipe()
 	out, serverOut := io.Pipe()
 	defer in.Close()
-	go func() { serverOut.CloseWithError(serve(b.Context(), []tool{echo}, serverIn, serverOut, Options{})) }()
+	go func() {
+		serverOut.CloseWithError(serve(b.Context(), nil, []tool{echo}, serverIn, serverOut, Options{}))
+	}()
 	replies := bufio.NewReader(out)
 	b.ReportAllocs()
 	for line := initialize; b.Loop(); line = call(1, "echo", `{"symbol":"./context.go:Context.Get"}`) {

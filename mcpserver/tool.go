@@ -11,7 +11,8 @@ import (
 	"ripple/engine"
 )
 
-// A tool is a question that the engine answers in text.
+// A tool is a question that the engine answers in text. With an output schema, that
+// text is JSON.
 type tool struct {
 	*mcp.Tool
 	ask func(ctx context.Context, request engine.Request, arguments json.RawMessage) (engine.Answer, error)
@@ -45,7 +46,11 @@ func (t tool) handler(wait time.Duration) mcp.ToolHandler {
 		if err != nil {
 			return textResult(err.Error(), true), nil
 		}
-		return textResult(answer.Text, false), nil
+		result := textResult(answer.Text, false)
+		if t.OutputSchema != nil {
+			result.StructuredContent = json.RawMessage(answer.Text)
+		}
+		return result, nil
 	}
 }
 

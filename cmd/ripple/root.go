@@ -46,9 +46,11 @@ Exit codes: 0 done, 1 failed, 2 wrong usage.`,
 	cobra.EnableCommandSorting = false
 	addGroup(root, "Questions", c.impact(), c.context(), c.explain(), c.verify())
 	addGroup(root, "Files and failures", c.pack(), c.scan(), c.diff(), c.semdiff(), c.digest(), c.tree(), c.mark(), capCommand(), c.term())
-	addGroup(root, "Servers", c.mcp(), c.lsp())
+	addGroup(root, "Git", c.commits(), c.changes(), c.search(), c.readme())
+	addGroup(root, "Servers", c.mcp(), c.setup(), c.lsp())
 	addGroup(root, "Upkeep", c.index(), c.status(), c.doctor(), c.install(), c.trust(), c.clean())
 	root.AddCommand(versionCommand())
+	addBuiltins(root)
 	root.Flags().Bool("version", false, "print ripple's version")
 	root.Version = version()
 	return root

@@ -31,6 +31,7 @@ type Repo struct {
 
 	options []string // for git itself, before the subcommand
 	config  []string // keys to set to the empty string
+	unicode bool     // match patterns by character, not by byte
 }
 
 // Sub returns the repository of a submodule, or of a clone inside this one.
@@ -94,7 +95,7 @@ func (r Repo) environment() []string {
 	env := slices.DeleteFunc(os.Environ(), func(v string) bool {
 		return strings.HasPrefix(v, "GIT_") && !strings.HasPrefix(v, "GIT_CONFIG_") && !strings.HasPrefix(v, "GIT_EXEC_PATH=")
 	})
-	env = append(env, "GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none", "GIT_TERMINAL_PROMPT=0", "LC_ALL=C")
+	env = append(env, "GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none", "GIT_TERMINAL_PROMPT=0", "LC_ALL="+r.locale(), "LANGUAGE=")
 
 	// Unlike -c, these variables take any key, even one with "=" in it.
 	var n int

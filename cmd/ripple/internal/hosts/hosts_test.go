@@ -1,0 +1,120 @@
+package hosts
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/pelletier/go-toml/v2"
+	"pgregory.net/rapid"
+)
+
+var server = Server{"/bin/ripple", []string{"mcp"}}
+
+func host(name string) Host {
+	h, _ := Find(name)
+	return h
+}
+
+func TestMergeKeepsAllElse(t *testing.T) {
+	const entry = "\"ripple\": {\n      \"command\": \"/bin/ripple\",\n      \"args\": [\"mcp\"]\n    }"
+	const table = "[mcp_servers.ripple]\ncommand = \"/bin/ripple\"\nargs = [\"mcp\"]\n"
+	crlf := func(text string) string { return "\uFEFF" + strings.ReplaceAll(text, "\n", "\r\n") }
+	for _, c := range []struct{ host, old, want string }{
+		{"gemini", "", "{\n  \"mcpServers\": {\n    " + entry + "\n  }\n}\n"},
+		{
+			"gemini", "// top\n{\n  \"big\": 12345678901234567890 // last\n}",
+			"// top\n{\n  \"big\": 12345678901234567890, // last\n  \"mcpServers\": {\n    " + entry + "\n  }\n}",
+		},
+		{
+			"gemini", crlf("{\n  \"mcpServers\": {\n    \"a\": {}, /* b */\n  },\n}\n"),
+			crlf("{\n  \"mcpServers\": {\n    \"a\": {}, /* b */\n    " + entry + "\n  },\n}\n"),
+		},
+		{
+			"gemini", `{"mcpServers":{"ripple":{"command":/* c */"old","env":{"A":"b"},"args":["x",]}}}`,
+			`{"mcpServers":{"ripple":{"command":/* c */"/bin/ripple","env":{"A":"b"},"args":["mcp"]}}}`,
+		},
+		{"codex", "", table},
+		{"codex", "# top\n[mcp_servers.a]\ncommand = 'a' # a", "# top\n[mcp_servers.a]\ncommand = 'a' # a\n\n" + table},
+		{"codex", crlf("a = '''\n[mcp_servers.ripple]\n'''\n"), crlf("a = '''\n[mcp_servers.ripple]\n'''\n\n" + table)},
+		{
+			"codex", "[mcp_servers.\"ripple\"] # h\nargs = [\n  'a#b',\n] # after\n[mcp_servers.ripple.env]\nargs = 'x'\n",
+			"[mcp_servers.\"ripple\"] # h\ncommand = \"/bin/ripple\"\nargs = [\"mcp\"] # after\n[mcp_servers.ripple.env]\nargs = 'x'\n",
+		},
+	} {
+		for _, old := range []string{c.old, c.want} { // A second merge changes nothing.
+			if got, err := host(c.host).merge([]byte(old), server); err != nil || string(got) != c.want {
+				t.Errorf("from %q\ngot  %q (%v)\nwant %q", old, got, err, c.want)
+			}
+		}
+	}
+}
+
+func TestRefusalChangesNothing(t *testing.T) {
+	for _, c := range []struct{ host, old, cause string }{
+		{"cursor", "{\n\"a\": ", "line 2"},
+		{"cursor", "[]", "not an object"},
+		{"cursor", `{"mcpServers": 1}`, "not an object"},
+		{"cursor", `{"mcpServers": {}, "mcpServers": {}}`, "twice"},
+		{"cursor", `{"mcpServers": {"ripple": {"url": "http://127.0.0.1:1"}}}`, "remote"},
+		{"cursor", `{"mcpServers": {"ripple": {"args": ["a" /* why */]}}}`, "comment"},
+		{"codex", "\n[a", "line 2"},
+		{"codex", "mcp_servers = 1", "tables"},
+		{"codex", "mcp_servers = {a = {command = 'a'}}", "tables"},
+		{"codex", "[mcp_servers.ripple]\nurl = 'http://127.0.0.1:1'", "remote"},
+		{"codex", "[mcp_servers.ripple]\nargs = [ # why\n'a']", "comment"},
+	} {
+		file := filepath.Join(t.TempDir(), "file")
+		if err := os.WriteFile(file, []byte(c.old), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		_, err := host(c.host).Write(file, server)
+		if now, _ := os.ReadFile(file); err == nil || !strings.Contains(err.Error(), c.cause) || string(now) != c.old {
+			t.Errorf("%q became %q (%v), want a refusal that says %q", c.old, now, err, c.cause)
+		}
+	}
+	if _, err := host("gemini").Config(Server{"/a/$b", nil}); err == nil {
+		t.Error("a path that Gemini CLI would expand was accepted")
+	}
+}
+
+func TestWriteKeepsLinkAndMode(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("links need a privilege")
+	}
+	dir := t.TempDir()
+	link, target := filepath.Join(dir, "link"), filepath.Join(dir, "target")
+	for _, err := range []error{os.WriteFile(target, []byte("{}"), 0o600), os.Chmod(target, 0o640), os.Symlink(target, link)} {
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	changed, err := host("vscode").Write(link, server)
+	text, mode, _ := read(target)
+	if files, _ := os.ReadDir(dir); !changed || err != nil || mode != 0o640 || !strings.Contains(string(text), `"servers"`) || len(files) != 2 {
+		t.Errorf("changed %v (%v), leaving %v, and %q with mode %v", changed, err, files, text, mode)
+	}
+}
+
+func TestAnyPathIsReadBack(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		for name, decode := range map[string]func([]byte, any) error{"claude-desktop": json.Unmarshal, "codex": toml.Unmarshal} {
+			var text []byte
+			for range 2 { // a new entry, then over the old one
+				s := Server{rapid.String().Draw(t, "command"), rapid.SliceOf(rapid.String()).Draw(t, "args")}
+				var file map[string]map[string]Server
+				var err error
+				if text, err = host(name).merge(text, s); err == nil {
+					err = decode(text, &file)
+				}
+				if got := file[host(name).key]["ripple"]; err != nil || got.Command != s.Command || !slices.Equal(got.Args, s.Args) {
+					t.Fatalf("%s: %q reads as %q (%v), want %q", name, text, got, err, s)
+				}
+			}
+		}
+	})
+}

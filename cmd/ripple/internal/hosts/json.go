@@ -1,0 +1,130 @@
+package hosts
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tailscale/hujson"
+)
+
+// mergeJSON sets the keys of ripple's entry in JSON that may have comments and
+// trailing commas.
+func mergeJSON(text []byte, list string, settings []setting) (_ []byte, err error) {
+	if len(bytes.TrimSpace(text)) == 0 {
+		text = []byte("{}\n")
+	}
+	for _, s := range settings {
+		if text, err = setJSON(text, []string{list, entryName, s.key}, literal(s.value)); err != nil {
+			return nil, err
+		}
+	}
+	return text, nil
+}
+
+// setJSON sets the value at a path, and makes the objects that are missing.
+func setJSON(text []byte, path []string, value string) ([]byte, error) {
+	root, err := hujson.Parse(text)
+	if err != nil {
+		return nil, fmt.Errorf("it is not valid JSON: %s", strings.TrimPrefix(err.Error(), "hujson: "))
+	}
+	at, place := &root, "its top level"
+	for depth, key := range path {
+		object, ok := at.Value.(*hujson.Object)
+		if !ok {
+			return nil, fmt.Errorf("%s is not an object", place)
+		}
+		found, last := members(object, key), depth == len(path)-1
+		switch {
+		case last && len(members(object, remoteKeys...)) > 0:
+			return nil, errRemote
+		case len(found) > 1:
+			return nil, fmt.Errorf("it has the key %q twice", key)
+		case len(found) == 0 && last:
+			return addMember(text, at, depth, key, value), nil
+		case len(found) == 0:
+			return setJSON(addMember(text, at, depth, key, "{}"), path, value)
+		}
+		at, place = found[0], fmt.Sprintf("its %q", key)
+	}
+	return replaceValue(text, at, place, value)
+}
+
+func members(object *hujson.Object, keys ...string) (values []*hujson.Value) {
+	for i, member := range object.Members {
+		if name, ok := member.Name.Value.(hujson.Literal); ok && slices.Contains(keys, name.String()) {
+			values = append(values, &object.Members[i].Value)
+		}
+	}
+	return values
+}
+
+// addMember puts a member last in an object, after any comment there.
+func addMember(text []byte, object *hujson.Value, depth int, key, value string) []byte {
+	unit, brace := indentOf(text), object.EndOffset-1
+	end := len(bytes.TrimRight(text[:brace], " \t\r\n"))
+	member := "\n" + strings.Repeat(unit, depth+1) + literal(key) + ": " + value
+	if !bytes.Contains(text[end:brace], []byte("\n")) {
+		member += "\n" + strings.Repeat(unit, depth)
+	}
+	text = splice(text, end, end, member)
+	// Only a trailing comma gives the last value something after it.
+	if old := object.Value.(*hujson.Object).Members; len(old) > 0 && old[len(old)-1].Value.AfterExtra == nil {
+		after := old[len(old)-1].Value.EndOffset
+		text = splice(text, after, after, ",")
+	}
+	return text
+}
+
+// indentOf returns the indentation of the first key that has any.
+func indentOf(text []byte) string {
+	for line := range bytes.Lines(text) {
+		if rest := bytes.TrimLeft(line, " \t"); len(rest) < len(line) && bytes.HasPrefix(rest, []byte(`"`)) {
+			return string(line[:len(line)-len(rest)])
+		}
+	}
+	return "  "
+}
+
+func replaceValue(text []byte, old *hujson.Value, place, value string) ([]byte, error) {
+	written := text[old.StartOffset:old.EndOffset]
+	plain, err := hujson.Standardize(bytes.Clone(written)) // with spaces for comments
+	if err != nil {
+		return nil, err
+	}
+	var decoded any
+	if json.Unmarshal(plain, &decoded) == nil && literal(decoded) == value {
+		return text, nil
+	}
+	if bytes.Count(plain, []byte("/")) != bytes.Count(written, []byte("/")) {
+		return nil, fmt.Errorf("%s holds a comment, which would be lost", place)
+	}
+	return splice(text, old.StartOffset, old.EndOffset, value), nil
+}
+
+// literal writes a string or a list of strings on one line, as both JSON and TOML
+// read it.
+func literal(value any) string {
+	var items []string
+	switch value := value.(type) {
+	case string:
+		var b strings.Builder
+		encoder := json.NewEncoder(&b)
+		encoder.SetEscapeHTML(false)
+		_ = encoder.Encode(value) // A string cannot fail.
+		return strings.ReplaceAll(strings.TrimSpace(b.String()), "\x7f", `\u007f`)
+	case []string:
+		for _, item := range value {
+			items = append(items, literal(item))
+		}
+	case []any:
+		for _, item := range value {
+			items = append(items, literal(item))
+		}
+	default:
+		return fmt.Sprint(value)
+	}
+	return "[" + strings.Join(items, ", ") + "]"
+}

@@ -1,0 +1,82 @@
+package git
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// A Pattern is what to look for in each line.
+type Pattern struct {
+	Text       string
+	Regexp     bool // POSIX extended; otherwise the text is literal
+	IgnoreCase bool
+}
+
+// A Line is one that git grep found.
+type Line struct {
+	Path   string
+	Number int
+	Text   string
+}
+
+// Grep returns the matching lines of the tracked text files that a path or a glob
+// takes in, as they are in the working tree.
+func (r Repo) Grep(ctx context.Context, pattern Pattern, glob string) ([]Line, error) {
+	args := []string{"grep", "-z", "-n", "-I", "--no-color", "--no-column", "--no-full-name", "--no-textconv", "--no-recurse-submodules", "-F"}
+	if pattern.Regexp {
+		args[len(args)-1] = "-E"
+	}
+	if pattern.IgnoreCase {
+		args = append(args, "-i")
+	}
+	r, err := r.pinned().WithoutFilters(ctx)
+	if err != nil {
+		return nil, err
+	}
+	r.unicode = true
+	out, err := r.Run(ctx, nil, append(args, "-e", pattern.Text, "--", pathspec(glob))...)
+	if err != nil && !exited(err, 1) {
+		return nil, err
+	}
+	var lines []Line
+	for rest := string(out); rest != ""; {
+		var line Line
+		var number string
+		line.Path, rest, _ = strings.Cut(rest, "\x00")
+		number, rest, _ = strings.Cut(rest, "\x00")
+		line.Text, rest, _ = strings.Cut(rest, "\n")
+		if line.Number, err = strconv.Atoi(number); err != nil {
+			return nil, fmt.Errorf("git grep printed no line number for %q", line.Path)
+		}
+		lines = append(lines, line)
+	}
+	return lines, nil
+}
+
+// Tracked returns the files and the submodules in git's index that a path or a
+// glob takes in.
+func (r Repo) Tracked(ctx context.Context, glob string) (files, submodules []string, err error) {
+	out, err := r.pinned().Run(ctx, nil, "ls-files", "-z", "--stage", "--", pathspec(glob))
+	for _, line := range fields(out) {
+		if stage, path, _ := strings.Cut(line, "\t"); strings.HasPrefix(stage, submoduleMode) {
+			submodules = append(submodules, path)
+		} else {
+			files = append(files, path)
+		}
+	}
+	return slices.Compact(files), slices.Compact(submodules), err
+}
+
+// pathspec keeps a leading colon from being read as magic.
+func pathspec(glob string) string { return "./" + glob }
+
+// locale returns the locale for git. Neither translates its messages.
+func (r Repo) locale() string {
+	if r.unicode {
+		return "C.UTF-8"
+	}
+	return "C"
+}

@@ -1,0 +1,72 @@
+package gitview
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"ripple/engine/internal/redact"
+	"ripple/engine/internal/source"
+	"ripple/engine/internal/workspace"
+)
+
+// Readme returns the text of a project's README, or a sentence that says it has none.
+func Readme(w *workspace.Workspace) (string, error) {
+	name, ok := findReadme(w.Root())
+	if !ok {
+		return line("There is no README in %s.", w.Root()), nil
+	}
+	data, err := w.ReadBytes(name)
+	if err != nil {
+		return "", fmt.Errorf("cannot read %s: %w", name, err)
+	}
+	target, err := filepath.EvalSymlinks(filepath.Join(w.Root(), name))
+	if err != nil || redact.Credential(target) || strings.Contains(strings.ToLower(filepath.ToSlash(target)), "/.git/") {
+		return "", fmt.Errorf("%s is withheld: it is a credential file, or a link to one or into .git", name)
+	}
+	decoded, err := source.Decode(data)
+	if err != nil {
+		return "", fmt.Errorf("cannot read %s: %w", name, err)
+	}
+	text, masked := redact.Mask(decoded.Content)
+	if !strings.HasSuffix(text, "\n") {
+		text += "\n"
+	}
+	if len(masked) > 0 {
+		text += fmt.Sprintf("\n(ripple masked secrets in these lines: %s.)\n", strings.Trim(fmt.Sprint(masked), "[]"))
+	}
+	return text, nil
+}
+
+// findReadme looks at the root, then in the folders where forges also look.
+func findReadme(root string) (string, bool) {
+	for _, folder := range []string{".", ".github", "docs"} {
+		dir := filepath.Join(root, folder)
+		if info, err := os.Lstat(dir); err != nil || !info.IsDir() {
+			continue
+		}
+		entries, _ := os.ReadDir(dir) // What cannot be listed holds no README.
+		entries = slices.DeleteFunc(entries, func(e os.DirEntry) bool {
+			stem, _, _ := strings.Cut(e.Name(), ".")
+			return e.IsDir() || !strings.EqualFold(stem, "readme")
+		})
+		if len(entries) > 0 {
+			best := slices.MinFunc(entries, func(a, b os.DirEntry) int { return cmp.Compare(readmeRank(a.Name()), readmeRank(b.Name())) })
+			return path.Join(folder, best.Name()), true
+		}
+	}
+	return "", false
+}
+
+// readmeRank puts the usual formats first, and a translation such as README.de.md last.
+func readmeRank(name string) int {
+	usual := []string{"readme.md", "readme.markdown", "readme.rst", "readme.adoc", "readme.txt", "readme"}
+	if i := slices.Index(usual, strings.ToLower(name)); i >= 0 {
+		return i
+	}
+	return len(usual) + strings.Count(name, ".")
+}

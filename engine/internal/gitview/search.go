@@ -1,0 +1,223 @@
+package gitview
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"regexp/syntax"
+	"slices"
+	"strings"
+
+	"ripple/engine/internal/git"
+	"ripple/engine/internal/language"
+	"ripple/engine/internal/prose"
+	"ripple/engine/internal/redact"
+	"ripple/engine/internal/symbolid"
+	"ripple/engine/internal/workspace"
+	"ripple/index"
+)
+
+// A Search is the lines that match a pattern, in git's order.
+type Search struct {
+	Repo    string   `json:"repo"`
+	Total   int      `json:"total"`
+	Matches []Match  `json:"matches"`
+	Notes   []string `json:"notes,omitempty"`
+
+	// Partial is set if a note names a gap, and not just what is left out on purpose.
+	Partial bool `json:"-"`
+}
+
+// A Match is one line.
+type Match struct {
+	Path   string `json:"path"`
+	Line   int    `json:"line"`
+	Text   string `json:"text"`
+	Symbol string `json:"symbol"`
+}
+
+// maxLine is the length in bytes beyond which a line is cut around its match.
+const maxLine = 400
+
+// NewSearch finds a pattern in the tracked files under a path, which may be a glob,
+// and keeps the first matches. Each belongs to its file until [Search.Place].
+//
+// Whether a line is found, or a file is named, never depends on a secret: a caller
+// could otherwise spell one out, a letter at a time.
+func NewSearch(ctx context.Context, w *workspace.Workspace, repo git.Repo, pattern git.Pattern, path string, limit int) (*Search, error) {
+	s := &Search{Repo: mask(repo.Dir), Matches: []Match{}}
+	glob, err := s.survey(ctx, repo, path)
+	if err != nil {
+		return nil, err
+	}
+	lines, err := repo.Grep(ctx, pattern, glob)
+	if err != nil {
+		return nil, err
+	}
+	finder := newFinder(pattern)
+	var unread, masked []string
+	for len(lines) > 0 && ctx.Err() == nil {
+		file, n := lines[0].Path, 1
+		for n < len(lines) && lines[n].Path == file {
+			n++
+		}
+		visible, ok := visibleLines(w, lines[:n], finder)
+		if lines = lines[n:]; !ok {
+			unread = append(unread, file)
+		}
+		s.Total += len(visible)
+		for _, l := range visible[:min(len(visible), limit-len(s.Matches))] {
+			s.Matches = append(s.Matches, Match{mask(file), l.Number, finder.clip(l.Text), mask("./" + file)})
+			if marker.MatchString(l.Text) {
+				masked = append(masked, fmt.Sprintf("%s:%d", file, l.Number))
+			}
+		}
+	}
+	s.note("secrets are masked in", masked)
+	s.note("left out, as too large to read or not the same on the disk:", unread)
+	s.Partial = len(unread) > 0
+	return s, ctx.Err()
+}
+
+// survey checks the path to search, notes what in it is passed over, and returns it
+// as git takes it.
+func (s *Search) survey(ctx context.Context, repo git.Repo, path string) (glob string, err error) {
+	glob = symbolid.Path(repo.Dir, path)
+	target, err := filepath.EvalSymlinks(filepath.Join(repo.Dir, glob))
+	if !filepath.IsLocal(filepath.FromSlash(glob)) || err == nil && !workspace.Within(repo.Dir, target) {
+		return "", fmt.Errorf("%s is outside the project %s: to search another project, name it with --repo DIR or repo, and allow it with --allow DIR", path, repo.Dir)
+	}
+	files, submodules, err := repo.Tracked(ctx, glob)
+	if err == nil && glob != "." && len(files)+len(submodules) == 0 {
+		return "", fmt.Errorf("git tracks no file at %q: give a file, a folder or a glob such as *.go, from the root of %s", path, repo.Dir)
+	}
+	s.note("credential files are not searched:", slices.DeleteFunc(files, func(file string) bool { return !redact.Credential(filepath.Join(repo.Dir, file)) }))
+	s.note("submodules are searched only when named as the repository:", submodules)
+	return glob, err
+}
+
+func (s *Search) note(sentence string, names []string) {
+	if len(names) > 0 {
+		s.Notes = append(s.Notes, mask(sentence+" "+prose.Some(names, 10)))
+	}
+}
+
+// visibleLines returns the matches in one file that may be shown, masked. It reports
+// false if the file cannot be read as git read it.
+func visibleLines(w *workspace.Workspace, lines []git.Line, f finder) (visible []git.Line, ok bool) {
+	path := filepath.Join(w.Root(), lines[0].Path)
+	// Git follows a tracked folder that has become a link, wherever it leads.
+	if target, err := filepath.EvalSymlinks(path); redact.Credential(path) || err == nil && !strings.EqualFold(target, path) || os.IsNotExist(err) {
+		return nil, true
+	}
+	data, err := w.ReadBytes(lines[0].Path)
+	if err != nil {
+		return nil, false
+	}
+	content := string(data)
+	before := strings.Split(content, "\n")
+	after := before
+	if text, changed := redact.Mask(content); len(changed) > 0 { // A key is known only by its first line.
+		after = strings.Split(text, "\n")
+	}
+	for _, l := range lines {
+		if l.Number > len(before) || before[l.Number-1] != l.Text {
+			return nil, false
+		}
+		if text := after[l.Number-1]; text == l.Text || f.matchesBesideMasks(text) {
+			l.Text = strings.ToValidUTF8(strings.TrimSuffix(text, "\r"), "\uFFFD")
+			visible = append(visible, l)
+		}
+	}
+	return visible, true
+}
+
+var marker = regexp.MustCompile(`\[masked:[a-z0-9-]+\]`)
+
+// A finder finds where in a line git's match lies. It finds nothing for an
+// expression that goes beyond POSIX.
+type finder struct{ expression *regexp.Regexp }
+
+func newFinder(pattern git.Pattern) finder {
+	flags := syntax.POSIX
+	if !pattern.Regexp {
+		flags |= syntax.Literal
+	}
+	if pattern.IgnoreCase {
+		flags |= syntax.FoldCase
+	}
+	parsed, err := syntax.Parse(pattern.Text, flags)
+	if err != nil {
+		return finder{}
+	}
+	expression, _ := regexp.Compile(parsed.String()) // nil on failure
+	return finder{expression}
+}
+
+func (f finder) find(text string, n int) [][]int {
+	if f.expression == nil {
+		return nil
+	}
+	return f.expression.FindAllStringIndex(text, n)
+}
+
+func (f finder) matchesBesideMasks(text string) bool {
+	masks := marker.FindAllStringIndex(text, -1)
+	return slices.ContainsFunc(f.find(text, -1), func(match []int) bool {
+		return !slices.ContainsFunc(masks, func(m []int) bool { return match[0] < m[1] && m[0] < match[1] })
+	})
+}
+
+func (f finder) clip(text string) string {
+	if len(text) <= maxLine {
+		return text
+	}
+	if found := f.find(text, 1); found != nil {
+		return prose.Around(text, found[0][0], maxLine)
+	}
+	return prose.Clip(text, maxLine)
+}
+
+// InSource reports whether any match is in a language that has symbols.
+func (s *Search) InSource() bool {
+	return slices.ContainsFunc(s.Matches, func(m Match) bool { return language.Of(m.Path) != nil })
+}
+
+// Place returns the search with each match given to the symbol around it.
+func (s *Search) Place(g *index.Graph) *Search {
+	placed := *s
+	placed.Matches, placed.Notes = slices.Clone(s.Matches), slices.Clip(s.Notes)
+	var pending []string
+	for i, m := range s.Matches {
+		if file, ok := g.Lookup(index.Ref{Path: m.Path}); ok {
+			placed.Matches[i].Symbol = mask(g.Ref(symbolid.At(g, file, m.Line)).String())
+			if g.Info(file).Pending {
+				pending = append(pending, m.Path)
+			}
+		}
+	}
+	placed.note("not yet analysed, so symbols may be missing (ask again, or run `ripple doctor`):", slices.Compact(pending))
+	placed.Partial = s.Partial || len(pending) > 0
+	return &placed
+}
+
+func (s *Search) String() string {
+	var b strings.Builder
+	shown := ""
+	if len(s.Matches) < s.Total {
+		shown = fmt.Sprintf("; the first %d", len(s.Matches))
+	}
+	b.WriteString(line("%s in the tracked files of %s%s", prose.Count(s.Total, "matching line"), s.Repo, shown))
+	for _, note := range s.Notes {
+		b.WriteString(line("note: %s", note))
+	}
+	for i, m := range s.Matches {
+		if i == 0 || m.Symbol != s.Matches[i-1].Symbol {
+			b.WriteString(line("%s", m.Symbol))
+		}
+		b.WriteString(line("  %s:%d:%s", m.Path, m.Line, m.Text))
+	}
+	return b.String()
+}
