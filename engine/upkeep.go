@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -10,6 +11,7 @@ import (
 	"ripple/engine/internal/coverage"
 	"ripple/engine/internal/home"
 	"ripple/engine/internal/prose"
+	"ripple/engine/internal/serverfacts"
 	"ripple/engine/internal/settings"
 	"ripple/index"
 )
@@ -112,7 +114,7 @@ func describeCache(b *strings.Builder) error {
 // all that is in the state folder.
 func (e *Engine) Clean(context.Context) (Answer, error) {
 	freed, err := cache.Clean()
-	if err != nil {
+	if err = errors.Join(err, serverfacts.Sweep()); err != nil {
 		return Answer{}, fmt.Errorf("cannot remove the cache: %w", err)
 	}
 	return Answer{Text: fmt.Sprintf("Removed %s of indexes. The next question builds its project's again.\n", prose.Size(freed)), Complete: true}, nil

@@ -46,7 +46,7 @@ type Symbol struct {
 	Signature     string // the first declaration, up to its body, on one line
 	SignatureHash uint64 // of the declarations' tokens, up to their bodies
 	CodeHash      uint64 // of all its tokens, less those of its members
-	Size          int    // about how many tokens a model reads for those
+	Size          int    // about how many tokens a model reads for those of its largest declaration
 	Terms         []Term // the words of its text, less those of its members
 }
 

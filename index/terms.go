@@ -43,7 +43,7 @@ func Terms(texts ...string) []Term {
 			distinct[n]++
 		}
 	}
-	return slices.Clone(distinct)
+	return append([]Term(nil), distinct...)
 }
 
 func termOf(word []byte, whole bool) Term {

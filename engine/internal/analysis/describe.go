@@ -60,7 +60,9 @@ type describer struct {
 func (d *describer) describe(symbol *index.Symbol) {
 	code, signature := newDigest(d.text, d.syntax), newDigest(d.text, d.syntax)
 	var texts []string
+	size := 0
 	for _, decl := range symbol.Decls {
+		before := code.size
 		for _, own := range d.ownSpans(symbol.Kind, decl) {
 			texts = append(texts, d.text[own.start:own.end])
 			if symbol.Kind == index.KindFile {
@@ -70,8 +72,9 @@ func (d *describer) describe(symbol *index.Symbol) {
 			}
 		}
 		signature.add(d.within(span{decl.Start, decl.Body}))
+		size = max(size, code.size-before)
 	}
-	symbol.CodeHash, symbol.SignatureHash, symbol.Size = code.sum, signature.sum, code.size/sizeScale
+	symbol.CodeHash, symbol.SignatureHash, symbol.Size = code.sum, signature.sum, size/sizeScale
 	if symbol.Kind != index.KindFile {
 		// The name counts twice, and brings a method its type's name.
 		symbol.Terms = index.Terms(append(texts, symbol.Name)...)

@@ -1,6 +1,7 @@
 package excerpt
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -28,10 +29,29 @@ func (e Excerpt) Brief(symbol *index.Symbol, syntax *lexer.Syntax) Excerpt {
 
 // Bare returns the excerpt without its long comments.
 func (e Excerpt) Bare(symbol *index.Symbol, syntax *lexer.Syntax) Excerpt {
+	earlier := e.edits
 	e.edits = map[int]string{}
 	for _, r := range e.remarks(symbol, syntax) {
 		line := e.Code.Line(r.First)
 		e.replace(r.Span, line[:len(line)-len(strings.TrimLeft(line, " \t"))]+strings.TrimSpace(r.opener+" … "+r.closer))
+	}
+	maps.Copy(e.edits, earlier)
+	return e
+}
+
+// WithoutStubs returns the excerpt without the declarations, before its last, that have
+// no body: the signatures of overloads.
+func (e Excerpt) WithoutStubs(symbol *index.Symbol) Excerpt {
+	e.edits = map[int]string{}
+	stubs := Span{symbol.Decls[0].StartLine, 0}
+	for _, decl := range symbol.Decls[:len(symbol.Decls)-1] {
+		if strings.Trim(e.Code.Plain.Content[decl.Body:decl.End], ":;. \t\n") != "" || !symbol.Kind.Callable() {
+			break
+		}
+		stubs.Last = decl.EndLine
+	}
+	if stubs.Last > 0 && stubs.Last < symbol.Decls[len(symbol.Decls)-1].StartLine {
+		e.replace(stubs, "… overloads")
 	}
 	return e
 }

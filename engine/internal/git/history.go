@@ -18,9 +18,10 @@ type Edit struct {
 	Path, Old, New string
 }
 
-// Log returns up to n commits from a commit backwards, less merges and roots.
+// Log returns up to n commits from a commit backwards, less merges and roots. They
+// are by date, but each comes before its parent.
 func (r Repo) Log(ctx context.Context, tip string, n int) ([]Commit, error) {
-	out, err := r.Run(ctx, nil, "log", "-z", "--min-parents=1", "--max-parents=1", "--topo-order", "--max-count="+strconv.Itoa(n),
+	out, err := r.Run(ctx, nil, "log", "-z", "--min-parents=1", "--max-parents=1", "--date-order", "--max-count="+strconv.Itoa(n),
 		"--raw", "--no-abbrev", "--no-renames", "--relative", "--no-color", "--no-notes", "--format=%H %P %s", tip, "--")
 	return parseLog(fields(out)), err
 }
@@ -42,15 +43,6 @@ func parseLog(items []string) []Commit {
 		}
 	}
 	return commits
-}
-
-// Ancestor returns the newest commit that all of some commits descend from, or are.
-func (r Repo) Ancestor(ctx context.Context, commits []string) (string, error) {
-	out, err := r.Run(ctx, nil, append([]string{"merge-base", "--octopus"}, commits...)...)
-	if exited(err, 1) {
-		return "", nil
-	}
-	return strings.TrimSpace(string(out)), err
 }
 
 // Contents returns the wanted files of a commit, by path, less any over the limit.

@@ -9,6 +9,7 @@
 package gofacts
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"go/version"
@@ -38,6 +39,9 @@ func New(options Options) analysis.Analyzer { return &analyzer{options: options}
 
 type analyzer struct {
 	options Options
+
+	memo     memo // as last decoded
+	memoData []byte
 
 	// What follows makes the next update quick, and is valid for one key.
 	key          uint64
@@ -70,7 +74,10 @@ func decodeMemo(data []byte) (m memo) {
 }
 
 func (a *analyzer) Environment(data []byte) uint64 {
-	m := decodeMemo(data)
+	if !bytes.Equal(data, a.memoData) {
+		a.memo, a.memoData = decodeMemo(data), data
+	}
+	m := &a.memo
 	sum := analysis.MixString(m.stamp(), strings.Join(a.options.Tags, " "))
 	if m.Tools.Binary == "" {
 		sum = analysis.MixString(sum, a.options.FindGo())

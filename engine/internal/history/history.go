@@ -70,13 +70,7 @@ func Open(ctx context.Context, repo git.Repo, tip string, n int, dir string, wai
 	}
 	// In a short history, the base must be late enough to hold some code.
 	log = log[:min(span, (len(log)*3+3)/4)]
-	var parents []string
-	for _, commit := range log {
-		parents = append(parents, commit.Parent)
-	}
-	if w.Base, err = repo.Ancestor(ctx, parents); err != nil || w.Base == "" {
-		return w, err
-	}
+	w.Base = log[len(log)-1].Parent // which holds none of these commits, as parents come last
 	if err := unpack(ctx, repo, w.Base, dir); err != nil {
 		return nil, err
 	}

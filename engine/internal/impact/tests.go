@@ -77,8 +77,8 @@ func (r *Result) Tests() *Tests {
 			t.reach(hit.ID, t.trailOf(hit))
 		}
 	}
-	for i := 0; i < len(t.queue); i++ {
-		t.guessFrom(t.queue[i])
+	for ; len(t.queue) > 0; t.queue = t.queue[1:] {
+		t.guessFrom(t.queue[0])
 	}
 	for _, tests := range [][]Test{t.List[:t.Certain], t.List[t.Certain:]} {
 		slices.SortFunc(tests, func(a, b Test) int { return cmp.Or(a.Depth-b.Depth, cmp.Compare(a.ID, b.ID)) })

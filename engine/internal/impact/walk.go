@@ -243,30 +243,35 @@ func (r *Result) spread() {
 			if from.Changed || r.Graph.Kind(id) == index.KindFile { // importers do not use top-level code
 				continue
 			}
-			reach := func(target, base index.ID, kinds index.UseKind, fade float32) {
-				users := r.Graph.Users(target)
-				score := from.Score * fade / (1 + float32(math.Log2(float64(max(len(users), 1))))/4)
-				for _, edge := range users {
-					old := r.Hit(edge.Other)
-					if edge.Kinds&kinds == 0 || old != nil && old.spreads && old.Depth < depth || old == nil && r.seeds[edge.Other] {
-						continue
-					}
-					if old == nil || !old.spreads && !old.Changed {
-						next = append(next, edge.Other)
-					}
-					r.offer(Hit{
-						ID: edge.Other, Via: id, Base: base, Seed: from.Seed, Depth: depth, Score: score * weight(r.Graph, edge),
-						Kinds: edge.Kinds & kinds, Role: Transitive, spreads: true,
-					})
-				}
-			}
-			reach(id, change.None, reaching, byDistance)
-			for _, base := range overridden(bases[:0], r.Graph, id) {
-				if !isForeign(r.Graph, base) {
-					reach(base, base, dispatched, byDistance*byDispatch)
+			step := Hit{Via: id, Base: change.None, Seed: from.Seed, Depth: depth, Score: from.Score * byDistance, Kinds: reaching, Role: Transitive, spreads: true}
+			next = r.addUsers(next, id, step)
+			step.Score, step.Kinds = step.Score*byDispatch, dispatched
+			for _, step.Base = range overridden(bases[:0], r.Graph, id) {
+				if !isForeign(r.Graph, step.Base) {
+					next = r.addUsers(next, step.Base, step)
 				}
 			}
 		}
 		level, next = next, level[:0]
 	}
+}
+
+// addUsers offers a hit like the step for each user of a target, in one of the step's
+// kinds, and appends those that are yet to be spread from.
+func (r *Result) addUsers(next []index.ID, target index.ID, step Hit) []index.ID {
+	users := r.Graph.Users(target)
+	step.Score /= 1 + float32(math.Log2(float64(max(len(users), 1))))/4
+	for _, edge := range users {
+		old := r.Hit(edge.Other)
+		if edge.Kinds&step.Kinds == 0 || old != nil && old.spreads && old.Depth < step.Depth || old == nil && r.seeds[edge.Other] {
+			continue
+		}
+		if old == nil || !old.spreads && !old.Changed {
+			next = append(next, edge.Other)
+		}
+		hit := step
+		hit.ID, hit.Score, hit.Kinds = edge.Other, step.Score*weight(r.Graph, edge), edge.Kinds&step.Kinds
+		r.offer(hit)
+	}
+	return next
 }

@@ -6,9 +6,11 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"sync"
 
 	"ripple/engine/internal/change"
 	"ripple/engine/internal/excerpt"
+	"ripple/engine/internal/indexer"
 	"ripple/engine/internal/language"
 	"ripple/engine/internal/prose"
 	"ripple/engine/internal/rank"
@@ -72,6 +74,29 @@ func (s *Selection) roleOf(id index.ID) string {
 // related returns a symbol as related code. That next to the change keeps its comments
 // and the first sentence of its doc; the rest keeps only its short comments.
 func (s *Selection) related(id index.ID, role string) (*piece, []excerpt.Span) {
+	type key struct {
+		id   index.ID
+		role string
+	}
+	type made struct {
+		piece *piece
+		spans []excerpt.Span
+	}
+	known := indexer.Derive(s.view, func(*indexer.View) *madePieces { return new(madePieces) })
+	if m, ok := known.Load(key{id, role}); ok {
+		return m.(made).piece, m.(made).spans
+	}
+	p, spans := s.makeRelated(id, role)
+	if p != nil {
+		known.Store(key{id, role}, made{p, spans})
+	}
+	return p, spans
+}
+
+// madePieces holds the pieces of related code that a view has needed. They are never changed.
+type madePieces struct{ sync.Map }
+
+func (s *Selection) makeRelated(id index.ID, role string) (*piece, []excerpt.Span) {
 	code, ok := s.code(id)
 	if !ok {
 		return nil, nil
@@ -81,7 +106,7 @@ func (s *Selection) related(id index.ID, role string) (*piece, []excerpt.Span) {
 		return nil, nil
 	}
 	if role == "related" {
-		e = e.Bare(s.g.Symbol(id), syntax)
+		e = e.WithoutStubs(s.g.Symbol(id)).Bare(s.g.Symbol(id), syntax)
 	} else {
 		e = e.Brief(s.g.Symbol(id), syntax)
 	}

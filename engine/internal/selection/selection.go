@@ -115,8 +115,9 @@ func New(v *indexer.View, c *change.Set, options Options) (*Selection, error) {
 	// The header's size depends on what it tells of, so its guess may fall short.
 	for reserve := s.headerReserve(); ; reserve += 8 + reserve/4 {
 		s.pack(s.Budget-reserve, mentioned)
-		body := s.body()
-		if s.Text = s.header(s.Budget-tokens.Count(body)) + body; s.err != nil || tokens.Count(s.Text) <= s.Budget {
+		body, size := s.body()
+		if header := s.header(s.Budget - size); s.err != nil || tokens.Count(header)+size <= s.Budget {
+			s.Text = header + body
 			return s, s.err
 		}
 		if reserve > s.Budget {
@@ -268,7 +269,8 @@ func (s *Selection) Shows(id index.ID) bool {
 }
 
 // body writes the changed code, then the rest by file and line, then those only named.
-func (s *Selection) body() string {
+// No token spans the start of a heading, so the counts of the parts add up.
+func (s *Selection) body() (text string, size int) {
 	pieces := slices.Clone(s.pieces)
 	order := map[string]int{} // files come in the order in which they were first wanted
 	for _, p := range pieces {
@@ -285,10 +287,12 @@ func (s *Selection) body() string {
 		slices.SortStableFunc(group, func(a, b *piece) int { return cmp.Or(order[a.ref.Path]-order[b.ref.Path], a.first-b.first) })
 		for _, p := range group {
 			b.WriteString(p.text)
+			size += p.tokens
 		}
 	}
+	code := b.Len()
 	for _, l := range s.named {
 		b.WriteString(l.text)
 	}
-	return b.String()
+	return b.String(), size + tokens.Count(b.String()[code:])
 }

@@ -23,6 +23,7 @@ import (
 	"ripple/engine/internal/language"
 	"ripple/engine/internal/profile"
 	"ripple/engine/internal/servers"
+	"ripple/engine/internal/stamp"
 	"ripple/index"
 )
 
@@ -54,6 +55,7 @@ type analyzer struct {
 	session *session
 	setting *setting
 	memos   map[*index.File]*memo
+	located location
 }
 
 // A setting is all that facts depend on, apart from source files.
@@ -72,13 +74,37 @@ func (a *analyzer) findServer() (*servers.Server, error) {
 
 // Environment implements [analysis.Analyzer]. The memo lists the config files.
 func (a *analyzer) Environment(memo []byte) uint64 {
-	hash := identify(a.findServer())
-	for _, dir := range a.dependencies(memo) {
+	found := a.locate(memo)
+	hash := identify(found.server, found.missing)
+	for _, dir := range found.dependencies {
 		if info, err := os.Stat(dir); err == nil {
 			hash = analysis.Mix(analysis.MixString(hash, dir), uint64(info.ModTime().UnixNano()))
 		}
 	}
 	return hash
+}
+
+// A location is where the server and the installed dependencies were found.
+type location struct {
+	server       *servers.Server
+	missing      error
+	dependencies []string
+
+	key uint64
+	at  time.Time
+}
+
+// locate searches PATH and the usual folders, which takes longer than a whole query.
+// So what it found is watched, and a better find is looked for only now and then,
+// or when the project's top folder changes, as it does for a new environment.
+func (a *analyzer) locate(memo []byte) location {
+	const searchEvery = 5 * time.Second
+	key := analysis.MixString(stamp.Of(a.project.Root).Sum(), string(memo))
+	if l := a.located; l.server == nil || l.key != key || time.Since(l.at) > searchEvery {
+		a.located = location{dependencies: a.dependencies(memo), key: key, at: time.Now()}
+		a.located.server, a.located.missing = a.findServer()
+	}
+	return a.located
 }
 
 func (a *analyzer) dependencies(memo []byte) []string {
@@ -110,7 +136,7 @@ func (a *analyzer) settle(job *analysis.Job) {
 			configs, inputs = append(configs, path), analysis.Mix(inputs, hash)
 		}
 	}
-	job.Memo = []byte(strings.Join(configs, "\x00"))
+	job.Memo, a.located = []byte(strings.Join(configs, "\x00")), location{}
 	inputs = analysis.Mix(inputs, a.Environment(job.Memo))
 	if a.setting != nil && a.setting.inputs == inputs {
 		return

@@ -63,6 +63,20 @@ func newMirror(name string) (*mirror, error) {
 	}
 }
 
+// Sweep removes the copies of source that were left by processes that were killed.
+func Sweep() error {
+	cache, err := home.Cache()
+	if err != nil {
+		return err
+	}
+	dir := filepath.Join(cache, "mirrors")
+	turn := flock.New(dir + ".lock")
+	if turn.Lock() == nil { // or else there is no cache
+		sweepMirrors(dir)
+	}
+	return turn.Close()
+}
+
 // sweepMirrors removes what processes that are gone left behind.
 func sweepMirrors(dir string) {
 	entries, _ := os.ReadDir(dir) // sweeping is best effort
