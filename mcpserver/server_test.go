@@ -261,7 +261,7 @@ func TestBadArgumentsAreNamed(t *testing.T) {
 }
 
 func TestDefinitionsSuitEveryHost(t *testing.T) {
-	tools := append(contextTools(nil), faulty[0]) // The last takes no arguments.
+	tools := slices.Concat(contextTools(nil), workspaceTools(nil), faulty[:1]) // The last takes no arguments.
 	list := pipe(t, tools, `{"jsonrpc":"2.0","id":1,"method":"tools/list"}`)[0].Result.Tools
 	var listed []struct {
 		Name        string

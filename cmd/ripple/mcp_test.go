@@ -50,6 +50,7 @@ func drive(t *testing.T, p project, calls ...toolCall) session {
 func TestToolsPrintWhatCommandsPrint(t *testing.T) {
 	t.Parallel()
 	p := newProject(t, shop)
+	p.output(t, binary, "mark")
 	pairs := []struct {
 		call    toolCall
 		command string
@@ -70,6 +71,13 @@ func TestToolsPrintWhatCommandsPrint(t *testing.T) {
 			toolCall{"explain_selection", map[string]any{"symbol": "Checkout", "task_description": "tax"}},
 			"explain Checkout --task tax", `"included_symbols"`,
 		},
+		{toolCall{"terminal_history", map[string]any{"here": false, "failed": true}}, "term --here=false --failed", "ripple cap"},
+		{toolCall{"pack", map[string]any{"targets": []string{"Total"}, "with": []string{"tests"}, "budget": 1000}}, "pack Total --with tests --budget 1000", "func TestCheckout"},
+		{toolCall{"scan", map[string]any{"targets": []string{"checkout.go"}, "resolve": true, "message": "Read"}}, "scan checkout.go --resolve -m Read", "net * 120"},
+		{toolCall{"diff", map[string]any{}}, "diff", "No changes"},
+		{toolCall{"semdiff", map[string]any{"path": "."}}, "semdiff .", "No symbol"},
+		{toolCall{"digest", map[string]any{}}, "digest", "3: // Total adds tax."},
+		{toolCall{"tree", map[string]any{"path": p.dir}}, "tree", "go.mod"},
 	}
 	var calls []toolCall
 	for _, pair := range pairs {

@@ -34,7 +34,7 @@ func (p *packer) gatherFailure(ctx context.Context, changes []survey.Change, edi
 		}
 	}
 	if len(tests) > 0 {
-		p.offer(tests[0].piece, p.share())
+		p.offer(tests[0].piece, p.share()*5/4)
 	}
 	if strings.Contains(p.Output.Text, "most recent call last") || strings.Contains(p.Output.Text, "\nE   ") {
 		slices.Reverse(frames) // Python prints the innermost last
@@ -50,7 +50,7 @@ func (p *packer) gatherFailure(ctx context.Context, changes []survey.Change, edi
 	}
 	first := min(len(culprits), firstCulprits)
 	for _, c := range culprits[:first] {
-		p.offer(c, p.share())
+		p.offer(c, p.share()*3/2)
 		if i := slices.IndexFunc(changes, func(d survey.Change) bool { return d.Path == c.Path }); i >= 0 && p.Changes {
 			p.offerDiff(changes[i])
 		}
@@ -61,7 +61,7 @@ func (p *packer) gatherFailure(ctx context.Context, changes []survey.Change, edi
 	}
 	var likely []piece
 	for _, id := range suspects[:min(len(suspects), 4*firstSuspects)] {
-		likely = append(likely, p.symbol(id, reasonSuspect, p.g.Symbol(id).Decls[0].EndLine, p.g.Symbol(id).Decls[0].NameLine))
+		likely = append(likely, p.symbol(id, reasonSuspect))
 	}
 	if len(culprits) == 0 || len(edits) == 0 {
 		p.offerAll(likely[:min(len(likely), firstSuspects)])
@@ -71,7 +71,7 @@ func (p *packer) gatherFailure(ctx context.Context, changes []survey.Change, edi
 }
 
 // culprits returns the edits that a failing test reaches, the likeliest first, and the
-// code on the way to the first.
+// code on the way to the first, from its test.
 func (p *packer) culprits(tests []place, edits []edit, suspects []index.ID, when string) (culprits, ways []piece) {
 	const maxTried = 20
 	rank := func(e edit) uint { return uint(slices.Index(suspects, e.id)) } // -1 becomes the last
@@ -79,8 +79,8 @@ func (p *packer) culprits(tests []place, edits []edit, suspects []index.ID, when
 	slices.SortStableFunc(edits, func(a, b edit) int { return cmp.Compare(rank(a), rank(b)) })
 	for _, e := range edits[:min(len(edits), maxTried)] {
 		reached := p.impactOf([]index.ID{e.id}).Tests()
-		i := slices.IndexFunc(reached.List, func(t impact.Test) bool {
-			return slices.ContainsFunc(tests, func(c place) bool { return c.id == t.ID })
+		i := slices.IndexFunc(tests, func(c place) bool {
+			return slices.ContainsFunc(reached.List, func(t impact.Test) bool { return c.id == t.ID })
 		})
 		if i < 0 {
 			if slices.Contains(suspects, e.id) {
@@ -88,13 +88,13 @@ func (p *packer) culprits(tests []place, edits []edit, suspects []index.ID, when
 			}
 			continue
 		}
-		way := reached.Path(reached.List[i].ID)
+		way := reached.Path(tests[i].id)
 		names := make([]string, len(way))
 		for i, step := range way {
 			names[i] = label(step.Ref)
 		}
 		if len(culprits) == 0 {
-			ways = p.steps(way)
+			ways = slices.Insert(p.steps(way), 0, tests[i].piece)
 		}
 		culprits = append(culprits, p.symbol(e.id, when+"; "+strings.Join(names, " → "), e.lines...))
 	}
@@ -115,7 +115,7 @@ func (p *packer) steps(way []impact.Step) (pieces []piece) {
 			}
 		}
 		reason := "on the way from the failing test to " + label(way[len(way)-1].Ref)
-		pieces = append(pieces, p.symbol(id, reason, append(focus, p.g.Symbol(id).Decls[0].NameLine)...))
+		pieces = append(pieces, p.symbol(id, reason, focus...))
 	}
 	return pieces
 }

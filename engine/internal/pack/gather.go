@@ -76,9 +76,10 @@ func (p *packer) offerAll(pieces []piece) {
 	}
 }
 
-// symbol returns the piece for a symbol. It has a focus only if some lines are given.
+// symbol returns the piece for a symbol. If it must be cut, it keeps some lines and its name.
 func (p *packer) symbol(id index.ID, reason string, focus ...int) piece {
 	ref := p.g.Ref(id)
+	focus = append(slices.Clip(focus), p.g.Symbol(id).Decls[0].NameLine)
 	return piece{survey.Target{Path: ref.Path, Symbol: ref.Name, Spans: survey.Spans(p.g, id)}, reason, focus}
 }
 

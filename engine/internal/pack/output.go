@@ -71,7 +71,8 @@ type place struct {
 
 const maxPlaces = 60
 
-// places returns the code that the output names, each function once, in the output's order.
+// places returns the code that the output names, each function once: the tests that
+// it names as failed, and then the rest in its order.
 func (p *packer) places() (places []place) {
 	tests := p.namedTests()
 	files := map[string]string{}
@@ -91,12 +92,16 @@ func (p *packer) places() (places []place) {
 			places = append(places, p.placeAt(files[l.Path], l.Line))
 		}
 	}
+	var named []place
 	for _, id := range tests {
-		if !slices.ContainsFunc(places, func(o place) bool { return o.known && o.id == id }) {
-			places = append(places, place{p.symbol(id, reasonTest, p.g.Symbol(id).Decls[0].NameLine), id, true, true})
+		c := place{p.symbol(id, reasonTest), id, true, true}
+		if i := slices.IndexFunc(places, func(o place) bool { return o.known && o.id == id }); i >= 0 {
+			c = places[i]
+			places = slices.Delete(places, i, i+1)
 		}
+		named = append(named, c)
 	}
-	return places
+	return append(named, places...)
 }
 
 const (

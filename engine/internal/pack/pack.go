@@ -166,8 +166,8 @@ func (p *packer) addCut(e excerpt.Excerpt, focus []int, limit int, block func(ex
 
 // offer shows what is not yet shown of a piece, within a limit.
 func (p *packer) offer(c piece, limit int) {
-	const fullRoom = 30
-	if p.room < fullRoom && p.shown[c.Path] == nil && !p.Workspace.Credential(c.Path) {
+	const leastRoom = 30
+	if p.room < leastRoom && p.shown[c.Path] == nil && !p.Workspace.Credential(c.Path) {
 		p.missed = append(p.missed, c)
 		return
 	}

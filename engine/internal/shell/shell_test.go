@@ -1,0 +1,39 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"ripple/engine/internal/capture"
+)
+
+func TestHistoryFormats(t *testing.T) {
+	for name, text := range map[string]string{
+		".bash_history":           "#1700000000\nls →\n hidden\na\\\nb\n",
+		".zsh_history":            ": 1700000000:0;ls \xe2\x83\xa6\x83\xb2\n: 1700000001:2;a\\\nb\n",
+		"fish_history":            "- cmd: ls →\n  when: 1\n- cmd: a\\nb\n  when: 2\n  paths:\n    - b\n",
+		"ConsoleHost_history.txt": "ls →\na`\nb\n",
+	} {
+		if got := parseHistory(name, text); !slices.Equal(got, []string{"ls →", "a\nb"}) {
+			t.Errorf("%s: %q", name, got)
+		}
+	}
+}
+
+func TestMarksAreFoundHoweverOutputIsSplit(t *testing.T) {
+	const stream = "$ <k;zsh\x00/\x00make\x00;k>out <x;end\x001\x00;x><<k;end\x002\x00;k>$ "
+	for size := 1; size <= len(stream); size++ {
+		t.Setenv("RIPPLE_HOME", t.TempDir())
+		var shown strings.Builder
+		r := &recorder{terminal: &shown, opener: []byte("<k;"), closer: []byte(";k>")}
+		for chunk := range slices.Chunk([]byte(stream), size) {
+			_, _ = r.Write(chunk)
+		}
+		r.saving.Wait()
+		records, _, _ := capture.Load()
+		if shown.String() != "$ out <x;end\x001\x00;x><$ " || len(records) != 1 || records[0].Exit != 2 || records[0].Output != "out <x;end1;x><" {
+			t.Fatalf("in chunks of %d: showed %q, and stored %+v", size, &shown, records)
+		}
+	}
+}
