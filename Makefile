@@ -1,5 +1,6 @@
 # make build              builds bin/ripple
 # make test               installs the pinned language servers and runs every test
+# make test-long          runs the MCP project's tools, an install from a clone and a load; needs Node.js 22
 # make vsix               packages the VS Code extension as dist/ripple.vsix
 # make lint               needs golangci-lint 2
 # make cross              checks that macOS and Windows build
@@ -20,15 +21,20 @@ RELEASE_URL ?= https://example.com/ripple/v$(VERSION)
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 
 client := cmd/ripple/testdata/mcpclient
+conformance := cmd/ripple/testdata/conformance
 extension := lsp/editors/vscode
 
-.PHONY: build test servers vsix lint cross dist bench
+.PHONY: build test test-long servers vsix lint cross dist bench
 
 build:
 	go build -o bin/ripple ./cmd/ripple
 
 test: servers vsix $(client)/node_modules/.package-lock.json
 	go test $(TESTFLAGS) ./...
+
+test-long: $(conformance)/node_modules/.package-lock.json
+	go test ./cmd/ripple -count=1 -v -run '^TestLong' -long
+	go test ./cmd/ripple -count=1 -v -run FiftyClients -load 1m
 
 servers: build
 	bin/ripple install python

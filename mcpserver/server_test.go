@@ -218,7 +218,7 @@ func TestShutdownCancelsCalls(t *testing.T) {
 		go fmt.Fprintf(client, "%s\n%s\n", initialize, call(1, "hangs", "{}"))
 		ctx, cancel := context.WithTimeout(t.Context(), time.Hour)
 		defer cancel()
-		if err := serve(ctx, faulty, in, io.Discard, Options{}); err != nil || ctx.Err() == nil {
+		if err := serve(ctx, nil, faulty, in, io.Discard, Options{}); err != nil || ctx.Err() == nil {
 			t.Errorf("serve returned %v with its context at %v", err, ctx.Err())
 		}
 	})
