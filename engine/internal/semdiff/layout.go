@@ -94,19 +94,17 @@ func split(code string, syntax *lexer.Syntax) (words []word) {
 		if i > 0 && tokens[i-1].End == t.Start && t.Kind == lexer.Punct && among(last+w.text, "== != <= >= => && || ?? === !== :=") {
 			words[len(words)-1].text += w.text
 		} else {
-			words = append(words, word{respell(w, syntax), w.kind, w.startsLine})
+			words = append(words, word{respell(w, last == ".", syntax), w.kind, w.startsLine})
 		}
 	}
 	return words
 }
 
-func respell(w word, syntax *lexer.Syntax) string {
+func respell(w word, fraction bool, syntax *lexer.Syntax) string {
 	switch text := w.text; {
 	case w.kind == lexer.Number:
-		if f, err := strconv.ParseFloat(text, 64); err == nil && strings.Contains(text, ".") {
-			if text = strconv.FormatFloat(f, 'f', -1, 64); syntax != lexer.TypeScript {
-				text += "f"
-			}
+		if fraction && strings.Trim(text, "0123456789") == "" {
+			text = strings.TrimRight(text, "0")
 		}
 		return strings.ToLower(text)
 	case w.kind == lexer.String && syntax != lexer.Go:
