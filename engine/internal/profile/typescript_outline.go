@@ -111,7 +111,7 @@ func (d *Document) outlineMembers(children []protocol.DocumentSymbol, kind index
 
 // widen adds a variable's keywords to its declaration, and a final semicolon.
 func (d *Document) widen(span Span) Span {
-	for d.is(span.First-1, "const", "let", "var", "using", "export", "declare") && !d.dotted(span.First-1) {
+	for d.is(span.First-1, "const", "let", "var", "using", "export", "declare") && !d.dotted(span.First-1) && !d.is(span.First-2, "as") {
 		span.First--
 	}
 	if d.is(span.End, ";") {
