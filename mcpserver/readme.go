@@ -74,6 +74,18 @@ func readReadme(e *engine.Engine, uri string) (*mcp.ReadResourceResult, error) {
 	return &mcp.ReadResourceResult{Contents: []*mcp.ResourceContents{{Text: answer.Text}}}, nil
 }
 
+// completeRepo suggests the default project for the template's repo, and nothing for
+// other arguments.
+func completeRepo(e *engine.Engine) func(context.Context, *mcp.CompleteRequest) (*mcp.CompleteResult, error) {
+	return func(_ context.Context, request *mcp.CompleteRequest) (*mcp.CompleteResult, error) {
+		values, argument := []string{}, request.Params.Argument
+		if root, err := e.Root(""); err == nil && argument.Name == "repo" && strings.HasPrefix(root, argument.Value) {
+			values = append(values, root)
+		}
+		return &mcp.CompleteResult{Completion: mcp.CompletionResultDetails{Values: values}}, nil
+	}
+}
+
 func readmeURI(repo string) string {
 	return "repo://" + strings.ReplaceAll(url.QueryEscape(repo), "+", "%20") + "/readme"
 }

@@ -34,7 +34,7 @@ func officialTool(t *testing.T, name string) string {
 // sample server, or need a capability that ripple does not announce.
 var scenarios = []string{
 	"server-initialize", "ping", "logging-set-level", "tools-list", "resources-list", "prompts-list",
-	"server-sse-multiple-streams", "dns-rebinding-protection",
+	"completion-complete", "server-sse-multiple-streams", "dns-rebinding-protection",
 }
 
 func TestLongConformance(t *testing.T) {

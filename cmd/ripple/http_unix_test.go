@@ -174,6 +174,12 @@ func TestHTTPReadsOnlyWhatIsAllowed(t *testing.T) {
 	if got := readme(strings.TrimSuffix(strings.TrimPrefix(list.Resources[0].URI, "repo://"), "/readme")); got != "The shop\n" {
 		t.Errorf("%s is %q", list.Resources[0].URI, got)
 	}
+	completed, err := client.Complete(t.Context(), &mcp.CompleteParams{
+		Ref: &mcp.CompleteReference{Type: "ref/resource", URI: "repo://{repo}/readme"}, Argument: mcp.CompleteParamsArgument{Name: "repo"},
+	})
+	if err != nil || len(completed.Completion.Values) != 1 || readme(url.PathEscape(completed.Completion.Values[0])) != "The shop\n" {
+		t.Errorf("the completion is %+v (%v)", completed, err)
+	}
 }
 
 func TestHTTPHidesCapturesUnlessAsked(t *testing.T) {
