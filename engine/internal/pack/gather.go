@@ -4,7 +4,6 @@ import (
 	"context"
 	"path"
 	"slices"
-	"strings"
 
 	"ripple/engine/internal/change"
 	"ripple/engine/internal/document"
@@ -173,6 +172,9 @@ func (p *packer) gatherTests(subjects []index.ID) {
 	const maxTests, maxCases = 10, 3
 	tests := p.impactOf(subjects).Tests()
 	for _, test := range tests.List[:min(tests.Certain, maxTests)] {
+		if test.Depth > max(tests.List[0].Depth, 1)+1 { // it is about something else
+			break
+		}
 		way := tests.Path(test.ID)
 		reason := "a test that reaches " + label(way[len(way)-1].Ref)
 		if p.g.Kind(test.ID) != index.KindFile {
@@ -218,5 +220,5 @@ func label(ref index.Ref) string {
 	if ref.Name == "" {
 		return path.Base(ref.Path)
 	}
-	return strings.TrimSpace(ref.Name)
+	return ref.Name
 }

@@ -86,7 +86,8 @@ func withoutHook(text string) string {
 	for line := range strings.Lines(text) {
 		if strings.HasSuffix(line, tag) {
 			return strings.TrimSuffix(b.String(), "\n")
-		} else if !strings.HasSuffix(line, tag+"\n") {
+		}
+		if !strings.HasSuffix(line, tag+"\n") {
 			b.WriteString(line)
 		}
 	}

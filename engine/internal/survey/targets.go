@@ -48,7 +48,7 @@ func (p *Project) target(name, folder string) ([]Target, error) {
 	} else if !errors.Is(missing, fs.ErrNotExist) {
 		return nil, missing
 	}
-	before, after, _ := cutLast(name)
+	before, after := cutLast(name)
 	if before != "" {
 		file, info, err := p.locate(before, folder)
 		if span, isRange := parseRange(after); isRange && err == nil && !info.IsDir() {
@@ -84,11 +84,11 @@ func Spans(g *index.Graph, id index.ID) (spans []excerpt.Span) {
 	return spans
 }
 
-func cutLast(name string) (before, after string, ok bool) {
+func cutLast(name string) (before, after string) {
 	if i := strings.LastIndexByte(name, ':'); i > 0 {
-		return name[:i], name[i+1:], true
+		return name[:i], name[i+1:]
 	}
-	return "", name, false
+	return "", name
 }
 
 func parseRange(text string) (excerpt.Span, bool) {
