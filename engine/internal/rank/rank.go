@@ -79,12 +79,16 @@ type relation struct {
 	task  *task
 	found []Candidate
 	slots map[index.ID]int
+	files map[index.ID]float32 // the best WordRank in each other file
 }
 
 func newRelation(v *indexer.View, seed index.ID, q Query, task *task) *relation {
-	r := &relation{g: v.Graph, seed: seed, text: newSimilarity(v, seed), task: task, slots: make(map[index.ID]int, 512), found: make([]Candidate, 0, 512)}
+	r := &relation{g: v.Graph, seed: seed, text: newSimilarity(v, seed), task: task, files: map[index.ID]float32{}, slots: make(map[index.ID]int, 512), found: make([]Candidate, 0, 512)}
 	for rank, id := range r.text.best(v, q, maxSimilar) {
 		r.of(id)[WordRank] = 1 / float32(math.Sqrt(float64(rank+1)))
+		if file := r.g.FileOf(id); r.files[file] == 0 && file != r.g.FileOf(seed) {
+			r.files[file] = r.of(id)[WordRank]
+		}
 	}
 	r.addGraph()
 	for id := range r.g.Siblings(seed) {
@@ -132,12 +136,14 @@ func (r *relation) addPlace(id index.ID, s *Signals) {
 	parent := g.Parent(id)
 	s[SameType] = flag(parent == g.Parent(r.seed) && g.Kind(parent) != index.KindFile)
 	if g.FileOf(id) != g.FileOf(r.seed) {
+		s[FileLikeness] = r.files[g.FileOf(id)]
 		s[SameFolder] = flag(path.Dir(g.Ref(id).Path) == path.Dir(g.Ref(r.seed).Path))
 		return
 	}
 	a, b := g.Symbol(id).Decls[0], g.Symbol(r.seed).Decls[0]
 	lines := max(a.StartLine-b.EndLine, b.StartLine-a.EndLine, 0)
 	s[SameFile], s[Nearby] = 1, 1/(1+float32(lines)/40)
+	s[Adjacent] = flag(max(id, r.seed)-min(id, r.seed) == 1)
 	s[SmallFile] = 1 / float32(math.Sqrt(1+float64(g.Symbol(g.FileOf(id)).Decls[0].EndLine)/100))
 }
 
@@ -146,6 +152,7 @@ func (r *relation) addNature(id index.ID, s *Signals) {
 	s[Bias] = 1
 	s[Size] = log1p(float32(g.Symbol(id).Size)) - 4
 	s[Constructor] = flag(g.Kind(id) == index.KindConstructor)
+	s[Branching] = log1p(float32(len(g.Uses(id)))) - 2
 	s[Popular] = log1p(float32(len(g.Users(id))))
 	s[NotFunction] = flag(!g.Kind(id).Callable())
 	s[Test] = flag(g.Is(id, index.TestCode) && !g.Is(r.seed, index.TestCode))

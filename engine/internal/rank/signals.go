@@ -12,12 +12,15 @@ const (
 	Words       // the cosine of their words, weighted by rarity
 	WordRank    // high for the few with the most similar words
 	Identifiers // the cosine of their compound identifiers
+	RareWords   // how much rare vocabulary they share, whatever their lengths
+	RarestName  // the rarity of the rarest compound identifier that they share
 	Name        // the cosine of the words of their names
 	SameName    // as with the sync and async forms of one method
 
 	SameFile
 	SmallFile // in the same file, and the more so the shorter that is
 	Nearby    // in the same file, and the more so the fewer lines apart
+	Adjacent  // no other symbol lies between them
 	SameType
 	SameFolder // in another file
 
@@ -31,9 +34,11 @@ const (
 	SharedWrites  // one writes a field or variable that the other uses
 	Override      // one overrides the other, or both the same method
 
-	Size        // the logarithm of its length
-	Popular     // the logarithm of the number of its users
-	Constructor // of any type
+	Size         // the logarithm of its length
+	Branching    // the logarithm of the number of things that it uses
+	FileLikeness // how like the changed symbol the most alike function of its file is
+	Popular      // the logarithm of the number of its users
+	Constructor  // of any type
 
 	TaskText  // its BM25 score for the task, over the best one
 	TaskName  // the share of the task's words that are in its name
@@ -53,10 +58,10 @@ const (
 )
 
 var names = [count]string{
-	"bias", "words", "word_rank", "identifiers", "name", "same_name",
-	"same_file", "small_file", "nearby", "same_type", "same_folder",
+	"bias", "words", "word_rank", "identifiers", "rare_words", "rarest_name", "name", "same_name",
+	"same_file", "small_file", "nearby", "adjacent", "same_type", "same_folder",
 	"caller", "callee", "exclusive", "two_steps", "shared_callers", "shared_callees", "shared_data", "shared_writes", "override",
-	"size", "popular", "constructor", "task_text", "task_name", "task_place", "mentioned",
+	"size", "branching", "file_likeness", "popular", "constructor", "task_text", "task_name", "task_place", "mentioned",
 	"not_function", "test", "generated",
 }
 

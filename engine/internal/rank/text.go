@@ -87,11 +87,13 @@ type similarity struct {
 	profiles profiles
 	seed     index.ID
 	vector   vector
+	rarest   float32       // about the rarity of a word that two symbols have
 	filter   [1 << 13]bool // by a word's low bits: whether the seed may have it
 }
 
 func newSimilarity(v *indexer.View, seed index.ID) *similarity {
 	s := &similarity{g: v.Graph, profiles: indexer.Derive(v, profilesOf), seed: seed, vector: newVector(v.Graph, v.Graph.Symbol(seed).Terms)}
+	s.rarest = float32(math.Log(2 + float64(v.Graph.Len())/2.5))
 	for _, term := range s.vector.terms {
 		s.filter[int(term.Word())%len(s.filter)] = true
 	}
@@ -153,6 +155,19 @@ func (s *similarity) best(v *indexer.View, q Query, n int) []index.ID {
 func (s *similarity) add(id index.ID, signals *Signals) {
 	words, identifiers := s.cosines(id)
 	signals[Words], signals[Identifiers] = float32(math.Sqrt(float64(words))), float32(math.Sqrt(float64(identifiers)))
+	var shared, rarest float32
+	for _, term := range s.g.Symbol(id).Terms {
+		if !s.filter[int(term.Word())%len(s.filter)] {
+			continue
+		}
+		if i, ok := s.vector.find(term); ok {
+			rarity := s.vector.weights[i] / countWeights[s.vector.terms[i].Count()] / s.rarest
+			if shared += rarity * rarity * rarity * rarity; term.Whole() {
+				rarest = max(rarest, rarity)
+			}
+		}
+	}
+	signals[RareWords], signals[RarestName] = log1p(shared), rarest*rarest
 	a, b := &s.profiles.of(s.g, s.seed).name, &s.profiles.of(s.g, id).name
 	signals[Name] = a.shared(b) / a.lengths[0] / b.lengths[0]
 	signals[SameName] = flag(s.g.Ref(id).Member() == s.g.Ref(s.seed).Member())
