@@ -123,7 +123,8 @@ func (s *Screen) keep(text string) {
 
 func (s *Screen) continueEscape(c byte) {
 	s.pending = append(s.pending, c)
-	sequence, done := s.pending, false
+	var done bool
+	sequence := s.pending
 	switch n := len(sequence); sequence[1] {
 	case '[':
 		if done = n > 2 && c >= '@'; done {
