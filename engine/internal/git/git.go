@@ -62,10 +62,10 @@ type Error struct {
 
 func (e *Error) Error() string { return fmt.Sprintf("git %s: %s", e.Command, e.Stderr) }
 
-// exited reports whether an error is git's ending with a code.
-func exited(err error, code int) bool {
+// saidNo reports whether an error is git's exit with 1, by which it says that it found nothing.
+func saidNo(err error) bool {
 	failure, ok := errors.AsType[*Error](err)
-	return ok && failure.Code == code
+	return ok && failure.Code == 1
 }
 
 // Run runs a subcommand and returns its output. The caller must make sure that
@@ -119,7 +119,7 @@ func (r Repo) WithoutFilters(ctx context.Context) (Repo, error) {
 		return r, nil
 	}
 	out, err := r.Run(ctx, nil, "config", "-z", "--name-only", "--get-regexp", `^filter\.`)
-	if err != nil && !exited(err, 1) {
+	if err != nil && !saidNo(err) {
 		return r, err
 	}
 	r.config = fields(out) // an empty "required" is false, and an empty command is none

@@ -38,7 +38,7 @@ func (r Repo) Grep(ctx context.Context, pattern Pattern, glob string) ([]Line, e
 	}
 	r.unicode = true
 	out, err := r.Run(ctx, nil, append(args, "-e", pattern.Text, "--", pathspec(glob))...)
-	if err != nil && !exited(err, 1) {
+	if err != nil && !saidNo(err) {
 		return nil, err
 	}
 	var lines []Line
