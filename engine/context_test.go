@@ -91,11 +91,11 @@ func TestTaskFindsItsSymbolBesideALargeChange(t *testing.T) {
 	files["far/away.go"] = "package far\n\nfunc parseHeader() {\n\tpanic(1)\n}\n"
 	s := newSandbox(t, files)
 	s.commit()
-	many := "package m\n"
+	many := []string{"package m"}
 	for i := range 200 {
-		many += longFunction(fmt.Sprint("New", i), 1+i%9, "")
+		many = append(many, longFunction(fmt.Sprint("New", i), 1+i%9, ""))
 	}
-	s.write("many.go", many)
+	s.write("many.go", strings.Join(many, "\n"))
 	e := s.open()
 	for _, task := range []string{"parseHeader is wrong", "panic: 1\n\t/home/ci/work/far/away.go:4 +0x25", "File \"C:\\ci\\far\\away.go\", line 4"} {
 		text := s.context(e, ContextOptions{Task: task, MaxTokens: 2000})
