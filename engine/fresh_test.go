@@ -170,8 +170,11 @@ func TestDamagedCacheIsRebuilt(t *testing.T) {
 			t.Fatalf("round %d:\n%s\nwant\n%s", round, got, want)
 		}
 		s.must(filepath.WalkDir(s.home, func(path string, entry fs.DirEntry, err error) error {
-			data, _ := os.ReadFile(path)
-			if err != nil || len(data) == 0 || random.IntN(2) == 0 {
+			if err != nil || entry.IsDir() || random.IntN(2) == 0 {
+				return err
+			}
+			data, err := os.ReadFile(path)
+			if len(data) == 0 {
 				return err
 			}
 			if at := random.IntN(min(len(data), 1<<(6+round%12))); round%3 == 0 {
