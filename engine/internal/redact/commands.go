@@ -27,7 +27,7 @@ var (
 	// dumpers print every variable when they have no arguments.
 	dumpers = []string{"env", "set", "export", "declare", "typeset"}
 	// wrappers run the command that follows their options.
-	wrappers = []string{"env", "sudo", "doas", "command", "builtin", "exec", "time", "nohup", "sh", "bash", "zsh", "then", "do"}
+	wrappers = []string{"env", "sudo", "doas", "command", "builtin", "exec", "time", "nohup", "timeout", "nice", "stdbuf", "sh", "bash", "zsh", "then", "do"}
 	// viewers print the files that they are given.
 	viewers = []string{"cat", "bat", "head", "tail", "less", "more", "grep", "rg", "sed", "awk", "jq", "base64", "xxd", "strings", "type", "nl", "sort", "cut"}
 )
@@ -46,17 +46,14 @@ func Reveals(line string) bool {
 }
 
 func reveals(words []string) bool {
-	isPreamble := func(word string) bool { return word[0] == '-' || strings.Contains(word, "=") }
-	for len(words) > 0 && isPreamble(words[0]) {
-		words = words[1:]
-	}
+	words = withoutPreamble(words)
 	if len(words) == 0 {
 		return false
 	}
 	program, args := strings.TrimSuffix(path.Base(strings.ReplaceAll(words[0], `\`, "/")), ".exe"), words[1:]
 	switch {
 	case slices.Contains(dumpers, program) && len(args) == 0,
-		program == "env" && !slices.ContainsFunc(args, func(arg string) bool { return !isPreamble(arg) }):
+		program == "env" && len(withoutPreamble(args)) == 0:
 		return true
 	case slices.Contains(wrappers, program):
 		return reveals(args)
@@ -68,6 +65,21 @@ func reveals(words []string) bool {
 	return slices.ContainsFunc(revealing, func(command []string) bool {
 		return command[0] == program && !slices.ContainsFunc(command[1:], func(word string) bool { return !slices.Contains(args, word) })
 	})
+}
+
+// withoutPreamble drops the variables, options and durations that come before a program.
+func withoutPreamble(words []string) []string {
+	for len(words) > 0 {
+		switch word := words[0]; {
+		case (word == "-u" || word == "--unset" || word == "--user") && len(words) > 1 && words[1][0] != '-':
+			words = words[2:] // the variable of env, or the user of sudo
+		case word[0] == '-', strings.Contains(word, "="), startsWithDigit(word) && strings.Trim(word, "0123456789.smhd") == "":
+			words = words[1:]
+		default:
+			return words
+		}
+	}
+	return nil
 }
 
 // namesSecret reports whether a word expands a variable such as $API_TOKEN.

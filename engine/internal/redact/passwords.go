@@ -73,6 +73,7 @@ var settings = sync.OnceValue(func() []setting {
 		password = `(?:password|passwd|passphrase|secret|(?:api|access|secret|private)[_-]?key)`
 		name     = `(?:` + password + `|token|credentials?|[_-]pass|[_-]pwd)`
 		quoted   = `"[^"]*"|'[^']*'`
+		header   = `(?:="[^"\s,][^"\r]*"|[^"'\r])` // a quote ends a header, unless it opens a parameter's value
 		value    = `(` + quoted + `|[^\s"'&;=][^\s"'&;]*)`
 	)
 	names := []string{"pass", "pwd", "secret", "key", "token", "credential"}
@@ -82,8 +83,8 @@ var settings = sync.OnceValue(func() []setting {
 		{names, regexp.MustCompile(`(?i)` + name + `["']? *[:=] *(` + quoted + `)`)},
 		// Unquoted, this is told from code and prose by being all that is left of the line.
 		{names, regexp.MustCompile(`(?i)(?:` + password + `|[_-]token|^\s*token)(?: *:| +=) +([^\s"'(\[]+)\s*$`)},
-		{[]string{"authorization"}, regexp.MustCompile(`(?i)authorization["']? *[:=] *\[?["']?(?:(?:bearer|basic|token|digest|negotiate) +)?([^"'\r\s][^"'\r]*)`)},
-		{[]string{"cookie:", "x-"}, regexp.MustCompile(`(?i)(?:cookie|x-[\w-]*(?:key|token)): +([^"'\r]+)`)},
+		{[]string{"authorization"}, regexp.MustCompile(`(?i)authorization["']? *[:=] *\[?["']?(?:(?:bearer|basic|token|digest|negotiate) +)?([^"'\r\s]` + header + `*)`)},
+		{[]string{"cookie:", "x-"}, regexp.MustCompile(`(?i)(?:cookie|x-[\w-]*(?:key|token)): +(` + header + `+)`)},
 		{[]string{"bearer "}, regexp.MustCompile(`(?i)\bbearer +([\w.~+/=-]{16,})`)},
 		{[]string{"curl "}, regexp.MustCompile(`\bcurl .*?(?:-u|--user)[ =]?["']?[^\s:]*:([^\s"']+)`)},
 		{[]string{"mysql", "sshpass"}, regexp.MustCompile(`\b(?:mysql\w* (?:.* )?-p|sshpass -p ?)` + value)},

@@ -11,6 +11,7 @@ func TestOutputIsMasked(t *testing.T) {
 		`password="two hunter2"`, "deploy --api-key hunter2", `{"access_token": "hunter2"}`, "password: hunter2",
 		"aws_secret_access_key = hunter2", "curl -H 'Authorization: Bearer hunter2' x", `"authorization":"Basic hunter2"`,
 		"> Cookie: id=hunter2", "curl -u me:hunter2 x", "mysql -u root -phunter2", "docker login -u me -p hunter2",
+		`Authorization: Digest username="me", response="hunter2"`, `Authorization: Token token="hunter2"`, `Set-Cookie: id="hunter2"; Secure`,
 	} {
 		masked, lines := MaskOutput("first\n" + text + "\n")
 		if again, _ := MaskOutput(masked); strings.Contains(masked, "hunter2") || len(lines) != 1 || lines[0] != 2 || again != masked {
@@ -26,6 +27,17 @@ func TestOrdinaryOutputIsLeft(t *testing.T) {
 	} {
 		if masked, _ := MaskOutput(text); masked != text {
 			t.Errorf("%s became %s", text, masked)
+		}
+	}
+}
+
+func TestWrappedCommandsRevealSecrets(t *testing.T) {
+	for line, want := range map[string]bool{
+		"timeout 5 env": true, "nice -n 5 printenv": true, "env -u HOME": true, "sudo -u app gh auth token": true,
+		"timeout 1.5m go test": false, "env -u HOME make": false, "sudo -u app make": false,
+	} {
+		if Reveals(line) != want {
+			t.Errorf("Reveals(%q) is not %v", line, want)
 		}
 	}
 }
