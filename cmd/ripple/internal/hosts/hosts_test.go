@@ -38,6 +38,7 @@ func TestMergeKeepsAllElse(t *testing.T) {
 			"gemini", `{"mcpServers":{"ripple":{"command":/* c */"old","env":{"A":"b"},"args":["x",]}}}`,
 			`{"mcpServers":{"ripple":{"command":/* c */"/bin/ripple","env":{"A":"b"},"args":["mcp"]}}}`,
 		},
+		{"gemini", "{} // end", "{\n  \"mcpServers\": {\n    " + entry + "\n  }\n} // end"},
 		{"codex", "", table},
 		{"codex", "# top\n[mcp_servers.a]\ncommand = 'a' # a", "# top\n[mcp_servers.a]\ncommand = 'a' # a\n\n" + table},
 		{"codex", crlf("a = '''\n[mcp_servers.ripple]\n'''\n"), crlf("a = '''\n[mcp_servers.ripple]\n'''\n\n" + table)},

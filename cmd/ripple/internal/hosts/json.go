@@ -26,7 +26,7 @@ func mergeJSON(text []byte, list string, settings []setting) (_ []byte, err erro
 
 // setJSON sets the value at a path, and makes the objects that are missing.
 func setJSON(text []byte, path []string, value string) ([]byte, error) {
-	root, err := hujson.Parse(text)
+	root, err := parseJSON(text)
 	if err != nil {
 		return nil, fmt.Errorf("it is not valid JSON: %s", strings.TrimPrefix(err.Error(), "hujson: "))
 	}
@@ -50,6 +50,14 @@ func setJSON(text []byte, path []string, value string) ([]byte, error) {
 		at, place = found[0], fmt.Sprintf("its %q", key)
 	}
 	return replaceValue(text, at, place, value)
+}
+
+// parseJSON also takes a last line that is a comment with no line ending, as hosts do.
+func parseJSON(text []byte) (hujson.Value, error) {
+	if root, err := hujson.Parse(append(slices.Clip(text), '\n')); err == nil {
+		return root, nil
+	}
+	return hujson.Parse(text) // for the fault's true line
 }
 
 func members(object *hujson.Object, keys ...string) (values []*hujson.Value) {
