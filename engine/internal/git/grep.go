@@ -3,6 +3,8 @@ package git
 import (
 	"context"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -37,7 +39,7 @@ func (r Repo) Grep(ctx context.Context, pattern Pattern, glob string) ([]Line, e
 		return nil, err
 	}
 	r.unicode = true
-	out, err := r.Run(ctx, nil, append(args, "-e", pattern.Text, "--", pathspec(glob))...)
+	out, err := r.Run(ctx, nil, append(args, "-e", pattern.Text, "--", r.pathspec(glob))...)
 	if err != nil && !saidNo(err) {
 		return nil, err
 	}
@@ -59,7 +61,7 @@ func (r Repo) Grep(ctx context.Context, pattern Pattern, glob string) ([]Line, e
 // Tracked returns the files and the submodules in git's index that a path or a
 // glob takes in.
 func (r Repo) Tracked(ctx context.Context, glob string) (files, submodules []string, err error) {
-	out, err := r.pinned().Run(ctx, nil, "ls-files", "-z", "--stage", "--", pathspec(glob))
+	out, err := r.pinned().Run(ctx, nil, "ls-files", "-z", "--stage", "--", r.pathspec(glob))
 	for _, line := range fields(out) {
 		if stage, path, _ := strings.Cut(line, "\t"); strings.HasPrefix(stage, submoduleMode) {
 			submodules = append(submodules, path)
@@ -70,8 +72,14 @@ func (r Repo) Tracked(ctx context.Context, glob string) (files, submodules []str
 	return slices.Compact(files), slices.Compact(submodules), err
 }
 
-// pathspec keeps a leading colon from being read as magic.
-func pathspec(glob string) string { return "./" + glob }
+// pathspec keeps a leading colon from being read as magic, and a name that exists,
+// such as app/[id], from being read as a glob.
+func (r Repo) pathspec(glob string) string {
+	if _, err := os.Lstat(filepath.Join(r.Dir, glob)); err == nil {
+		return ":(literal)./" + glob
+	}
+	return "./" + glob
+}
 
 // locale returns the locale for git. Neither translates its messages.
 func (r Repo) locale() string {

@@ -15,11 +15,23 @@ import (
 )
 
 // Readme returns the text of a project's README, or a sentence that says it has none.
+// One that cannot be shown, such as a picture, is an error only if no other can.
 func Readme(w *workspace.Workspace) (string, error) {
-	name, ok := findReadme(w.Root())
-	if !ok {
-		return line("There is no README in %s.", w.Root()), nil
+	var first error
+	for _, name := range findReadmes(w.Root()) {
+		text, err := readReadme(w, name)
+		if err == nil {
+			return text, nil
+		}
+		first = cmp.Or(first, err)
 	}
+	if first != nil {
+		return "", first
+	}
+	return line("There is no README in %s.", w.Root()), nil
+}
+
+func readReadme(w *workspace.Workspace, name string) (string, error) {
 	data, err := w.ReadBytes(name)
 	if err != nil {
 		return "", fmt.Errorf("cannot read %s: %w", name, err)
@@ -42,8 +54,9 @@ func Readme(w *workspace.Workspace) (string, error) {
 	return text, nil
 }
 
-// findReadme looks at the root, then in the folders where forges also look.
-func findReadme(root string) (string, bool) {
+// findReadmes lists those at the root, best first, then those in the folders where
+// forges also look.
+func findReadmes(root string) (names []string) {
 	for _, folder := range []string{".", ".github", "docs"} {
 		dir := filepath.Join(root, folder)
 		if info, err := os.Lstat(dir); err != nil || !info.IsDir() {
@@ -54,12 +67,12 @@ func findReadme(root string) (string, bool) {
 			stem, _, _ := strings.Cut(e.Name(), ".")
 			return e.IsDir() || !strings.EqualFold(stem, "readme")
 		})
-		if len(entries) > 0 {
-			best := slices.MinFunc(entries, func(a, b os.DirEntry) int { return cmp.Compare(readmeRank(a.Name()), readmeRank(b.Name())) })
-			return path.Join(folder, best.Name()), true
+		slices.SortStableFunc(entries, func(a, b os.DirEntry) int { return cmp.Compare(readmeRank(a.Name()), readmeRank(b.Name())) })
+		for _, entry := range entries {
+			names = append(names, path.Join(folder, entry.Name()))
 		}
 	}
-	return "", false
+	return names
 }
 
 // readmeRank puts the usual formats first, and a translation such as README.de.md last.
