@@ -174,6 +174,8 @@ func isNeedless(before word, inside []word, after word, syntax *lexer.Syntax) bo
 		return false
 	case after.text == "=>":
 		return len(inside) == 1
+	case before.text == "=>" && inside[0].text == "{":
+		return false // an object, which would become a block
 	case syntax == lexer.TypeScript && inside[0].text == "<" && inside[len(inside)-1].text == ">" && among(before.text, "&& || ?? ? :"):
 		return true // markup
 	case has(","):
