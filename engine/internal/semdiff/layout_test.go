@@ -27,6 +27,8 @@ func TestOnlyLayoutIsSetAside(t *testing.T) {
 		{lexer.TypeScript, "x = (a || b) && c", "x = a || b && c", false},
 		{lexer.TypeScript, "x = (a + b)\n * c", "x = a + b\n * c", false},
 		{lexer.TypeScript, "x = (a ? b : c) ? d : e", "x = a ? b : c ? d : e", false},
+		{lexer.TypeScript, "f = (a) => ({ a });", "f = a => ({\n  a,\n})", true},
+		{lexer.TypeScript, "f = (a) => ({ a });", "f = (a) => { a };", false},
 		{lexer.Go, "if (a) { return (b) }", "if a {\n\treturn b\n}", true},
 		{lexer.Go, `x = 'a'`, `x = "a"`, false},
 	} {
