@@ -85,8 +85,7 @@ func NewSearch(ctx context.Context, w *workspace.Workspace, repo git.Repo, patte
 // as git takes it.
 func (s *Search) survey(ctx context.Context, repo git.Repo, path string) (glob string, err error) {
 	glob = symbolid.Path(repo.Dir, path)
-	target, err := filepath.EvalSymlinks(filepath.Join(repo.Dir, glob))
-	if !filepath.IsLocal(filepath.FromSlash(glob)) || err == nil && !workspace.Within(repo.Dir, target) {
+	if leadsOut(repo.Dir, filepath.FromSlash(glob)) {
 		return "", fmt.Errorf("%s is outside the project %s: to search another project, name it with --repo DIR or repo, and allow it with --allow DIR", path, repo.Dir)
 	}
 	files, submodules, err := repo.Tracked(ctx, glob)
@@ -96,6 +95,20 @@ func (s *Search) survey(ctx context.Context, repo git.Repo, path string) (glob s
 	s.note("credential files are not searched:", slices.DeleteFunc(files, func(file string) bool { return !redact.Credential(filepath.Join(repo.Dir, file)) }))
 	s.note("submodules are searched only when named as the repository:", submodules)
 	return glob, err
+}
+
+// leadsOut reports whether a path leaves a root at any step, so that the answer does
+// not tell what exists beyond a link.
+func leadsOut(root, path string) bool {
+	if !filepath.IsLocal(path) {
+		return true
+	}
+	for ; path != "."; path = filepath.Dir(path) {
+		if target, err := filepath.EvalSymlinks(filepath.Join(root, path)); err == nil && !workspace.Within(root, target) {
+			return true
+		}
+	}
+	return false
 }
 
 func (s *Search) note(sentence string, names []string) {
