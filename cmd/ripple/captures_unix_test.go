@@ -184,7 +184,9 @@ func inShells(t *testing.T, test func(t *testing.T, p project, shell, home strin
 func TestHookLeavesTheShellAsItWas(t *testing.T) {
 	inShells(t, func(t *testing.T, p project, shell, home string) {
 		s := p.console(t, shell, "-i")
-		s.expect("ready> ")
+		if start := s.expect("ready> "); strings.Contains(start, shell+": ") {
+			t.Errorf("the shell starts with a complaint: %q", start)
+		}
 		s.run("cd sub; x=4")
 		s.run("(exit 3)", "[3]")
 		s.run(`echo "$?-$x-${PWD##*/}"`, "3-4-sub")

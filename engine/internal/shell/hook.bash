@@ -50,7 +50,8 @@ __ripple_hook='{ __ripple_end && :; } 2>/dev/null'
 [[ ${PROMPT_COMMAND-} == "$__ripple_hook"* ]] || PROMPT_COMMAND=$__ripple_hook$'\n'${PROMPT_COMMAND-}
 if ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] < 501)); then
 	[[ $PROMPT_COMMAND == *"$__ripple_hook" ]] || PROMPT_COMMAND+=$'\n'$__ripple_hook
-elif [[ ${PROMPT_COMMAND[-1]} != "$__ripple_hook" ]]; then
-	PROMPT_COMMAND+=("$__ripple_hook")
+else
+	PROMPT_COMMAND+=() # only an array has a last element
+	[[ ${PROMPT_COMMAND[-1]} == "$__ripple_hook" ]] || PROMPT_COMMAND+=("$__ripple_hook")
 fi
 unset __ripple_hook
