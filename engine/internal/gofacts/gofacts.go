@@ -19,6 +19,8 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/sync/errgroup"
 
@@ -210,7 +212,8 @@ func (a *analyzer) run(ctx context.Context, job *analysis.Job, p *project, tasks
 	return interrupted
 }
 
-// A queue hands out tasks, first those whose files mention a wanted name.
+// A queue hands out tasks: first those whose files may declare a wanted name, then
+// those that mention one, then the rest.
 type queue struct {
 	tasks  []*task
 	wanted func() []string
@@ -219,24 +222,53 @@ type queue struct {
 
 func (q *queue) next() *task {
 	if names := q.wanted(); len(q.tasks) > 1 && !slices.Equal(names, q.names) {
-		var first, rest []*task
+		urgencies := map[*task]urgency{}
 		for _, t := range q.tasks {
-			if t.mentions(names) {
-				first = append(first, t)
-			} else {
-				rest = append(rest, t)
-			}
+			urgencies[t] = t.urgency(names)
 		}
-		q.tasks, q.names = append(first, rest...), names
+		slices.SortStableFunc(q.tasks, func(a, b *task) int { return int(urgencies[b] - urgencies[a]) })
+		q.names = names
 	}
 	t := q.tasks[0]
 	q.tasks = q.tasks[1:]
 	return t
 }
 
-func (t *task) mentions(names []string) bool {
-	return slices.ContainsFunc(t.stale, func(f *goFile) bool {
+type urgency int
+
+const (
+	unwanted urgency = iota
+	mentionedInTest
+	mentioned
+	declared
+)
+
+func (t *task) urgency(names []string) (most urgency) {
+	for _, f := range t.stale {
 		text, err := t.project.read(f)
-		return err == nil && slices.ContainsFunc(names, func(name string) bool { return strings.Contains(text.Content, name) })
-	})
+		for _, name := range names {
+			switch {
+			case err != nil || !hasWord(text.Content, name):
+			case f.isTest():
+				most = max(most, mentionedInTest)
+			case hasWord(f.bare, name): // outside any body
+				return declared
+			default:
+				most = max(most, mentioned)
+			}
+		}
+	}
+	return most
+}
+
+func hasWord(text, word string) bool {
+	inName := func(r rune, _ int) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }
+	for word != "" {
+		before, after, found := strings.Cut(text, word)
+		if !found || !inName(utf8.DecodeLastRuneInString(before)) && !inName(utf8.DecodeRuneInString(after)) {
+			return found
+		}
+		text = after
+	}
+	return false
 }

@@ -12,6 +12,9 @@ import (
 
 const marker = "[masked:"
 
+// maxAuthority bounds the search for the end of one URL, in a text that is all URLs.
+const maxAuthority = 4096
+
 // MaskURLs is like [Mask], and also masks the passwords in URLs.
 func MaskURLs(text string) (masked string, lines []int) { return maskWith(text, findURLs) }
 
@@ -43,9 +46,16 @@ func findURLs(text string) []secret {
 			return found
 		}
 		at += i + len("://")
-		authority := text[at:]
-		if end := strings.IndexAny(authority, "/?# \t\r\n\"'`<>"); end >= 0 {
+		authority := text[at:min(at+maxAuthority, len(text))]
+		if end := strings.IndexAny(authority, " \t\r\n\"'`<>"); end >= 0 {
 			authority = authority[:end]
+		}
+		// A password may hold a slash, unless what is before that reads as a host and port.
+		if end := strings.IndexAny(authority, "/?#"); end >= 0 {
+			_, port, _ := strings.Cut(authority[:end], ":")
+			if strings.Trim(port, "0123456789") == "" || strings.ContainsAny(authority[:end], "@[${%") {
+				authority = authority[:end]
+			}
 		}
 		colon, host := strings.IndexByte(strings.ReplaceAll(authority, marker, strings.Repeat("-", len(marker))), ':'), strings.LastIndexByte(authority, '@')
 		if 0 <= colon && colon+1 < host && !isPlaceholder(authority[colon+1:host]) {
@@ -81,6 +91,8 @@ var settings = sync.OnceValue(func() []setting {
 		{names, regexp.MustCompile(`(?i)` + name + `=` + value)},
 		{names, regexp.MustCompile(`(?i)(?:^|\s)--[\w-]*` + name + ` +(` + quoted + `|[^\s"'-]\S*)`)},
 		{names, regexp.MustCompile(`(?i)` + name + `["']? *[:=] *(` + quoted + `)`)},
+		{names, regexp.MustCompile(`(?i)` + name + `=["']([^"'\r]+)\r?$`)}, // the quote is not closed on its line
+		{names, regexp.MustCompile(`^\s*[A-Z_]*(?:PASSWORD|PASSPHRASE): +([^\s"'(\[].*\S)`)},
 		// Unquoted, this is told from code and prose by being all that is left of the line.
 		{names, regexp.MustCompile(`(?i)(?:` + password + `|[_-]token|^\s*token)(?: *:| +=) +([^\s"'(\[]+)\s*$`)},
 		{[]string{"authorization"}, regexp.MustCompile(`(?i)authorization["']? *[:=] *\[?["']?(?:(?:bearer|basic|token|digest|negotiate) +)?([^"'\r\s]` + header + `*)`)},

@@ -8,6 +8,7 @@ import (
 func TestOutputIsMasked(t *testing.T) {
 	for _, text := range []string{
 		"postgres://app:hunter2@db/app", "redis://:p@hunter2@cache", "PGPASSWORD=hunter2 psql", "?user=a&password=hunter2&x=1",
+		`password="hunter2`, "DB_PASSWORD: two hunter2", "https://u:ab/hunter2@h/",
 		`password="two hunter2"`, "deploy --api-key hunter2", `{"access_token": "hunter2"}`, "password: hunter2",
 		"aws_secret_access_key = hunter2", "curl -H 'Authorization: Bearer hunter2' x", `"authorization":"Basic hunter2"`,
 		"> Cookie: id=hunter2", "curl -u me:hunter2 x", "mysql -u root -phunter2", "docker login -u me -p hunter2",

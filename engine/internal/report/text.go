@@ -72,6 +72,8 @@ func (r *Impact) title() string {
 	}
 	root := prose.Printable(r.Root)
 	switch {
+	case r.Base == "" && list == "":
+		return "No answer yet in " + root
 	case r.Base == "":
 		return fmt.Sprintf("Impact of %s in %s", list, root)
 	case r.files == 0 && list == "":

@@ -20,6 +20,7 @@ import (
 	"time"
 
 	"ripple/engine/internal/git"
+	"ripple/engine/internal/language"
 	"ripple/engine/internal/settings"
 	"ripple/engine/internal/stamp"
 )
@@ -194,7 +195,7 @@ func (w *Workspace) refresh(ctx context.Context, entries []Entry, began time.Tim
 
 func (w *Workspace) readEntry(e Entry) Entry {
 	text, err := w.readText(e.Path)
-	if err == nil && e.Role == Source && isMinified(text) {
+	if err == nil && language.Of(e.Path) == language.TypeScript && isMinified(text) {
 		err = errMinified
 	}
 	if err != nil {
