@@ -227,7 +227,7 @@ func (s *Selection) nameCallers(room int) (lines []line) {
 		if ok {
 			if sites := s.impact.Sites(hit, read); len(sites) > 0 {
 				at := sites[0].Line
-				text += fmt.Sprintf(", only line %d%s: %s", at, maskNote(excerpt.Lines(code, excerpt.Span{First: at, Last: at})), prose.Around(code.Line(at), sites[0].Col, maxCode))
+				text += fmt.Sprintf(", not shown; line %d%s: %s", at, maskNote(excerpt.Lines(code, excerpt.Span{First: at, Last: at})), prose.Around(code.Line(at), sites[0].Col, maxCode))
 			}
 		}
 		cost := tokens.Count(text + "\n")
