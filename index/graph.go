@@ -94,7 +94,10 @@ func (g *Graph) FileOf(id ID) ID { return g.files[g.symbols[id].file].first }
 func (g *Graph) Siblings(id ID) iter.Seq[ID] {
 	row := &g.files[g.symbols[id].file]
 	return func(yield func(ID) bool) {
-		for id := row.first; id < row.end && yield(id); id++ {
+		for id := row.first; id < row.end; id++ {
+			if !yield(id) {
+				return
+			}
 		}
 	}
 }

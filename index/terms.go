@@ -98,7 +98,8 @@ func splitWords(text string, yield func(word []byte, whole bool)) {
 
 func endsIdentifier(r rune) bool {
 	if r < utf8.RuneSelf {
-		return !('a' <= r|0x20 && r|0x20 <= 'z' || '0' <= r && r <= '9' || r == '_')
+		inside := 'a' <= r|0x20 && r|0x20 <= 'z' || '0' <= r && r <= '9' || r == '_'
+		return !inside
 	}
 	return !unicode.In(r, unicode.L, unicode.M, unicode.N)
 }

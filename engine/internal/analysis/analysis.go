@@ -34,7 +34,7 @@ type Analyzer interface {
 	Close() error
 }
 
-// Recover, when deferred, turns a panic into an error. Broken code is ordinary input,
+// Recover turns a panic into an error when it is deferred. Broken code is ordinary input,
 // and no input may end a server that others rely on.
 func Recover(err *error) {
 	if problem := recover(); problem != nil {

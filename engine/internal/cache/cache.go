@@ -90,8 +90,8 @@ func Parts() ([]Part, error) {
 func measure(path string) Part {
 	root, _ := os.ReadFile(filepath.Join(path, "root")) // a shared file has none
 	part := Part{Path: path, Root: string(root)}
-	_ = filepath.WalkDir(path, func(_ string, entry fs.DirEntry, err error) error { // others may be deleting
-		if err != nil {
+	_ = filepath.WalkDir(path, func(_ string, entry fs.DirEntry, _ error) error { // others may be deleting
+		if entry == nil {
 			return nil
 		}
 		if info, err := entry.Info(); err == nil {

@@ -127,40 +127,48 @@ func (e Excerpt) String() string {
 	return b.String()
 }
 
+// byDistance returns the excerpt's lines, the nearest to some first. The first of
+// those leads.
+func (e Excerpt) byDistance(focus []int) []int {
+	sorted := slices.Sorted(slices.Values(focus))
+	distance := func(line int) int {
+		if line == focus[0] {
+			return -1
+		}
+		i, exact := slices.BinarySearch(sorted, line)
+		switch {
+		case exact:
+			return 0
+		case i == 0:
+			return sorted[i] - line + 1 // what follows says more than what comes before
+		case i == len(sorted):
+			return line - sorted[i-1]
+		}
+		return min(line-sorted[i-1], sorted[i]-line+1)
+	}
+	var lines []int
+	for _, span := range e.Spans {
+		for line := span.First; line <= span.Last; line++ {
+			lines = append(lines, line)
+		}
+	}
+	slices.SortStableFunc(lines, func(a, b int) int { return cmp.Compare(distance(a), distance(b)) })
+	return lines
+}
+
 // Cut returns the part of the excerpt that is nearest to some lines, within a budget.
 // The first of them is kept if anything is, though it may be clipped.
 func (e Excerpt) Cut(focus []int, budget int) Excerpt {
 	const gapCost = 9 // of the line that stands for what is left out
-	type candidate struct{ line, distance int }
-	sorted := slices.Sorted(slices.Values(focus))
-	var lines []candidate
-	for _, span := range e.Spans {
-		for line := span.First; line <= span.Last; line++ {
-			i, _ := slices.BinarySearch(sorted, line)
-			distance := 1 << 30
-			if i > 0 {
-				distance = line - sorted[i-1]
-			}
-			if i < len(sorted) {
-				distance = min(distance, sorted[i]-line+min(sorted[i]-line, 1)) // what follows says more
-			}
-			if line == focus[0] {
-				distance = -1
-			}
-			lines = append(lines, candidate{line, distance})
-		}
-	}
-	slices.SortStableFunc(lines, func(a, b candidate) int { return cmp.Compare(a.distance, b.distance) })
-
 	kept, edits := map[int]bool{}, map[int]string{}
 	maps.Copy(edits, e.edits)
 	var spans []Span
-	for _, c := range lines {
-		text, edited := e.edits[c.line]
+	for _, line := range e.byDistance(focus) {
+		text, edited := e.edits[line]
 		if !edited {
-			text = e.Code.Line(c.line)
+			text = e.Code.Line(line)
 		}
-		if !kept[c.line-1] && !kept[c.line+1] && len(kept) > 0 {
+		if !kept[line-1] && !kept[line+1] && len(kept) > 0 {
 			budget -= gapCost
 		}
 		cost := len(text) // if it is far too long, there is no need to count it
@@ -173,10 +181,10 @@ func (e Excerpt) Cut(focus []int, budget int) Excerpt {
 		if cost > budget && len(kept) > 0 {
 			break
 		} else if cost > budget {
-			edits[c.line] = clip(text, budget)
+			edits[line] = clip(text, budget)
 		}
 		budget -= cost
-		kept[c.line], spans = true, append(spans, Span{c.line, c.line})
+		kept[line], spans = true, append(spans, Span{line, line})
 	}
 	cut := Excerpt{Code: e.Code, edits: edits}
 	for _, span := range slices.SortedFunc(slices.Values(spans), func(a, b Span) int { return a.First - b.First }) {

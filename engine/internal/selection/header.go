@@ -25,12 +25,13 @@ func (s *Selection) headerReserve() int {
 
 // header returns the fullest header of its level that fits, or else the barest.
 func (s *Selection) header(room int) string {
+	const maxDropped = 10
 	room = min(room, s.headerLimit())
 	fits := func(text string) bool { return tokens.Count(text) <= room }
 	if s.Meta == Full {
 		for _, gapLength := range []int{1000, 200, 80, 0} {
 			best := ""
-			for dropped := 0; dropped <= 10; dropped++ {
+			for dropped := range maxDropped + 1 {
 				text := s.fullHeader(dropped, gapLength)
 				if text == best || !fits(text) {
 					break

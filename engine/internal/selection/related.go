@@ -140,30 +140,38 @@ func (s *Selection) addMentioned(mentioned []index.ID, room int) {
 	}
 }
 
-// addTypes declares the types that the changed code names or belongs to, each with
-// the fields that it uses. Those in its signature come first, as they are first used.
-func (s *Selection) addTypes(room int) {
-	var types []index.ID
-	fields := map[index.ID][]index.ID{}
+// usedTypes returns the types that the changed code belongs to or names, in the order
+// of their first use, and the fields that it uses of each.
+func (s *Selection) usedTypes() (types []index.ID, fields map[index.ID][]index.ID) {
+	fields = map[index.ID][]index.ID{}
+	seen := map[index.ID]bool{}
+	note := func(id index.ID) {
+		if s.g.Kind(id) == index.KindField && !seen[id] {
+			seen[id], fields[s.g.Parent(id)] = true, append(fields[s.g.Parent(id)], id)
+			id = s.g.Parent(id)
+		}
+		if s.g.Kind(id).IsType() && !seen[id] {
+			seen[id], types = true, append(types, id)
+		}
+	}
 	for _, p := range s.pieces {
 		if !p.seed || p.id == change.None {
 			continue
 		}
-		used := []index.ID{s.g.Parent(p.id)}
+		note(s.g.Parent(p.id))
 		for use := range s.g.Places(p.id) {
-			if id, ok := s.g.Lookup(use.To); ok && !strings.HasPrefix(use.To.Path, "/") && !slices.Contains(used, id) {
-				used = append(used, id)
-			}
-		}
-		for _, id := range used {
-			if s.g.Kind(id) == index.KindField {
-				fields[s.g.Parent(id)], id = append(fields[s.g.Parent(id)], id), s.g.Parent(id)
-			}
-			if s.g.Kind(id).IsType() && !slices.Contains(types, id) {
-				types = append(types, id)
+			if id, ok := s.g.Lookup(use.To); ok {
+				note(id)
 			}
 		}
 	}
+	return types, fields
+}
+
+// addTypes declares the types that the changed code depends on.
+func (s *Selection) addTypes(room int) {
+	types, fields := s.usedTypes()
+
 	// Every type gets its first line before any gets its fields.
 	pieces := map[index.ID]*piece{}
 	for _, withFields := range []bool{false, true} {

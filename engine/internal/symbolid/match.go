@@ -13,7 +13,10 @@ import (
 
 func everything(g *index.Graph) iter.Seq[index.ID] {
 	return func(yield func(index.ID) bool) {
-		for id := index.ID(0); int(id) < g.Len() && g.Kind(id) != index.KindOutside && yield(id); id++ {
+		for id := range index.ID(g.Len()) {
+			if g.Kind(id) == index.KindOutside || !yield(id) {
+				return
+			}
 		}
 	}
 }
@@ -36,7 +39,7 @@ func matches(g *index.Graph, among iter.Seq[index.ID], name string) []index.ID {
 		}
 	}
 	// A bare name that is both a function and a method is ambiguous.
-	if found := append(whole, ending...); len(found) > 0 && (len(whole) == 0 || unqualified == "") {
+	if found := slices.Concat(whole, ending); len(found) > 0 && (len(whole) == 0 || unqualified == "") {
 		return found
 	}
 	if len(whole) > 0 {

@@ -111,10 +111,10 @@ func from(folder, file string) string {
 func words(list ...string) string {
 	quoted := slices.Clone(list)
 	for i, word := range quoted {
-		special := func(r rune) bool {
-			return !('a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' || strings.ContainsRune("_-./:,=@+", r))
+		plain := func(r rune) bool {
+			return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' || strings.ContainsRune("_-./:,=@+", r)
 		}
-		if word == "" || strings.ContainsFunc(word, special) {
+		if word == "" || strings.TrimFunc(word, plain) != "" {
 			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 		}
 	}

@@ -38,17 +38,17 @@ type Result struct {
 // Run mines up to n cases from a repository's commits, and grades the context on them.
 // The paths are those of its working tree, which it does not otherwise look at.
 func Run(ctx context.Context, repo git.Repo, paths []string, n int, wait indexer.Wait) (_ Result, err error) {
-	null := func(format string, args ...any) (Result, error) {
-		return Result{fmt.Sprintf("NULL RESULT for %s: %s\n", prose.Printable(repo.Dir), fmt.Sprintf(format, args...)), true}, nil
+	null := func(format string, args ...any) Result {
+		return Result{fmt.Sprintf("NULL RESULT for %s: %s\n", prose.Printable(repo.Dir), fmt.Sprintf(format, args...)), true}
 	}
 	if !slices.ContainsFunc(paths, func(path string) bool { return language.Of(path) != nil }) {
-		return null("it has no file in a language that ripple indexes.")
+		return null("it has no file in a language that ripple indexes."), nil
 	}
 	head, err := repo.Resolve(ctx, "HEAD")
 	if err != nil {
 		return Result{}, err
 	} else if head.Base == "" {
-		return null("too little history: it has no commits.")
+		return null("too little history: it has no commits."), nil
 	}
 	dir, err := scratch()
 	if err != nil {
@@ -71,7 +71,7 @@ func Run(ctx context.Context, repo git.Repo, paths []string, n int, wait indexer
 		advice = "\n" + strings.TrimSpace(coverage.Of(w.View, nil).String())
 	}
 	return null("too little history: %s gave %s that changed 2 to 10 functions together, and it takes %d.%s",
-		prose.Count(w.Commits, "commit"), prose.Count(len(w.Cases), "case"), minCases, advice)
+		prose.Count(w.Commits, "commit"), prose.Count(len(w.Cases), "case"), minCases, advice), nil
 }
 
 func scratch() (string, error) {
