@@ -1,6 +1,7 @@
 # make build              builds bin/ripple
 # make test               installs the pinned language servers and runs every test
 # make test-long          runs the MCP project's tools, an install from a clone and a load; needs Node.js 22
+# make fuzz               runs each fuzz target for FUZZTIME, by default 10m
 # make vsix               packages the VS Code extension as dist/ripple.vsix
 # make lint               needs golangci-lint 2
 # make cross              checks that macOS and Windows build
@@ -24,7 +25,7 @@ client := cmd/ripple/testdata/mcpclient
 conformance := cmd/ripple/testdata/conformance
 extension := lsp/editors/vscode
 
-.PHONY: build test test-long servers vsix lint cross dist bench
+.PHONY: build test test-long fuzz servers vsix lint cross dist bench
 
 build:
 	go build -o bin/ripple ./cmd/ripple
@@ -35,6 +36,11 @@ test: servers vsix $(client)/node_modules/.package-lock.json
 test-long: $(conformance)/node_modules/.package-lock.json
 	go test ./cmd/ripple -count=1 -v -run '^TestLong' -long
 	go test ./cmd/ripple -count=1 -v -run FiftyClients -load 1m
+
+fuzz:
+	@set -e; grep -rHo --include='*_test.go' '^func Fuzz[A-Za-z]*' . | while IFS=': ' read -r file _ target; do \
+		echo "$$target"; go test "$$(dirname "$$file")" -run NONE -fuzz "^$$target$$" -fuzztime $(or $(FUZZTIME),10m) -fuzzminimizetime 20x; \
+	done
 
 servers: build
 	bin/ripple install python

@@ -16,7 +16,7 @@ type sandbox struct {
 	dir, home string
 }
 
-func newSandbox(t *testing.T, files map[string]string) *sandbox {
+func newSandbox(t testing.TB, files map[string]string) *sandbox {
 	t.Helper()
 	dir, err := filepath.EvalSymlinks(t.TempDir())
 	if err != nil {

@@ -78,12 +78,19 @@ type treeEntry struct {
 
 // tree returns a commit's files, and the commits of its submodules.
 func (r Repo) tree(ctx context.Context, commit string) (files map[string]treeEntry, submodules map[string]string, err error) {
-	files, submodules = map[string]treeEntry{}, map[string]string{}
 	if commit == "" {
-		return files, submodules, nil
+		return parseTree(nil)
 	}
 	out, err := r.Run(ctx, nil, "ls-tree", "-r", "-z", "--long", commit)
-	for _, line := range fields(out) {
+	if err != nil {
+		return nil, nil, err
+	}
+	return parseTree(fields(out))
+}
+
+func parseTree(lines []string) (files map[string]treeEntry, submodules map[string]string, err error) {
+	files, submodules = map[string]treeEntry{}, map[string]string{}
+	for _, line := range lines {
 		meta, name, _ := strings.Cut(line, "\t")
 		f := strings.Fields(meta) // mode, type, object, size
 		if len(f) != 4 {
@@ -97,7 +104,7 @@ func (r Repo) tree(ctx context.Context, commit string) (files map[string]treeEnt
 			files[name] = treeEntry{f[2], -1}
 		}
 	}
-	return files, submodules, err
+	return files, submodules, nil
 }
 
 // touched returns the paths that differ from a commit in the index, or from the

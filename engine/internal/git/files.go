@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -16,7 +17,14 @@ func (r Repo) Files(ctx context.Context, skip []string) (files, submodules []str
 		args = append(args, "--exclude="+name+"/")
 	}
 	out, err := r.Run(ctx, nil, args...)
-	for _, line := range fields(out) {
+	files, submodules = parseFiles(fields(out))
+	return files, submodules, err
+}
+
+// parseFiles reads what ls-files prints with -t and --stage. A path that is in
+// conflict has several lines there, and is returned once.
+func parseFiles(lines []string) (files, submodules []string) {
+	for _, line := range lines {
 		if path, untracked := strings.CutPrefix(line, "? "); untracked {
 			files = append(files, path)
 		} else if stage, path, _ := strings.Cut(line, "\t"); strings.Contains(stage, " "+submoduleMode+" ") {
@@ -25,7 +33,7 @@ func (r Repo) Files(ctx context.Context, skip []string) (files, submodules []str
 			files = append(files, path)
 		}
 	}
-	return files, submodules, err
+	return slices.Compact(files), slices.Compact(submodules)
 }
 
 const submoduleMode = "160000"

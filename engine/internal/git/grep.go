@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 )
@@ -43,14 +42,17 @@ func (r Repo) Grep(ctx context.Context, pattern Pattern, glob string) ([]Line, e
 	if err != nil && !saidNo(err) {
 		return nil, err
 	}
-	var lines []Line
-	for rest := string(out); rest != ""; {
+	return parseGrep(string(out))
+}
+
+func parseGrep(out string) (lines []Line, err error) {
+	for rest := out; rest != ""; {
 		var line Line
 		var number string
 		line.Path, rest, _ = strings.Cut(rest, "\x00")
 		number, rest, _ = strings.Cut(rest, "\x00")
 		line.Text, rest, _ = strings.Cut(rest, "\n")
-		if line.Number, err = strconv.Atoi(number); err != nil {
+		if line.Number, err = strconv.Atoi(number); err != nil || line.Number < 1 {
 			return nil, fmt.Errorf("git grep printed no line number for %q", line.Path)
 		}
 		lines = append(lines, line)
@@ -61,15 +63,9 @@ func (r Repo) Grep(ctx context.Context, pattern Pattern, glob string) ([]Line, e
 // Tracked returns the files and the submodules in git's index that a path or a
 // glob takes in.
 func (r Repo) Tracked(ctx context.Context, glob string) (files, submodules []string, err error) {
-	out, err := r.pinned().Run(ctx, nil, "ls-files", "-z", "--stage", "--", r.pathspec(glob))
-	for _, line := range fields(out) {
-		if stage, path, _ := strings.Cut(line, "\t"); strings.HasPrefix(stage, submoduleMode) {
-			submodules = append(submodules, path)
-		} else {
-			files = append(files, path)
-		}
-	}
-	return slices.Compact(files), slices.Compact(submodules), err
+	out, err := r.pinned().Run(ctx, nil, "ls-files", "-z", "-t", "--stage", "--", r.pathspec(glob))
+	files, submodules = parseFiles(fields(out))
+	return files, submodules, err
 }
 
 // pathspec keeps a leading colon from being read as magic, and a name that exists,

@@ -220,7 +220,7 @@ func (p *packer) evidence(file string) int {
 	}
 	parts := strings.Split(path.Dir(file), "/")
 	for i := range parts {
-		folder := regexp.QuoteMeta(strings.Join(parts[i:], "/"))
+		folder := regexp.QuoteMeta(strings.ToValidUTF8(strings.Join(parts[i:], "/"), "\uFFFD"))
 		failed := regexp.MustCompile(`FAIL\s+\S*/` + folder + `\s|\bat (?:\S*[./])?` + strings.ReplaceAll(folder, "/", `\.`) + `\.[A-Z]`)
 		if failed.MatchString(p.Output.Text) {
 			return 2 * (len(parts) - i)

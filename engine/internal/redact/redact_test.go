@@ -164,16 +164,8 @@ func TestMaskInvariants(t *testing.T) {
 			picked[i] = parts[random.IntN(1+random.IntN(len(parts)))]
 		}
 		text := strings.Join(picked, "")
-		masked, lines := Mask(text)
-		before, after := strings.Split(text, "\n"), strings.Split(masked, "\n")
-		if len(before) != len(after) {
-			t.Fatalf("Mask(%q) has %d lines, want %d", text, len(after), len(before))
-		}
-		for i := range before {
-			if (before[i] != after[i]) != slices.Contains(lines, i+1) {
-				t.Fatalf("Mask(%q) = %q names lines %v", text, masked, lines)
-			}
-		}
+		checkLines(t, text, Mask)
+		masked, _ := Mask(text)
 		if again, _ := Mask(masked); again != masked {
 			t.Fatalf("Mask(%q)\n once %q\ntwice %q", text, masked, again)
 		}

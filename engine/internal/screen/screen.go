@@ -49,22 +49,30 @@ func (s *Screen) Write(p []byte) (int, error) {
 		switch {
 		case len(s.pending) > 0 && s.pending[0] == escape:
 			s.continueEscape(c)
-		case c >= utf8.RuneSelf:
-			if s.pending = append(s.pending, c); utf8.FullRune(s.pending) {
-				r, _ := utf8.DecodeRune(s.pending)
-				s.pending = s.pending[:0]
-				s.put(r)
+		case c < utf8.RuneSelf && len(s.pending) == 0:
+			s.take(rune(c))
+		default:
+			for s.pending = append(s.pending, c); utf8.FullRune(s.pending); {
+				r, size := utf8.DecodeRune(s.pending) // after a damaged character, the next has begun
+				s.pending = slices.Delete(s.pending, 0, size)
+				if s.take(r); r == escape {
+					break
+				}
 			}
-		case c == escape:
-			s.pending = append(s.pending[:0], c)
-		case c >= ' ' && c != 0x7f || c == '\t':
-			s.pending = s.pending[:0]
-			s.put(rune(c))
-		case !s.hidden:
-			s.control(c)
 		}
 	}
 	return len(p), nil
+}
+
+func (s *Screen) take(r rune) {
+	switch {
+	case r == escape:
+		s.pending = append(s.pending, escape)
+	case r >= ' ' && r != 0x7f || r == '\t':
+		s.put(r)
+	case !s.hidden:
+		s.control(byte(r))
+	}
 }
 
 func (s *Screen) put(r rune) {

@@ -38,7 +38,7 @@ func Resolve(g *index.Graph, root, id string) (index.ID, error) {
 	}
 	// A path may hold colons too, so each colon is tried as the end of one.
 	for end := len(text); end >= 0; end = strings.LastIndexByte(text[:end], ':') {
-		if file, ok := g.Lookup(index.Ref{Path: Path(root, text[:end])}); ok && g.Kind(file) == index.KindFile {
+		if file, ok := lookupFile(g, root, text[:end]); ok {
 			return inFile(g, file, strings.TrimPrefix(text[end:], ":"), text)
 		}
 	}
@@ -75,6 +75,16 @@ func Resolve(g *index.Graph, root, id string) (index.ID, error) {
 	}
 	message := fmt.Sprintf("unknown symbol %q: no source file ./%s is indexed", text, relative)
 	return 0, &Error{Path: relative, message: message + suggest(g, everything(g), name, relative)}
+}
+
+// lookupFile tries a name as it is spelled first, since on Unix a backslash can be part of one.
+func lookupFile(g *index.Graph, root, name string) (index.ID, bool) {
+	for _, spelling := range []string{path.Clean(name), Path(root, name)} {
+		if file, ok := g.Lookup(index.Ref{Path: spelling}); ok && g.Kind(file) == index.KindFile {
+			return file, true
+		}
+	}
+	return 0, false
 }
 
 // Name returns the last word of an ID, which the code that uses it must mention.
