@@ -29,7 +29,7 @@ func FuzzFailure(f *testing.F) {
 		"--- FAIL: TestTotal (0.00s)\n    total_test.go:6: got 1\nFAIL\tm/shop\t0.1s\n",
 		"panic: no\n\nm/shop.Total()\n\t/ci/m/shop/total.go:4 +0x1d\n\t/go/src/testing/testing.go:9\n",
 		"Traceback (most recent call last):\n  File \"../prod.env\", line 1\nE   KeyError: `Total`\nFAILED a.py::A::TestTotal",
-		"job\tstep\t2026-01-02T03:04:05.6Z \x1b[31mnotes.txt(2,1): error TS1: empty.txt:1 notes.txt:0 notes.txt:9223372036854775807",
+		"job\tstep\t2026-01-02T03:04:05.6Z \x1b[31mnotes.txt(2,1): error TS1: empty.txt:1 notes.txt:0 notes.txt:2147483647 notes.txt:9223372036854775807",
 	} {
 		f.Add(seed)
 	}

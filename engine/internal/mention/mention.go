@@ -31,23 +31,27 @@ var locationPattern = sync.OnceValue(func() *regexp.Regexp {
 func Locations(text string) []Location {
 	var found []Location
 	for _, m := range locationPattern().FindAllStringSubmatch(text, -1) {
-		if line, err := strconv.Atoi(m[2] + m[4]); err == nil {
-			found = append(found, Location{path.Clean(strings.ReplaceAll(m[1]+m[3], `\`, "/")), line})
+		if line, err := strconv.ParseInt(m[2]+m[4], 10, 32); err == nil {
+			found = append(found, Location{path.Clean(strings.ReplaceAll(m[1]+m[3], `\`, "/")), int(line)})
 		}
 	}
 	return found
 }
 
+// Parted returns a path with slashes for its spaces. Output seldom quotes a path, so
+// [Locations] may give only what follows the last space.
+func Parted(file string) string { return strings.ReplaceAll(file, " ", "/") }
+
 // Files returns the files that a printed path may mean. It may be absolute, on any
 // machine, or relative to any folder, so those that share its longest end are taken.
 func Files(g *index.Graph, printed string) []index.ID {
 	var best []index.ID
-	parts, longest := strings.Split(strings.TrimLeft(printed, "./"), "/"), 1
+	parts, longest := strings.Split(strings.TrimLeft(Parted(printed), "./"), "/"), 1
 	for file := range g.Files() {
-		if path.Base(file.Path) != parts[len(parts)-1] {
+		if path.Base(Parted(file.Path)) != parts[len(parts)-1] {
 			continue
 		}
-		own, shared := strings.Split(file.Path, "/"), 0
+		own, shared := strings.Split(Parted(file.Path), "/"), 0
 		for shared < min(len(own), len(parts)) && own[len(own)-1-shared] == parts[len(parts)-1-shared] {
 			shared++
 		}

@@ -26,7 +26,7 @@ var (
 	})
 	// failedTest matches how Go, pytest and unittest name a test that failed.
 	failedTest = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`--- FAIL: (\w+)|(?:FAILED|ERROR) (\S+?\.py)::([\w:]+)|(?m)^(?:FAIL|ERROR): (\w+) \(`)
+		return regexp.MustCompile(`--- FAIL: ([\pL\pN_]+)|(?:FAILED|ERROR) ([^\n:]+?\.py)::([\pL\pN_:]+)|(?m)^(?:FAIL|ERROR): ([\pL\pN_]+) \(`)
 	})
 	// unnamedTest matches the first line of a test that is a call with a function in it.
 	unnamedTest = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\s*(?:Deno\.)?(?:it|test)(?:\.\w+)*\s*[(\x60]`) })
@@ -129,8 +129,11 @@ func (p *packer) placeAt(file string, line int) place {
 // around returns the unnamed test that holds a line, or else the lines near it.
 func (p *packer) around(file string, line int, reason string) piece {
 	const near = 12
-	c := piece{survey.Target{Path: file, Spans: []excerpt.Span{{First: max(line-near, 1), Last: line + near}}}, reason, []int{line}}
 	code, err := p.Read(file)
+	if err == nil { // The output may be older than the file, or name any number.
+		line = max(min(line, code.LineCount()), 1)
+	}
+	c := piece{survey.Target{Path: file, Spans: []excerpt.Span{{First: max(line-near, 1), Last: line + near}}}, reason, []int{line}}
 	if err != nil { // which is said when it is offered
 		return c
 	}
@@ -198,8 +201,9 @@ func (p *packer) find(printed string, tests []index.ID) string {
 	for strings.HasPrefix(printed, "../") {
 		printed = printed[len("../"):]
 	}
-	printed = "/" + strings.TrimPrefix(printed, "/")
+	printed = "/" + mention.Parted(strings.TrimPrefix(printed, "/"))
 	candidates := slices.DeleteFunc(slices.Clone(p.Snapshot.Paths()), func(file string) bool {
+		file = mention.Parted(file)
 		return path.Base(file) != path.Base(printed) || !strings.HasSuffix(printed, "/"+file) && !strings.HasSuffix("/"+file, printed)
 	})
 	file, _ := best(candidates, func(file string) int {
