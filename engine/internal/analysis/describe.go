@@ -55,26 +55,27 @@ type describer struct {
 	syntax *lexer.Syntax
 	tokens []lexer.Token
 	decls  []span // outer ones first
+
+	code, signature digest
 }
 
 func (d *describer) describe(symbol *index.Symbol) {
-	code, signature := newDigest(d.text, d.syntax), newDigest(d.text, d.syntax)
 	var texts []string
 	size := 0
 	for _, decl := range symbol.Decls {
-		before := code.size
+		before := len(d.code.tokens)
 		for _, own := range d.ownSpans(symbol.Kind, decl) {
 			texts = append(texts, d.text[own.start:own.end])
 			if symbol.Kind == index.KindFile {
-				d.splitImports(d.within(own), signature, code)
+				d.splitImports(d.within(own))
 			} else {
-				code.add(d.within(own))
+				d.code.add(d.within(own))
 			}
 		}
-		signature.add(d.within(span{decl.Start, decl.Body}))
-		size = max(size, code.size-before)
+		d.signature.add(d.within(span{decl.Start, decl.Body}))
+		size = max(size, sizeOf(d.text, d.code.tokens[before:]))
 	}
-	symbol.CodeHash, symbol.SignatureHash, symbol.Size = code.sum, signature.sum, size/sizeScale
+	symbol.CodeHash, symbol.SignatureHash, symbol.Size = d.code.sum(d.text, d.syntax), d.signature.sum(d.text, d.syntax), size/sizeScale
 	if symbol.Kind != index.KindFile {
 		// The name counts twice, and brings a method its type's name.
 		symbol.Terms = index.Terms(append(texts, symbol.Name)...)
@@ -116,12 +117,12 @@ func (d *describer) within(s span) []lexer.Token {
 }
 
 // splitImports adds each statement of top-level code to one digest or the other.
-func (d *describer) splitImports(tokens []lexer.Token, imports, code *digest) {
+func (d *describer) splitImports(tokens []lexer.Token) {
 	for statement := range lexer.Statements(d.text, tokens) {
 		if slices.Contains(d.syntax.Imports, statement[0].Text(d.text)) {
-			imports.add(statement)
+			d.signature.add(statement)
 		} else {
-			code.add(statement)
+			d.code.add(statement)
 		}
 	}
 }

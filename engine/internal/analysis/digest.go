@@ -1,11 +1,11 @@
 package analysis
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/cespare/xxhash/v2"
 
+	"ripple/engine/internal/layout"
 	"ripple/engine/internal/lexer"
 )
 
@@ -19,79 +19,40 @@ func Mix(hash, value uint64) uint64 {
 func MixString(hash uint64, s string) uint64 { return Mix(hash, xxhash.Sum64String(s)) }
 
 // A digest hashes code so that a formatter, or an edit to a comment, leaves the
-// sum as it was.
+// sum as it was. It keeps its memory from one sum to the next.
 type digest struct {
-	text   string
-	syntax *lexer.Syntax
-	sum    uint64
-	size   int // in a model's tokens, times sizeScale
-
-	depth   int   // of brackets
-	indents []int // the widths of the open blocks
+	tokens []lexer.Token
+	words  []layout.Word
 }
 
-func newDigest(text string, syntax *lexer.Syntax) *digest {
-	return &digest{text: text, syntax: syntax}
-}
+func (d *digest) add(tokens []lexer.Token) { d.tokens = append(d.tokens, tokens...) }
 
-func (d *digest) add(tokens []lexer.Token) {
-	for i, t := range tokens {
-		text := t.Text(d.text)
-		if t.Kind == lexer.Comment && !d.isDirective(text) || text == ";" || text == `\` || isTrailingComma(d.text, tokens, i) {
-			continue
-		}
-		if d.syntax.Indented && d.depth == 0 && lexer.StartsLine(d.text, tokens, i) {
-			d.addIndent(t.Start)
-		}
-		d.depth = max(d.depth+t.Nesting(d.text), 0)
-		if t.Kind == lexer.String {
-			d.sum, text = Mix(d.sum, '"'), d.unquote(text)
-		}
-		d.sum, d.size = MixString(d.sum, text), d.size+sizeOf(t)
+// sum returns the hash of the tokens that were added since the last sum.
+func (d *digest) sum(text string, syntax *lexer.Syntax) (sum uint64) {
+	d.words, d.tokens = layout.Words(d.words[:0], text, d.tokens, syntax), d.tokens[:0]
+	for _, w := range d.words {
+		sum = MixString(sum, w.Text)
 	}
+	return sum
 }
 
 const sizeScale = 20
 
-// sizeOf estimates what a token costs a model. Counting truly would take longer than
-// type checking, so that is left for the code that an answer shows.
-func sizeOf(t lexer.Token) int {
-	switch length := t.End - t.Start; t.Kind {
-	case lexer.Punct:
-		return 10
-	case lexer.Name:
-		return 14 + 2*length
-	default:
-		return 20 + 5*length
+// sizeOf estimates what some code costs a model, in tokens times sizeScale. Counting truly
+// would take longer than type checking, so that is left for the code that an answer shows.
+func sizeOf(text string, tokens []lexer.Token) (size int) {
+	for i, t := range tokens {
+		switch length := t.End - t.Start; {
+		case t.Kind == lexer.Comment, t.Is(text, ';'), t.Is(text, '\\'), isTrailingComma(text, tokens, i):
+		case t.Kind == lexer.Punct:
+			size += 10
+		case t.Kind == lexer.Name:
+			size += 14 + 2*length
+		default:
+			size += 20 + 5*length
+		}
 	}
-}
-
-func (d *digest) isDirective(comment string) bool {
-	return slices.ContainsFunc(d.syntax.Directives, func(prefix string) bool { return strings.HasPrefix(comment, prefix) })
-}
-
-// addIndent hashes how many blocks deep a line is, and not how wide they are.
-func (d *digest) addIndent(offset int) {
-	width := offset - strings.LastIndexByte(d.text[:offset], '\n')
-	for len(d.indents) > 0 && d.indents[len(d.indents)-1] >= width {
-		d.indents = d.indents[:len(d.indents)-1]
-	}
-	d.indents = append(d.indents, width)
-	d.sum = Mix(d.sum, uint64(len(d.indents)))
-}
-
-// unquote spells a string the same with either kind of quote.
-func (d *digest) unquote(literal string) string {
-	open := strings.IndexAny(literal, `"'`)
-	if open < 0 || strings.Trim(literal[:open], d.syntax.QuotePrefixes) != "" && literal[0] != '}' {
-		return literal
-	}
-	quote := literal[open : open+1]
-	if literal[0] == '}' { // the piece after a hole
-		return strings.TrimRight(literal, `"'`)
-	}
-	body := strings.TrimSuffix(literal[open+1:], quote)
-	return literal[:open] + strings.ReplaceAll(body, `\`+quote, quote)
+	return size
 }
 
 // isTrailingComma reports whether token i is a comma that a formatter put at

@@ -9,6 +9,7 @@ import (
 
 	"ripple/engine/internal/git"
 	"ripple/engine/internal/language"
+	"ripple/engine/internal/layout"
 	"ripple/engine/internal/lexer"
 	"ripple/engine/internal/source"
 	"ripple/engine/internal/symbolid"
@@ -63,7 +64,7 @@ func (w *Window) changedFunctions(path string, oldData, newData []byte) (functio
 		return symbolid.At(g, file, base.numbers[origins[i]])
 	}
 	for _, h := range old.hunks(now) {
-		if squeeze(old.lines[h.start:h.end]...) == squeeze(h.text) { // only wrapped anew
+		if unwrap(old.lines[h.start:h.end]...) == unwrap(h.text) { // only wrapped anew
 			continue
 		}
 		for i := h.start; i < h.end; i++ {
@@ -76,21 +77,18 @@ func (w *Window) changedFunctions(path string, oldData, newData []byte) (functio
 	return slices.DeleteFunc(functions, func(id index.ID) bool { return !g.Kind(id).Callable() || g.Is(id, index.TestCode|index.Generated) })
 }
 
-// code is a file's lines that hold code, with neither spaces nor comments.
+// code is a file's lines that hold code, with its layout set aside.
 type code struct {
 	lines   []string // each with its newline
 	numbers []int    // of those lines in the file
 }
 
 func codeOf(text *source.Text, syntax *lexer.Syntax) (c code) {
-	for _, t := range lexer.Tokens(text.Content, syntax) {
-		if t.Kind == lexer.Comment {
-			continue
-		}
-		if line, _ := text.Position(t.Start); len(c.numbers) == 0 || c.numbers[len(c.numbers)-1] != line {
+	for _, w := range layout.Words(nil, text.Content, lexer.Tokens(text.Content, syntax), syntax) {
+		if line, _ := text.Position(w.Start); len(c.numbers) == 0 || c.numbers[len(c.numbers)-1] != line {
 			c.lines, c.numbers = append(c.lines, ""), append(c.numbers, line)
 		}
-		c.lines[len(c.lines)-1] += strings.ReplaceAll(t.Text(text.Content), "\n", " ")
+		c.lines[len(c.lines)-1] += strings.ReplaceAll(w.Text, "\n", " ")
 	}
 	for i := range c.lines {
 		c.lines[i] += "\n"
@@ -98,10 +96,7 @@ func codeOf(text *source.Text, syntax *lexer.Syntax) (c code) {
 	return c
 }
 
-// squeeze drops from lines all that a formatter may add or change.
-func squeeze(lines ...string) string {
-	return strings.NewReplacer("\n", "", ",", "", ";", "", "(", "", ")", "", "'", `"`).Replace(strings.Join(lines, ""))
-}
+func unwrap(lines ...string) string { return strings.ReplaceAll(strings.Join(lines, ""), "\n", "") }
 
 // A hunk replaces lines[start:end] with a text.
 type hunk struct {

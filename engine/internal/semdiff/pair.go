@@ -6,6 +6,8 @@ import (
 
 	"ripple/engine/internal/change"
 	"ripple/engine/internal/language"
+	"ripple/engine/internal/layout"
+	"ripple/engine/internal/lexer"
 	"ripple/engine/internal/source"
 	"ripple/index"
 )
@@ -72,7 +74,7 @@ func group(sides []side, key func(side) string) map[string][]side {
 func newSide(g *index.Graph, id index.ID, text *source.Text) side {
 	ref := g.Ref(id)
 	own := strings.Split(ref.Name, ".")
-	words := wordsOf(g, id, text, declEnd)
+	words := wordsOf(g, id, text)
 	for i, word := range words {
 		if slices.Contains(own, word) {
 			words[i] = "\x00"
@@ -82,33 +84,18 @@ func newSide(g *index.Graph, id index.ID, text *source.Text) side {
 }
 
 // wordsOf returns the tokens of a symbol, less what a formatter may add or take away.
-func wordsOf(g *index.Graph, id index.ID, text *source.Text, end func(index.Decl) int) (words []string) {
+func wordsOf(g *index.Graph, id index.ID, text *source.Text) (words []string) {
 	const maxIndent = 200
 	if text == nil || g.Info(id).Hash != text.Hash {
 		return []string{g.Ref(id).String()} // which matches nothing else
 	}
+	syntax := language.Of(g.Ref(id).Path).Syntax
 	for _, decl := range g.Symbol(id).Decls {
 		_, column := text.Position(decl.Start)
-		code := strings.Repeat(" ", min(column-1, maxIndent)) + text.Content[decl.Start:max(end(decl), decl.Start)]
-		words = append(words, normalize(code, language.Of(g.Ref(id).Path).Syntax)...)
+		code := strings.Repeat(" ", min(column-1, maxIndent)) + text.Content[decl.Start:decl.End]
+		for _, w := range layout.Words(nil, code, lexer.Tokens(code, syntax), syntax) {
+			words = append(words, w.Text)
+		}
 	}
 	return words
 }
-
-// settle returns how a symbol has changed once layout is set aside, and whether it has.
-func settle(g *index.Graph, set *change.Set, s change.Symbol) (change.Kind, bool) {
-	file, _ := set.File(s.Ref.Path)
-	if s.Kind != change.Body && s.Kind != change.Signature || file.Old == nil || file.New == nil ||
-		g.Info(s.ID).Hash != file.New.Hash || set.Before.Info(s.Before).Hash != file.Old.Hash {
-		return s.Kind, true
-	}
-	same := func(end func(index.Decl) int) bool {
-		return slices.Equal(wordsOf(g, s.ID, file.New, end), wordsOf(set.Before, s.Before, file.Old, end))
-	}
-	if s.Kind == change.Signature && g.Kind(s.ID) == set.Before.Kind(s.Before) && same(func(d index.Decl) int { return d.Body }) {
-		s.Kind = change.Body
-	}
-	return s.Kind, !same(declEnd)
-}
-
-func declEnd(d index.Decl) int { return d.End }

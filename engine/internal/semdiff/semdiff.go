@@ -45,9 +45,8 @@ func Blocks(g *index.Graph, set *change.Set, folder string) (blocks []document.B
 		if before, ok := origins[s.ID]; ok {
 			s.Before, inFolder = before, inFolder || survey.Under(folder, set.Before.Ref(before).Path)
 		}
-		var changed bool
-		switch s.Kind, changed = settle(g, set, s); {
-		case !inFolder, !changed, s.Kind == change.Dependency, s.Kind == change.Removed && (gone[s.Before] || s.Ref.Name == ""):
+		switch {
+		case !inFolder, s.Kind == change.Dependency, s.Kind == change.Removed && (gone[s.Before] || s.Ref.Name == ""):
 			continue
 		case s.ID == change.None:
 			past = append(past, s.Before)
