@@ -24,6 +24,10 @@ type Request struct {
 	// Repo is a folder of the project to ask about. Empty means the default one.
 	Repo string
 
+	// From is an absolute folder, such as the working directory, in which relative
+	// paths are tried before the project's root. A whole symbol ID is not such a path.
+	From string
+
 	// Wait bounds the wait for the index. After it, the answer is partial and
 	// says so, while indexing goes on. Zero waits for a whole answer.
 	Wait time.Duration

@@ -38,7 +38,7 @@ type HistoryOptions struct {
 
 // History returns captured commands with their output, the newest first.
 func (e *Engine) History(_ context.Context, o HistoryOptions) (Answer, error) {
-	format, err := o.format()
+	format, err := o.check()
 	switch {
 	case err != nil:
 		return Answer{}, err

@@ -11,19 +11,17 @@ import (
 	"ripple/engine/internal/change"
 	"ripple/engine/internal/coverage"
 	"ripple/engine/internal/git"
+	"ripple/engine/internal/limit"
 	"ripple/engine/internal/symbolid"
 	"ripple/engine/internal/workspace"
 	"ripple/index"
 )
 
-// maxSymbols is the number of symbols that one request may name.
-const maxSymbols = 1000
-
 // checkChange validates the options that say what has changed, before any indexing,
 // and returns the names to analyse first.
 func checkChange(symbols []string, ref string) (names []string, err error) {
-	if len(symbols) > maxSymbols {
-		return nil, usage("%d symbols are more than the %d that one request may name: give a git ref instead", len(symbols), maxSymbols)
+	if err := checkNames(symbols, "symbol", "give a git ref instead"); err != nil {
+		return nil, err
 	}
 	if err := git.CheckRef(ref); err != nil {
 		return nil, usage("%v", err)
@@ -37,6 +35,19 @@ func checkChange(symbols []string, ref string) (names []string, err error) {
 	return names, nil
 }
 
+// checkNames refuses too many names, with the given advice, and any that is too long.
+func checkNames(names []string, noun, advice string) error {
+	if len(names) > limit.Symbols {
+		return usage("%d %ss are more than the %d that one request may name: %s", len(names), noun, limit.Symbols, advice)
+	}
+	for _, name := range names {
+		if len(name) > limit.Name {
+			return usage("a %s has %d bytes, and may have %d: give an ID such as ./src/auth.py:Class.method", noun, len(name), limit.Name)
+		}
+	}
+	return nil
+}
+
 // change returns what a request asks about: the symbols that it names, and the
 // changes since its ref. With neither, those are the changes since HEAD.
 func (q *query) change(ctx context.Context, symbols []string, ref string) (*change.Set, error) {
@@ -48,7 +59,7 @@ func (q *query) change(ctx context.Context, symbols []string, ref string) (*chan
 		}
 	}
 	for _, symbol := range symbols {
-		id, err := symbolid.Resolve(q.view.Graph, q.view.Snapshot.Root(), symbol)
+		id, err := symbolid.ResolveFrom(q.view.Graph, q.view.Snapshot.Root(), q.from, symbol)
 		if err == nil {
 			set.Name(q.view.Graph, id)
 			continue

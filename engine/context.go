@@ -7,16 +7,14 @@ import (
 	"strings"
 
 	"ripple/engine/internal/change"
+	"ripple/engine/internal/limit"
 	"ripple/engine/internal/prose"
 	"ripple/engine/internal/selection"
 	"ripple/engine/internal/tokens"
 	"ripple/index"
 )
 
-const (
-	defaultTokens = 8000
-	maxTaskLength = 100_000
-)
+const defaultTokens = 8000
 
 // Context answers "what must a model read to make this change?": the changed code,
 // then what is most likely to be needed with it, within a budget.
@@ -41,8 +39,8 @@ func (e *Engine) choose(ctx context.Context, options ContextOptions, write func(
 		return Answer{}, usage("a budget of %d tokens is too small for any answer: allow at least %d", terms.Budget, selection.MinBudget)
 	case terms.Meta != selection.Full && terms.Meta != selection.Compact && terms.Meta != selection.Off:
 		return Answer{}, usage("unknown meta %q: use full, compact or off", options.Meta)
-	case len(terms.Task) > maxTaskLength:
-		return Answer{}, usage("the task has %d bytes, and may have %d: keep the part that matters", len(terms.Task), maxTaskLength)
+	case len(terms.Task) > limit.Task:
+		return Answer{}, usage("the task has %d bytes, and may have %d: keep the part that matters", len(terms.Task), limit.Task)
 	}
 	names, err := checkChange(options.Symbols, options.Ref)
 	if err != nil {

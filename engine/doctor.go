@@ -36,7 +36,7 @@ func (e *Engine) Doctor(ctx context.Context, request Request) (Answer, error) {
 	files := map[*language.Language]int{}
 	for _, entry := range snapshot.Entries {
 		if entry.Role == workspace.Source {
-			files[language.Of(entry.Path)]++
+			files[language.OfSource(entry.Path)]++
 		}
 	}
 	answer := Answer{Text: fmt.Sprintf("Project: %s (%s)\n", prose.Printable(project.Root), trustWord(project.Trusted)), Complete: true}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"sync"
 	"time"
 
@@ -114,6 +115,15 @@ type query struct {
 	*indexer.Indexer
 	view *indexer.View
 	wait indexer.Wait
+	from string
+}
+
+// from returns From with no links in it. If it is gone, only the root is left to try.
+func (r Request) from() string {
+	if dir, err := filepath.EvalSymlinks(r.From); err == nil && filepath.IsAbs(dir) {
+		return dir
+	}
+	return ""
 }
 
 // ask runs answer on the project's files as they are now. If a file changes or the
@@ -126,7 +136,7 @@ func (e *Engine) ask(ctx context.Context, request Request, names []string, answe
 	}
 	defer release()
 
-	q := &query{Indexer: ix, wait: indexer.Wait{Names: names}}
+	q := &query{Indexer: ix, wait: indexer.Wait{Names: names}, from: request.from()}
 	if request.Wait > 0 {
 		q.wait.Deadline = time.Now().Add(request.Wait)
 	}

@@ -7,6 +7,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"ripple/engine/internal/limit"
 	"ripple/engine/internal/mention"
 	"ripple/engine/internal/tokens"
 )
@@ -35,7 +36,7 @@ func FuzzFailure(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, output string) {
 		const budget = 1000
-		if strings.TrimSpace(output) == "" || len(output) > maxTaskLength || strings.Contains(output, secret) {
+		if strings.TrimSpace(output) == "" || len(output) > limit.Task || strings.Contains(output, secret) {
 			return
 		}
 		for _, place := range mention.Locations(output) {

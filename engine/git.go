@@ -9,6 +9,7 @@ import (
 
 	"ripple/engine/internal/git"
 	"ripple/engine/internal/gitview"
+	"ripple/engine/internal/limit"
 	"ripple/engine/internal/prose"
 	"ripple/engine/internal/workspace"
 )
@@ -55,9 +56,8 @@ func (e *Engine) ChangedFiles(ctx context.Context, options GitOptions) (Answer, 
 // SearchCode lists the lines that git grep finds, each with the symbol around it.
 // It waits for the index only if a line to be shown is source code.
 func (e *Engine) SearchCode(ctx context.Context, options SearchOptions) (Answer, error) {
-	const maxPattern = 2000
-	if p := options.Pattern; p == "" || len(p) > maxPattern || strings.ContainsAny(p, "\n\x00") {
-		return Answer{}, usage("the pattern must be one line of 1 to %d characters", maxPattern)
+	if p := options.Pattern; p == "" || len(p) > limit.Name || strings.ContainsAny(p, "\n\x00") {
+		return Answer{}, usage("the pattern must be one line of 1 to %d bytes", limit.Name)
 	}
 	if strings.Contains(options.Path, "\x00") {
 		return Answer{}, usage("the path cannot hold a zero byte")

@@ -15,6 +15,7 @@ import (
 	"ripple/engine/internal/prose"
 	"ripple/engine/internal/redact"
 	"ripple/engine/internal/screen"
+	"ripple/engine/internal/source"
 	"ripple/engine/internal/survey"
 	"ripple/engine/internal/tokens"
 )
@@ -26,7 +27,6 @@ type PackOptions struct {
 	Request
 	Output
 	Targets []string  // as in [ScanOptions]; they come first
-	From    string    // as in [SurveyOptions]
 	With    []string  // any of failure, changes, tests and imports; none means all, unless there are targets
 	Budget  int       // the size of the whole reply in o200k_base; zero means 30,000
 	Log     io.Reader // if set, the failure, in place of the last one captured
@@ -53,7 +53,7 @@ func (e *Engine) Pack(ctx context.Context, options PackOptions) (Answer, error) 
 	if err != nil {
 		return Answer{}, err
 	}
-	return e.look(ctx, options.Request, options.From, func(p *survey.Project, _ *query) (Answer, error) {
+	return e.look(ctx, options.Request, func(p *survey.Project, _ *query) (Answer, error) {
 		text, partial, err := pack.New(ctx, p, o)
 		return Answer{Text: text, Complete: !partial}, err
 	})
@@ -65,7 +65,7 @@ func (options PackOptions) check() (o pack.Options, err error) {
 		return o, usage("a budget of %d tokens is too small for a pack: allow at least %d", o.Budget, pack.MinBudget)
 	}
 	o.Budget = min(o.Budget, 1<<24) // beyond any model, and safe to multiply
-	if o.Format, err = options.format(); err != nil {
+	if o.Format, err = options.Output.check(); err != nil {
 		return o, err
 	}
 	if o.Targets, err = checkTargets(options.Targets); err != nil {
@@ -104,7 +104,7 @@ func (e *Engine) lastFailure(root string) (*document.Block, []string, error) {
 
 func readLog(log io.Reader) (*document.Block, error) {
 	s := screen.New(8 << 20)
-	if _, err := io.Copy(s, log); err != nil {
+	if _, err := io.Copy(s, source.NewReader(log)); err != nil {
 		return nil, fmt.Errorf("cannot read the log: %w", err)
 	}
 	// CI systems start each line with the time, and GitHub's tools with the job and step too.

@@ -14,6 +14,7 @@ import (
 	"ripple/engine/internal/clipboard"
 	"ripple/engine/internal/coverage"
 	"ripple/engine/internal/document"
+	"ripple/engine/internal/limit"
 	"ripple/engine/internal/prose"
 	"ripple/engine/internal/semdiff"
 	"ripple/engine/internal/settings"
@@ -32,7 +33,6 @@ type SurveyOptions struct {
 	Request
 	Output
 	Path     string // a folder of the project; empty means all of it
-	From     string // an absolute folder in which relative paths are tried before the project's root
 	MaxBytes int    // the size of the answer, which lists what it leaves out; zero means any
 }
 
@@ -94,6 +94,7 @@ func (e *Engine) Semdiff(ctx context.Context, o SurveyOptions) (Answer, error) {
 		}
 		set.Unanalysed = slices.DeleteFunc(set.Unanalysed, func(file string) bool { return !survey.Under(folder, file) })
 		d := p.NewDocument()
+		set.Unanalysed = p.Withhold(d, set.Unanalysed)
 		d.Notes = []string{base.Note + " No symbol has changed."}
 		if d.Blocks = semdiff.Blocks(q.view.Graph, set, folder); len(d.Blocks) > 0 {
 			d.Notes[0] = base.Note
@@ -105,7 +106,7 @@ func (e *Engine) Semdiff(ctx context.Context, o SurveyOptions) (Answer, error) {
 
 // Mark saves the working tree as the project's baseline. It writes nothing into the project.
 func (e *Engine) Mark(ctx context.Context, request Request) (Answer, error) {
-	return e.look(ctx, request, "", func(p *survey.Project, _ *query) (Answer, error) {
+	return e.look(ctx, request, func(p *survey.Project, _ *query) (Answer, error) {
 		files, err := baseline.Save(ctx, p.Workspace, p.Snapshot)
 		if err != nil {
 			return Answer{}, fmt.Errorf("cannot save the baseline, and any earlier one stands: %w", err)
@@ -119,7 +120,7 @@ func (e *Engine) Mark(ctx context.Context, request Request) (Answer, error) {
 func (a Answer) Copy(ctx context.Context) error { return clipboard.Copy(ctx, a.Text) }
 
 func (e *Engine) survey(ctx context.Context, o SurveyOptions, compose func(*survey.Project, *query, string) (*document.Document, error)) (Answer, error) {
-	format, err := o.format()
+	format, err := o.check()
 	if err != nil {
 		return Answer{}, err
 	}
@@ -129,7 +130,7 @@ func (e *Engine) survey(ctx context.Context, o SurveyOptions, compose func(*surv
 	if root, _ := e.fence.Root(o.Repo); o.Repo == "" && filepath.IsAbs(o.Path) && (root == "" || !workspace.Within(root, o.Path)) {
 		o.Repo = o.Path // it may be in another project that is allowed
 	}
-	return e.look(ctx, o.Request, o.From, func(p *survey.Project, q *query) (Answer, error) {
+	return e.look(ctx, o.Request, func(p *survey.Project, q *query) (Answer, error) {
 		folder, err := p.Folder(o.Path)
 		if err != nil {
 			return Answer{}, err
@@ -145,16 +146,13 @@ func (e *Engine) survey(ctx context.Context, o SurveyOptions, compose func(*surv
 }
 
 // look is like ask, but first tries to answer from the files alone, with no query.
-func (e *Engine) look(ctx context.Context, request Request, from string, answer func(*survey.Project, *query) (Answer, error)) (Answer, error) {
+func (e *Engine) look(ctx context.Context, request Request, answer func(*survey.Project, *query) (Answer, error)) (Answer, error) {
 	ix, release, err := e.open(request)
 	if err != nil {
 		return Answer{}, err
 	}
 	defer release()
-	p := &survey.Project{Workspace: ix.Workspace}
-	if from != "" {
-		p.From, _ = filepath.EvalSymlinks(from) // if it is gone, only the root is left to try
-	}
+	p := &survey.Project{Workspace: ix.Workspace, From: request.from()}
 	if p.Snapshot, err = ix.Workspace.Snapshot(ctx); err != nil {
 		return Answer{}, err
 	}
@@ -170,7 +168,11 @@ func (e *Engine) look(ctx context.Context, request Request, from string, answer 
 	})
 }
 
-func (o Output) format() (document.Format, error) {
+// check validates the options, and returns their format.
+func (o Output) check() (document.Format, error) {
+	if len(o.Message) > limit.Task {
+		return "", usage("the message has %d bytes, and may have %d: keep the part that matters", len(o.Message), limit.Task)
+	}
 	format := document.Format(cmp.Or(o.Format, FormatText))
 	if format != document.Tagged && format != document.Markdown && format != document.JSON {
 		return "", usage("unknown format %q: use text, markdown or json", o.Format)
@@ -180,8 +182,8 @@ func (o Output) format() (document.Format, error) {
 
 // checkTargets drops the blank ones, with which models fill an unused argument.
 func checkTargets(targets []string) ([]string, error) {
-	if len(targets) > maxSymbols {
-		return nil, usage("%d targets are more than the %d that one request may name: name their folder instead", len(targets), maxSymbols)
+	if err := checkNames(targets, "target", "name their folder instead"); err != nil {
+		return nil, err
 	}
 	return slices.DeleteFunc(slices.Clone(targets), func(t string) bool { return strings.TrimSpace(t) == "" }), nil
 }

@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"ripple/engine"
 	"ripple/mcpserver"
@@ -86,6 +88,9 @@ func (f *serverFlags) serveHTTP(ctx context.Context, e *engine.Engine) error {
 	if f.tokenFile != "" {
 		data, err := os.ReadFile(f.tokenFile)
 		if err != nil {
+			return fmt.Errorf("--token-file: %w", err)
+		}
+		if data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data); err != nil { // as Windows saves it
 			return fmt.Errorf("--token-file: %w", err)
 		}
 		if token = string(data); strings.TrimSpace(token) == "" {

@@ -90,7 +90,7 @@ type question func(ctx context.Context, e *engine.Engine, request engine.Request
 // progress on a terminal meanwhile.
 func (c *cli) answer(ask question) action {
 	return c.withEngine(func(ctx context.Context, e *engine.Engine, args []string) error {
-		request := engine.Request{Wait: time.Duration(c.timeout)}
+		request := engine.Request{From: c.from(), Wait: time.Duration(c.timeout)}
 		bar := newProgressBar(os.Stderr)
 		if isTerminal(os.Stderr) {
 			request.Progress = bar.show
@@ -108,6 +108,15 @@ func (c *cli) answer(ask question) action {
 		}
 		return nil
 	})
+}
+
+// from returns the folder in which the user's relative paths start.
+func (c *cli) from() string {
+	if c.options.Dir != "" {
+		return ""
+	}
+	dir, _ := os.Getwd() // without one, they start at the project's root
+	return dir
 }
 
 func write(text string) error {

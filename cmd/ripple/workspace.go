@@ -33,7 +33,7 @@ func (c *cli) pack() *cobra.Command {
   ripple pack Session.close src/db.py:40-80 --with tests,imports`,
 	}
 	c.blocks(command, &options.Output, func(ctx context.Context, e *engine.Engine, request engine.Request, args []string) (engine.Answer, error) {
-		options.Request, options.Targets, options.From = request, args, c.from()
+		options.Request, options.Targets = request, args
 		if log == "-" {
 			options.Log = os.Stdin
 		} else if log != "" {
@@ -64,7 +64,7 @@ func (c *cli) scan() *cobra.Command {
   ripple scan src/app.ts --resolve --format markdown`,
 	}
 	c.blocks(command, &options.Output, func(ctx context.Context, e *engine.Engine, request engine.Request, args []string) (engine.Answer, error) {
-		options.Request, options.Targets, options.From = request, args, c.from()
+		options.Request, options.Targets = request, args
 		if !yes && isTerminal(os.Stdin) && isTerminal(os.Stderr) {
 			options.Confirm = func(files int, bytes int64) bool {
 				return confirm(ctx, fmt.Sprintf("Scan %d files, %.1f MiB?", files, float64(bytes)/(1<<20)))
@@ -150,21 +150,12 @@ func (c *cli) survey(ask func(*engine.Engine, context.Context, engine.SurveyOpti
 		return nil
 	}
 	c.blocks(command, &options.Output, func(ctx context.Context, e *engine.Engine, request engine.Request, args []string) (engine.Answer, error) {
-		if options.Request, options.From = request, c.from(); len(args) == 1 {
+		if options.Request = request; len(args) == 1 {
 			options.Path = args[0]
 		}
 		return ask(e, ctx, options)
 	})
 	return command
-}
-
-// from returns the folder in which the user's relative paths start.
-func (c *cli) from() string {
-	if c.options.Dir != "" {
-		return ""
-	}
-	dir, _ := os.Getwd() // without one, they start at the project's root
-	return dir
 }
 
 // blocks makes a command answer a question, and gives it the flags that say how and where.

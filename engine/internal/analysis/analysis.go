@@ -62,6 +62,9 @@ type Tree interface {
 	// Overlaid returns the paths at which the tree differs from the disk, in
 	// order. Those that Paths lacks are on the disk but not in the tree.
 	Overlaid() []string
+
+	// Skipped returns the source files that are not to be read, such as bundles.
+	Skipped() []string
 }
 
 // A Job is one update of one language's facts. Its functions are safe for

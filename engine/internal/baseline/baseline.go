@@ -23,6 +23,7 @@ import (
 
 	"ripple/engine/internal/git"
 	"ripple/engine/internal/home"
+	"ripple/engine/internal/limit"
 	"ripple/engine/internal/source"
 	"ripple/engine/internal/workspace"
 )
@@ -204,6 +205,6 @@ func compareWithHead(ctx context.Context, w *workspace.Workspace, trusted bool) 
 	} else if err != nil {
 		return Base{}, err
 	}
-	differences, err := repo.Differences(ctx, head.Base, workspace.MaxFileSize)
+	differences, err := repo.Differences(ctx, head.Base, limit.FileSize)
 	return Base{"Compared with HEAD, as there is no baseline; `ripple mark` saves one.", differences}, err
 }

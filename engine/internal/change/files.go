@@ -11,6 +11,7 @@ import (
 
 	"ripple/engine/internal/git"
 	"ripple/engine/internal/indexer"
+	"ripple/engine/internal/limit"
 	"ripple/engine/internal/source"
 	"ripple/engine/internal/workspace"
 )
@@ -25,7 +26,7 @@ func Since(ctx context.Context, ix *indexer.Indexer, v *indexer.View, ref string
 	if err != nil {
 		return nil, err
 	}
-	differences, err := repo.Differences(ctx, span.Base, workspace.MaxFileSize)
+	differences, err := repo.Differences(ctx, span.Base, limit.FileSize)
 	if err != nil {
 		return nil, err
 	}

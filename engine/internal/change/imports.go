@@ -87,7 +87,7 @@ func (c *comparison) compareImports(file, before index.ID) {
 	if texts.Old == nil || texts.New == nil {
 		return
 	}
-	syntax := language.Of(texts.Path).Syntax
+	syntax := language.OfSource(texts.Path).Syntax
 	old, now := readImports(texts.Old.Content, syntax), readImports(texts.New.Content, syntax)
 	names := maps.Clone(old.sources)
 	maps.Copy(names, now.sources)

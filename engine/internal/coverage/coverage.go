@@ -73,7 +73,7 @@ func ofView(v *indexer.View) Coverage {
 	troubles, details := map[trouble][]string{}, map[trouble][]string{}
 	note := func(path, gap string) {
 		sentence, detail, _ := strings.Cut(gap, "\t")
-		key := trouble{language.Of(path).Title, sentence}
+		key := trouble{language.OfSource(path).Title, sentence}
 		if troubles[key] = append(troubles[key], path); detail != "" && !slices.Contains(details[key], detail) {
 			details[key] = append(details[key], detail)
 		}

@@ -29,6 +29,9 @@ func (r Repo) Grep(ctx context.Context, pattern Pattern, glob string) ([]Line, e
 	args := []string{"grep", "-z", "-n", "-I", "--no-color", "--no-column", "--no-full-name", "--no-textconv", "--no-recurse-submodules", "-F"}
 	if pattern.Regexp {
 		args[len(args)-1] = "-E"
+		if rest, ok := strings.CutSuffix(pattern.Text, "$"); ok && !strings.HasSuffix(rest, `\`) {
+			pattern.Text = rest + "\r?$" // to git, the CR of a CRLF is text
+		}
 	}
 	if pattern.IgnoreCase {
 		args = append(args, "-i")
@@ -66,6 +69,18 @@ func (r Repo) Tracked(ctx context.Context, glob string) (files, submodules []str
 	out, err := r.pinned().Run(ctx, nil, "ls-files", "-z", "-t", "--stage", "--", r.pathspec(glob))
 	files, submodules = parseFiles(fields(out))
 	return files, submodules, err
+}
+
+// Assumed returns the tracked files that a path or a glob takes in, and whose edits git has
+// been told to overlook. [Repo.Grep] reads those from git's index.
+func (r Repo) Assumed(ctx context.Context, glob string) (files []string, err error) {
+	out, err := r.pinned().Run(ctx, nil, "ls-files", "-z", "-v", "--", r.pathspec(glob))
+	for _, line := range fields(out) {
+		if tag, file, _ := strings.Cut(line, " "); tag == "S" || tag == strings.ToLower(tag) {
+			files = append(files, file)
+		}
+	}
+	return files, err
 }
 
 // pathspec keeps a leading colon from being read as magic, and a name that exists,

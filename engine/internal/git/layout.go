@@ -4,6 +4,7 @@ package git
 // longer than a whole warm query.
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -19,6 +20,16 @@ func Top(dir string) (string, bool) {
 		}
 	}
 	return dir, false
+}
+
+// CheckNotBare returns an error if a folder is a repository with no working tree.
+func CheckNotBare(dir string) error {
+	for _, name := range []string{"HEAD", "objects", "refs"} {
+		if info, _ := os.Lstat(filepath.Join(dir, name)); info == nil || info.IsDir() == (name == "HEAD") {
+			return nil
+		}
+	}
+	return fmt.Errorf("%s is a bare repository, which has no files to read: check some out with `git worktree add DIR`, and ask there", dir)
 }
 
 // gitDir returns the folder that holds a working tree's HEAD and index.

@@ -3,6 +3,7 @@ package gitview
 import (
 	"context"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -11,9 +12,9 @@ import (
 	"strings"
 
 	"ripple/engine/internal/git"
-	"ripple/engine/internal/language"
 	"ripple/engine/internal/prose"
 	"ripple/engine/internal/redact"
+	"ripple/engine/internal/source"
 	"ripple/engine/internal/symbolid"
 	"ripple/engine/internal/workspace"
 	"ripple/index"
@@ -28,6 +29,8 @@ type Search struct {
 
 	// Partial is set if a note names a gap, and not just what is left out on purpose.
 	Partial bool `json:"-"`
+
+	inSource bool
 }
 
 // A Match is one line.
@@ -36,6 +39,8 @@ type Match struct {
 	Line   int    `json:"line"`
 	Text   string `json:"text"`
 	Symbol string `json:"symbol"`
+
+	file string // the path as it is, neither masked nor made UTF-8
 }
 
 // maxLine is the length in bytes beyond which a line is cut around its match.
@@ -48,7 +53,7 @@ const maxLine = 400
 // could otherwise spell one out, a letter at a time.
 func NewSearch(ctx context.Context, w *workspace.Workspace, repo git.Repo, pattern git.Pattern, path string, limit int) (*Search, error) {
 	s := &Search{Repo: mask(repo.Dir), Matches: []Match{}}
-	glob, err := s.survey(ctx, repo, path)
+	glob, tracked, err := s.survey(ctx, repo, path)
 	if err != nil {
 		return nil, err
 	}
@@ -56,20 +61,39 @@ func NewSearch(ctx context.Context, w *workspace.Workspace, repo git.Repo, patte
 	if err != nil {
 		return nil, err
 	}
+	snapshot, err := w.Snapshot(ctx)
+	if err != nil {
+		return nil, err
+	}
+	misread, err := misreadByGit(ctx, snapshot, repo, glob, tracked)
+	if err != nil {
+		return nil, err
+	}
+	found := map[string][]git.Line{}
+	for _, l := range lines {
+		found[l.Path] = append(found[l.Path], l)
+	}
 	finder := newFinder(pattern)
+	if finder.expression == nil {
+		s.note("matches may be missing, as the pattern goes beyond POSIX and git cannot read the text of", misread)
+		s.Partial, misread = len(misread) > 0, nil
+	}
+	for _, file := range misread {
+		found[file] = nil
+	}
 	var unread, masked []string
-	for len(lines) > 0 && ctx.Err() == nil {
-		file, n := lines[0].Path, 1
-		for n < len(lines) && lines[n].Path == file {
-			n++
+	for _, file := range slices.Sorted(maps.Keys(found)) {
+		if ctx.Err() != nil {
+			break
 		}
-		visible, ok := visibleLines(w, lines[:n], finder)
-		if lines = lines[n:]; !ok {
+		visible, ok := visibleLines(w, file, found[file], finder)
+		if !ok {
 			unread = append(unread, file)
 		}
 		s.Total += len(visible)
 		for _, l := range visible[:min(len(visible), limit-len(s.Matches))] {
-			s.Matches = append(s.Matches, Match{mask(file), l.Number, finder.clip(l.Text), mask("./" + file)})
+			s.Matches = append(s.Matches, Match{mask(file), l.Number, finder.clip(l.Text), mask("./" + file), file})
+			s.inSource = s.inSource || snapshot.RoleOf(file) == workspace.Source
 			if marker.MatchString(l.Text) {
 				masked = append(masked, fmt.Sprintf("%s:%d", file, l.Number))
 			}
@@ -77,24 +101,35 @@ func NewSearch(ctx context.Context, w *workspace.Workspace, repo git.Repo, patte
 	}
 	s.note("secrets are masked in", masked)
 	s.note("left out, as too large to read or not the same on the disk:", unread)
-	s.Partial = len(unread) > 0
+	s.Partial = s.Partial || len(unread) > 0
 	return s, ctx.Err()
 }
 
 // survey checks the path to search, notes what in it is passed over, and returns it
-// as git takes it.
-func (s *Search) survey(ctx context.Context, repo git.Repo, path string) (glob string, err error) {
+// as git takes it, with its files.
+func (s *Search) survey(ctx context.Context, repo git.Repo, path string) (glob string, files []string, err error) {
 	glob = symbolid.Path(repo.Dir, path)
 	if leadsOut(repo.Dir, filepath.FromSlash(glob)) {
-		return "", fmt.Errorf("%s is outside the project %s: to search another project, name it with --repo DIR or repo, and allow it with --allow DIR", path, repo.Dir)
+		return "", nil, fmt.Errorf("%s is outside the project %s: to search another project, name it with --repo DIR or repo, and allow it with --allow DIR", path, repo.Dir)
 	}
 	files, submodules, err := repo.Tracked(ctx, glob)
 	if err == nil && glob != "." && len(files)+len(submodules) == 0 {
-		return "", fmt.Errorf("git tracks no file at %q: give a file, a folder or a glob such as *.go, from the root of %s", path, repo.Dir)
+		return "", nil, fmt.Errorf("git tracks no file at %q: give a file, a folder or a glob such as *.go, from the root of %s", path, repo.Dir)
 	}
-	s.note("credential files are not searched:", slices.DeleteFunc(files, func(file string) bool { return !redact.Credential(filepath.Join(repo.Dir, file)) }))
+	s.note("credential files are not searched:", slices.DeleteFunc(slices.Clone(files), func(file string) bool { return !redact.Credential(filepath.Join(repo.Dir, file)) }))
 	s.note("submodules are searched only when named as the repository:", submodules)
-	return glob, err
+	return glob, files, err
+}
+
+// misreadByGit returns the files in which git grep does not see the text that is on the
+// disk: source in another encoding, and files that it assumes to be unchanged.
+func misreadByGit(ctx context.Context, snapshot *workspace.Snapshot, repo git.Repo, glob string, tracked []string) ([]string, error) {
+	assumed, err := repo.Assumed(ctx, glob)
+	return slices.DeleteFunc(tracked, func(file string) bool {
+		entry, present := snapshot.Entry(file)
+		_, isAssumed := slices.BinarySearch(assumed, file)
+		return !present || !entry.Recoded && !isAssumed
+	}), err
 }
 
 // leadsOut reports whether a path leaves a root at any step, so that the answer does
@@ -117,19 +152,22 @@ func (s *Search) note(sentence string, names []string) {
 	}
 }
 
-// visibleLines returns the matches in one file that may be shown, masked. It reports
-// false if the file cannot be read as git read it.
-func visibleLines(w *workspace.Workspace, lines []git.Line, f finder) (visible []git.Line, ok bool) {
-	path := filepath.Join(w.Root(), lines[0].Path)
+// visibleLines returns the matches in one file that may be shown, masked. Given no
+// lines, it finds them itself. It reports false if the file cannot be read as git read it.
+func visibleLines(w *workspace.Workspace, file string, lines []git.Line, f finder) (visible []git.Line, ok bool) {
+	path := filepath.Join(w.Root(), file)
 	// Git follows a tracked folder that has become a link, wherever it leads.
 	if target, err := filepath.EvalSymlinks(path); redact.Credential(path) || err == nil && !strings.EqualFold(target, path) || os.IsNotExist(err) {
 		return nil, true
 	}
-	data, err := w.ReadBytes(lines[0].Path)
+	data, err := w.ReadBytes(file)
 	if err != nil {
 		return nil, false
 	}
 	content := string(data)
+	if lines == nil {
+		content, lines = f.grep(data)
+	}
 	before := strings.Split(content, "\n")
 	after := before
 	if text, changed := redact.Mask(content); len(changed) > 0 { // A key is known only by its first line.
@@ -176,6 +214,19 @@ func (f finder) find(text string, n int) [][]int {
 	return f.expression.FindAllStringIndex(text, n)
 }
 
+// grep returns the text in a file's bytes, and its lines that match. A binary file has none.
+func (f finder) grep(data []byte) (content string, lines []git.Line) {
+	if text, err := source.Decode(data); err == nil {
+		content = text.Content
+		for n := 1; n <= text.LineCount(); n++ {
+			if f.expression.MatchString(text.Line(n)) {
+				lines = append(lines, git.Line{Number: n, Text: text.Line(n)})
+			}
+		}
+	}
+	return content, lines
+}
+
 func (f finder) matchesBesideMasks(text string) bool {
 	masks := marker.FindAllStringIndex(text, -1)
 	return slices.ContainsFunc(f.find(text, -1), func(match []int) bool {
@@ -193,10 +244,8 @@ func (f finder) clip(text string) string {
 	return prose.Clip(text, maxLine)
 }
 
-// InSource reports whether any match is in a language that has symbols.
-func (s *Search) InSource() bool {
-	return slices.ContainsFunc(s.Matches, func(m Match) bool { return language.Of(m.Path) != nil })
-}
+// InSource reports whether any match is in a file that is indexed.
+func (s *Search) InSource() bool { return s.inSource }
 
 // Place returns the search with each match given to the symbol around it.
 func (s *Search) Place(g *index.Graph) *Search {
@@ -204,7 +253,7 @@ func (s *Search) Place(g *index.Graph) *Search {
 	placed.Matches, placed.Notes = slices.Clone(s.Matches), slices.Clip(s.Notes)
 	var pending []string
 	for i, m := range s.Matches {
-		if file, ok := g.Lookup(index.Ref{Path: m.Path}); ok {
+		if file, ok := g.Lookup(index.Ref{Path: m.file}); ok {
 			placed.Matches[i].Symbol = mask(g.Ref(symbolid.At(g, file, m.Line)).String())
 			if g.Info(file).Pending {
 				pending = append(pending, m.Path)

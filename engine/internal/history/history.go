@@ -16,8 +16,8 @@ import (
 	"ripple/engine/internal/git"
 	"ripple/engine/internal/indexer"
 	"ripple/engine/internal/language"
+	"ripple/engine/internal/limit"
 	"ripple/engine/internal/settings"
-	"ripple/engine/internal/workspace"
 	"ripple/index"
 )
 
@@ -120,7 +120,7 @@ func unpack(ctx context.Context, repo git.Repo, commit, dir string) error {
 	if git.CommonDir(dir) != "" {
 		return nil
 	}
-	contents, err := repo.Contents(ctx, commit, workspace.MaxFileSize, func(path string) bool {
+	contents, err := repo.Contents(ctx, commit, limit.FileSize, func(path string) bool {
 		return filepath.IsLocal(path) && (language.Of(path) != nil || language.ConfiguredBy(path) != nil || path == settings.ProjectFile)
 	})
 	if err != nil {

@@ -131,7 +131,7 @@ func (r *Result) pastSites(hit *Hit, read Reader) []Site {
 	var sites []Site
 	for _, decl := range r.Graph.Symbol(hit.ID).Decls {
 		code := text[decl.Start:decl.End]
-		for _, t := range lexer.Tokens(code, language.Of(ref.Path).Syntax) {
+		for _, t := range lexer.Tokens(code, language.OfSource(ref.Path).Syntax) {
 			if t.Kind == lexer.Name && t.Text(code) == seed.Ref.Member() && len(sites) < len(old) {
 				offset := decl.Start + t.Start
 				line := decl.StartLine + strings.Count(code[:t.Start], "\n")
@@ -196,7 +196,7 @@ func (r *Result) Doubts(space string) []Doubt {
 		seen[name] = true
 		doubt := Doubt{Name: name, ref: r.Graph.Ref(id)}
 		for _, edge := range r.Graph.Users(id) {
-			if language.Of(r.Graph.Ref(edge.Other).Path) == language.Of(seed.Ref.Path) {
+			if language.OfSource(r.Graph.Ref(edge.Other).Path) == language.OfSource(seed.Ref.Path) {
 				doubt.Count, doubt.users = doubt.Count+int(edge.Count), append(doubt.users, edge)
 			}
 		}

@@ -163,9 +163,9 @@ func (t *Tests) load(file index.ID, step func(index.ID, guess)) {
 		step(g.FileOf(edge.Other), byLoading)
 	}
 	name := g.Ref(file).Path
-	if folder := path.Dir(name); language.Of(name) == language.Go || path.Base(name) == "conftest.py" {
+	if folder := path.Dir(name); language.OfSource(name) == language.Go || path.Base(name) == "conftest.py" {
 		for other := range g.Files() {
-			if path.Dir(other.Path) == folder && language.Of(other.Path) == language.Of(name) {
+			if path.Dir(other.Path) == folder && language.OfSource(other.Path) == language.OfSource(name) {
 				step(other.ID, byLoading)
 			}
 		}

@@ -54,7 +54,7 @@ func (u *update) start(base *generation) {
 	languages := map[*language.Language]*languageUpdate{}
 	for _, e := range u.snapshot.Entries {
 		if e.Role == workspace.Source && e.Problem == "" {
-			lang := language.Of(e.Path)
+			lang := language.OfSource(e.Path)
 			if languages[lang] == nil {
 				languages[lang] = &languageUpdate{files: map[string]*index.File{}, stale: map[string]bool{}}
 			}
@@ -85,7 +85,7 @@ func (u *update) start(base *generation) {
 func (u *update) digest(lang *language.Language) uint64 {
 	sum := u.setup.key
 	for _, e := range u.snapshot.Entries {
-		if e.Role == workspace.Source && language.Of(e.Path) == lang || e.Role == workspace.Config && language.ConfiguredBy(e.Path) == lang {
+		if e.Role == workspace.Source && language.OfSource(e.Path) == lang || e.Role == workspace.Config && language.ConfiguredBy(e.Path) == lang {
 			sum = analysis.Mix(analysis.MixString(sum, e.Path), e.Hash)
 		}
 	}
@@ -260,7 +260,7 @@ func (u *update) partial(snapshot *workspace.Snapshot) *index.Graph {
 			}
 		}
 		if file == nil || file.Hash != e.Hash {
-			file = placeholder(e.Path, language.Of(e.Path).Name, file)
+			file = placeholder(e.Path, language.OfSource(e.Path).Name, file)
 		}
 		files = append(files, file)
 	}

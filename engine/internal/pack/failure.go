@@ -14,9 +14,9 @@ import (
 
 	"ripple/engine/internal/document"
 	"ripple/engine/internal/impact"
+	"ripple/engine/internal/limit"
 	"ripple/engine/internal/prose"
 	"ripple/engine/internal/survey"
-	"ripple/engine/internal/workspace"
 	"ripple/index"
 )
 
@@ -129,7 +129,7 @@ func (p *packer) committedCulprits(ctx context.Context, tests []place, suspects 
 		if err != nil { // the history ends
 			break
 		}
-		differences, err := repo.Differences(ctx, commit, workspace.MaxFileSize)
+		differences, err := repo.Differences(ctx, commit, limit.FileSize)
 		if err != nil || len(differences) > maxFiles {
 			break
 		}

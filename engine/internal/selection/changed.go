@@ -141,7 +141,7 @@ func (s *Selection) newDraft(seed change.Symbol, covered map[index.ID]excerpt.Ex
 	if len(d.code.Spans) == 0 {
 		return nil
 	}
-	d.bare = func() excerpt.Excerpt { return d.code.Bare(symbol, language.Of(seed.Ref.Path).Syntax) }
+	d.bare = func() excerpt.Excerpt { return d.code.Bare(symbol, language.OfSource(seed.Ref.Path).Syntax) }
 	d.whole = newPiece(seed.ID, seed.Ref, s.roleOfSeed(seed), "whole", d.code)
 	return d
 }

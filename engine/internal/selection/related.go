@@ -101,7 +101,7 @@ func (s *Selection) makeRelated(id index.ID, role string) (*piece, []excerpt.Spa
 	if !ok {
 		return nil, nil
 	}
-	e, syntax := own(s.g, id, code), language.Of(s.g.Ref(id).Path).Syntax
+	e, syntax := own(s.g, id, code), language.OfSource(s.g.Ref(id).Path).Syntax
 	if len(e.Spans) == 0 {
 		return nil, nil
 	}

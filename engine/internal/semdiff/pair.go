@@ -65,7 +65,7 @@ func pair(g *index.Graph, set *change.Set) map[index.ID]index.ID {
 func group(sides []side, key func(side) string) map[string][]side {
 	groups := map[string][]side{}
 	for _, s := range sides {
-		k := language.Of(s.ref.Path).Name + s.kind.String() + key(s)
+		k := language.OfSource(s.ref.Path).Name + s.kind.String() + key(s)
 		groups[k] = append(groups[k], s)
 	}
 	return groups
@@ -89,7 +89,7 @@ func wordsOf(g *index.Graph, id index.ID, text *source.Text) (words []string) {
 	if text == nil || g.Info(id).Hash != text.Hash {
 		return []string{g.Ref(id).String()} // which matches nothing else
 	}
-	syntax := language.Of(g.Ref(id).Path).Syntax
+	syntax := language.OfSource(g.Ref(id).Path).Syntax
 	for _, decl := range g.Symbol(id).Decls {
 		_, column := text.Position(decl.Start)
 		code := strings.Repeat(" ", min(column-1, maxIndent)) + text.Content[decl.Start:decl.End]

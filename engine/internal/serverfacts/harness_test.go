@@ -28,6 +28,7 @@ type testTree struct {
 func (t *testTree) Root() string       { return t.root }
 func (t *testTree) Paths() []string    { return slices.Sorted(maps.Keys(t.files)) }
 func (t *testTree) Overlaid() []string { return t.overlaid }
+func (t *testTree) Skipped() []string  { return nil }
 
 func (t *testTree) Hash(path string) (uint64, bool) {
 	text, ok := t.files[path]

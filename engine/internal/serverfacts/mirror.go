@@ -3,6 +3,7 @@ package serverfacts
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -129,7 +130,8 @@ func (m *mirror) fill(texts *texts, setup profile.Setup, project string) error {
 			return err
 		}
 	}
-	for link := range setup.Links {
+	// A skipped file's folder is made, so that it is not borrowed with the file in it.
+	for _, link := range slices.AppendSeq(slices.Clone(texts.skipped), maps.Keys(setup.Links)) {
 		if err := m.makeFolderOf(link); err != nil {
 			return err
 		}
@@ -144,7 +146,8 @@ func (m *mirror) fill(texts *texts, setup profile.Setup, project string) error {
 		for _, entry := range entries {
 			file := path.Join(folder, entry.Name())
 			_, copied := texts.hashes[file]
-			if !copied && !m.folders[file] && !texts.hides(file) && setup.Borrow(entry.Name(), !entry.Type().IsRegular()) {
+			_, skipped := slices.BinarySearch(texts.skipped, file)
+			if !copied && !skipped && !m.folders[file] && !texts.hides(file) && setup.Borrow(entry.Name(), !entry.Type().IsRegular()) {
 				_ = os.Symlink(filepath.Join(project, file), m.abs(file))
 			}
 		}

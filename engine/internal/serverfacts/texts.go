@@ -12,6 +12,7 @@ import (
 type texts struct {
 	paths    []string
 	overlaid []string
+	skipped  []string
 	hashes   map[string]uint64
 	read     map[string]func() (*source.Text, error)
 }
@@ -20,6 +21,7 @@ func newTexts(job *analysis.Job) *texts {
 	t := &texts{
 		paths:    job.Paths,
 		overlaid: job.Tree.Overlaid(),
+		skipped:  job.Tree.Skipped(),
 		hashes:   make(map[string]uint64, len(job.Paths)),
 		read:     make(map[string]func() (*source.Text, error), len(job.Paths)),
 	}

@@ -12,6 +12,7 @@ import (
 
 	"ripple/engine/internal/home"
 	"ripple/engine/internal/language"
+	"ripple/engine/internal/source"
 )
 
 // User holds the user's own settings. The zero value is the defaults.
@@ -38,7 +39,11 @@ func LoadUser() (User, error) {
 		Version int               `toml:"version"`
 		Servers map[string]string `toml:"servers"`
 	}
-	text := string(data)
+	decoded, err := source.Decode(data)
+	if err != nil {
+		return User{}, fmt.Errorf("cannot read %s: %w", name, err)
+	}
+	text := decoded.Content
 	if err := decode(name, text, &file); err != nil {
 		return User{}, err
 	}

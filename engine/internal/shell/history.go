@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"ripple/engine/internal/redact"
+	"ripple/engine/internal/source"
 )
 
 // History returns the last commands in the history file that a shell wrote most
@@ -24,7 +25,7 @@ func History(count int) (commands []string, path string) {
 	commands = parseHistory(filepath.Base(path), readTail(path))
 	commands = commands[max(len(commands)-count, 0):]
 	for i := range commands {
-		commands[i], _ = redact.MaskOutput(strings.ToValidUTF8(commands[i], "\uFFFD"))
+		commands[i], _ = redact.MaskOutput(commands[i])
 	}
 	return commands, path
 }
@@ -47,7 +48,7 @@ func historyFiles() []string {
 	}
 }
 
-// readTail returns the last whole lines of a file, masked as a key may span several.
+// readTail returns the last whole lines of a file.
 func readTail(path string) string {
 	const size = 1 << 20
 	file, err := os.Open(path)
@@ -56,26 +57,39 @@ func readTail(path string) string {
 	}
 	defer file.Close()
 	_, short := file.Seek(-size, io.SeekEnd)
-	data, _ := io.ReadAll(file) // what could be read will do
-	text := strings.ReplaceAll(string(data), "\r\n", "\n")
+	data, _ := io.ReadAll(source.NewReader(file))        // what could be read will do
+	text := strings.ReplaceAll(string(data), "\x00", "") // which a crash leaves
 	if short == nil {
 		_, text, _ = strings.Cut(text, "\n")
 	}
-	text, _ = redact.Mask(text)
 	return text
 }
 
-func parseHistory(name, text string) (commands []string) {
+// decode returns a history as text, masked as a key may span several lines. Each line is
+// read by itself, as terminals in any encoding have added to the file.
+func decode(name, data string) string {
+	if strings.Contains(name, "z") || name == ".histfile" {
+		data = unmetafy(data)
+	}
+	var b strings.Builder
+	for line := range strings.Lines(data) {
+		if text, err := source.Decode([]byte(line)); err == nil {
+			b.WriteString(text.Content)
+		}
+	}
+	text, _ := redact.Mask(b.String())
+	return text
+}
+
+func parseHistory(name, data string) (commands []string) {
 	// Bash puts the time on a line of its own, and zsh before the command.
 	times := regexp.MustCompile(`^(?:#\d+$|: \d+:\d+;)`)
 	continuation := `\`
 	if strings.HasSuffix(name, "_history.txt") {
 		continuation = "`"
-	} else if strings.Contains(name, "z") || name == ".histfile" {
-		text = unmetafy(text)
 	}
 	var command string
-	for line := range strings.SplitSeq(text, "\n") {
+	for line := range strings.SplitSeq(decode(name, data), "\n") {
 		if name == "fish_history" {
 			if escaped, ok := strings.CutPrefix(line, "- cmd: "); ok {
 				commands = append(commands, strings.NewReplacer(`\\`, `\`, `\n`, "\n").Replace(escaped))

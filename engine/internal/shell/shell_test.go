@@ -1,6 +1,8 @@
 package shell
 
 import (
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -17,6 +19,24 @@ func TestHistoryFormats(t *testing.T) {
 	} {
 		if got := parseHistory(name, text); !slices.Equal(got, []string{"ls →", "a\nb"}) {
 			t.Errorf("%s: %q", name, got)
+		}
+	}
+}
+
+func TestHistoryAsItIsSaved(t *testing.T) {
+	home := t.TempDir()
+	for _, variable := range []string{"HOME", "USERPROFILE", "ZDOTDIR", "XDG_DATA_HOME", "APPDATA"} {
+		t.Setenv(variable, home)
+	}
+	t.Setenv("HISTFILE", filepath.Join(home, "history"))
+	for _, data := range []string{
+		"é\r\né", "\uFEFFé\né\n", "\xe9\né\n", "é\n\x00\x00é\n", "\xff\xfe\xe9\x00\r\x00\n\x00\xe9\x00",
+	} {
+		if err := os.WriteFile(os.Getenv("HISTFILE"), []byte(data), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		if got, _ := History(5); !slices.Equal(got, []string{"é", "é"}) {
+			t.Errorf("%q is read as %q", data, got)
 		}
 	}
 }

@@ -3,6 +3,7 @@ package source
 import (
 	"bytes"
 	"errors"
+	"io"
 	"regexp"
 	"strings"
 	"sync"
@@ -14,12 +15,14 @@ import (
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/japanese"
 	utf16 "golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/encoding/unicode/utf32"
+	"golang.org/x/text/transform"
 )
 
 // ErrBinary is the error for bytes that are no text in any encoding.
 var ErrBinary = errors.New("it is binary")
 
-// Decode returns the text in a file's bytes. It knows UTF-8 and UTF-16, obeys a
+// Decode returns the text in a file's bytes. It knows UTF-8, UTF-16 and UTF-32, obeys a
 // "coding:" comment, and otherwise chooses between Shift-JIS and Latin-1.
 func Decode(data []byte) (*Text, error) {
 	data, recoded := bytes.CutPrefix(data, []byte("\uFEFF"))
@@ -35,11 +38,18 @@ func Decode(data []byte) (*Text, error) {
 	}
 	content := string(data)
 	if strings.IndexByte(content, '\r') >= 0 {
-		content = strings.ReplaceAll(strings.ReplaceAll(content, "\r\n", "\n"), "\r", "\n")
+		content = strings.ReplaceAll(content, "\r\n", "\n")
+		content, recoded = strings.ReplaceAll(content, "\r", "\n"), recoded || strings.Contains(content, "\r")
 	}
 	text := New(content)
 	text.Recoded = recoded
 	return text, nil
+}
+
+// NewReader is for a stream, which is too long to guess at: it reads UTF-16 after a byte
+// order mark, as PowerShell redirects output, and else passes the bytes on.
+func NewReader(r io.Reader) io.Reader {
+	return transform.NewReader(r, utf16.BOMOverride(transform.Nop))
 }
 
 var codingComment = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\A(?:.*\n)?.*coding[:=][ \t]*([-\w.]+)`) })
@@ -47,6 +57,8 @@ var codingComment = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCom
 // encodingOf returns the encoding of bytes that are not UTF-8, and else nil.
 func encodingOf(data []byte) encoding.Encoding {
 	switch {
+	case bytes.HasPrefix(data, []byte{0xff, 0xfe, 0, 0}), bytes.HasPrefix(data, []byte{0, 0, 0xfe, 0xff}):
+		return utf32.UTF32(utf32.LittleEndian, utf32.UseBOM)
 	case bytes.HasPrefix(data, []byte{0xff, 0xfe}), startsAsWide(data, 0):
 		return utf16.UTF16(utf16.LittleEndian, utf16.UseBOM)
 	case bytes.HasPrefix(data, []byte{0xfe, 0xff}), startsAsWide(data, 1):
@@ -58,6 +70,9 @@ func encodingOf(data []byte) encoding.Encoding {
 		if enc, err := htmlindex.Get(string(match[1])); err == nil {
 			return enc
 		}
+	}
+	if isMostlyUTF8(data) {
+		return utf16.UTF8 // which replaces the rest
 	}
 	if decoded, err := japanese.ShiftJIS.NewDecoder().Bytes(data); err == nil && isJapanese(string(decoded)) {
 		return japanese.ShiftJIS
@@ -78,6 +93,21 @@ func startsAsWide(data []byte, first int) bool {
 		}
 	}
 	return true
+}
+
+// isMostlyUTF8 reports whether the bytes beyond ASCII are UTF-8 with a few strays, as when
+// an editor in another encoding has touched one line.
+func isMostlyUTF8(data []byte) bool {
+	whole, stray := 0, 0
+	for len(data) > 0 {
+		r, size := utf8.DecodeRune(data)
+		if data = data[size:]; size > 1 {
+			whole++
+		} else if r == utf8.RuneError {
+			stray++
+		}
+	}
+	return whole >= 2*stray
 }
 
 // isJapanese tells real Shift-JIS from Latin-1 that happens to decode as it,

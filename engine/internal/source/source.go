@@ -15,8 +15,8 @@ type Text struct {
 	Content string
 	Hash    uint64 // of Content
 
-	// Recoded is set if the bytes were not plain UTF-8, so that another
-	// program that reads the file may see other text or other columns.
+	// Recoded is set if the bytes were not plain UTF-8 in lines that end in "\n" or
+	// "\r\n", so that another program that reads the file may see other text.
 	Recoded bool
 
 	once   sync.Once

@@ -12,6 +12,8 @@ func TestDecode(t *testing.T) {
 		"\xff\xfea\x00\r\x00\n\x00\xe9\x00": "a\né",
 		"\x00a\x00b\x00c\x00d":              "abcd",
 		"caf\xe9 cr\xe8me":                  "café crème",
+		"größe # caf\xe9":                   "größe # caf\uFFFD",
+		"\xff\xfe\x00\x00a\x00\x00\x00":     "a",
 		"r\xe9sultat":                       "résultat",
 		"# \x82\xb1\x82\xf1\x82\xc9":        "# こんに",
 		"# coding: koi8-r\n\xc4\xc1":        "# coding: koi8-r\nда",

@@ -49,6 +49,18 @@ func (p *Project) Read(file string) (*indexer.Code, error) {
 	return indexer.Mask(p.Snapshot, file, text), nil
 }
 
+// Withhold names the credential files among some changed ones, and returns the others.
+func (p *Project) Withhold(d *document.Document, changed []string) (others []string) {
+	for _, file := range changed {
+		if p.Workspace.Credential(file) {
+			d.Skip(file, "changed; "+errWithheld.Error())
+		} else {
+			others = append(others, file)
+		}
+	}
+	return others
+}
+
 // NewDocument returns an empty answer about the project.
 func (p *Project) NewDocument() *document.Document {
 	return &document.Document{Root: p.Workspace.Root()}

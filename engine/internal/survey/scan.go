@@ -14,7 +14,7 @@ import (
 	"ripple/engine/internal/document"
 	"ripple/engine/internal/excerpt"
 	"ripple/engine/internal/indexer"
-	"ripple/engine/internal/workspace"
+	"ripple/engine/internal/limit"
 )
 
 // ScanOptions say which files to show.
@@ -112,7 +112,7 @@ func (p *Project) affordable(d *document.Document, targets []Target, o ScanOptio
 	var total int64
 	targets = slices.DeleteFunc(targets, func(t Target) bool {
 		info, err := p.Workspace.Stat(t.Path)
-		if err != nil || t.Spans != nil || info.Size() > workspace.MaxFileSize || p.Workspace.Credential(t.Path) {
+		if err != nil || t.Spans != nil || info.Size() > limit.FileSize || p.Workspace.Credential(t.Path) {
 			return false
 		}
 		// Some will prove to be binary, so more is read than can be shown.

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"ripple/engine/internal/language"
+	"ripple/engine/internal/limit"
 	"ripple/engine/internal/source"
 	"ripple/index"
 )
@@ -26,15 +27,12 @@ type Error struct {
 
 func (e *Error) Error() string { return e.message }
 
-// maxLength bounds an ID, so that suggestions stay cheap.
-const maxLength = 2000
-
 // Resolve returns the one symbol that an ID names. For a file, that is the file's
 // own symbol. The root is the project's absolute path.
 func Resolve(g *index.Graph, root, id string) (index.ID, error) {
 	text := strings.TrimSpace(id)
-	if text == "" || len(text) > maxLength {
-		return 0, &Error{message: fmt.Sprintf("a symbol must have 1 to %d characters: give an ID such as ./src/auth.py:Class.method", maxLength)}
+	if text == "" || len(text) > limit.Name {
+		return 0, &Error{message: fmt.Sprintf("a symbol must have 1 to %d bytes: give an ID such as ./src/auth.py:Class.method", limit.Name)}
 	}
 	// A path may hold colons too, so each colon is tried as the end of one.
 	for end := len(text); end >= 0; end = strings.LastIndexByte(text[:end], ':') {
@@ -75,6 +73,23 @@ func Resolve(g *index.Graph, root, id string) (index.ID, error) {
 	}
 	message := fmt.Sprintf("unknown symbol %q: no source file ./%s is indexed", text, relative)
 	return 0, &Error{Path: relative, message: message + suggest(g, everything(g), name, relative)}
+}
+
+// ResolveFrom is like [Resolve], but first reads a relative path from a folder, if one is
+// given. A whole ID means the same in every folder.
+func ResolveFrom(g *index.Graph, root, folder, id string) (index.ID, error) {
+	found, err := Resolve(g, root, id)
+	if folder == "" || folder == root || err == nil && g.Kind(found) != index.KindFile && g.Ref(found).String() == id {
+		return found, err
+	}
+	for end := len(id); end >= 0; end = strings.LastIndexByte(id[:end], ':') {
+		if file, ok := lookupFile(g, root, filepath.Join(folder, strings.ReplaceAll(id[:end], `\`, "/"))); ok {
+			if near, nearErr := inFile(g, file, strings.TrimPrefix(id[end:], ":"), id); nearErr == nil || err != nil {
+				return near, nearErr
+			}
+		}
+	}
+	return found, err
 }
 
 // lookupFile tries a name as it is spelled first, since on Unix a backslash can be part of one.

@@ -45,7 +45,7 @@ func For(v *indexer.View, tests []index.ID) Plan {
 	for _, id := range tests {
 		ref := v.Graph.Ref(id)
 		c, known := ofFile[ref.Path]
-		if run := runners[language.Of(ref.Path)]; !known && run != nil {
+		if run := runners[language.OfSource(ref.Path)]; !known && run != nil {
 			start, finish := run(p, ref.Path)
 			if i := slices.IndexFunc(commands, func(c *command) bool { return c.start == start }); i >= 0 {
 				c = commands[i]

@@ -44,7 +44,7 @@ func (f *Fence) Root(folder string) (string, error) {
 		if f.project == "" {
 			return "", fmt.Errorf("there is no project, as ripple was started in %s: start it in a repository, or name one with --repo DIR or --allow DIR", f.dir)
 		}
-		return f.project, nil
+		return f.project, git.CheckNotBare(f.project)
 	}
 	if !filepath.IsAbs(folder) {
 		folder = filepath.Join(f.base(), folder)
@@ -67,7 +67,7 @@ func (f *Fence) Root(folder string) (string, error) {
 	if !canBeProject(top) {
 		return "", fmt.Errorf("%s is too wide to be a project: name a repository inside it", top)
 	}
-	return top, nil
+	return top, git.CheckNotBare(top)
 }
 
 func (f *Fence) base() string {

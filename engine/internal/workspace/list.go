@@ -13,35 +13,11 @@ import (
 
 	"ripple/engine/internal/git"
 	"ripple/engine/internal/language"
-	"ripple/engine/internal/settings"
+	"ripple/engine/internal/limit"
 )
-
-// MaxFiles is the number of files in the largest project that is listed.
-const MaxFiles = 500_000
 
 // dependencyFolders hold other people's code, whether or not git ignores them.
 var dependencyFolders = []string{"node_modules", "site-packages"}
-
-// roleOf says what a file is to the index. It passes over testdata and Go's
-// vendor folders, where code is another project's or is broken on purpose.
-func roleOf(file string, project settings.Project) Role {
-	if file == settings.ProjectFile || path.Base(file) == ".gitignore" {
-		return Config
-	}
-	role, lang := Source, language.Of(file)
-	if lang == nil {
-		role, lang = Config, language.ConfiguredBy(file)
-	}
-	if lang == nil || role == Source && !project.Wants(file) {
-		return Other
-	}
-	for folder := range strings.SplitSeq(path.Dir(file), "/") {
-		if slices.Contains(dependencyFolders, folder) || folder == "testdata" || folder == "vendor" && lang == language.Go {
-			return Other
-		}
-	}
-	return role
-}
 
 // A listing is the names in a project, and what must be watched to keep them true.
 type listing struct {
@@ -102,8 +78,8 @@ func (l *listing) add(ctx context.Context, repo git.Repo, prefix string) error {
 		for _, folder := range next {
 			w.visit(folder)
 		}
-		if len(l.files) > MaxFiles {
-			return fmt.Errorf("the project has more than %d files: point ripple at a smaller folder, or have git ignore some", MaxFiles)
+		if len(l.files) > limit.Files {
+			return fmt.Errorf("the project has more than %d files: point ripple at a smaller folder, or have git ignore some", limit.Files)
 		}
 		if next, err = w.unignored(ctx); err != nil {
 			return err

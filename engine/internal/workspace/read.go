@@ -13,16 +13,13 @@ import (
 	"sync"
 	"syscall"
 
+	"ripple/engine/internal/limit"
 	"ripple/engine/internal/source"
 )
 
-// MaxFileSize is the size in bytes of the largest file that is read.
-const MaxFileSize = 8 << 20
-
 var (
-	errTooLarge   = fmt.Errorf("it is larger than %d MiB", MaxFileSize>>20)
+	errTooLarge   = fmt.Errorf("it is larger than %d MiB", limit.FileSize>>20)
 	errNotRegular = errors.New("it is not a regular file")
-	errMinified   = errors.New("it is minified")
 )
 
 // ErrEscapes is the error for a path that would leave the project.
@@ -31,8 +28,7 @@ var ErrEscapes = errors.New("it is a link that is absolute or leads out of the p
 // ReadBytes returns the content of a file as it is on the disk now. No path, and
 // no link, can lead it out of the project. Its errors do not repeat the path.
 func (w *Workspace) ReadBytes(path string) ([]byte, error) {
-	// Without O_NONBLOCK, opening a named pipe would wait for a writer.
-	file, err := w.open(filepath.FromSlash(path), os.O_RDONLY|syscall.O_NONBLOCK)
+	file, err := w.open(path)
 	if err != nil {
 		return nil, withoutPath(err)
 	}
@@ -43,7 +39,7 @@ func (w *Workspace) ReadBytes(path string) ([]byte, error) {
 		return nil, withoutPath(err)
 	case !info.Mode().IsRegular():
 		return nil, errNotRegular
-	case info.Size() > MaxFileSize:
+	case info.Size() > limit.FileSize:
 		return nil, errTooLarge
 	}
 	data := make([]byte, info.Size())
@@ -54,13 +50,14 @@ func (w *Workspace) ReadBytes(path string) ([]byte, error) {
 	return data[:n], withoutPath(err)
 }
 
-func (w *Workspace) open(path string, flag int) (*os.File, error) {
+func (w *Workspace) open(path string) (*os.File, error) {
 	root, err := os.OpenRoot(w.root)
 	if err != nil {
 		return nil, err
 	}
 	defer root.Close()
-	return root.OpenFile(path, flag, 0)
+	// Without O_NONBLOCK, opening a named pipe would wait for a writer.
+	return root.OpenFile(filepath.FromSlash(path), os.O_RDONLY|syscall.O_NONBLOCK, 0)
 }
 
 func withoutPath(err error) error {
@@ -84,13 +81,6 @@ func (w *Workspace) readText(path string) (*source.Text, error) {
 		w.texts.put(text)
 	}
 	return text, err
-}
-
-// isMinified reports whether a text is a bundle, which no one edits and which
-// can take a language server minutes.
-func isMinified(text *source.Text) bool {
-	const smallest, meanLine = 100 << 10, 2000
-	return len(text.Content) > smallest && len(text.Content) > meanLine*(strings.Count(text.Content, "\n")+1)
 }
 
 // A textCache keeps recently used texts by hash. It saves reads, and lets a

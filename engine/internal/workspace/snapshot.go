@@ -29,8 +29,10 @@ type Entry struct {
 	Role    Role
 	Hash    uint64 // of its text, unless its role is Other or it has a problem
 	Problem string // why it could not be read
+	Recoded bool   // as in [source.Text]
 
-	stamp uint64 // zero if the file must be read again
+	byShebang bool   // it has no extension, so its first line decides its role
+	stamp     uint64 // zero if the file must be read again
 }
 
 // Minified reports whether the file is left unread only because it is a bundle.
@@ -118,8 +120,23 @@ func (s *Snapshot) Read(path string) (*source.Text, error) {
 // Overlaid returns the paths at which the snapshot differs from the disk.
 func (s *Snapshot) Overlaid() []string { return slices.Sorted(maps.Keys(s.overlay)) }
 
+// Skipped returns the source files that have a problem.
+func (s *Snapshot) Skipped() (paths []string) {
+	for _, e := range s.Entries {
+		if e.Role == Source && e.Problem != "" {
+			paths = append(paths, e.Path)
+		}
+	}
+	return paths
+}
+
 // RoleOf returns the role that a file at a path has, or would have.
-func (s *Snapshot) RoleOf(path string) Role { return roleOf(path, s.Settings) }
+func (s *Snapshot) RoleOf(path string) Role {
+	if e, ok := s.Entry(path); ok {
+		return e.Role
+	}
+	return newEntry(path, s.Settings).Role
+}
 
 // With returns the snapshot with some files' texts replaced, added, or with nil
 // removed. Files whose role is Other stay as they are.

@@ -7,7 +7,6 @@ import (
 	"encoding/binary"
 	"os"
 	"path/filepath"
-	"strconv"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -24,6 +23,11 @@ func saveState(file string, s state) {
 	var data []byte
 	number := func(n uint64) { data = binary.AppendUvarint(data, n) }
 	text := func(s string) { number(uint64(len(s))); data = append(data, s...) }
+	flag := func(set bool) {
+		if data = append(data, 0); set {
+			data[len(data)-1] = 1
+		}
+	}
 
 	number(uint64(len(s.entries)))
 	for _, e := range s.entries {
@@ -31,13 +35,15 @@ func saveState(file string, s state) {
 		number(uint64(e.Role))
 		number(e.Hash)
 		text(e.Problem)
+		flag(e.Recoded)
+		flag(e.byShebang)
 		number(e.stamp)
 	}
 	number(uint64(len(s.omissions)))
 	for _, o := range s.omissions {
 		text(o.Path)
 		text(o.Reason)
-		text(strconv.FormatBool(o.Gap))
+		flag(o.Gap)
 	}
 	for _, marks := range [][]mark{s.folders, s.rules} {
 		number(uint64(len(marks)))
@@ -77,10 +83,10 @@ func loadState(file string) (s state) {
 
 	s.entries = make([]Entry, number())
 	for i := range s.entries {
-		s.entries[i] = Entry{text(), Role(number()), number(), text(), number()}
+		s.entries[i] = Entry{text(), Role(number()), number(), text(), number() == 1, number() == 1, number()}
 	}
 	for range number() {
-		s.omissions = append(s.omissions, Omission{text(), text(), text() == "true"})
+		s.omissions = append(s.omissions, Omission{text(), text(), number() == 1})
 	}
 	s.folders, s.rules = marks(), marks()
 	return s

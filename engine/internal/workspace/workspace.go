@@ -20,7 +20,6 @@ import (
 	"time"
 
 	"ripple/engine/internal/git"
-	"ripple/engine/internal/language"
 	"ripple/engine/internal/settings"
 	"ripple/engine/internal/stamp"
 )
@@ -155,8 +154,8 @@ func (w *Workspace) relist(ctx context.Context, old []Entry, project settings.Pr
 	next := state{omissions: l.omissions, folders: marks(w.root, l.folders, began), rules: marks("", l.rules, began)}
 	next.entries = make([]Entry, len(l.files))
 	for i, file := range l.files {
-		next.entries[i] = Entry{Path: file, Role: roleOf(file, project)}
-		if j, ok := search(old, file); ok && old[j].Role == next.entries[i].Role {
+		next.entries[i] = newEntry(file, project)
+		if j, ok := search(old, file); ok && old[j].byShebang == next.entries[i].byShebang && (old[j].byShebang || old[j].Role == next.entries[i].Role) {
 			next.entries[i] = old[j]
 		}
 	}
@@ -171,7 +170,7 @@ func (w *Workspace) refresh(ctx context.Context, entries []Entry, began time.Tim
 	fresh := map[int]Entry{}
 	inParallel(len(entries), func(i int) {
 		e := entries[i]
-		if e.Role == Other || ctx.Err() != nil {
+		if !e.watched() || ctx.Err() != nil {
 			return
 		}
 		now := stamp.Of(w.root + string(filepath.Separator) + e.Path)
@@ -193,17 +192,6 @@ func (w *Workspace) refresh(ctx context.Context, entries []Entry, began time.Tim
 	return entries, read
 }
 
-func (w *Workspace) readEntry(e Entry) Entry {
-	text, err := w.readText(e.Path)
-	if err == nil && language.Of(e.Path) == language.TypeScript && isMinified(text) {
-		err = errMinified
-	}
-	if err != nil {
-		return Entry{Path: e.Path, Role: e.Role, Problem: err.Error()}
-	}
-	return Entry{Path: e.Path, Role: e.Role, Hash: text.Hash}
-}
-
 func settledSum(s stamp.Stamp, began time.Time) uint64 {
 	if !s.SettledAt(began) {
 		return 0
@@ -214,7 +202,7 @@ func settledSum(s stamp.Stamp, began time.Time) uint64 {
 func (s *state) settled() bool {
 	unsettled := func(m mark) bool { return m.stamp == 0 }
 	return !slices.ContainsFunc(s.folders, unsettled) && !slices.ContainsFunc(s.rules, unsettled) &&
-		!slices.ContainsFunc(s.entries, func(e Entry) bool { return e.Role != Other && e.stamp == 0 })
+		!slices.ContainsFunc(s.entries, func(e Entry) bool { return e.watched() && e.stamp == 0 })
 }
 
 func marks(base string, paths []string, began time.Time) []mark {

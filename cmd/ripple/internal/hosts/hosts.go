@@ -123,6 +123,9 @@ func (h Host) merge(old []byte, s Server) ([]byte, error) {
 			return nil, fmt.Errorf("%s would misread the path %q: use one in UTF-8, with no dollar sign", h.Title, word)
 		}
 	}
+	if bytes.IndexByte(old, 0) >= 0 {
+		return nil, errors.New("it is UTF-16 or binary: save it as UTF-8")
+	}
 	settings := []setting{{"command", s.Command}, {"args", s.Args}}
 	if h.typed {
 		settings = slices.Insert(settings, 0, setting{"type", "stdio"})

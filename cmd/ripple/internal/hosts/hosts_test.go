@@ -39,6 +39,8 @@ func TestMergeKeepsAllElse(t *testing.T) {
 			`{"mcpServers":{"ripple":{"command":/* c */"/bin/ripple","env":{"A":"b"},"args":["mcp"]}}}`,
 		},
 		{"gemini", "{} // end", "{\n  \"mcpServers\": {\n    " + entry + "\n  }\n} // end"},
+		{"gemini", "// only", "// only\n{\n  \"mcpServers\": {\n    " + entry + "\n  }\n}\n"},
+		{"gemini", "{\n  \"mcpServers\": null\n}", "{\n  \"mcpServers\": {\n    " + entry + "\n  }\n}"},
 		{"codex", "", table},
 		{"codex", "# top\n[mcp_servers.a]\ncommand = 'a' # a", "# top\n[mcp_servers.a]\ncommand = 'a' # a\n\n" + table},
 		{"codex", crlf("a = '''\n[mcp_servers.ripple]\n'''\n"), crlf("a = '''\n[mcp_servers.ripple]\n'''\n\n" + table)},
@@ -58,6 +60,7 @@ func TestMergeKeepsAllElse(t *testing.T) {
 func TestRefusalChangesNothing(t *testing.T) {
 	for _, c := range []struct{ host, old, cause string }{
 		{"cursor", "{\n\"a\": ", "line 2"},
+		{"cursor", "\xff\xfe{\x00}\x00", "UTF-16"},
 		{"cursor", "[]", "not an object"},
 		{"cursor", `{"mcpServers": 1}`, "not an object"},
 		{"cursor", `{"mcpServers": {}, "mcpServers": {}}`, "twice"},

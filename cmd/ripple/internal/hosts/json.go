@@ -15,6 +15,8 @@ import (
 func mergeJSON(text []byte, list string, settings []setting) (_ []byte, err error) {
 	if len(bytes.TrimSpace(text)) == 0 {
 		text = []byte("{}\n")
+	} else if end := len(bytes.TrimRight(text, " \t\r\n")); !isJSON(text) && isJSON(splice(text, end, len(text), "\n{}")) {
+		text = splice(text, end, len(text), "\n{}\n") // it had only comments
 	}
 	for _, s := range settings {
 		if text, err = setJSON(text, []string{list, entryName, s.key}, literal(s.value)); err != nil {
@@ -32,6 +34,9 @@ func setJSON(text []byte, path []string, value string) ([]byte, error) {
 	}
 	at, place := &root, "its top level"
 	for depth, key := range path {
+		if at.Value.Kind() == 'n' { // as a host leaves a list that it has emptied
+			return setJSON(splice(text, at.StartOffset, at.EndOffset, "{}"), path, value)
+		}
 		object, ok := at.Value.(*hujson.Object)
 		if !ok {
 			return nil, fmt.Errorf("%s is not an object", place)
@@ -58,6 +63,11 @@ func parseJSON(text []byte) (hujson.Value, error) {
 		return root, nil
 	}
 	return hujson.Parse(text) // for the fault's true line
+}
+
+func isJSON(text []byte) bool {
+	_, err := parseJSON(text)
+	return err == nil
 }
 
 func members(object *hujson.Object, keys ...string) (values []*hujson.Value) {

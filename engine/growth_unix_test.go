@@ -1,0 +1,102 @@
+//go:build unix
+
+package engine
+
+import (
+	"fmt"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"ripple/engine/internal/servers/servertest"
+)
+
+// A dialect writes the five-line functions of a generated project.
+type dialect struct {
+	name, extension string
+	head            string // of a file
+	imports         string // of the function %[1]s, from the file %[2]s
+	function        string // named %s, which returns %s
+}
+
+var dialects = []dialect{
+	{"go", ".go", "package p\n\n", "%.0s%.0s", "func %s(n int) int {\n\tn++\n\treturn %s\n}\n\n"},
+	{"python", ".py", "", "from %[2]s import %[1]s\n", "def %s(n):\n    n += 1\n    return %s\n\n\n"},
+	{"typescript", ".ts", "", "import { %[1]s } from './%[2]s'\n", "export function %s(n: number): number {\n  n++\n  return %s\n}\n\n"},
+}
+
+// project returns n functions, so many to a file, of which each but F0 calls an earlier one.
+func (d dialect) project(n, perFile int, callee func(i int) int) map[string]string {
+	files := map[string]string{"go.mod": "module m\n\ngo 1.22\n"}
+	for first := 0; first < n; first += perFile {
+		var b strings.Builder
+		if b.WriteString(d.head); first > 0 {
+			fmt.Fprintf(&b, d.imports, fmt.Sprint("F", callee(first)), fmt.Sprint("f", callee(first)/perFile))
+		}
+		for i := first; i < first+perFile; i++ {
+			result := "n"
+			if i > 0 {
+				result = fmt.Sprintf("F%d(n)", callee(i))
+			}
+			fmt.Fprintf(&b, d.function, fmt.Sprint("F", i), result)
+		}
+		files[fmt.Sprint("f", first/perFile, d.extension)] = b.String()
+	}
+	return files
+}
+
+// BenchmarkGrowth gives the figures in docs/limits.md. Each job is timed at a tenth of its
+// size and then whole, from an empty cache.
+func BenchmarkGrowth(b *testing.B) {
+	shapes := []struct {
+		name    string
+		project func(d dialect, n int) map[string]string
+	}{
+		{"file", func(d dialect, n int) map[string]string { return d.project(n, n, func(i int) int { return i / 2 }) }},
+		{"chain", func(d dialect, n int) map[string]string { return d.project(n, 100, func(i int) int { return i - 1 }) }},
+		{"callers", func(d dialect, n int) map[string]string { return d.project(n, 100, func(int) int { return 0 }) }},
+	}
+	for _, d := range dialects {
+		for _, shape := range shapes {
+			for _, n := range []int{1000, 10_000} {
+				b.Run(fmt.Sprintf("%s/%s/%d", d.name, shape.name, n), func(b *testing.B) {
+					if d.name != "go" {
+						servertest.Need(b, d.name, "")
+					}
+					files := shape.project(d, n)
+					s := newSandbox(b, files)
+					s.commit()
+					own, children := cpuTime(syscall.RUSAGE_SELF), cpuTime(syscall.RUSAGE_CHILDREN)
+					for b.Loop() {
+						s.work("f0"+d.extension, files)
+					}
+					b.ReportMetric((cpuTime(syscall.RUSAGE_SELF)-own).Seconds()/float64(b.N), "cpu-s/op")
+					b.ReportMetric((cpuTime(syscall.RUSAGE_CHILDREN)-children).Seconds()/float64(b.N), "child-cpu-s/op")
+				})
+			}
+		}
+	}
+}
+
+// work indexes a project, asks about F0, edits every function of a file, and asks about that.
+func (s *sandbox) work(file string, files map[string]string) {
+	s.Setenv("RIPPLE_HOME", s.TempDir())
+	s.write(file, files[file])
+	e := s.open()
+	if r := s.impact(e, "F0"); !r.Coverage.Complete || r.Total == 0 {
+		s.Fatalf("%d impacted, with the gaps %q", r.Total, r.Coverage.Gaps)
+	}
+	s.context(e, ContextOptions{Symbols: []string{"F0"}})
+	s.write(file, strings.ReplaceAll(files[file], "(n)\n", "(n + 1)\n"))
+	_, err := e.Impact(s.Context(), ImpactOptions{Tests: true})
+	s.must(err)
+	s.context(e, ContextOptions{})
+	s.must(e.Close())
+}
+
+func cpuTime(who int) time.Duration {
+	var usage syscall.Rusage
+	_ = syscall.Getrusage(who, &usage) // it fails only for an unknown "who"
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+}

@@ -1,0 +1,129 @@
+package workspace
+
+// This file decides what a file is to the index, by its path and then by its content.
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"ripple/engine/internal/language"
+	"ripple/engine/internal/lexer"
+	"ripple/engine/internal/limit"
+	"ripple/engine/internal/settings"
+	"ripple/engine/internal/source"
+)
+
+// Source that is read, but that no type checker should be given.
+var (
+	errMinified  = errors.New("it is minified")
+	errNested    = fmt.Errorf("its brackets are nested more than %d deep", limit.Nesting)
+	errBackslash = errors.New("its name has a backslash, which TypeScript takes for a slash")
+)
+
+// newEntry returns what is known of a file by its path. It passes over testdata and Go's
+// vendor folders, where code is another project's or is broken on purpose.
+func newEntry(file string, project settings.Project) Entry {
+	e := Entry{Path: file}
+	if file == settings.ProjectFile || path.Base(file) == ".gitignore" {
+		e.Role = Config
+		return e
+	}
+	role, lang := Source, language.OfSource(file)
+	if lang == nil {
+		role, lang = Config, language.ConfiguredBy(file)
+	}
+	if lang == nil || role == Source && !project.Wants(file) {
+		return e
+	}
+	for folder := range strings.SplitSeq(path.Dir(file), "/") {
+		if slices.Contains(dependencyFolders, folder) || folder == "testdata" || folder == "vendor" && lang == language.Go {
+			return e
+		}
+	}
+	if e.byShebang = role == Source && language.Of(file) == nil; !e.byShebang {
+		e.Role = role
+	}
+	return e
+}
+
+// watched reports whether a file's content matters.
+func (e Entry) watched() bool { return e.Role != Other || e.byShebang }
+
+// readEntry returns an entry with what the file's content says.
+func (w *Workspace) readEntry(old Entry) Entry {
+	e := Entry{Path: old.Path, Role: old.Role, byShebang: old.byShebang}
+	if e.byShebang {
+		if e.Role = Other; !w.isScript(e.Path) {
+			return e
+		}
+		e.Role = Source
+	}
+	text, err := w.readText(e.Path)
+	if err == nil && e.Role == Source {
+		err = checkSource(e.Path, text)
+	}
+	if err != nil {
+		e.Problem = err.Error()
+	} else {
+		e.Hash, e.Recoded = text.Hash, text.Recoded
+	}
+	return e
+}
+
+// isScript reports whether a file's first line makes it source. A link is no script, as
+// it is most often a second name for source.
+func (w *Workspace) isScript(path string) bool {
+	if info, err := os.Lstat(filepath.Join(w.root, path)); err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	file, err := w.open(path)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	var start [128]byte
+	n, _ := io.ReadFull(file, start[:]) // most are shorter
+	return language.IsScript(string(start[:n]))
+}
+
+func checkSource(file string, text *source.Text) error {
+	switch lang := language.OfSource(file); {
+	case lang == language.TypeScript && isMinified(text.Content):
+		return errMinified
+	case lang == language.TypeScript && strings.Contains(file, `\`):
+		return errBackslash
+	case isTooDeep(text.Content, lang.Syntax):
+		return errNested
+	}
+	return nil
+}
+
+// isMinified reports whether a text is a bundle, which no one edits and which
+// can take a language server minutes.
+func isMinified(text string) bool {
+	const smallest, meanLine = 100 << 10, 2000
+	return len(text) > smallest && len(text) > meanLine*(strings.Count(text, "\n")+1)
+}
+
+// isTooDeep reports whether a text nests past the limit. Only one that seems to is split
+// into tokens, to leave out the brackets in its strings and comments.
+func isTooDeep(text string, syntax *lexer.Syntax) bool {
+	depth := 0
+	for i := 0; i < len(text) && depth <= limit.Nesting; i++ {
+		depth = max(depth+lexer.Token{Kind: lexer.Punct, Start: i}.Nesting(text), 0)
+	}
+	if depth <= limit.Nesting {
+		return false
+	}
+	depth = 0
+	return slices.ContainsFunc(lexer.Tokens(text, syntax), func(t lexer.Token) bool {
+		depth = max(depth+t.Nesting(text), 0)
+		return depth > limit.Nesting
+	})
+}
