@@ -33,10 +33,12 @@ func (e *Engine) Doctor(ctx context.Context, request Request) (Answer, error) {
 		return Answer{}, err
 	}
 
-	files := map[*language.Language]int{}
+	files, strays := map[*language.Language]int{}, map[*language.Language]int{}
 	for _, entry := range snapshot.Entries {
 		if entry.Role == workspace.Source {
 			files[language.OfSource(entry.Path)]++
+		} else if snapshot.IsStray(entry) {
+			strays[language.Of(entry.Path)]++
 		}
 	}
 	answer := Answer{Text: fmt.Sprintf("Project: %s (%s)\n", prose.Printable(project.Root), trustWord(project.Trusted)), Complete: true}
@@ -48,6 +50,8 @@ func (e *Engine) Doctor(ctx context.Context, request Request) (Answer, error) {
 			verdict, healthy := examine(ctx, l, user.Server(l.Name), project)
 			answer.Text += fmt.Sprintf("%s, %s: %s\n", l.Title, prose.Count(files[l], "file"), prose.Printable(verdict))
 			answer.Complete = answer.Complete && healthy
+		} else if strays[l] > 0 {
+			answer.Text += fmt.Sprintf("%s, %s: skipped as too few, unless there is a %s at the top\n", l.Title, prose.Count(strays[l], "file"), l.Config[0])
 		}
 	}
 	return masked(answer), ctx.Err()
@@ -70,14 +74,20 @@ func examine(ctx context.Context, l *language.Language, choice string, project s
 	if err := server.Check(ctx); err != nil {
 		return fmt.Sprintf("%s at %s %v: %s", server, server.Path, err, servers.Remedy(l.Name, choice, project)), false
 	}
+	if l == language.Rust && servers.RustLibrary(server) == "" {
+		return servers.NoRustLibrary, false
+	}
 	return fmt.Sprintf("ok, %s starts, from %s", server, server.Path), true
 }
 
 // Install puts the pinned server of a language into the cache, through npm or the
 // go command. It is the only thing that ripple does over the network.
 func (e *Engine) Install(ctx context.Context, name string) (Answer, error) {
-	if name == "javascript" {
+	switch name {
+	case "javascript":
 		name = language.TypeScript.Name
+	case "cpp", "c++":
+		name = language.C.Name
 	}
 	if language.Named(name) == nil {
 		return Answer{}, usage("there is no server to install for %q: choose %s", name, languageList())

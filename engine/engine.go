@@ -9,7 +9,9 @@ import (
 	"time"
 
 	"ripple/engine/internal/indexer"
+	"ripple/engine/internal/language"
 	"ripple/engine/internal/redact"
+	"ripple/engine/internal/settings"
 	"ripple/engine/internal/workspace"
 )
 
@@ -39,12 +41,15 @@ type project struct {
 // maxIdle is how long a project that no one asks about stays in memory.
 const maxIdle = 30 * time.Minute
 
-// New returns an engine. It reads nothing until it is asked a question.
+// New returns an engine. Until it is asked a question, it reads nothing but the
+// languages that the user's settings define.
 func New(options Options) (*Engine, error) {
 	fence, err := workspace.NewFence(options.Dir, options.Allow)
 	if err != nil {
 		return nil, err
 	}
+	user, _ := settings.LoadUser() // each question reports what is wrong with them
+	language.Define(user.Languages)
 	e := &Engine{fence: fence, noCaptures: options.NoCaptures, projects: map[string]*project{}}
 	e.life, e.end = context.WithCancel(context.Background())
 	return e, nil

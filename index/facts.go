@@ -131,6 +131,9 @@ const (
 	Quoted = "/quoted"
 	// Embedded holds patterns, relative to the project, of files built into code.
 	Embedded = "/embedded"
+	// Linkage holds the keys by which a compiler ties declarations to definitions.
+	// They are the ends of Declare and Define, and become no symbols.
+	Linkage = "/linkage"
 )
 
 // String returns the symbol ID, such as "./src/auth.py:Class.method".
@@ -186,6 +189,12 @@ const (
 	// Convert passes a value as an interface. It is a use of that interface, and
 	// of each method that the value must have to fit it.
 	Convert
+	// Declare says that the user only announces what is defined elsewhere, as a
+	// prototype in a header does.
+	Declare
+	// Define says that the user is what others with the same key declare. In a graph,
+	// it leads from the definition to each of those.
+	Define
 )
 
 // A Shape is a set of methods, for languages in which a type satisfies an

@@ -31,10 +31,12 @@ func Link(files []*File) *Graph {
 	for i, file := range l.input {
 		l.addUses(l.files[i].first, file)
 	}
+	l.pairDefinitions()
 	l.addInheritance()
 	l.addShapes()
-	l.useStarts, l.uses = l.adjacency(l.arcs, arc.forward)
-	l.userStarts, l.users = l.adjacency(l.arcs, arc.backward)
+	forward, backward := l.redirect()
+	l.useStarts, l.uses = l.adjacency(forward, arc.forward)
+	l.userStarts, l.users = l.adjacency(backward, arc.backward)
 	l.countWords()
 	return l.Graph
 }
@@ -46,6 +48,7 @@ type linker struct {
 	builder strings.Builder
 	arcs    []arc
 	bases   map[ID][]ID // of each type that has any, in the order written
+	linkage
 }
 
 // An arc is one use, or one derived override, before equal ones are merged.
@@ -92,7 +95,7 @@ func (l *linker) addOutside() {
 	spaces := map[string]map[string]bool{}
 	for _, file := range l.input {
 		for i := range file.Uses {
-			if to := file.Uses[i].To; strings.HasPrefix(to.Path, "/") {
+			if to := file.Uses[i].To; strings.HasPrefix(to.Path, "/") && to.Path != Linkage {
 				if spaces[to.Path] == nil {
 					spaces[to.Path] = map[string]bool{}
 				}
@@ -143,11 +146,12 @@ func (l *linker) adoptMembers() {
 func (l *linker) addUses(first ID, file *File) {
 	for i := range file.Uses {
 		use := &file.Uses[i]
+		from := first + ID(use.From)
 		to, ok := l.find(use.To)
 		if !ok {
+			l.noteLinkage(from, use)
 			continue
 		}
-		from := first + ID(use.From)
 		l.arcs = append(l.arcs, arc{from, to, use.Kind, 1})
 		if use.Kind&Extend != 0 {
 			if l.bases == nil {

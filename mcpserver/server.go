@@ -24,7 +24,7 @@ import (
 // defaultWait stays below the minute after which many hosts give up on a call.
 const defaultWait = 45 * time.Second
 
-const instructions = `ripple answers from type checkers (Go, Python, TypeScript, JavaScript), on the files as they are now; no indexing step is needed.
+const instructions = `ripple answers from type checkers (Go, Python, TypeScript, JavaScript, Rust, C, C++, Java), on the files as they are now; no indexing step is needed.
 - To learn who uses a symbol, what a change breaks or which tests to run, call find_impact instead of grep.
 - Before editing or reviewing code, call compile_context instead of reading whole files.
 - When a command of the user's has failed, call pack.

@@ -29,7 +29,7 @@ func newRoot() *cobra.Command {
 	root := &cobra.Command{
 		Use: "ripple",
 		Long: `ripple tells what a change can break and what must be read to make it, from the
-type checkers of Go, Python, TypeScript and JavaScript.
+type checkers of Go, Python, TypeScript, JavaScript, Rust, C, C++ and Java.
 
 Exit codes: 0 done, 1 failed, 2 wrong usage.`,
 		Example: `  ripple impact Context.Get

@@ -31,9 +31,10 @@ func TestScript(t *testing.T) {
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"commit": positive(commit),
-			"exits":  positive(exits),
-			"need":   positive(need),
+			"commit":  positive(commit),
+			"exits":   positive(exits),
+			"program": positive(program),
+			"need":    positive(need),
 		},
 	})
 }
@@ -80,12 +81,20 @@ func exits(ts *testscript.TestScript, args []string) {
 	}
 }
 
+func program(ts *testscript.TestScript, args []string) {
+	for _, name := range args {
+		if _, err := exec.LookPath(name); err != nil {
+			lack(ts.Value(testKey{}).(ender), "install "+name+", and put it on PATH")
+		}
+	}
+}
+
 // verdicts holds a func() error for each choice of server, so that each is tried once.
 var verdicts sync.Map
 
 func need(ts *testscript.TestScript, args []string) {
 	if len(args) < 1 || len(args) > 2 || samples[args[0]] == nil {
-		ts.Fatalf("usage: need go|python|typescript [SERVER]")
+		ts.Fatalf("usage: need LANGUAGE [SERVER]")
 	}
 	settings := map[string]string{}
 	if len(args) == 2 {
@@ -105,6 +114,9 @@ var samples = map[string]map[string]string{
 	"go":         shop,
 	"python":     {"a.py": "x = 1\n"},
 	"typescript": {"a.ts": "export const x = 1\n"},
+	"rust":       {"lib.rs": "fn f() {}\n"},
+	"c":          {"a.c": "int x;\n"},
+	"java":       {"A.java": "class A {}\n"},
 }
 
 // doctor returns what "ripple doctor" says of a project, if that is not all well.

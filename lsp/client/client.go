@@ -31,6 +31,12 @@ type Options struct {
 	Initialization any            // sent as initializationOptions
 	Settings       map[string]any // answers workspace/configuration, by dotted section
 
+	// Ready reads the notifications of a server that has its own way to say whether
+	// it has loaded the project. It is taken to be loading until it says otherwise,
+	// and its reports of progress then mean nothing.
+	Ready        func(method string, params json.RawMessage) (ready, said bool)
+	Experimental map[string]any // the client's capabilities beyond the standard
+
 	// Patience is how long the server may owe an answer without giving any,
 	// before it is ended as hung. Zero means two minutes.
 	Patience time.Duration
@@ -75,6 +81,9 @@ func Start(ctx context.Context, options Options) (*Client, error) {
 		deaf: make(chan struct{}), pending: map[uint64]chan<- *incoming{},
 	}
 	c.life, c.end = context.WithCancelCause(context.Background())
+	if options.Ready != nil {
+		c.work.report(loading, "begin")
+	}
 	go c.listen()
 	go c.watch()
 	if err := c.initialize(ctx); err != nil {
@@ -87,6 +96,7 @@ func Start(ctx context.Context, options Options) (*Client, error) {
 // Diagnostics are declared as pulled, and never pulled, so that servers do not
 // compute them. File watching is declared, so that servers do not watch.
 const capabilities = `{
+	"experimental": %s,
 	"window": {"workDoneProgress": true},
 	"workspace": {
 		"configuration": true,
@@ -95,17 +105,24 @@ const capabilities = `{
 	},
 	"textDocument": {
 		"diagnostic": {"dynamicRegistration": true},
-		"documentSymbol": {"hierarchicalDocumentSymbolSupport": true}
+		"documentSymbol": {
+			"hierarchicalDocumentSymbolSupport": true,
+			"symbolKind": {"valueSet": [1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,22,23,24,25,26]}
+		}
 	}
 }`
 
 func (c *Client) initialize(ctx context.Context) error {
+	experimental, err := json.Marshal(c.options.Experimental)
+	if err != nil {
+		return err
+	}
 	var result struct{ ServerInfo struct{ Version string } }
-	err := c.Call(ctx, "initialize", map[string]any{
+	err = c.Call(ctx, "initialize", map[string]any{
 		"processId":             os.Getpid(),
 		"rootUri":               protocol.URI(c.options.Root),
 		"workspaceFolders":      c.folders(),
-		"capabilities":          json.RawMessage(capabilities),
+		"capabilities":          json.RawMessage(fmt.Appendf(nil, capabilities, experimental)),
 		"initializationOptions": c.options.Initialization,
 	}, &result)
 	if err != nil {

@@ -29,12 +29,28 @@ func (c *Client) handle(method string, data json.RawMessage) any {
 	case "workspace/applyEdit":
 		return map[string]bool{"applied": false}
 	case "$/progress":
-		if decode() {
+		if c.answered.Add(1); c.options.Ready == nil && decode() {
 			c.work.report(string(params.Token), params.Value.Kind)
-			c.answered.Add(1)
 		}
+	default:
+		c.noteReadiness(method, data)
 	}
 	return nil
+}
+
+// loading is the task of a server that is not ready. No token is spelled so in JSON.
+const loading = "loading"
+
+func (c *Client) noteReadiness(method string, data json.RawMessage) {
+	if c.options.Ready == nil {
+		return
+	}
+	switch ready, said := c.options.Ready(method, data); {
+	case said && ready:
+		c.work.report(loading, "end")
+	case said:
+		c.work.report(loading, "begin")
+	}
 }
 
 // section returns the part of the settings at a dotted path, or nil.

@@ -16,6 +16,9 @@ type DocumentSymbol struct {
 	Range          lsp.Range        `json:"range"`          // the whole declaration
 	SelectionRange lsp.Range        `json:"selectionRange"` // its name
 	Children       []DocumentSymbol `json:"children,omitempty"`
+
+	// Location stands for both ranges in the flat outline of an older server.
+	Location *lsp.Location `json:"location,omitempty"`
 }
 
 // Locations is the answer to a request such as textDocument/definition. It

@@ -53,8 +53,7 @@ func (c *Coverage) add(gap string) { c.Gaps, c.Complete = append(slices.Clip(c.G
 // are true can hold code of a language that it does, so callers may be missing.
 var otherLanguages = map[string]bool{
 	".vue": true, ".svelte": true, ".astro": true, ".pyx": true, ".templ": true,
-	".rs": false, ".c": false, ".cc": false, ".cpp": false, ".java": false, ".kt": false, ".scala": false,
-	".cs": false, ".swift": false, ".rb": false, ".php": false, ".ipynb": false,
+	".kt": false, ".scala": false, ".cs": false, ".swift": false, ".rb": false, ".php": false, ".ipynb": false,
 }
 
 func (c *Coverage) addOthers(files map[string][]string) {
@@ -93,10 +92,12 @@ func ofView(v *indexer.View) Coverage {
 			}
 		}
 	}
-	others := map[string][]string{}
+	others, strays := map[string][]string{}, map[*language.Language]int{}
 	for _, e := range v.Snapshot.Entries {
 		if _, ok := otherLanguages[path.Ext(e.Path)]; ok && language.Of(e.Path) == nil {
 			others[path.Ext(e.Path)] = append(others[path.Ext(e.Path)], e.Path)
+		} else if v.Snapshot.IsStray(e) {
+			strays[language.Of(e.Path)]++
 		} else if e.Minified() {
 			cov.Skipped = append(cov.Skipped, e.Path+" (minified)")
 		} else if e.Role == workspace.Source && e.Problem != "" {
@@ -107,6 +108,11 @@ func ofView(v *indexer.View) Coverage {
 		cov.add(fmt.Sprintf("still indexing, with %d of %s done; ask again for the whole answer", total-pending, prose.Count(total, "file")))
 	}
 	cov.addOthers(others)
+	for _, l := range language.All() {
+		if strays[l] > 0 {
+			cov.Skipped = append(cov.Skipped, prose.Count(strays[l], "stray "+l.Title+" file"))
+		}
+	}
 	for _, o := range v.Snapshot.Omissions {
 		if o.Gap {
 			cov.add(fmt.Sprintf("%s/ is %s", o.Path, o.Reason))

@@ -70,12 +70,22 @@ func (r *Result) targets(foreign bool) map[index.Ref]index.UseKind {
 }
 
 func addTargets(targets map[index.Ref]index.UseKind, g *index.Graph, id index.ID, foreign bool) {
-	targets[g.Ref(id)] = ^(index.Convert | index.Unwritten)
-	for _, base := range overridden(nil, g, id) {
-		if foreign || !isForeign(g, base) {
-			targets[g.Ref(base)] |= dispatched
+	add := func(id index.ID, kinds index.UseKind) {
+		for _, twin := range append(twins(g, id), id) {
+			targets[g.Ref(twin)] |= kinds
 		}
 	}
+	add(id, ^(index.Convert | index.Unwritten))
+	for _, base := range overridden(nil, g, id) {
+		if foreign || !isForeign(g, base) {
+			add(base, dispatched)
+		}
+	}
+}
+
+// twins returns the symbols that declare or define the same thing as a symbol, in other files.
+func twins(g *index.Graph, id index.ID) []index.ID {
+	return append(g.Declarations(id), g.Definitions(id)...)
 }
 
 func usesOf(g *index.Graph, user index.ID, targets map[index.Ref]index.UseKind) []Site {
@@ -160,7 +170,9 @@ func (r *Result) DirectSites(read Reader) []Site {
 		}
 		for _, relative := range closure(closure(nil, seed.ID, g.Uses), seed.ID, g.Users) {
 			if g.Kind(relative) != index.KindOutside {
-				sites = append(sites, declarations(g, relative, read)...)
+				for _, twin := range append(twins(g, relative), relative) {
+					sites = append(sites, declarations(g, twin, read)...)
+				}
 			}
 		}
 	}

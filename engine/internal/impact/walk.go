@@ -182,6 +182,9 @@ func (d direct) addRelatives() {
 	for _, base := range closure(nil, d.id, d.g.Uses) {
 		d.add(index.Edge{Other: base, Kinds: index.Override}, Implementation, implementationScore*byDispatch, change.None, false)
 	}
+	for _, twin := range twins(d.g, d.id) {
+		d.add(index.Edge{Other: twin, Kinds: index.Define}, Implementation, implementationScore, change.None, false)
+	}
 	contract := d.seed.Breaking() || d.g.Kind(d.g.Parent(d.id)) == index.KindInterface
 	for _, heir := range closure(nil, d.id, d.g.Users) {
 		d.add(index.Edge{Other: heir, Kinds: index.Override}, Implementation, implementationScore, change.None, contract)

@@ -28,7 +28,7 @@ func loadSetup(snapshot *workspace.Snapshot) (setup, error) {
 	var errTrust, errUser error
 	s.trusted, errTrust = settings.Trusted(s.root)
 	s.user, errUser = settings.LoadUser()
-	if s.key = analysis.MixString(0, strings.Join(s.goTags, " ")); s.trusted {
+	if s.key = analysis.MixString(language.Key(), strings.Join(s.goTags, " ")); s.trusted {
 		s.key++
 	}
 	for _, lang := range language.All() {

@@ -24,6 +24,13 @@ type Language struct {
 	// TestFiles holds patterns for the names of files that only tests use, and
 	// TestFolders the names of folders that hold nothing else.
 	TestFiles, TestFolders []string
+
+	// MayStray is set if projects in other languages often hold a few such files.
+	// See [Strays].
+	MayStray bool
+
+	// Server is set for a language that the user's settings define.
+	Server *Server
 }
 
 // The built-in languages.
@@ -54,10 +61,52 @@ var (
 		TestFiles:   []string{"*.test.*", "*.spec.*"},
 		TestFolders: []string{"__tests__", "__mocks__", "tests", "test"},
 	}
+	Rust = &Language{
+		Name:        "rust",
+		Title:       "Rust",
+		Extensions:  []string{".rs"},
+		Syntax:      lexer.Rust,
+		Config:      []string{"Cargo.toml"},
+		TestFiles:   []string{"tests.rs"},
+		TestFolders: []string{"tests", "benches"},
+		MayStray:    true,
+	}
+	// C stands for C++ too, as the two share headers and symbols.
+	C = &Language{
+		Name:        "c",
+		Title:       "C/C++",
+		Extensions:  []string{".c", ".h", ".cc", ".cpp", ".cxx", ".hh", ".hpp", ".hxx"},
+		Syntax:      lexer.C,
+		Config:      []string{"compile_flags.txt"},
+		TestFiles:   []string{"*_test.*", "*_tests.*", "*_unittest.*", "*-test.*", "test_*"},
+		TestFolders: []string{"tests", "test", "unittests"},
+		MayStray:    true,
+	}
+	Java = &Language{
+		Name:        "java",
+		Title:       "Java",
+		Extensions:  []string{".java"},
+		Syntax:      lexer.Java,
+		Config:      []string{"pom.xml", "build.gradle", "build.gradle.kts", "libs.versions.toml"},
+		TestFiles:   []string{"*Test.java", "*Tests.java"},
+		TestFolders: []string{"test", "tests", "androidTest", "testFixtures"},
+		MayStray:    true,
+	}
 )
 
-// All returns the languages, in the order in which answers name them.
-func All() []*Language { return []*Language{Go, Python, TypeScript} }
+var builtIn = []*Language{Go, Python, TypeScript, Rust, C, Java}
+
+// BuiltIn returns the languages that need no settings. The caller must not change them.
+func BuiltIn() []*Language { return builtIn }
+
+// All returns the languages, in the order in which answers name them. The caller
+// must not change them.
+func All() []*Language {
+	if all := withDefined.Load(); all != nil {
+		return *all
+	}
+	return builtIn
+}
 
 // Named returns the language of that name, or nil.
 func Named(name string) *Language {
@@ -100,7 +149,7 @@ func matchesName(patterns []string, file string) bool {
 		if !strings.Contains(pattern, "*") {
 			return pattern == name
 		}
-		ok, _ := path.Match(pattern, name) // the patterns are constants
+		ok, _ := path.Match(pattern, name) // a bad pattern matches nothing
 		return ok
 	})
 }

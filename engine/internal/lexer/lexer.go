@@ -105,13 +105,15 @@ func (l *lexer) next() {
 	case c <= ' ':
 		l.pos++
 	case '0' <= c && c <= '9':
-		l.emit(Number, l.nameEnd(l.pos))
+		l.emit(Number, l.numberEnd())
 	case l.Markup && l.at(l.pos, "//") && (strings.HasSuffix(l.text[:l.pos], "http:") || strings.HasSuffix(l.text[:l.pos], "https:")):
 		l.emit(String, l.pos+len("//")) // an address in prose
+	case l.at(l.pos, l.BlockComment[0]):
+		l.emit(Comment, l.commentEnd())
 	case l.at(l.pos, l.LineComment):
 		l.emit(Comment, l.find(l.pos, "\n"))
-	case l.at(l.pos, l.BlockComment[0]):
-		l.emit(Comment, l.find(l.pos+len(l.BlockComment[0]), l.BlockComment[1])+len(l.BlockComment[1]))
+	case c == '\'' && l.Lifetimes && l.lifetime():
+	case l.RawString != nil && l.rawString():
 	default:
 		end := l.nameEnd(l.pos)
 		switch {
@@ -125,6 +127,45 @@ func (l *lexer) next() {
 			l.punctuation(c)
 		}
 	}
+}
+
+func (l *lexer) numberEnd() int {
+	end := l.nameEnd(l.pos)
+	for l.DigitQuotes && end < len(l.text) && l.text[end] == '\'' && l.nameEnd(end+1) > end+1 {
+		end = l.nameEnd(end + 1)
+	}
+	return end
+}
+
+func (l *lexer) commentEnd() int {
+	opener, closer := l.BlockComment[0], l.BlockComment[1]
+	pos := l.pos + len(opener)
+	for depth := 1; depth > 0 && pos < len(l.text); depth-- {
+		end := l.find(pos, closer)
+		if l.NestedComments {
+			depth += strings.Count(l.text[pos:end], opener)
+		}
+		pos = end + len(closer)
+	}
+	return pos
+}
+
+// lifetime scans 'a as one name, unless it is the start of 'a'.
+func (l *lexer) lifetime() bool {
+	end := l.nameEnd(l.pos + 1)
+	if end == l.pos+1 || strings.HasPrefix(l.text[end:], "'") {
+		return false
+	}
+	l.emit(Name, end)
+	return true
+}
+
+func (l *lexer) rawString() bool {
+	opener, closer := l.RawString(l.text[l.pos:])
+	if opener != "" {
+		l.emit(String, l.find(l.pos+len(opener), closer)+len(closer))
+	}
+	return opener != ""
 }
 
 func (l *lexer) nameEnd(pos int) int {

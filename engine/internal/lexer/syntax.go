@@ -1,5 +1,7 @@
 package lexer
 
+import "strings"
+
 // A Syntax is the little that the lexer must know of a language.
 type Syntax struct {
 	LineComment  string
@@ -22,6 +24,14 @@ type Syntax struct {
 	Markup     bool // prose may stand between tags
 	Indented   bool // indentation makes blocks
 	Docstrings bool // a string that is a whole statement is a comment
+
+	NestedComments bool // a block comment may hold others
+	Lifetimes      bool // an apostrophe before a name opens no literal, unless one follows it
+	DigitQuotes    bool // an apostrophe may separate digits
+
+	// RawString returns the opener and the closer of the raw string that a text
+	// starts with, if its closer depends on its opener.
+	RawString func(text string) (opener, closer string)
 }
 
 // A Quote is one form of string literal.
@@ -76,4 +86,56 @@ var (
 		Regexps:   true,
 		Markup:    true,
 	}
+
+	Rust = &Syntax{
+		LineComment:    "//",
+		BlockComment:   [2]string{"/*", "*/"},
+		Quotes:         []Quote{{Open: `"`, Close: `"`, Multiline: true}, {Open: "'", Close: "'"}},
+		QuotePrefixes:  "bc",
+		Imports:        []string{"use"},
+		NestedComments: true,
+		Lifetimes:      true,
+		RawString:      hashedString,
+	}
+
+	C = &Syntax{
+		LineComment:   "//",
+		BlockComment:  [2]string{"/*", "*/"},
+		Quotes:        []Quote{{Open: `"`, Close: `"`}, {Open: "'", Close: "'"}},
+		QuotePrefixes: "uUL8",
+		DigitQuotes:   true,
+		RawString:     delimitedString,
+	}
+
+	Java = &Syntax{
+		LineComment:  "//",
+		BlockComment: [2]string{"/*", "*/"},
+		Quotes:       []Quote{{Open: `"""`, Close: `"""`, Multiline: true}, {Open: `"`, Close: `"`}, {Open: "'", Close: "'"}},
+		NameBytes:    "$",
+		Imports:      []string{"import", "package"},
+	}
 )
+
+// hashedString recognizes Rust's r#"text"#.
+func hashedString(text string) (opener, closer string) {
+	hashes, raw := strings.CutPrefix(strings.TrimLeft(text, "bc"), "r")
+	rest := strings.TrimLeft(hashes, "#")
+	if !raw || !strings.HasPrefix(rest, `"`) {
+		return "", ""
+	}
+	return text[:len(text)-len(rest)+1], `"` + hashes[:len(hashes)-len(rest)]
+}
+
+// delimitedString recognizes C++'s R"tag(text)tag".
+func delimitedString(text string) (opener, closer string) {
+	const maxTag = 16
+	rest, raw := strings.CutPrefix(strings.TrimLeft(text, "uUL8"), `R"`)
+	if !raw {
+		return "", ""
+	}
+	tag, _, ok := strings.Cut(rest[:min(len(rest), maxTag+1)], "(")
+	if !ok {
+		return "", ""
+	}
+	return text[:len(text)-len(rest)+len(tag)+1], ")" + tag + `"`
+}

@@ -22,11 +22,15 @@ import (
 
 var (
 	alarm = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(?:E  |>   |panic:|fatal error:|Traceback |Exception in|Caused by:)|\bFAIL(?:ED)?\b|\w*(?:Error|Exception)(?: \[\w+\])?:|\berror(?:\[\w+\]| TS\d+)?:|panicked at|^\S+\.go:\d+:\d+: `)
+		return regexp.MustCompile(`^(?:E  |>   |panic:|fatal error:|Traceback |Exception in|Caused by:)|\bFAIL(?:ED)?\b|\w*(?:Error|Exception)(?: \[\w+\])?:|\berror(?:\[\w+\]| TS\d+)?:|panicked at|:\d+: Failure$|^\[ERROR\] |^\S+\.go:\d+:\d+: `)
 	})
 	// failedTest matches how Go, pytest and unittest name a test that failed.
 	failedTest = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`--- FAIL: ([\pL\pN_]+)|(?:FAILED|ERROR) ([^\n:]+?\.py)::([\pL\pN_:]+)|(?m)^(?:FAIL|ERROR): ([\pL\pN_]+) \(`)
+	})
+	// failedPath matches how cargo, GoogleTest, Maven and Gradle do: with more of its path.
+	failedPath = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?m)^test (\S+) \.\.\. FAILED|^\[  FAILED  \] (?:\w+/)?(\w+\.\w+)|^\[ERROR\] +([\w.$]+\.\w+)(?::\d|\S* +(?:-- )?Time elapsed)|^(\w+(?: > \w+)+)\S* FAILED`)
 	})
 	// unnamedTest matches the first line of a test that is a call with a function in it.
 	unnamedTest = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\s*(?:Deno\.)?(?:it|test)(?:\.\w+)*\s*[(\x60]`) })
@@ -162,6 +166,9 @@ func (p *packer) around(file string, line int, reason string) piece {
 // namedTests returns the tests that the output says have failed.
 func (p *packer) namedTests() (tests []index.ID) {
 	matches := failedTest().FindAllStringSubmatch(p.Output.Text, 10*maxPlaces)
+	for _, m := range failedPath().FindAllStringSubmatch(p.Output.Text, 10*maxPlaces) {
+		matches = append(matches, []string{m[0], strings.NewReplacer("$", ".", " > ", ".").Replace(strings.Join(m[1:], "")), "", "", ""})
+	}
 	if len(matches) == 0 {
 		return nil
 	}
@@ -175,7 +182,10 @@ func (p *packer) namedTests() (tests []index.ID) {
 		name := "." + strings.ReplaceAll(m[1]+m[3]+m[4], "::", ".")
 		ids := slices.DeleteFunc(slices.Clone(byName[index.Ref{Name: name}.Member()]), func(id index.ID) bool {
 			ref := p.g.Ref(id)
-			return !strings.HasSuffix("."+ref.Name, name) || m[2] != "" && path.Base(ref.Path) != path.Base(m[2])
+			if m[2] != "" {
+				return !strings.HasSuffix("."+ref.Name, name) || path.Base(ref.Path) != path.Base(m[2])
+			}
+			return !strings.HasSuffix("."+ref.Name, name) && !strings.HasSuffix(name, "."+ref.Name)
 		})
 		if id, ok := best(ids, func(id index.ID) int { return p.evidence(p.g.Ref(id).Path) }); ok && !slices.Contains(tests, id) && len(tests) < maxPlaces {
 			tests = append(tests, id)

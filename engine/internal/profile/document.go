@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sourcegraph/go-lsp"
+
 	"ripple/engine/internal/analysis"
 	"ripple/engine/internal/lexer"
 	"ripple/engine/internal/source"
@@ -26,6 +28,10 @@ type Document struct {
 	Global bool // other files see its declarations without importing it
 
 	Mentions []Mention // in source order, but for those that are Requested or Declared
+
+	// StandIns holds the places, past the end of the text, at which the server is shown
+	// the names that it may pass over where they stand.
+	StandIns map[string]lsp.Position
 
 	test     bool
 	names    map[string]int // of symbols
@@ -57,6 +63,7 @@ const (
 	Inferred                         // a member whose type may depend on all of its class
 	ResultIsValue                    // the name at Detail.Result is a value of the type, not the type
 	Operator                         // a member that is used without being named
+	Linked                           // it may be declared in one file and defined in another
 )
 
 // A Binding is a name that a file takes from another module, or passes on.
@@ -91,6 +98,15 @@ type Mention struct {
 	// It is zero for none, as the first mention is never such a call.
 	Receiver int
 
+	// Same is the index of an earlier mention that is certain to mean the same, or zero.
+	Same int
+
+	// Foreign names the method that this one overrides, if that is not in the project.
+	Foreign string
+
+	// Required is set if the file cannot be understood unless the mention is resolved.
+	Required bool
+
 	// Dependency is the module outside the project that a Module mention means,
 	// if it means none inside.
 	Dependency string
@@ -114,6 +130,7 @@ const (
 	Own                    // as the class of the method that it is in
 	Declared               // as the symbol whose declared name it is
 	Requested              // among offers
+	Inherited              // in the bases of the class of the method that it is in
 )
 
 // Read outlines a file. The server's outline is ignored if the profile has its own.
@@ -125,7 +142,8 @@ func (p *Profile) Read(path string, text *source.Text, outline []protocol.Docume
 		test:    p.Language.IsTest(path),
 		names:   map[string]int{},
 	}
-	if d.isMalformed(strings.HasSuffix(path, "sx") || strings.HasSuffix(path, ".js")) {
+	// The branches of a conditional need not have balanced brackets. Nothing is known of the user's languages.
+	if p.Included == nil && p.Language.Server == nil && d.isMalformed(strings.HasSuffix(path, "sx") || strings.HasSuffix(path, ".js")) {
 		d.File.Gaps = append(d.File.Gaps, "syntax errors may hide some uses")
 	}
 	p.Outline(d, outline)

@@ -6,13 +6,18 @@
 package profile
 
 import (
+	"context"
 	"path"
 	"slices"
 	"strings"
 
+	"github.com/sourcegraph/go-lsp"
+
 	"ripple/engine/internal/analysis"
 	"ripple/engine/internal/language"
 	"ripple/engine/internal/servers"
+	"ripple/engine/internal/source"
+	"ripple/index"
 	"ripple/lsp/protocol"
 )
 
@@ -65,7 +70,54 @@ type Profile struct {
 	// Structural is set if a class satisfies an interface by having its members.
 	// AskImplementations is set if the server can say so itself.
 	Structural, AskImplementations bool
+
+	// NamesConstructors is set if a constructor is the member that has its type's name.
+	NamesConstructors bool
+
+	// Direct is set if the server's answers never stop at an import.
+	Direct bool
+
+	// Spelled is set if a mention can mean only a symbol of its own name. The server may
+	// answer for the code around a token that it did not understand.
+	Spelled bool
+
+	// ReadsDisk is set if the server answers about files that are not open.
+	ReadsDisk bool
+
+	// Unannounced is set if the server may not say that it is still loading.
+	Unannounced bool
+
+	// InFlight is how many files the server can work on at once, if it has a limit.
+	// They are then opened one by one.
+	InFlight int
+
+	// Adapt returns the text that the server is shown for a file. What the file holds
+	// must keep its lines and columns.
+	Adapt func(path string, text *source.Text) string
+
+	// Included reports whether a file's text becomes part of others. The server does not
+	// follow edits to such a file, and they can change the outlines of the others.
+	Included func(path string) bool
+
+	// Locate stands in for textDocument/definition. Linkage returns the compiler's key for
+	// the declaration at a place, with index.Declare or index.Define.
+	Locate  func(ctx context.Context, call Call, at lsp.TextDocumentPositionParams) (protocol.Locations, error)
+	Linkage func(ctx context.Context, call Call, at lsp.TextDocumentPositionParams, symbol *index.Symbol) (string, index.UseKind, error)
+
+	// Overridden is the request that leads from a method's name to the one it implements.
+	// Without it, an Inherited mention is looked up in the bases.
+	Overridden string
+
+	// Unseen is the gap of a file in which the server resolves nothing, if that can be
+	// told. Unfound is that of a file with a Required mention that it does not resolve.
+	Unseen, Unfound string
 }
+
+// A Call sends a request to the server.
+type Call func(ctx context.Context, method string, params, result any) error
+
+// Mirror stands for the absolute path of the server's copy, in the text of a setup's file.
+const Mirror = "<ripple-mirror>"
 
 // A Setup says what a server needs beside a copy of the source files. Paths are
 // relative to the copy, with forward slashes.
@@ -79,16 +131,33 @@ type Setup struct {
 
 	Initialization any
 	Settings       map[string]any
+
+	// Basis stands for Files and Links in deciding whether all facts are stale. It is
+	// for files that list the source, and so change with every file that is added.
+	Basis map[string]string
+
+	Gaps []string // of every file
 }
 
 // Of returns the profile of a language, or nil.
 func Of(l *language.Language) *Profile {
-	for _, p := range []*Profile{python, typescript, golang} {
+	if l.Server != nil {
+		return defined(l)
+	}
+	for _, p := range []*Profile{python, typescript, golang, rust, clang, java} {
 		if p.Language == l {
 			return p
 		}
 	}
 	return nil
+}
+
+// Shown returns the text that the server is shown for a file.
+func (p *Profile) Shown(path string, text *source.Text) string {
+	if p.Adapt == nil {
+		return text.Content
+	}
+	return p.Adapt(path, text)
 }
 
 // ID returns LSP's identifier for the language of a file.

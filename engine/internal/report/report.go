@@ -197,6 +197,8 @@ func (b *builder) addEntries() {
 		}
 		if use := useOf(hit.Kinds); hit.Wraps() {
 			e.Use = "wraps"
+		} else if hit.Kinds&index.Define != 0 && len(r.Graph.Definitions(hit.ID)) > 0 {
+			e.Use = "declares"
 		} else if use != "calls" && hit.Role != impact.Implementation {
 			e.Use = use
 		}

@@ -145,7 +145,14 @@ func (a *analyzer) settle(job *analysis.Job) {
 	s.server, s.missing = a.findServer()
 	s.setup = a.profile.Setup(job.Tree, a.project, s.server)
 	s.basis = identify(s.server, s.missing)
-	for _, entries := range []map[string]string{s.setup.Files, s.setup.Links} {
+	if a.profile.Language.Server != nil {
+		s.basis = analysis.Mix(s.basis, language.Key())
+	}
+	hashed := []map[string]string{s.setup.Files, s.setup.Links}
+	if s.setup.Basis != nil {
+		hashed = []map[string]string{s.setup.Basis}
+	}
+	for _, entries := range hashed {
 		for _, path := range slices.Sorted(maps.Keys(entries)) {
 			s.basis = analysis.MixString(analysis.MixString(s.basis, path), strings.ReplaceAll(entries[path], a.project.Root, ""))
 		}

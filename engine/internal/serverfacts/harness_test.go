@@ -185,7 +185,7 @@ func (h *harness) describe() string {
 
 const (
 	flagNames = "testcode testcase public implicit generated"
-	useNames  = "call exact read write construct copy import extend override unwritten"
+	useNames  = "call exact read write construct copy import extend override unwritten decorate convert declare define"
 )
 
 func bitNames[T ~uint8 | ~uint16](bits T, names string) (s string) {

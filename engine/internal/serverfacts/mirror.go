@@ -57,7 +57,7 @@ func newMirror(name string) (*mirror, error) {
 		} else if !free {
 			continue
 		}
-		if err := os.RemoveAll(root); err != nil {
+		if err := errors.Join(m.clear(), os.Mkdir(m.scratch(), 0o700)); err != nil {
 			return nil, errors.Join(err, m.lock.Close())
 		}
 		return m, nil
@@ -91,7 +91,12 @@ func sweepMirrors(dir string) {
 	}
 }
 
-func (m *mirror) remove() error { return errors.Join(os.RemoveAll(m.root), m.lock.Close()) }
+// scratch returns the folder that the server runs in, and may fill.
+func (m *mirror) scratch() string { return m.root + ".scratch" }
+
+func (m *mirror) clear() error { return errors.Join(os.RemoveAll(m.root), os.RemoveAll(m.scratch())) }
+
+func (m *mirror) remove() error { return errors.Join(m.clear(), m.lock.Close()) }
 
 func (m *mirror) abs(file string) string { return filepath.Join(m.root, filepath.FromSlash(file)) }
 
@@ -115,18 +120,18 @@ func (m *mirror) write(file, content string) error {
 
 // fill copies the source and the setup's files, and then makes the links. No
 // file is added after that, so nothing is ever written through a link.
-func (m *mirror) fill(texts *texts, setup profile.Setup, project string) error {
+func (m *mirror) fill(p *profile.Profile, texts *texts, setup profile.Setup, project string) error {
 	for _, file := range texts.paths {
 		text, err := texts.of(file)
 		if err == nil {
-			err = m.write(file, text.Content)
+			err = m.write(file, p.Shown(file, text))
 		}
 		if err != nil {
 			return err
 		}
 	}
 	for file, content := range setup.Files {
-		if err := m.write(file, content); err != nil {
+		if err := m.write(file, strings.ReplaceAll(content, profile.Mirror, filepath.ToSlash(m.root))); err != nil {
 			return err
 		}
 	}

@@ -26,6 +26,7 @@ var (
 	languageFlag = flag.String("language", "python", "its language")
 	serverFlag   = flag.String("server", "", "the server, if not the best one present; for Go, none means the built-in analyzer")
 	sampleFlag   = flag.Int("sample", 200, "how many symbols to compare")
+	shareFlag    = flag.Float64("share", 0.99, "the least share of the references that passes")
 	symbolFlag   = flag.String("symbol", "", "compare only the symbol of this name")
 	examplesFlag = flag.Int("examples", 4, "how many places to show for each kind of difference")
 	dumpFlag     = flag.String("dump", "", "write all the facts to this file")
@@ -56,7 +57,7 @@ func TestReferences(t *testing.T) {
 		facts = builtInFacts(t, h.tree).facts
 	}
 	if *sampleFlag > 0 {
-		compareWithReferences(t, h, facts, *sampleFlag).check(t, 0.99)
+		compareWithReferences(t, h, facts, *sampleFlag).check(t, *shareFlag)
 	}
 }
 
@@ -85,6 +86,7 @@ func compareWithReferences(t *testing.T, h *harness, facts map[string]*index.Fil
 		t.Fatal(err)
 	}
 	uses, declared, sites, candidates := tabulate(h, facts)
+	graph := index.Link(slices.Collect(maps.Values(facts)))
 	c := &comparison{differences: map[string][]string{}}
 	for _, ref := range candidates[:min(sample, len(candidates))] {
 		theirs := references(t, s, facts[ref.Path], ref.Name)
@@ -95,6 +97,9 @@ func compareWithReferences(t *testing.T, h *harness, facts map[string]*index.Fil
 		}
 		for _, at := range theirs {
 			kind := classifyTheirs(h, ref, at, uses[at], declared[at])
+			if strings.HasPrefix(kind, "only the server:") && h.language == language.C {
+				kind = classifyUnspelled(graph, ref, at, uses[at], kind)
+			}
 			if kind != onlyDeclaration && kind != onlyComment {
 				c.theirs++
 			}
@@ -130,6 +135,16 @@ func references(t *testing.T, s *session, file *index.File, name string) []site 
 			if strings.ContainsAny(text.Content[offset:min(offset+1, len(text.Content))], `"'`) {
 				offset++
 			}
+			if offset == len(text.Content) { // among what the profile has added
+				continue
+			}
+			// The range may take in a qualifier, or "new", before the name.
+			whole := text.Content[offset:max(offset, profile.Offset(text, place.Range.End))]
+			whole, _, _ = strings.Cut(whole, "(")
+			whole, _, _ = strings.Cut(whole, "<")
+			if n := strings.LastIndex(whole, index.Ref{Name: name}.Member()); n > 0 && s.profile.NamesConstructors {
+				offset += n
+			}
 			if line, col := text.Position(offset); !slices.Contains(sites, site{path, line, col}) {
 				sites = append(sites, site{path, line, col})
 			}
@@ -164,6 +179,33 @@ func classifyTheirs(h *harness, ref index.Ref, at site, uses []index.Use, declar
 		return "only the server: ripple names another symbol there"
 	}
 	return "only the server: ripple has nothing there"
+}
+
+// classifyUnspelled looks for a reference that the graph has, though not as a use of that
+// name at that place: it names the symbol's declaration or a macro, or constructs a variable.
+func classifyUnspelled(g *index.Graph, ref index.Ref, at site, uses []index.Use, otherwise string) string {
+	id, _ := g.Lookup(ref)
+	var expandsTo func(index.ID, int) bool
+	expandsTo = func(macro index.ID, depth int) bool {
+		return depth < 8 && strings.HasPrefix(strings.ReplaceAll(g.Symbol(macro).Signature, " ", ""), "#define") &&
+			slices.ContainsFunc(g.Uses(macro), func(e index.Edge) bool {
+				return e.Other == id || slices.Contains(g.Definitions(id), e.Other) || g.Kind(e.Other) != index.KindOutside && expandsTo(e.Other, depth+1)
+			})
+	}
+	for _, use := range uses {
+		if used, ok := g.Lookup(use.To); ok && slices.Contains(g.Declarations(id), used) {
+			return ""
+		} else if ok && g.Kind(used) != index.KindOutside && expandsTo(used, 0) {
+			return "both, but ripple has it through the macro that is named there"
+		}
+	}
+	file, _ := g.Lookup(index.Ref{Path: at.path})
+	if g.Kind(id) == index.KindConstructor && slices.ContainsFunc(g.Facts(file).Uses, func(use index.Use) bool {
+		return use.Line == at.line && use.To.Name == ref.Name
+	}) {
+		return "both, but ripple has the constructor at the type's name, not the variable's"
+	}
+	return otherwise
 }
 
 func classifyOurs(h *harness, ref index.Ref, at site, uses []index.Use) string {
@@ -205,6 +247,9 @@ func tabulate(h *harness, facts map[string]*index.File) (map[site][]index.Use, m
 	var candidates []index.Ref
 	for _, path := range slices.Sorted(maps.Keys(facts)) {
 		for _, use := range facts[path].Uses {
+			if use.To.Path == index.Linkage {
+				continue
+			}
 			at := site{path, use.Line, use.Col}
 			uses[at], sites[use.To] = append(uses[at], use), append(sites[use.To], at)
 		}

@@ -32,6 +32,7 @@ type resolver struct {
 	links   []link
 	modules []string
 	shapes  []index.Shape
+	gaps    []string
 }
 
 func newResolver(u *update, s *session, d *profile.Document) *resolver {
@@ -49,7 +50,10 @@ func (r *resolver) resolve(ctx context.Context) error {
 		return err
 	}
 	r.noteOwnBases()
-	for _, step := range []func(context.Context) error{r.answerOwn, r.answerRequests, r.answerTraced, r.addMentions, r.addImplied, r.addShapes, r.addImplementations} {
+	for _, step := range []func(context.Context) error{
+		r.answerIncludes, r.answerStandIns, r.answerSame, r.checkSight, r.answerOwn, r.answerInherited, r.answerRequests, r.answerTraced,
+		r.addMentions, r.addImplied, r.addShapes, r.addImplementations, r.addLinkage,
+	} {
 		if err := step(ctx); err != nil {
 			return err
 		}
@@ -83,6 +87,11 @@ func (r *resolver) addMentions(ctx context.Context) error {
 		m, a := &r.doc.Mentions[i], r.answers[i]
 		declared := r.vocabulary[m.Name]&asSymbol != 0
 		switch {
+		case m.Required && len(a.places) == 0:
+			r.gaps = append(r.gaps, r.profile.Unfound+"\t"+m.Name)
+		case m.Foreign != "" && !slices.ContainsFunc(a.targets, func(t target) bool { return t.symbol != symbol{r.unit, m.From} }):
+			r.use(m, index.Ref{Path: index.Foreign, Name: m.Foreign}, index.Override|index.Unwritten)
+			continue
 		case m.Dependency != "" && len(a.targets) == 0:
 			r.use(m, index.Ref{Path: index.Modules, Name: r.profile.Language.Name + ":" + m.Dependency}, index.Import)
 		case m.Place == profile.Member && len(a.places)+len(a.targets) == 0 && declared:
@@ -117,11 +126,16 @@ func (r *resolver) addTarget(ctx context.Context, m *profile.Mention, t target, 
 			r.use(m, t.ref(), kind)
 		}
 	case t.symbol == user && (t.within || m.Place == profile.Key && t.facts().Decls[0].Name == m.Offset):
+	case r.profile.Spelled && t.name() != m.Name:
 	case t.within:
 		if kind&calls == 0 || !t.kind().Callable() {
 			kind = index.Read
 		}
 		r.use(m, t.ref(), kind|index.Unwritten)
+	case kind&calls != 0 && t.kind() == index.KindField && user.kind() == index.KindConstructor && r.doc.InHeading(m):
+		r.use(m, t.ref(), index.Write) // its initializer
+	case r.profile.NamesConstructors && kind&calls != 0 && (isType(t) || t.kind() == index.KindConstructor):
+		r.constructNamed(m, t.symbol, kind)
 	case isType(t) && kind&calls != 0 && len(r.profile.Constructors) > 0:
 		if kind&index.Call != 0 {
 			r.use(m, t.ref(), index.Construct)
@@ -150,7 +164,7 @@ func kindOfUse(m *profile.Mention, user, used symbol, kind index.UseKind) index.
 		return index.Read
 	case kind == index.Extend && (!user.kind().IsType() || !used.kind().IsType()),
 		kind == index.Construct && !used.kind().IsType(),
-		kind&calls != 0 && used.kind().IsType():
+		kind&(calls|index.Write) != 0 && used.kind().IsType():
 		return index.Read
 	case used.is(profile.Accessor) && m.Place != profile.Bare && kind&calls == 0:
 		return kind&index.Write | index.Call
@@ -205,7 +219,7 @@ func (r *resolver) facts() *index.File {
 		}
 		file.Uses = append(file.Uses, use)
 	}
-	file.Shapes = r.shapes
+	file.Shapes, file.Gaps = r.shapes, slices.Concat(file.Gaps, r.gaps, r.setting.setup.Gaps)
 	if r.refused.Load() {
 		file.Gaps = append(file.Gaps, r.setting.server.Name+" gave an error for some of the names, so uses may be missing")
 	}

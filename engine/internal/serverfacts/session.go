@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
+	"unicode"
 
 	"github.com/sourcegraph/go-lsp"
 
@@ -47,23 +49,28 @@ func (a *analyzer) startSession(ctx context.Context, texts *texts) (*session, er
 	}
 	setup, server, probe := a.setting.setup, a.setting.server, a.profile.Probe
 	setup.Files = maps.Collect(maps.All(setup.Files))
-	setup.Files[probe.Path] = probe.Text
-	if err := s.mirror.fill(texts, setup, a.project.Root); err != nil {
+	if probe.Text != "" {
+		setup.Files[probe.Path] = probe.Text
+	}
+	if err := s.mirror.fill(a.profile, texts, setup, a.project.Root); err != nil {
 		_ = s.mirror.remove()
 		return nil, localError{err}
 	}
-	s.client, err = client.Start(ctx, client.Options{
-		Command: server.Command, Env: server.Env(), Root: s.mirror.root,
-		Dir:            filepath.Dir(s.mirror.root), // where no file of the project can be found by chance
-		Initialization: setup.Initialization, Settings: setup.Settings, Patience: a.patience,
-	})
-	if err != nil {
+	options := server.Options(s.mirror.root, s.mirror.scratch())
+	options.Initialization, options.Settings, options.Patience = setup.Initialization, setup.Settings, a.patience
+	if s.client, err = client.Start(ctx, options); err != nil {
 		_ = s.mirror.remove()
 		return nil, err
 	}
 	// One question goes alone. Until a server has its settings it puts messages
 	// aside, and some deadlock if they have put aside many.
-	if err = s.sendOpen(probe.Path, probe.Text); err == nil {
+	if probe.Text != "" && !a.profile.ReadsDisk {
+		err = s.sendOpen(probe.Path, probe.Text)
+	}
+	if err == nil && a.profile.Unannounced {
+		err = s.awaitProbe(ctx, a.patience)
+	}
+	if err == nil {
 		err = s.vouch(ctx, func() error { return nil })
 	}
 	if err != nil {
@@ -87,7 +94,9 @@ func (s *session) canFollow(setting *setting, texts *texts) bool {
 	edits := len(s.edited)
 	for path, hash := range texts.hashes {
 		if s.texts.hashes[path] != hash {
-			edits++
+			if edits++; s.profile.Included != nil && s.profile.Included(path) {
+				return false
+			}
 		}
 	}
 	return s.basis == setting.basis && slices.Equal(s.texts.paths, texts.paths) && edits < maxOpen/2
@@ -106,7 +115,7 @@ func (s *session) follow(texts *texts) error {
 			if err != nil {
 				return err
 			}
-			edits[path] = text.Content
+			edits[path] = s.profile.Shown(path, text)
 		}
 	}
 	for path, content := range edits {
@@ -139,7 +148,7 @@ func (s *session) open(paths ...string) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, path := range paths {
-		if s.versions[path] > 0 {
+		if s.versions[path] > 0 || s.profile.ReadsDisk {
 			continue
 		}
 		text, err := s.texts.of(path)
@@ -147,7 +156,7 @@ func (s *session) open(paths ...string) error {
 			return err
 		}
 		s.versions[path] = 1
-		if err := s.sendOpen(path, text.Content); err != nil {
+		if err := s.sendOpen(path, s.profile.Shown(path, text)); err != nil {
 			return err
 		}
 	}
@@ -201,7 +210,12 @@ func (s *session) path(uri lsp.DocumentURI) string {
 
 // call sends a request. A refusal that only means "nothing here" is no error.
 func (s *session) call(ctx context.Context, method string, params, result any) error {
-	err := s.client.Call(ctx, method, params, result)
+	var err error
+	if method == definition && s.profile.Locate != nil {
+		*result.(*protocol.Locations), err = s.profile.Locate(ctx, s.client.Call, params.(lsp.TextDocumentPositionParams))
+	} else {
+		err = s.client.Call(ctx, method, params, result)
+	}
 	var refusal *client.RefusalError
 	if errors.As(err, &refusal) && slices.ContainsFunc(s.profile.Harmless, func(part string) bool {
 		return strings.Contains(refusal.Message, part)
@@ -226,21 +240,43 @@ func (s *session) vouch(ctx context.Context, ask func() error) error {
 		if err := ask(); err != nil {
 			return err
 		}
-		var found protocol.Locations
-		probe := s.profile.Probe
-		params := positionIn(s.uri(probe.Path), source.New(probe.Text), len(probe.Text)-1)
-		if err := s.client.Call(ctx, definition, params, &found); err != nil {
+		resolves, err := s.probe(ctx)
+		if err != nil {
 			return err
 		}
 		switch after, err := s.client.Settle(ctx); {
 		case err != nil:
 			return err
 		case after != before:
-		case len(found) == 0:
+		case !resolves:
 			return errors.New("stopped resolving names, though it still answers")
 		default:
 			return nil
 		}
 	}
 	return errors.New("never finished loading the project")
+}
+
+// probe reports whether the server resolves the last name of the profile's probe.
+func (s *session) probe(ctx context.Context) (bool, error) {
+	probe := s.profile.Probe
+	if probe.Text == "" {
+		return true, nil
+	}
+	var found protocol.Locations
+	params := positionIn(s.uri(probe.Path), source.New(probe.Text), max(strings.LastIndexFunc(probe.Text, unicode.IsLetter), 0))
+	err := s.call(ctx, definition, params, &found)
+	return len(found) > 0, err
+}
+
+// awaitProbe waits for a server that may be loading without saying so.
+func (s *session) awaitProbe(ctx context.Context, patience time.Duration) error {
+	for deadline := time.Now().Add(patience / attempts); time.Now().Before(deadline); {
+		var refusal *client.RefusalError
+		if resolves, err := s.probe(ctx); resolves || err != nil && !errors.As(err, &refusal) {
+			return err
+		}
+		time.Sleep(100 * time.Millisecond)
+	}
+	return errors.New("never resolved the last name of its probe")
 }

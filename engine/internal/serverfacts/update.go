@@ -1,6 +1,7 @@
 package serverfacts
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -84,8 +85,9 @@ func (u *update) run(ctx context.Context) error {
 		return err
 	}
 
-	u.vocabulary = newVocabulary(u.units, u.profile)
-	u.stale = findStale(u, changed, unfinished)
+	if err := u.spread(ctx, changed, unfinished); err != nil {
+		return err
+	}
 	stale := slices.Sorted(maps.Keys(u.stale))
 	u.job.Stale(stale...)
 	if len(stale) > 1 {
@@ -94,6 +96,28 @@ func (u *update) run(ctx context.Context) error {
 		}
 	}
 	return u.inBatches(ctx, stale, u.resolveFile)
+}
+
+// spread finds the stale files. Where one file's macros decide what another declares,
+// those are outlined again, which may make yet more files stale.
+func (u *update) spread(ctx context.Context, changed, unfinished []string) error {
+	for {
+		u.vocabulary = newVocabulary(u.units, u.profile)
+		u.stale = findStale(u, changed, unfinished)
+		more := maps.Clone(u.stale)
+		for _, path := range changed {
+			delete(more, path)
+		}
+		if len(more) == 0 || u.profile.Included == nil {
+			return nil
+		}
+		paths := slices.Sorted(maps.Keys(more))
+		u.job.Stale(paths...)
+		if err := u.outline(ctx, paths); err != nil {
+			return err
+		}
+		changed = slices.Concat(changed, paths)
+	}
 }
 
 // emitOutlines gives files the facts that can be had without a server.
@@ -197,11 +221,13 @@ func (u *update) inBatches(ctx context.Context, paths []string, work func(contex
 			if err := s.makeRoom(); err != nil {
 				return err
 			}
-			if err := s.open(batch...); err != nil {
-				return err
+			if u.profile.InFlight == 0 {
+				if err := s.open(batch...); err != nil {
+					return err
+				}
 			}
-			return each(ctx, len(batch), filesInFlight, func(ctx context.Context, i int) (err error) {
-				if !done[i] {
+			return each(ctx, len(batch), cmp.Or(u.profile.InFlight, filesInFlight), func(ctx context.Context, i int) (err error) {
+				if err = s.open(batch[i]); err == nil && !done[i] {
 					err = work(ctx, s, batch[i])
 					done[i] = err == nil
 				}

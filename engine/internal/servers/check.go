@@ -4,6 +4,8 @@ import (
 	"context"
 	"encoding/json"
 	"os"
+	"path/filepath"
+	"strings"
 	"time"
 
 	"ripple/lsp/client"
@@ -17,9 +19,12 @@ func (s *Server) Check(ctx context.Context) error {
 		return err
 	}
 	defer os.RemoveAll(dir)
-	running, err := client.Start(ctx, client.Options{
-		Command: s.Command, Env: s.Env(), Dir: dir, Root: dir, Patience: 30 * time.Second,
-	})
+	options := s.Options(filepath.Join(dir, "project"), dir)
+	if err := os.Mkdir(options.Root, 0o700); err != nil {
+		return err
+	}
+	options.Patience = time.Minute
+	running, err := client.Start(ctx, options)
 	if err != nil {
 		return err
 	}
@@ -30,6 +35,13 @@ func (s *Server) Check(ctx context.Context) error {
 		var build struct{ Main struct{ Version string } }
 		if json.Unmarshal([]byte(s.Version), &build) == nil {
 			s.Version = build.Main.Version
+		}
+		// Others give a sentence, such as "Debian clangd version 19.1.7 (3) linux".
+		for word := range strings.FieldsSeq(s.Version) {
+			if '0' <= word[0] && word[0] <= '9' {
+				s.Version = word
+				break
+			}
 		}
 	}
 	return nil

@@ -32,7 +32,7 @@ func (p *product) folder() (string, error) {
 func Install(ctx context.Context, language string, project Project) (server *Server, fetched bool, err error) {
 	i := slices.IndexFunc(products, func(p *product) bool { return p.language == language && p.pinned != "" })
 	if i < 0 {
-		return nil, false, fmt.Errorf("ripple installs no server for %q", language)
+		return nil, false, fmt.Errorf("ripple installs no server for %s itself: %s", language, Remedy(language, "", project))
 	}
 	p := products[i]
 	dir, err := p.folder()

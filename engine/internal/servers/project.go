@@ -107,6 +107,7 @@ func (p Project) toolFolders() []string {
 // loaderVariables make an interpreter or a server load code from elsewhere.
 var loaderVariables = []string{
 	"NODE_OPTIONS", "NODE_PATH", "PYTHONPATH", "PYTHONHOME", "PYTHONSTARTUP", "PYTHONUSERBASE", "VIRTUAL_ENV", "CONDA_PREFIX",
+	"CLASSPATH", "JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "CLANGD_FLAGS",
 }
 
 // helpers are the programs that servers start by name.
@@ -129,7 +130,7 @@ func (p Project) environment() []string {
 
 func executable(name string) string {
 	switch {
-	case runtime.GOOS != "windows":
+	case runtime.GOOS != "windows" || filepath.Ext(name) != "":
 		return name
 	case name == "npm":
 		return name + ".cmd"

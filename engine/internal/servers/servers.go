@@ -11,6 +11,8 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+
+	"ripple/lsp/client"
 )
 
 // A Server is a language server that is present on this machine.
@@ -21,15 +23,28 @@ type Server struct {
 	Command []string
 
 	project Project
-	guards  []string
+	product *product
 }
 
-// Env returns the environment to run the server in.
-func (s *Server) Env() []string {
-	if s.project.Trusted {
-		return s.project.environment()
+// scratchFolder stands, in a command or a variable, for a folder that the server may fill.
+const scratchFolder = "\x00scratch"
+
+// Options returns how to run the server on a folder. It is run in the scratch folder,
+// which must exist, and where no file of the project can be found by chance.
+func (s *Server) Options(root, scratch string) client.Options {
+	options := client.Options{Command: slices.Clone(s.Command), Env: s.project.environment(), Root: root, Dir: scratch}
+	if p := s.product; p != nil {
+		options.Env, options.Ready, options.Experimental = append(options.Env, p.env...), p.ready, p.experimental
+		if !s.project.Trusted {
+			options.Env = append(options.Env, p.untrusted...)
+		}
 	}
-	return append(s.project.environment(), s.guards...)
+	for _, words := range [][]string{options.Command, options.Env} {
+		for i := range words {
+			words[i] = strings.ReplaceAll(words[i], scratchFolder, scratch)
+		}
+	}
+	return options
 }
 
 // A product is a server that ripple knows how to run.
@@ -45,6 +60,16 @@ type product struct {
 	programs []string
 	entry    func(dir string) string
 
+	// A product that is neither has its own way to be found in a folder of programs,
+	// and may have folders to be found in that are not on PATH.
+	locate  func(dir string, project Project) *Server
+	folders func() []string
+	remedy  func(project Project) string
+
+	ready        func(method string, params json.RawMessage) (ready, said bool)
+	experimental map[string]any
+
+	env       []string // settings of the environment that it always gets
 	pinned    string   // what Install fetches, if it offers this product
 	untrusted []string // settings of the environment that keep it from the network and the project's code
 }
@@ -73,6 +98,7 @@ var products = []*product{
 		pinned:    "golang.org/x/tools/gopls@v0.23.0",
 		untrusted: []string{"GOPROXY=off", "GOTOOLCHAIN=local", "CGO_ENABLED=0"},
 	},
+	rustAnalyzer, clangd, jdtls,
 }
 
 func pyrightScript(dir string) string { return filepath.Join(dir, "langserver.index.js") }
@@ -103,6 +129,9 @@ func Names(language string) []string {
 // present. It looks among the installed servers, then on PATH, then in the
 // project if that is trusted. Its error is a sentence that ends in the remedy.
 func Find(language, name string, project Project) (*Server, error) {
+	if definition := definitionOf(language); definition != nil {
+		return findDefined(language, definition, project)
+	}
 	names := Names(language)
 	if name != "" && !slices.Contains(names, name) {
 		return nil, fmt.Errorf("ripple's settings name %q as the server for %s: choose one of %s",
@@ -130,9 +159,13 @@ func find(language, name string, project Project) *Server {
 		if dir, err := p.folder(); err == nil && p.pinned != "" {
 			folders = append(folders, dir, filepath.Join(dir, "node_modules", ".bin"))
 		}
-		for _, dir := range slices.Concat(folders, project.searchPath(), project.toolFolders()) {
+		folders = append(folders, project.searchPath()...)
+		if p.folders != nil {
+			folders = append(folders, p.folders()...)
+		}
+		for _, dir := range append(folders, project.toolFolders()...) {
 			if server := p.in(dir, project); server != nil {
-				server.project, server.guards = project, p.untrusted
+				server.Name, server.project, server.product = p.name, project, p
 				return server
 			}
 		}
@@ -142,6 +175,9 @@ func find(language, name string, project Project) *Server {
 
 // in returns the product, if it is in a folder of programs.
 func (p *product) in(dir string, project Project) *Server {
+	if p.locate != nil {
+		return p.locate(dir, project)
+	}
 	for _, name := range p.programs {
 		link, ok := project.usable(filepath.Join(dir, name))
 		if !ok {
@@ -158,8 +194,9 @@ func (p *product) in(dir string, project Project) *Server {
 			}
 		}
 	}
-	if path, ok := project.program(dir, p.program); ok && !isScript(path) {
-		return &Server{Name: p.name, Path: path, Command: append([]string{filepath.Join(dir, executable(p.program))}, p.args...)}
+	if server := project.server(dir, p.program, p.args...); server != nil && !isScript(server.Path) {
+		server.Name = p.name
+		return server
 	}
 	return nil
 }
@@ -190,6 +227,12 @@ func isScript(path string) bool { return filepath.Ext(path) == ".js" }
 
 // Remedy says how to get a language's server, or the one of that name.
 func Remedy(language, name string, project Project) string {
+	if definitionOf(language) != nil {
+		return "install it, or correct languages." + language + ".command in your settings"
+	}
+	if i := slices.IndexFunc(products, func(p *product) bool { return p.language == language && p.remedy != nil }); i >= 0 {
+		return products[i].remedy(project)
+	}
 	_, hasNode := project.LookPath("node")
 	_, hasNPM := project.LookPath("npm")
 	install := "run `ripple install " + language + "`"

@@ -44,7 +44,7 @@ func locate(file string, err error, into any) error {
 	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok && len(unknown.Errors) > 0 {
 		first := &unknown.Errors[0]
 		line, _ := first.Position()
-		return fmt.Errorf("%s:%d: unknown key %q; the keys are %s", file, line, strings.Join(first.Key(), "."), keys(into))
+		return fmt.Errorf("%s:%d: unknown key %q; the keys are %s", file, line, strings.Join(first.Key(), "."), keys(into, first.Key()))
 	}
 	bad, ok := errors.AsType[*toml.DecodeError](err)
 	if !ok {
@@ -53,14 +53,20 @@ func locate(file string, err error, into any) error {
 	line, _ := bad.Position()
 	message := strings.TrimPrefix(bad.Error(), "toml: ")
 	if strings.HasPrefix(message, "cannot ") && strings.Contains(message, " into ") { // It goes on to name Go types.
-		message = "this value has the wrong type; the keys are " + keys(into)
+		message = "this value has the wrong type; the keys are " + keys(into, bad.Key())
 	}
 	return fmt.Errorf("%s:%d: %s", file, line, message)
 }
 
-// keys lists the keys of the struct that into points to, each with its type.
-func keys(into any) string {
-	kinds := map[reflect.Kind]string{reflect.Int: "a number", reflect.Slice: "a list of strings", reflect.Map: "a table of strings"}
+// keys lists the keys of the struct that into points to, each with its type. For a key
+// in the definition of a language, it lists those of that.
+func keys(into any, near toml.Key) string {
+	kinds := map[reflect.Kind]string{
+		reflect.Int: "a number", reflect.Bool: "true or false", reflect.String: "a string", reflect.Slice: "a list of strings", reflect.Map: "a table",
+	}
+	if len(near) > 2 && near[0] == "languages" {
+		into = new(definition)
+	}
 	var list []string
 	for field := range reflect.TypeOf(into).Elem().Fields() {
 		list = append(list, fmt.Sprintf("%s (%s)", field.Tag.Get("toml"), kinds[field.Type.Kind()]))

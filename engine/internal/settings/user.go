@@ -17,6 +17,8 @@ import (
 
 // User holds the user's own settings. The zero value is the defaults.
 type User struct {
+	Languages []*language.Language // that the user defines
+
 	servers map[string]string
 }
 
@@ -36,8 +38,9 @@ func LoadUser() (User, error) {
 		return User{}, fmt.Errorf("reading the settings: %w", err)
 	}
 	var file struct {
-		Version int               `toml:"version"`
-		Servers map[string]string `toml:"servers"`
+		Version   int                   `toml:"version"`
+		Servers   map[string]string     `toml:"servers"`
+		Languages map[string]definition `toml:"languages"`
 	}
 	decoded, err := source.Decode(data)
 	if err != nil {
@@ -48,7 +51,7 @@ func LoadUser() (User, error) {
 		return User{}, err
 	}
 	var languages []string
-	for _, l := range language.All() {
+	for _, l := range language.BuiltIn() {
 		languages = append(languages, l.Name)
 	}
 	for _, key := range slices.Sorted(maps.Keys(file.Servers)) {
@@ -57,7 +60,15 @@ func LoadUser() (User, error) {
 				name, lineOf(text, key), "servers."+key, strings.Join(languages, ", "))
 		}
 	}
-	return User{servers: file.Servers}, nil
+	user := User{servers: file.Servers}
+	for _, key := range slices.Sorted(maps.Keys(file.Languages)) {
+		l, err := file.Languages[key].language(key, slices.Concat(language.BuiltIn(), user.Languages))
+		if err != nil {
+			return User{}, fmt.Errorf("%s:%d: languages.%s: %w", name, lineOf(text, "languages."+key), key, err)
+		}
+		user.Languages = append(user.Languages, l)
+	}
+	return user, nil
 }
 
 // Server returns the name of the server that the user chose for a language, such

@@ -38,6 +38,14 @@ func matches(g *index.Graph, among iter.Seq[index.ID], name string) []index.ID {
 			qualified = append(qualified, id)
 		}
 	}
+	if len(whole)+len(ending)+len(qualified) == 0 && strings.Contains(name, "::") { // a namespace or a module
+		_, rest, _ := strings.Cut(name, "::")
+		return matches(g, among, rest)
+	}
+	for _, id := range qualified { // only its header may be in a folder of that name
+		qualified = append(qualified, slices.DeleteFunc(g.Definitions(id), func(id index.ID) bool { return slices.Contains(qualified, id) })...)
+	}
+	whole, ending, qualified = distinct(g, whole, whole), distinct(g, ending, slices.Concat(whole, ending)), distinct(g, qualified, qualified)
 	// A bare name that is both a function and a method is ambiguous.
 	if found := slices.Concat(whole, ending); len(found) > 0 && (len(whole) == 0 || unqualified == "") {
 		return found
@@ -46,6 +54,15 @@ func matches(g *index.Graph, among iter.Seq[index.ID], name string) []index.ID {
 		return whole
 	}
 	return qualified
+}
+
+// distinct leaves out each symbol that another one stands for: a declaration whose
+// definition is among the others, and a constructor that only repeats its type's name.
+func distinct(g *index.Graph, ids, others []index.ID) []index.ID {
+	return slices.DeleteFunc(slices.Clone(ids), func(id index.ID) bool {
+		return g.Kind(id) == index.KindConstructor && slices.Contains(others, g.Parent(id)) ||
+			slices.ContainsFunc(g.Definitions(id), func(definition index.ID) bool { return slices.Contains(others, definition) })
+	})
 }
 
 func one(g *index.Graph, found []index.ID, among iter.Seq[index.ID], name, text string) (index.ID, error) {

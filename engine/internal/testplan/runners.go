@@ -14,7 +14,7 @@ func goTest(p *planner, file string) (string, func([]index.Ref) []string) {
 	if !runsHere {
 		return "", nil
 	}
-	module, _ := p.above(file, "go.mod", func(string) bool { return true })
+	module, _ := p.above(file, "go.mod", anyText)
 	command := []string{"go", "test", from(module, path.Dir(file))}
 	if len(tags) > 0 {
 		command = append(command, "-tags="+strings.Join(tags, ","))

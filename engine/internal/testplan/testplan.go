@@ -22,7 +22,10 @@ type Plan struct {
 // finish it. Files with the same start share a command.
 type runner func(p *planner, file string) (start string, finish func([]index.Ref) []string)
 
-var runners = map[*language.Language]runner{language.Go: goTest, language.Python: pythonTest, language.TypeScript: scriptTest}
+var runners = map[*language.Language]runner{
+	language.Go: goTest, language.Python: pythonTest, language.TypeScript: scriptTest,
+	language.Rust: cargoTest, language.C: cmakeTest, language.Java: javaTest,
+}
 
 type planner struct {
 	view   *indexer.View

@@ -42,7 +42,7 @@ func newEntry(file string, project settings.Project) Entry {
 		return e
 	}
 	for folder := range strings.SplitSeq(path.Dir(file), "/") {
-		if slices.Contains(dependencyFolders, folder) || folder == "testdata" || folder == "vendor" && lang == language.Go {
+		if slices.Contains(dependencyFolders, folder) || folder == "testdata" || folder == "vendor" && (lang == language.Go || lang == language.Rust) {
 			return e
 		}
 	}
@@ -126,4 +126,20 @@ func isTooDeep(text string, syntax *lexer.Syntax) bool {
 		depth = max(depth+t.Nesting(text), 0)
 		return depth > limit.Nesting
 	})
+}
+
+// leaveOutStrays takes the role from the files of languages that have too few to analyse.
+func leaveOutStrays(entries []Entry) {
+	var files []string
+	for _, e := range entries {
+		if e.Role != Other {
+			files = append(files, e.Path)
+		}
+	}
+	strays := language.Strays(files)
+	for i := range entries {
+		if len(strays) > 0 && slices.Contains(strays, language.Of(entries[i].Path)) {
+			entries[i].Role = Other
+		}
+	}
 }

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"ripple/engine/internal/analysis"
+	"ripple/engine/internal/language"
 	"ripple/engine/internal/settings"
 	"ripple/engine/internal/source"
 )
@@ -136,6 +137,12 @@ func (s *Snapshot) RoleOf(path string) Role {
 		return e.Role
 	}
 	return newEntry(path, s.Settings).Role
+}
+
+// IsStray reports whether a file is left out only because its language has so few.
+func (s *Snapshot) IsStray(e Entry) bool {
+	l := language.Of(e.Path)
+	return e.Role == Other && l != nil && l.MayStray && newEntry(e.Path, s.Settings).Role == Source
 }
 
 // With returns the snapshot with some files' texts replaced, added, or with nil

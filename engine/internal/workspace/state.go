@@ -12,11 +12,12 @@ import (
 
 	"ripple/engine/internal/cache"
 	"ripple/engine/internal/home"
+	"ripple/engine/internal/language"
 )
 
 func (w *Workspace) stateFile() string { return filepath.Join(w.cacheDir, "files") }
 
-func stateSum(data []byte) uint64 { return xxhash.Sum64(data) ^ cache.Version() }
+func stateSum(data []byte) uint64 { return xxhash.Sum64(data) ^ cache.Version() ^ language.Key() }
 
 // saveState stores the state. A failure costs the next process only time.
 func saveState(file string, s state) {

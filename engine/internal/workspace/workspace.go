@@ -155,6 +155,9 @@ func (w *Workspace) relist(ctx context.Context, old []Entry, project settings.Pr
 	next.entries = make([]Entry, len(l.files))
 	for i, file := range l.files {
 		next.entries[i] = newEntry(file, project)
+	}
+	leaveOutStrays(next.entries)
+	for i, file := range l.files {
 		if j, ok := search(old, file); ok && old[j].byShebang == next.entries[i].byShebang && (old[j].byShebang || old[j].Role == next.entries[i].Role) {
 			next.entries[i] = old[j]
 		}

@@ -1,7 +1,7 @@
 ---@type vim.lsp.Config
 return {
   cmd = { 'ripple', 'lsp' },
-  filetypes = { 'go', 'python', 'typescript', 'typescriptreact', 'javascript', 'javascriptreact' },
+  filetypes = { 'go', 'python', 'typescript', 'typescriptreact', 'javascript', 'javascriptreact', 'rust', 'c', 'cpp', 'java' },
   root_markers = { '.git', { 'go.mod', 'pyproject.toml', 'package.json' } },
   workspace_required = true,
   on_attach = function(_, bufnr)

@@ -6,7 +6,7 @@ import * as vscode from "vscode";
 import { LanguageClient } from "vscode-languageclient/node";
 import { literal, showPlaces, Subject } from "./places";
 
-const languages = ["go", "python", "typescript", "typescriptreact", "javascript", "javascriptreact"];
+const languages = ["go", "python", "typescript", "typescriptreact", "javascript", "javascriptreact", "rust", "c", "cpp", "java"];
 
 // Not a workspace folder, where Windows would look for the program first.
 const cwd = homedir();

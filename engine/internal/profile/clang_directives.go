@@ -1,0 +1,114 @@
+package profile
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/sourcegraph/go-lsp"
+
+	"ripple/engine/internal/lexer"
+	"ripple/engine/internal/source"
+)
+
+// directives returns the lines of the preprocessor, each from its "#".
+func (c *code) directives() (directives []Span) {
+	for i := 0; c.has(i); i++ {
+		if c.is(i, "#") && c.startsLine(i) {
+			directive := Span{i, i + 1}
+			for c.has(directive.End) && !c.startsLine(directive.End) {
+				directive.End++
+			}
+			directives, i = append(directives, directive), directive.End-1
+		}
+	}
+	return directives
+}
+
+// included returns the file that a directive includes, and the offset of its name.
+func (c *code) included(directive Span) (string, int) {
+	switch name := directive.First + 2; {
+	case !c.is(name-1, "include", "import") || name >= directive.End:
+		return "", 0
+	case c.is(name, "<"):
+		return c.text(Span{name + 1, c.find(Span{name, directive.End}, ">")}), c.tokens[name].End
+	default:
+		return c.unquote(name)
+	}
+}
+
+// isGuard reports whether a directive defines the macro that keeps a file from being read twice.
+func (c *code) isGuard(directive Span) bool {
+	return directive == Span{3, 6} && c.reads(0, "#", "ifndef", c.word(5), "#", "define")
+}
+
+// parameters returns those of the macro that a directive defines.
+func (c *code) parameters(directive Span) set {
+	parameters := set{}
+	if open := directive.First + 3; c.is(open-2, "define") && c.is(open, "(") && c.touches(open) {
+		for word := range c.Words(c.inside(open), lexer.Name) {
+			parameters[word] = true
+		}
+	}
+	return parameters
+}
+
+// conditionals returns the outermost runs of code that a condition may switch off.
+func (c *code) conditionals() (spans []Span) {
+	directives, depth := c.directives(), 0
+	if len(directives) > 1 && c.isGuard(directives[1]) {
+		directives = directives[2:]
+	}
+	for _, directive := range directives {
+		if word := directive.First + 1; c.is(word, "if", "ifdef", "ifndef") {
+			if depth++; depth == 1 {
+				spans = append(spans, Span{directive.First, len(c.tokens)})
+			}
+		} else if c.is(word, "endif") && depth > 0 {
+			if depth--; depth == 0 {
+				spans[len(spans)-1].End = directive.End
+			}
+		}
+	}
+	return spans
+}
+
+// standIn starts the names of the declarations that standIns adds.
+const standIn = "ripple_stand_in_"
+
+// standIns returns lines to add to a file that name, at its top level, whatever the
+// bodies of its macros and its conditional code name. It also returns where each name is.
+func (c *code) standIns() (string, map[string]lsp.Position) {
+	spans := c.conditionals()
+	for _, directive := range c.directives() {
+		if c.is(directive.First+1, "define") {
+			spans = append(spans, Span{min(directive.First+3, directive.End), directive.End})
+		}
+	}
+	var lines strings.Builder
+	positions, line := map[string]lsp.Position{}, strings.Count(c.Text.Content, "\n")+2
+	for _, span := range spans {
+		for i := span.First; i < span.End; i++ {
+			name := c.word(i)
+			if _, seen := positions[name]; seen || !c.isName(i) || clangDialect.keywords[name] || c.is(i-1, "#", ".") || c.follows(i, "->") {
+				continue
+			}
+			start := "__typeof__("
+			if c.is(i-1, "struct", "union", "enum") {
+				start += c.word(i-1) + " "
+			}
+			fmt.Fprintf(&lines, "#ifndef %s\n%s%[1]s) *%[3]s%[4]d;\n#endif\n", name, start, standIn, len(positions))
+			positions[name] = lsp.Position{Line: line + 1, Character: len(start)}
+			line += 3
+		}
+	}
+	if len(positions) == 0 {
+		return "", nil
+	}
+	return "\n#if __INCLUDE_LEVEL__ == 0\n" + lines.String() + "#endif\n", positions
+}
+
+func withStandIns(_ string, text *source.Text) string {
+	c := newCode(text, lexer.C)
+	lines, _ := c.standIns()
+	return text.Content + lines
+}

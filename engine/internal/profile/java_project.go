@@ -1,0 +1,136 @@
+package profile
+
+// This file describes the source to jdtls as one Eclipse project. Importing a Maven or
+// Gradle build would run its plug-ins, and fetch what they need.
+
+import (
+	"fmt"
+	"html"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/mod/semver"
+
+	"ripple/engine/internal/analysis"
+	"ripple/engine/internal/language"
+	"ripple/engine/internal/lexer"
+	"ripple/engine/internal/servers"
+)
+
+const (
+	javaProbeFolder = "ripple-probe"
+	eclipseProject  = `<projectDescription><name>ripple</name><natures><nature>org.eclipse.jdt.core.javanature</nature></natures></projectDescription>`
+)
+
+func setUpJava(tree analysis.Tree, project servers.Project, _ *servers.Server) Setup {
+	roots := append(sourceRoots(tree), javaProbeFolder)
+	var classpath strings.Builder
+	entry := func(kind, file, more string) {
+		fmt.Fprintf(&classpath, "<classpathentry kind=%q path=\"%s\"%s/>\n", kind, html.EscapeString(file), more)
+	}
+	for _, root := range roots {
+		prefix, nested := strings.TrimPrefix(root+"/", "./"), []string{"ripple-output/"}
+		for _, other := range roots {
+			if rest, ok := strings.CutPrefix(other, prefix); ok && other != root {
+				nested = append(nested, rest+"/")
+			}
+		}
+		entry("src", strings.TrimSuffix(prefix, "/"), ` excluding="`+html.EscapeString(strings.Join(nested, "|"))+`"`)
+	}
+	entry("con", "org.eclipse.jdt.launching.JRE_CONTAINER", "")
+	for _, jar := range jars(tree, project) {
+		entry("lib", filepath.ToSlash(jar), "")
+	}
+	entry("output", "ripple-output", "")
+
+	off := map[string]bool{"enabled": false}
+	settings := map[string]any{"java": map[string]any{
+		"import": map[string]any{"maven": off, "gradle": off}, "autobuild": off,
+		"references": map[string]any{"includeDecompiledSources": false, "includeAccessors": false},
+		"edit":       map[string]any{"validateAllOpenBuffersOnChanges": false},
+	}}
+	return Setup{
+		Files: map[string]string{
+			".project": eclipseProject, ".classpath": "<classpath>\n" + classpath.String() + "</classpath>\n",
+			".settings/org.eclipse.jdt.core.prefs": "org.eclipse.jdt.core.compiler.source=21\norg.eclipse.jdt.core.compiler.compliance=21\n" +
+				"org.eclipse.jdt.core.compiler.codegen.targetPlatform=21\n",
+		},
+		Borrow:         func(name string, folder bool) bool { return !folder && path.Ext(name) == ".java" },
+		Initialization: map[string]any{"settings": settings, "extendedClientCapabilities": map[string]any{"classFileContentsSupport": true}},
+		Settings:       settings,
+	}
+}
+
+// sourceRoots returns the folders that packages start from, as the first file of each
+// folder declares. That holds for Maven's and Gradle's layouts, and for any other.
+func sourceRoots(tree analysis.Tree) []string {
+	roots, seen := set{}, set{}
+	for _, file := range tree.Paths() {
+		dir := path.Dir(file)
+		if language.Of(file) != language.Java || seen[dir] || path.Base(file) == "module-info.java" {
+			continue
+		}
+		text, err := tree.Read(file)
+		if err != nil {
+			continue
+		}
+		c := newCode(text, lexer.Java)
+		folder := ""
+		if word := c.find(c.Whole(), "package"); c.isName(word + 1) {
+			folder = "/" + strings.ReplaceAll(c.text(c.chain(word+1)), ".", "/")
+		}
+		root, _ := strings.CutSuffix("./"+dir, folder)
+		seen[dir], roots[path.Clean(root)] = true, true
+	}
+	return slices.Sorted(maps.Keys(roots))
+}
+
+// coordinates matches a dependency's group and artifact, as Maven and Gradle spell them.
+var coordinates = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`<dependency>\s*<groupId>([\w.-]+)</groupId>\s*<artifactId>([\w.-]+)<|["']([\w-]+(?:\.[\w-]+)*):([\w-][\w.-]*)[:"']`)
+})
+
+// jars returns those in the project, and the newest that Maven or Gradle has downloaded
+// of each dependency that the build names.
+func jars(tree analysis.Tree, project servers.Project) []string {
+	found := set{}
+	for _, file := range tree.Paths() {
+		if path.Ext(file) == ".jar" && !strings.Contains(file, "wrapper") {
+			found[filepath.Join(project.Root, file)] = true
+		}
+	}
+	home, _ := os.UserHomeDir() // without one, nothing is found there
+	for _, text := range configFiles(tree, language.Java) {
+		for _, m := range coordinates().FindAllStringSubmatch(text, -1) {
+			group, artifact := m[1]+m[3], m[2]+m[4]
+			for _, jar := range []string{
+				newestJar(filepath.Join(home, ".m2/repository", strings.ReplaceAll(group, ".", "/"), artifact), "*/*.jar"),
+				newestJar(filepath.Join(home, ".gradle/caches/modules-2/files-2.1", group, artifact), "*/*/*.jar"),
+			} {
+				found[jar] = true
+			}
+		}
+	}
+	delete(found, "")
+	return slices.Sorted(maps.Keys(found))
+}
+
+// newestJar returns an artifact's jar, given its folder of versions, or "".
+func newestJar(dir, pattern string) (jar string) {
+	matches, _ := fs.Glob(os.DirFS(dir), pattern) // the patterns are constants
+	newest := ""
+	for _, match := range matches {
+		version, _, _ := strings.Cut(match, "/")
+		if path.Base(match) == filepath.Base(dir)+"-"+version+".jar" && semver.Compare("v"+version, newest) >= 0 {
+			jar, newest = filepath.Join(dir, match), "v"+version
+		}
+	}
+	return jar
+}

@@ -1,0 +1,171 @@
+package serverfacts
+
+// This file holds the steps that only compiled languages and the user's own need: for
+// headers and macros, constructors that have their class's name, and files in no build.
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/sourcegraph/go-lsp"
+
+	"ripple/engine/internal/profile"
+	"ripple/index"
+	"ripple/lsp/client"
+)
+
+// answerSame gives mentions the answers of the earlier ones that they repeat.
+func (r *resolver) answerSame(context.Context) error {
+	for i, m := range r.doc.Mentions {
+		if m.Same != 0 {
+			r.answers[i] = r.answers[m.Same]
+		}
+	}
+	return nil
+}
+
+// answerIncludes finds the files that are included, which Profile.Locate does not.
+func (r *resolver) answerIncludes(ctx context.Context) error {
+	for i := range r.doc.Mentions {
+		if m := &r.doc.Mentions[i]; m.Place == profile.Module && r.profile.Included != nil {
+			if err := r.answerWith(ctx, &r.answers[i], m, r.session.client.Call, positionIn(r.uri, r.doc.Text, m.Offset)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (r *resolver) answerWith(ctx context.Context, a *answer, m *profile.Mention, call profile.Call, params lsp.TextDocumentPositionParams) error {
+	*a = answer{}
+	if err := r.tolerate(call(ctx, definition, params, &a.places)); err != nil {
+		return err
+	}
+	for _, place := range a.places {
+		targets, err := r.locate(ctx, place, m, maxHops)
+		if err != nil {
+			return err
+		}
+		a.targets = append(a.targets, targets...)
+	}
+	return nil
+}
+
+// answerStandIns resolves the names that the compiler passed over, in a macro's body or
+// a branch that is switched off, by asking what they mean at the end of the file.
+func (r *resolver) answerStandIns(ctx context.Context) error {
+	if len(r.doc.StandIns) == 0 {
+		return nil
+	}
+	known := map[string]answer{}
+	for i := range r.doc.Mentions {
+		m := &r.doc.Mentions[i]
+		position, ok := r.doc.StandIns[m.Name]
+		if !ok || m.Place != profile.Bare || len(r.answers[i].places) > 0 || !r.vocabulary.worthAsking(m, r.doc) {
+			continue
+		}
+		a, asked := known[m.Name]
+		if !asked {
+			params := lsp.TextDocumentPositionParams{TextDocument: lsp.TextDocumentIdentifier{URI: r.uri}, Position: position}
+			if err := r.answerWith(ctx, &a, m, r.session.call, params); err != nil {
+				return err
+			}
+			known[m.Name] = a
+		}
+		if r.answers[i] = a; len(a.places) == 0 {
+			m.Place = profile.Member // so that it is counted as not resolved
+		}
+	}
+	return nil
+}
+
+// tolerate turns a refusal into a gap.
+func (r *resolver) tolerate(err error) error {
+	if _, ok := errors.AsType[*client.RefusalError](err); ok {
+		r.refused.Store(true)
+		return nil
+	}
+	return err
+}
+
+// checkSight notes a gap if the server resolves nothing in the file, not even a
+// declaration to itself, as it does for a file that no build takes in.
+func (r *resolver) checkSight(ctx context.Context) error {
+	if r.profile.Unseen == "" || slices.ContainsFunc(r.answers, func(a answer) bool { return len(a.places) > 0 }) ||
+		!slices.ContainsFunc(r.doc.Mentions, func(m profile.Mention) bool { return r.vocabulary.worthAsking(&m, r.doc) }) {
+		return nil
+	}
+	var own answer
+	if symbols := r.doc.File.Symbols; len(symbols) > 1 {
+		if err := r.ask(ctx, definition, r.doc.File.Path, symbols[1].Decls[0].Name, &own.places); err != nil {
+			return err
+		}
+	}
+	if len(own.places) == 0 {
+		r.gaps = append(r.gaps, r.profile.Unseen)
+	}
+	return nil
+}
+
+// answerInherited finds the members that methods say they override.
+func (r *resolver) answerInherited(ctx context.Context) error {
+	for i, m := range r.doc.Mentions {
+		if m.Place != profile.Inherited {
+			continue
+		}
+		if r.profile.Overridden != "" {
+			var err error
+			if r.answers[i], err = r.resolveAt(ctx, r.profile.Overridden, r.doc.File.Path, m.Offset, &m, maxHops); err != nil {
+				return err
+			}
+			continue
+		}
+		class, _ := symbol{r.unit, m.From}.parent()
+		ancestry, err := r.ancestry(ctx, class, m.Offset)
+		if err != nil {
+			return err
+		}
+		if member, ok := firstMember(ancestry[1:], m.Name); ok {
+			r.answers[i].targets = []target{{symbol: member}}
+		}
+	}
+	return nil
+}
+
+// constructNamed records the making of a value, given its type or its constructor.
+func (r *resolver) constructNamed(m *profile.Mention, found symbol, kind index.UseKind) {
+	class, hasClass := found, true
+	if found.kind() == index.KindConstructor {
+		class, hasClass = found.parent()
+		r.use(m, found.ref(), kind)
+	} else if constructor, ok := class.member(class.name()); ok {
+		r.use(m, constructor.ref(), kind)
+	}
+	if hasClass && m.Name == class.name() {
+		r.use(m, class.ref(), index.Construct)
+	}
+}
+
+// addLinkage records what each declaration declares or defines, by the compiler's key for it.
+func (r *resolver) addLinkage(ctx context.Context) error {
+	if r.profile.Linkage == nil {
+		return nil
+	}
+	symbols := r.doc.File.Symbols
+	return each(ctx, len(symbols), questionsInFlight, func(ctx context.Context, i int) error {
+		for _, decl := range symbols[i].Decls {
+			if r.doc.Details[i].Traits&profile.Linked == 0 {
+				break
+			}
+			key, kind, err := r.profile.Linkage(ctx, r.session.client.Call, positionIn(r.uri, r.doc.Text, decl.Name), &symbols[i])
+			if err := r.tolerate(err); err != nil {
+				return err
+			}
+			if key != "" {
+				r.use(&profile.Mention{Offset: decl.Name, From: i}, index.Ref{Path: index.Linkage, Name: key}, kind)
+			}
+		}
+		return nil
+	})
+}

@@ -1,0 +1,111 @@
+package index
+
+// This file makes one symbol of a declaration and its definition in another file.
+//
+// Each keeps its ID, since each has text of its own. But whatever uses the declaration
+// is given an edge to the definition instead, and both have the same users.
+
+import "slices"
+
+type linkage struct {
+	declarers []keyed
+	definers  map[string][]ID // by key
+
+	definitions   map[ID][]ID // of each declaration that has any
+	defines       map[ID]bool
+	declaredApart map[ID]bool // the definitions that have a declaration
+}
+
+type keyed struct {
+	id  ID
+	key string
+}
+
+func (l *linkage) noteLinkage(from ID, use *Use) {
+	switch {
+	case use.To.Path != Linkage:
+	case use.Kind == Declare:
+		l.declarers = append(l.declarers, keyed{from, use.To.Name})
+	case l.definers == nil:
+		l.definers, l.defines = map[string][]ID{use.To.Name: {from}}, map[ID]bool{from: true}
+	default:
+		l.definers[use.To.Name], l.defines[from] = append(l.definers[use.To.Name], from), true
+	}
+}
+
+// pairDefinitions finds each declaration's definitions, and makes them members of its type.
+func (l *linker) pairDefinitions() {
+	l.definitions, l.declaredApart = map[ID][]ID{}, map[ID]bool{}
+	for _, declarer := range l.declarers {
+		definers := l.definers[declarer.key]
+		if slices.Contains(definers, declarer.id) { // it is defined further down
+			continue
+		}
+		for _, id := range definers {
+			if !slices.Contains(l.definitions[declarer.id], id) {
+				l.definitions[declarer.id], l.declaredApart[id] = append(l.definitions[declarer.id], id), true
+			}
+			if parent := l.Parent(declarer.id); l.Kind(parent).IsType() {
+				l.symbols[id].parent = parent
+			}
+		}
+	}
+}
+
+// meanings returns the symbols that hold a symbol's code. A declaration has some of its
+// own if one of its overloads is defined in place.
+func (l *linker) meanings(id ID) []ID {
+	if definitions := l.definitions[id]; len(definitions) > 0 && !l.defines[id] {
+		return definitions
+	}
+	return append([]ID{id}, l.definitions[id]...)
+}
+
+// redirect returns the arcs as their users see them, and as what they use sees them.
+func (l *linker) redirect() (forward, backward []arc) {
+	if len(l.definitions) == 0 {
+		return l.arcs, l.arcs
+	}
+	for _, a := range l.arcs {
+		users, used := []ID{a.from}, l.meanings(a.to)
+		if a.kind == Override {
+			users = l.meanings(a.from)
+		}
+		for _, from := range users {
+			for _, to := range used {
+				both := arc{from, to, a.kind, a.count}
+				forward, backward = append(forward, both), append(backward, both)
+			}
+			if used[0] != a.to {
+				backward = append(backward, arc{from, a.to, a.kind, a.count})
+			}
+		}
+		if users[0] != a.from {
+			for _, to := range used {
+				forward = append(forward, arc{a.from, to, a.kind, a.count})
+			}
+		}
+	}
+	for declaration, definitions := range l.definitions {
+		for _, id := range definitions {
+			both := arc{id, declaration, Define, 0}
+			forward, backward = append(forward, both), append(backward, both)
+		}
+	}
+	return forward, backward
+}
+
+// Declarations returns the symbols of other files that declare what a symbol defines.
+func (g *Graph) Declarations(id ID) []ID { return linked(g.Uses(id)) }
+
+// Definitions returns the symbols of other files that define what a symbol declares.
+func (g *Graph) Definitions(id ID) []ID { return linked(g.Users(id)) }
+
+func linked(edges []Edge) (ids []ID) {
+	for _, edge := range edges {
+		if edge.Kinds&Define != 0 {
+			ids = append(ids, edge.Other)
+		}
+	}
+	return ids
+}
