@@ -12,6 +12,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"path/filepath"
 	"sync"
@@ -101,19 +102,19 @@ const capabilities = `{
 	"workspace": {
 		"configuration": true,
 		"workspaceFolders": true,
+		"symbol": {"symbolKind": ` + allKinds + `},
 		"didChangeWatchedFiles": {"dynamicRegistration": true}
 	},
 	"textDocument": {
 		"diagnostic": {"dynamicRegistration": true},
-		"documentSymbol": {
-			"hierarchicalDocumentSymbolSupport": true,
-			"symbolKind": {"valueSet": [1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,22,23,24,25,26]}
-		}
+		"documentSymbol": {"hierarchicalDocumentSymbolSupport": true, "symbolKind": ` + allKinds + `}
 	}
 }`
 
+const allKinds = `{"valueSet": [1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,22,23,24,25,26]}`
+
 func (c *Client) initialize(ctx context.Context) error {
-	experimental, err := json.Marshal(c.options.Experimental)
+	experimental, err := json.Marshal(maps.Collect(maps.All(c.options.Experimental))) // never null
 	if err != nil {
 		return err
 	}

@@ -196,6 +196,9 @@ func (p *packer) reach(test place) map[index.ID]float64 {
 	for use := range p.g.Places(test.id) {
 		if id, ok := p.g.Lookup(use.To); ok && test.Spans[0].First <= use.Line && use.Line <= test.Spans[len(test.Spans)-1].Last {
 			visit(id, 1)
+			for _, definition := range p.g.Definitions(id) {
+				visit(definition, 1)
+			}
 		}
 	}
 	if len(queue) == 0 { // it works on what the code around it has set up
