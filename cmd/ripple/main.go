@@ -25,7 +25,13 @@ const (
 	exitUsage  = 2
 )
 
+// ballast is never touched, so it takes no memory. It keeps the collector from running
+// again and again while the heap is small, which is most of a quick command's life.
+var ballast []byte
+
 func main() {
+	ballast = make([]byte, 32<<20)
+
 	// A signal that the caller ignores, as nohup does, must stay ignored.
 	signals := slices.DeleteFunc([]os.Signal{os.Interrupt, syscall.SIGHUP}, signal.Ignored)
 	ctx, stop := signal.NotifyContext(context.Background(), append(signals, syscall.SIGTERM)...)

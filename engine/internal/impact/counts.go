@@ -22,7 +22,7 @@ type Counts struct {
 // CountEach returns the counts of each symbol, as if it alone had changed.
 func CountEach(g *index.Graph, ids []index.ID) []Counts {
 	counts := make([]Counts, 0, len(ids))
-	r, f := &Result{Graph: g, slots: make([]int32, g.Len())}, newFlow(g)
+	r, f := &Result{Graph: g, slots: newSlots(g)}, newFlow(g)
 	for batch := range slices.Chunk(ids, 64) {
 		first := len(counts)
 		var ends [64][]index.ID
@@ -48,7 +48,7 @@ func CountEach(g *index.Graph, ids []index.ID) []Counts {
 // restart makes a result hold the direct hits of one symbol, and counts what needs no more.
 func (r *Result) restart(id index.ID) Counts {
 	for _, hit := range r.Hits {
-		r.slots[hit.ID] = 0
+		r.slots.set(hit.ID, 0)
 	}
 	r.Change = &change.Set{Symbols: []change.Symbol{{Ref: r.Graph.Ref(id), Kind: change.Named, ID: id, Before: change.None}}}
 	r.seeds, r.Hits = map[index.ID]bool{id: true}, r.Hits[:0]
@@ -109,39 +109,19 @@ func (f *flow) pour(id index.ID, bit uint64) {
 
 func (f *flow) has(id index.ID, bit uint64) bool { return f.pools[f.state[id]].bits&bit != 0 }
 
-// users calls step for the same symbols as [Result.spread] reaches in one step.
-func (f *flow) users(id index.ID, step func(index.ID)) {
-	if f.g.Kind(id) == index.KindFile {
-		return
-	}
-	follow := func(target index.ID, kinds index.UseKind) {
-		for _, edge := range f.g.Users(target) {
-			if edge.Kinds&kinds != 0 {
-				step(edge.Other)
-			}
-		}
-	}
-	follow(id, reaching)
-	for _, base := range overridden(nil, f.g, id) {
-		if !isForeign(f.g, base) {
-			follow(base, dispatched)
-		}
-	}
-}
-
 // visit is Tarjan's search for strongly connected components. It returns the lowest
 // height on the stack that a symbol leads back to.
 func (f *flow) visit(id index.ID) (low int32) {
 	f.stack = append(f.stack, id)
 	height := int32(len(f.stack))
 	f.state[id], low = -height, height
-	f.users(id, func(user index.ID) {
+	for user := range dependents(f.g, id) {
 		if state := f.state[user]; state == 0 {
 			low = min(low, f.visit(user))
 		} else if state < 0 {
 			low = min(low, -state)
 		}
-	})
+	}
 	if low == height {
 		f.addPool(f.stack[height-1:])
 		f.stack = f.stack[:height-1]
@@ -158,11 +138,11 @@ func (f *flow) addPool(members []index.ID) {
 		} else if f.g.Is(id, index.TestCase) {
 			p.tests++
 		}
-		f.users(id, func(user index.ID) {
+		for user := range dependents(f.g, id) {
 			if to := f.state[user]; to > 0 && f.pools[to].lastFrom != number {
 				f.pools[to].lastFrom, p.next = number, append(p.next, to)
 			}
-		})
+		}
 	}
 	for _, id := range members {
 		f.state[id] = number

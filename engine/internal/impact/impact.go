@@ -61,10 +61,10 @@ type Result struct {
 	// These three add up to the number of hits.
 	Total, TestsTotal, ForeignTotal int
 
-	slots []int32 // by ID: 1 + the index of its hit, or 0
+	slots slots // 1 + the index of each symbol's hit, or 0
 	seeds map[index.ID]bool
 
-	targetSets [2]map[index.Ref]index.UseKind // see targets
+	targetSets [2]*targets // see directTargets
 }
 
 // Of returns the impact of a change on the graph that it led to.
@@ -86,14 +86,14 @@ func Of(g *index.Graph, c *change.Set) *Result {
 
 // Direct returns only the hits that are one step from a change, and no totals.
 func Direct(g *index.Graph, c *change.Set) *Result {
-	r := &Result{Graph: g, Change: c, slots: make([]int32, g.Len()), seeds: c.IDs()}
+	r := &Result{Graph: g, Change: c, Hits: make([]Hit, 0, 128), slots: newSlots(g), seeds: c.IDs()}
 	r.addDirect()
 	return r
 }
 
 // Hit returns the hit for a symbol, or nil.
 func (r *Result) Hit(id index.ID) *Hit {
-	if slot := r.slots[id]; slot > 0 {
+	if slot := r.slots.get(id); slot > 0 {
 		return &r.Hits[slot-1]
 	}
 	return nil
@@ -157,7 +157,7 @@ func (r *Result) offer(hit Hit) {
 	old := r.Hit(hit.ID)
 	if old == nil {
 		r.Hits = append(r.Hits, hit)
-		r.slots[hit.ID] = int32(len(r.Hits))
+		r.slots.set(hit.ID, int32(len(r.Hits)))
 		return
 	}
 	spreads, broken := old.spreads || hit.spreads, old.Broken || hit.Broken
@@ -167,47 +167,24 @@ func (r *Result) offer(hit Hit) {
 	old.spreads, old.Broken = spreads, broken
 }
 
-// Uses of these kinds depend on what a symbol does, and not only on its being there.
-const (
-	calls    = index.Call | index.ExactCall | index.Construct
-	reaching = calls | index.Read | index.Write | index.Copy | index.Extend
+// slots holds a number for each ID. Most impacts touch a small part of a large graph, so
+// its pages are made as they are written.
+type slots []*[pageSize]int32
 
-	// dispatched are the uses of a method that can land in an override.
-	dispatched = index.Call | index.Read | index.Write
-)
+const pageSize = 128
 
-// overridden appends the methods that a method implements or overrides, at any remove.
-func overridden(list []index.ID, g *index.Graph, id index.ID) []index.ID {
-	if kind := g.Kind(id); kind != index.KindMethod && kind != index.KindField {
-		return list
+func newSlots(g *index.Graph) slots { return make(slots, g.Len()/pageSize+1) }
+
+func (s slots) get(id index.ID) int32 {
+	if page := s[id/pageSize]; page != nil {
+		return page[id%pageSize]
 	}
-	return closure(list, id, g.Uses)
+	return 0
 }
 
-// closure appends all that Override edges lead to from a symbol.
-func closure(list []index.ID, start index.ID, edges func(index.ID) []index.Edge) []index.ID {
-	const shortList = 32
-	var seen map[index.ID]bool
-	first := len(list)
-	for next, id := first, start; ; next++ {
-		for _, edge := range edges(id) {
-			if edge.Kinds&index.Override == 0 || edge.Other == start || seen[edge.Other] || slices.Contains(list[first:min(len(list), first+shortList)], edge.Other) {
-				continue
-			}
-			if list = append(list, edge.Other); len(list)-first > shortList {
-				if seen == nil {
-					seen = map[index.ID]bool{}
-				}
-				seen[edge.Other] = true
-			}
-		}
-		if next == len(list) {
-			return list
-		}
-		id = list[next]
+func (s slots) set(id index.ID, n int32) {
+	if s[id/pageSize] == nil {
+		s[id/pageSize] = new([pageSize]int32)
 	}
-}
-
-func isForeign(g *index.Graph, id index.ID) bool {
-	return g.Kind(id) == index.KindOutside && g.Ref(id).Path == index.Foreign
+	s[id/pageSize][id%pageSize] = n
 }

@@ -28,15 +28,15 @@ func (r *Result) Sites(hit *Hit, read Reader) []Site {
 	var sites []Site
 	switch {
 	case hit.Role == Callee || hit.Wraps():
-		return usesOf(g, hit.Via, map[index.Ref]index.UseKind{g.Ref(hit.ID): calls})
+		return usesOf(g, hit.Via, only(g.Ref(hit.ID), calls))
 	case hit.Depth > 1:
-		targets := map[index.Ref]index.UseKind{}
-		addTargets(targets, g, hit.Via, false)
+		targets := new(targets)
+		targets.addWays(g, hit.Via, false)
 		return usesOf(g, hit.ID, targets)
 	case hit.Past:
 		sites = r.pastSites(hit, read)
 	default:
-		sites = usesOf(g, hit.ID, r.targets(hit.Foreign))
+		sites = usesOf(g, hit.ID, r.directTargets(hit.Foreign))
 	}
 	if len(sites) == 0 && hit.Role == Implementation {
 		return declarations(g, hit.ID, read)
@@ -47,38 +47,57 @@ func (r *Result) Sites(hit *Hit, read Reader) []Site {
 // A Reader returns the text to which a file's facts refer, or false.
 type Reader func(path string) (string, bool)
 
-// targets returns the symbols whose uses are direct uses of the change, each with
-// the kinds of use that count.
-func (r *Result) targets(foreign bool) map[index.Ref]index.UseKind {
+// directTargets returns the symbols whose uses are direct uses of the change.
+func (r *Result) directTargets(foreign bool) *targets {
 	slot := &r.targetSets[0]
 	if foreign {
 		slot = &r.targetSets[1]
 	}
 	if *slot == nil {
-		*slot = map[index.Ref]index.UseKind{}
+		*slot = new(targets)
 		for _, seed := range r.Change.Symbols {
 			if seed.ID == change.None {
 				continue
 			}
-			addTargets(*slot, r.Graph, seed.ID, foreign)
+			(*slot).addWays(r.Graph, seed.ID, foreign)
 			if seed.Kind == change.Added && r.Graph.Kind(seed.ID) == index.KindField {
-				(*slot)[r.Graph.Ref(r.Graph.Parent(seed.ID))] |= index.Construct | index.Copy
+				(*slot).add(r.Graph.Ref(r.Graph.Parent(seed.ID)), index.Construct|index.Copy)
 			}
 		}
 	}
 	return *slot
 }
 
-func addTargets(targets map[index.Ref]index.UseKind, g *index.Graph, id index.ID, foreign bool) {
-	add := func(id index.ID, kinds index.UseKind) {
-		for _, twin := range append(twins(g, id), id) {
-			targets[g.Ref(twin)] |= kinds
-		}
+// targets are symbols, each with the kinds of its uses that count.
+type targets struct {
+	kinds   map[index.Ref]index.UseKind
+	lengths uint64 // a bit for the length of each name, which spares most uses a look at the map
+}
+
+// written are the uses whose places spell a symbol's name.
+const written = ^(index.Convert | index.Unwritten)
+
+func only(ref index.Ref, kinds index.UseKind) *targets {
+	t := new(targets)
+	t.add(ref, kinds)
+	return t
+}
+
+func (t *targets) add(ref index.Ref, kinds index.UseKind) {
+	if t.kinds == nil {
+		t.kinds = map[index.Ref]index.UseKind{}
 	}
-	add(id, ^(index.Convert | index.Unwritten))
-	for _, base := range overridden(nil, g, id) {
-		if foreign || !isForeign(g, base) {
-			add(base, dispatched)
+	t.kinds[ref] |= kinds
+	t.lengths |= 1 << (len(ref.Name) % 64)
+}
+
+func (t *targets) addWays(g *index.Graph, id index.ID, foreign bool) {
+	for w := range ways(g, id, foreign) {
+		if w.base == change.None {
+			w.kinds = written
+		}
+		for _, twin := range append(twins(g, w.target), w.target) {
+			t.add(g.Ref(twin), w.kinds)
 		}
 	}
 }
@@ -88,11 +107,15 @@ func twins(g *index.Graph, id index.ID) []index.ID {
 	return append(g.Declarations(id), g.Definitions(id)...)
 }
 
-func usesOf(g *index.Graph, user index.ID, targets map[index.Ref]index.UseKind) []Site {
+func (t *targets) has(use *index.Use) bool {
+	return t.lengths&(1<<(len(use.To.Name)%64)) != 0 && use.Kind&t.kinds[use.To] != 0
+}
+
+func usesOf(g *index.Graph, user index.ID, targets *targets) []Site {
 	var sites []Site
 	path := g.Ref(user).Path
 	for use := range g.Places(user) {
-		if use.Kind&targets[use.To] == 0 {
+		if !targets.has(&use) {
 			continue
 		}
 		if n := len(sites) - 1; n >= 0 && sites[n].Line == use.Line && sites[n].Col == use.Col {
@@ -123,12 +146,12 @@ func declarations(g *index.Graph, id index.ID, read Reader) []Site {
 func (r *Result) pastSites(hit *Hit, read Reader) []Site {
 	before, seed, ref := r.Change.Before, r.Change.Symbols[hit.Seed], r.Graph.Ref(hit.ID)
 	user, _ := before.Lookup(ref)
-	targets := map[index.Ref]index.UseKind{}
+	targets := new(targets)
 	if seed.Before != change.None {
-		addTargets(targets, before, seed.Before, hit.Foreign)
-		targets[seed.Ref] |= index.Convert
+		targets.addWays(before, seed.Before, hit.Foreign)
+		targets.add(seed.Ref, index.Convert)
 	} else { // it is a method that an interface has gained
-		targets[r.Graph.Ref(r.Graph.Parent(seed.ID))] = index.Convert
+		targets.add(r.Graph.Ref(r.Graph.Parent(seed.ID)), index.Convert)
 	}
 	old := usesOf(before, user, targets)
 	if len(old) == 0 || before.Info(user).Hash == r.Graph.Info(hit.ID).Hash {
@@ -164,7 +187,7 @@ func (r *Result) DirectSites(read Reader) []Site {
 		if kind := g.Kind(seed.ID); kind != index.KindFile && kind != index.KindOutside {
 			sites = append(sites, declarations(g, seed.ID, read)...)
 		}
-		exactly := map[index.Ref]index.UseKind{seed.Ref: ^(index.Convert | index.Unwritten)}
+		exactly := only(seed.Ref, written)
 		for _, edge := range g.Users(seed.ID) { // these include recursive calls, and every import
 			sites = append(sites, usesOf(g, edge.Other, exactly)...)
 		}
@@ -223,7 +246,7 @@ func (r *Result) Doubts(space string) []Doubt {
 func (r *Result) DoubtSites(doubt Doubt, n int) []Site {
 	var sites []Site
 	for _, edge := range doubt.users {
-		if sites = append(sites, usesOf(r.Graph, edge.Other, map[index.Ref]index.UseKind{doubt.ref: ^index.UseKind(0)})...); len(sites) >= n {
+		if sites = append(sites, usesOf(r.Graph, edge.Other, only(doubt.ref, ^index.UseKind(0)))...); len(sites) >= n {
 			return sites[:n]
 		}
 	}

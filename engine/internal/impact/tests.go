@@ -120,7 +120,7 @@ func (t *Tests) guessFrom(id index.ID) {
 	}
 
 	implicit := g.Is(id, index.Implicit)
-	for _, base := range overridden(nil, g, id) {
+	for _, base := range overridden(g, id) {
 		if isForeign(g, base) {
 			implicit = true
 			users(base, dispatched, byForeignInterface)
@@ -229,12 +229,8 @@ func (r *Result) NearestTests(n int) (tests []index.ID) {
 		}
 	}
 	for i := 0; i < len(queue) && len(tests) < n; i++ {
-		for _, target := range overridden(queue[i:i+1:i+1], g, queue[i]) {
-			for _, edge := range g.Users(target) {
-				if edge.Kinds&reaching != 0 && !isForeign(g, target) {
-					visit(edge.Other)
-				}
-			}
+		for user := range dependents(g, queue[i]) {
+			visit(user)
 		}
 	}
 	return tests

@@ -166,7 +166,7 @@ func (d direct) addUsers() {
 			d.add(edge, Reference, writerScore, change.None, false)
 		}
 	}
-	for _, base := range overridden(nil, d.g, d.id) {
+	for _, base := range overridden(d.g, d.id) {
 		for _, edge := range d.g.Users(base) {
 			if edge.Kinds &= dispatched; edge.Kinds != 0 {
 				role, score := roleOf(edge.Kinds)
@@ -234,7 +234,6 @@ func (d direct) addBuilders() {
 // step, and more through a symbol that many use, as each has less reason to care.
 func (r *Result) spread() {
 	var level, next []index.ID
-	bases := make([]index.ID, 0, 16)
 	for i := range r.Hits {
 		if r.Hits[i].spreads {
 			level = append(level, r.Hits[i].ID)
@@ -243,16 +242,15 @@ func (r *Result) spread() {
 	for depth := int32(2); len(level) > 0; depth++ {
 		for _, id := range level {
 			from := *r.Hit(id)
-			if from.Changed || r.Graph.Kind(id) == index.KindFile { // importers do not use top-level code
+			if from.Changed || !passesOn(r.Graph, id) {
 				continue
 			}
-			step := Hit{Via: id, Base: change.None, Seed: from.Seed, Depth: depth, Score: from.Score * byDistance, Kinds: reaching, Role: Transitive, spreads: true}
-			next = r.addUsers(next, id, step)
-			step.Score, step.Kinds = step.Score*byDispatch, dispatched
-			for _, step.Base = range overridden(bases[:0], r.Graph, id) {
-				if !isForeign(r.Graph, step.Base) {
-					next = r.addUsers(next, step.Base, step)
+			for w := range ways(r.Graph, id, false) {
+				step := Hit{Via: id, Base: w.base, Seed: from.Seed, Depth: depth, Score: from.Score * byDistance, Kinds: w.kinds, Role: Transitive, spreads: true}
+				if w.base != change.None {
+					step.Score *= byDispatch
 				}
+				next = r.addUsers(next, w.target, step)
 			}
 		}
 		level, next = next, level[:0]

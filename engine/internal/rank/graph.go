@@ -1,7 +1,7 @@
 package rank
 
 import (
-	"math"
+	"iter"
 
 	"ripple/index"
 )
@@ -24,50 +24,62 @@ func (r *relation) fan(edges []index.Edge) float32 {
 			}
 		}
 	}
-	return 1 / float32(math.Sqrt(float64(max(n, 1))))
+	return 1 / sqrt(float32(max(n, 1)))
+}
+
+// functions yields the signals of each function in a fan, with the fan's weight.
+func (r *relation) functions(edges []index.Edge) iter.Seq2[*Signals, float32] {
+	return func(yield func(*Signals, float32) bool) {
+		weight := r.fan(edges)
+		for i := 0; i < len(edges) && weight > 0; i++ {
+			if edge := edges[i]; r.isUse(edge) && r.g.Kind(edge.Other).Callable() && !yield(r.of(edge.Other), weight) {
+				return
+			}
+		}
+	}
 }
 
 // spread adds the weight of a fan to a signal of each function in it.
 func (r *relation) spread(edges []index.Edge, signal Signal) {
-	weight := r.fan(edges)
-	for _, edge := range edges {
-		if weight > 0 && r.isUse(edge) && r.g.Kind(edge.Other).Callable() {
-			r.of(edge.Other)[signal] += weight
-		}
+	for s, weight := range r.functions(edges) {
+		s[signal] += weight
 	}
 }
 
 // addGraph finds the symbols within two steps of the seed.
 func (r *relation) addGraph() {
-	g := r.g
 	r.addUsers(r.seed)
-	for _, edge := range g.Uses(r.seed) {
-		switch kind := g.Kind(edge.Other); {
-		case edge.Kinds&index.Override != 0:
+	for _, edge := range r.g.Uses(r.seed) {
+		if edge.Kinds&index.Override != 0 {
 			r.addBase(edge.Other)
-		case kind.Callable():
-			s := r.of(edge.Other)
-			s[Callee], s[Exclusive] = 1, max(s[Exclusive], r.fan(g.Users(edge.Other)))
-			r.spread(g.Users(edge.Other), SharedCallees)
-			r.spread(g.Uses(edge.Other), TwoSteps)
-			r.addHeirs(edge.Other, TwoSteps)
-		case kind != index.KindFile:
-			r.addData(edge)
+		} else if r.g.Kind(edge.Other) != index.KindFile {
+			r.addUsed(edge.Other)
 		}
 	}
 	r.addHeirs(r.seed, Override)
 }
 
+// addUsed follows something that the seed uses, to its other users and to what it runs.
+func (r *relation) addUsed(id index.ID) {
+	r.of(id)[Callee] = 1
+	isData := !r.g.Kind(id).Callable()
+	for s, weight := range r.functions(r.g.Users(id)) {
+		s[RarestUse], s[SharedData] = max(s[RarestUse], weight), s[SharedData]+weight*flag(isData)
+	}
+	if !isData {
+		r.spread(r.g.Uses(id), TwoSteps)
+		r.addHeirs(id, TwoSteps)
+	}
+}
+
 func (r *relation) addUsers(id index.ID) {
 	const maxFollowed = 40
-	users := r.g.Users(id)
-	weight, followed := r.fan(users), 0
-	for _, edge := range users {
+	followed := 0
+	for _, edge := range r.g.Users(id) {
 		if !r.isUse(edge) || followed > maxFan {
 			continue
 		}
-		s := r.of(edge.Other)
-		s[Caller], s[Exclusive] = 1, max(s[Exclusive], weight)
+		r.of(edge.Other)[Caller] = 1
 		if followed++; followed <= maxFollowed {
 			r.spread(r.g.Uses(edge.Other), SharedCallers)
 			r.spread(r.g.Users(edge.Other), TwoSteps)
@@ -93,24 +105,6 @@ func (r *relation) addHeirs(base index.ID, signal Signal) {
 	}
 	for _, heir := range heirs {
 		s := r.of(heir)
-		s[signal] = max(s[signal], 1/float32(math.Sqrt(float64(len(heirs)))))
-	}
-}
-
-// addData follows a field, value, type or outside name that the seed uses, to its other users.
-func (r *relation) addData(edge index.Edge) {
-	users := r.g.Users(edge.Other)
-	r.spread(users, SharedData)
-	if r.g.Kind(edge.Other) == index.KindOutside {
-		return
-	}
-	weight := r.fan(users)
-	s := r.of(edge.Other)
-	s[Callee], s[Exclusive] = 1, weight
-	for _, user := range users {
-		if weight > 0 && r.isUse(user) && (user.Kinds|edge.Kinds)&index.Write != 0 {
-			s := r.of(user.Other)
-			s[SharedWrites] = max(s[SharedWrites], weight)
-		}
+		s[signal] = max(s[signal], 1/sqrt(float32(len(heirs))))
 	}
 }

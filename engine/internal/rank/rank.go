@@ -1,15 +1,18 @@
 // Package rank estimates how likely each symbol is to be needed by whoever changes
 // some others.
 //
-// The estimate is a logistic blend of a few named signals. Its weights are in
-// weights.go, which the command in ./fit writes from real commits. It reads no git
-// history, and equal input gives equal output.
+// A weighted sum of a few named signals gives each candidate a strength, and the
+// candidates share the chances by their strengths. The weights are in weights.go,
+// which the command in ./fit writes from real commits. Ranking reads no git history,
+// and equal input gives equal output.
 package rank
 
 import (
+	"maps"
 	"math"
 	"path"
 	"slices"
+	"strings"
 
 	"ripple/engine/internal/indexer"
 	"ripple/index"
@@ -34,7 +37,7 @@ type Candidate struct {
 }
 
 // Compare puts the likelier candidate first, and of equals the one with the lower ID.
-func (c Candidate) Compare(other Candidate) int {
+func (c *Candidate) Compare(other *Candidate) int {
 	return index.Match{ID: c.ID, Score: c.Score}.Compare(index.Match{ID: other.ID, Score: other.Score})
 }
 
@@ -47,29 +50,25 @@ const (
 )
 
 // Rank returns the candidates for a query, the likeliest first.
-func Rank(v *indexer.View, q Query) []Candidate {
-	g := v.Graph
-	task := newTask(g, q)
-	seeds := map[index.ID]bool{}
-	for _, seed := range q.Seeds {
-		seeds[seed] = true
-	}
-	var all []Candidate
-	position := map[index.ID]int{}
+func Rank(v *indexer.View, q Query) []*Candidate {
+	task := newTask(v.Graph, q)
+	best := make(map[index.ID]*Candidate, usualCandidates)
 	for _, seed := range q.Seeds[:min(len(q.Seeds), maxSeeds)] {
-		for _, c := range newRelation(v, seed, q, task).candidates() {
-			if i, known := position[c.ID]; seeds[c.ID] {
-				continue
-			} else if !known {
-				position[c.ID], all = len(all), append(all, c)
-			} else if c.Score > all[i].Score {
-				all[i] = c
+		found := newRelation(v, seed, q, task).candidates()
+		for i := range found {
+			if c := &found[i]; best[c.ID] == nil || c.Score > best[c.ID].Score {
+				best[c.ID] = c
 			}
 		}
 	}
-	slices.SortFunc(all, Candidate.Compare)
-	return all
+	for _, seed := range q.Seeds {
+		delete(best, seed)
+	}
+	return slices.SortedFunc(maps.Values(best), (*Candidate).Compare)
 }
+
+// usualCandidates is room enough for most seeds' candidates.
+const usualCandidates = 512
 
 // A relation gathers the signals between one seed and the symbols around it.
 type relation struct {
@@ -79,16 +78,15 @@ type relation struct {
 	task  *task
 	found []Candidate
 	slots map[index.ID]int
-	files map[index.ID]float32 // the best WordRank in each other file
 }
 
 func newRelation(v *indexer.View, seed index.ID, q Query, task *task) *relation {
-	r := &relation{g: v.Graph, seed: seed, text: newSimilarity(v, seed), task: task, files: map[index.ID]float32{}, slots: make(map[index.ID]int, 512), found: make([]Candidate, 0, 512)}
-	for rank, id := range r.text.best(v, q, maxSimilar) {
-		r.of(id)[WordRank] = 1 / float32(math.Sqrt(float64(rank+1)))
-		if file := r.g.FileOf(id); r.files[file] == 0 && file != r.g.FileOf(seed) {
-			r.files[file] = r.of(id)[WordRank]
-		}
+	r := &relation{
+		g: v.Graph, seed: seed, text: newSimilarity(v, seed), task: task,
+		slots: make(map[index.ID]int, usualCandidates), found: make([]Candidate, 0, usualCandidates),
+	}
+	for _, match := range r.text.best(v, q, maxSimilar) {
+		r.of(match.ID)
 	}
 	r.addGraph()
 	for id := range r.g.Siblings(seed) {
@@ -112,6 +110,7 @@ func (r *relation) of(id index.ID) *Signals {
 	return &r.found[i].Signals
 }
 
+// candidates completes the signals, and scores them.
 func (r *relation) candidates() []Candidate {
 	found := slices.DeleteFunc(r.found, func(c Candidate) bool {
 		kind := r.g.Kind(c.ID)
@@ -122,41 +121,64 @@ func (r *relation) candidates() []Candidate {
 		r.addPlace(c.ID, &c.Signals)
 		r.addNature(c.ID, &c.Signals)
 		r.text.add(c.ID, &c.Signals)
-		r.task.add(c.ID, &c.Signals)
-		for _, s := range [...]Signal{SharedCallers, SharedCallees, SharedData, TwoSteps} {
+		for _, s := range [...]Signal{SharedCallers, SharedData, TwoSteps} {
 			c.Signals[s] = log1p(c.Signals[s])
 		}
-		c.Score = c.Signals.Probability(&weights)
+	}
+	r.task.add(&r.text.vector, found)
+
+	total := 1.0
+	for i := range found {
+		if found[i].Score = found[i].Signals.Strength(&weights); found[i].Signals.IsFitted() {
+			total += found[i].Score
+		}
+	}
+	for i := range found {
+		found[i].Score = Score(found[i].Score / total)
 	}
 	return found
 }
 
 func (r *relation) addPlace(id index.ID, s *Signals) {
 	g := r.g
-	parent := g.Parent(id)
-	s[SameType] = flag(parent == g.Parent(r.seed) && g.Kind(parent) != index.KindFile)
-	if g.FileOf(id) != g.FileOf(r.seed) {
-		s[FileLikeness] = r.files[g.FileOf(id)]
-		s[SameFolder] = flag(path.Dir(g.Ref(id).Path) == path.Dir(g.Ref(r.seed).Path))
+	if g.FileOf(id) == g.FileOf(r.seed) {
+		a, b := g.Symbol(id).Decls[0], g.Symbol(r.seed).Decls[0]
+		lines := max(a.StartLine-b.EndLine, b.StartLine-a.EndLine, 0)
+		s[SameFile], s[Nearby] = 1, 1/(1+float32(lines)/40)
 		return
 	}
-	a, b := g.Symbol(id).Decls[0], g.Symbol(r.seed).Decls[0]
-	lines := max(a.StartLine-b.EndLine, b.StartLine-a.EndLine, 0)
-	s[SameFile], s[Nearby] = 1, 1/(1+float32(lines)/40)
-	s[Adjacent] = flag(max(id, r.seed)-min(id, r.seed) == 1)
-	s[SmallFile] = 1 / float32(math.Sqrt(1+float64(g.Symbol(g.FileOf(id)).Decls[0].EndLine)/100))
+	folder, _ := path.Split(g.Ref(id).Path)
+	seedFolder, _ := path.Split(g.Ref(r.seed).Path)
+	s[SameFolder], s[Aside] = flag(folder == seedFolder), flag(isAside(folder) && !isAside(seedFolder))
+	s[LinkAfar] = max(s[Caller], s[Callee])
+}
+
+// isAside reports whether a folder holds code that goes with a product and is no part of it.
+func isAside(folder string) bool {
+	for name := range strings.SplitSeq(folder, "/") {
+		switch strings.TrimSuffix(name, "s") {
+		case "example", "sample", "demo", "doc", "benchmark", "script":
+			return true
+		}
+	}
+	return false
 }
 
 func (r *relation) addNature(id index.ID, s *Signals) {
 	g := r.g
+	own, seeds := size(g, id), size(g, r.seed)
 	s[Bias] = 1
-	s[Size] = log1p(float32(g.Symbol(id).Size)) - 4
-	s[Constructor] = flag(g.Kind(id) == index.KindConstructor)
-	s[Branching] = log1p(float32(len(g.Uses(id)))) - 2
-	s[Popular] = log1p(float32(len(g.Users(id))))
+	s[Size], s[SizeGap], s[SizeMatch] = own, max(own-seeds, seeds-own), own*seeds
+	s[Implicit] = flag(g.Kind(id) == index.KindConstructor || g.Is(id, index.Implicit))
 	s[NotFunction] = flag(!g.Kind(id).Callable())
 	s[Test] = flag(g.Is(id, index.TestCode) && !g.Is(r.seed, index.TestCode))
 	s[Generated] = flag(g.Is(id, index.Generated) && !g.Is(r.seed, index.Generated))
+}
+
+// size returns the logarithm of a symbol's length, which is zero for a usual function.
+// It is bounded by the sizes that the weights were fitted to.
+func size(g *index.Graph, id index.ID) float32 {
+	return log1p(float32(min(g.Symbol(id).Size, 2000))) - 4
 }
 
 func flag(b bool) float32 {
@@ -165,6 +187,8 @@ func flag(b bool) float32 {
 	}
 	return 0
 }
+
+func sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 
 func log1p(x float32) float32 {
 	if x == 0 {

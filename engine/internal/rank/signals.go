@@ -9,41 +9,39 @@ type Signal int
 const (
 	Bias Signal = iota // always 1
 
-	Words       // the cosine of their words, weighted by rarity
-	WordRank    // high for the few with the most similar words
-	Identifiers // the cosine of their compound identifiers
-	RareWords   // how much rare vocabulary they share, whatever their lengths
-	RarestName  // the rarity of the rarest compound identifier that they share
-	Name        // the cosine of the words of their names
-	SameName    // as with the sync and async forms of one method
+	Words      // the cosine of their words, weighted by rarity
+	WordsAfar  // the same, if it is in another file, where likeness is less often chance
+	Dilution   // the same, times the changed symbol's size, as a long one is like many
+	RareWords  // how much rare vocabulary they share, whatever their lengths
+	RarestName // the rarity of the rarest compound identifier that they share
 
 	SameFile
-	SmallFile // in the same file, and the more so the shorter that is
-	Nearby    // in the same file, and the more so the fewer lines apart
-	Adjacent  // no other symbol lies between them
-	SameType
+	Nearby     // in the same file, and the more so the fewer lines apart
 	SameFolder // in another file
+	Aside      // among examples, docs or scripts, and the changed symbol is not
 
 	Caller        // it calls or uses the changed symbol
 	Callee        // the changed symbol calls or uses it
-	Exclusive     // one of those two, and the more so the fewer others there are
+	LinkAfar      // one of those two, from another file
 	TwoSteps      // one reaches the other through a third
 	SharedCallers // each weighted down by how much else it calls
-	SharedCallees // each weighted down by how many others call it
-	SharedData    // likewise for fields, values and types
-	SharedWrites  // one writes a field or variable that the other uses
+	SharedData    // fields, values and types, each weighted down by how many others use it
+	RarestUse     // high if both use something that few others do
 	Override      // one overrides the other, or both the same method
 
-	Size         // the logarithm of its length
-	Branching    // the logarithm of the number of things that it uses
-	FileLikeness // how like the changed symbol the most alike function of its file is
-	Popular      // the logarithm of the number of its users
-	Constructor  // of any type
+	Size      // the logarithm of its length
+	SizeGap   // how far that is from the changed symbol's
+	SizeMatch // the product of the two
+	Implicit  // a constructor, or anything else that the language calls
 
-	TaskText  // its BM25 score for the task, over the best one
-	TaskName  // the share of the task's words that are in its name
-	TaskPlace // the share of them that are in its path
-	Mentioned // the task names it
+	TaskText     // its BM25 score for the task, over the best one
+	TaskSameFile // the same, in the changed symbol's file, which matches for that one's sake
+	TaskFile     // the best such score in its file
+	TaskRarest   // the rarity of the rarest of the task's words that it has
+	TaskShared   // likewise, of those that the changed symbol has too
+	TaskName     // the share of the task's words that are in its name
+	TaskPlace    // the share of them that are in its path
+	Mentioned    // the task names it
 
 	Fitted // the number of fitted signals
 )
@@ -58,10 +56,11 @@ const (
 )
 
 var names = [count]string{
-	"bias", "words", "word_rank", "identifiers", "rare_words", "rarest_name", "name", "same_name",
-	"same_file", "small_file", "nearby", "adjacent", "same_type", "same_folder",
-	"caller", "callee", "exclusive", "two_steps", "shared_callers", "shared_callees", "shared_data", "shared_writes", "override",
-	"size", "branching", "file_likeness", "popular", "constructor", "task_text", "task_name", "task_place", "mentioned",
+	"bias", "words", "words_afar", "dilution", "rare_words", "rarest_name",
+	"same_file", "nearby", "same_folder", "aside",
+	"caller", "callee", "link_afar", "two_steps", "shared_callers", "shared_data", "rarest_use", "override",
+	"size", "size_gap", "size_match", "implicit",
+	"task_text", "task_same_file", "task_file", "task_rarest", "task_shared", "task_name", "task_place", "mentioned",
 	"not_function", "test", "generated",
 }
 
@@ -76,16 +75,27 @@ var weights = func() Signals {
 	return all
 }()
 
-// Probability blends the signals by some weights.
-func (s *Signals) Probability(weights *Signals) float64 {
-	sum := 0.0
+// Strength blends the signals by some weights. A candidate's part of all the strength
+// is its chance of being any one of the other functions that a change touches. Whatever
+// is no candidate has a strength of 1 in all.
+func (s *Signals) Strength(weights *Signals) float64 {
+	var sum float32
 	for i, value := range s {
-		sum += float64(value * weights[i])
+		sum += float32(value * weights[i]) // rounded, so that no machine fuses the two steps
 	}
-	return 1 / (1 + math.Exp(-sum))
+	return math.Exp(float64(sum))
 }
 
-// Shares returns what each signal adds to the log-odds of a candidate's score.
+// Score returns the chance that a change touches a candidate with a part of all the strength.
+func Score(part float64) float64 {
+	const touched = 2.5 // how many other functions a change touches, on average
+	return -math.Expm1(-touched * part)
+}
+
+// IsFitted reports whether the signals are those of the kind of symbol that the weights were fitted to.
+func (s *Signals) IsFitted() bool { return s[NotFunction]+s[Test]+s[Generated] == 0 }
+
+// Shares returns what each signal adds to the logarithm of a candidate's strength.
 func (s *Signals) Shares() Signals {
 	shares := *s
 	for i := range shares {

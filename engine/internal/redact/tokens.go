@@ -1,6 +1,9 @@
 package redact
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // A shape is a family of tokens: a telling prefix, then a body.
 type shape struct {
@@ -56,6 +59,18 @@ var inToken = func() (table [256]bool) {
 	return table
 }()
 
+// shapesByInitial holds, for each byte, the shapes that have a prefix which starts with it.
+var shapesByInitial = func() (table [256][]*shape) {
+	for i := range shapes {
+		for _, prefix := range shapes[i].prefixes {
+			if c := prefix[0]; !slices.Contains(table[c], &shapes[i]) {
+				table[c] = append(table[c], &shapes[i])
+			}
+		}
+	}
+	return table
+}()
+
 // findTokens returns the tokens in text, in order.
 //
 // Few words of a program are as long as a token. So it reads each window of that
@@ -86,12 +101,13 @@ func findTokens(text string) []secret {
 
 // tokenAt returns the token that begins at text[at], if one does.
 func tokenAt(text string, at int) (secret, bool) {
-	if !alphanumeric.has(text[at]) || !endsWord(text[:at]) {
+	candidates := shapesByInitial[text[at]]
+	if len(candidates) == 0 || !endsWord(text[:at]) {
 		return secret{}, false
 	}
-	for i := range shapes {
-		if n := shapes[i].match(text[at:]); n > 0 {
-			return secret{at, at + n, shapes[i].kind}, true
+	for _, s := range candidates {
+		if n := s.match(text[at:]); n > 0 {
+			return secret{at, at + n, s.kind}, true
 		}
 	}
 	return secret{}, false

@@ -33,7 +33,7 @@ type Included struct {
 	Form   string  `json:"form"`
 	Why    string  `json:"why"`
 
-	// Signals holds what each adds to the log-odds of the score.
+	// Signals holds what each adds to the logarithm of the strength behind the score.
 	Signals map[string]float64 `json:"signals,omitempty"`
 }
 

@@ -16,11 +16,10 @@ func (s *Selection) headerLimit() int { return max(s.Budget/10-1, min(s.Budget/3
 // headerReserve returns what to set aside for the header before anything is chosen.
 func (s *Selection) headerReserve() int {
 	const counts, anID = 10, 14
-	reserve := tokens.Count(s.header(s.headerLimit()))
 	if s.Meta == Full {
-		reserve = tokens.Count(s.fullHeader(0, 200)) + anID*(1+s.Budget/2500)
+		return min(tokens.Count(s.fullHeader(len(s.candidates), 200))+anID*(1+s.Budget/2500), s.headerLimit())
 	}
-	return min(reserve+counts, s.headerLimit())
+	return min(tokens.Count(s.header(s.headerLimit()))+counts, s.headerLimit())
 }
 
 // header returns the fullest header of its level that fits, or else the barest.
@@ -29,17 +28,10 @@ func (s *Selection) header(room int) string {
 	room = min(room, s.headerLimit())
 	fits := func(text string) bool { return tokens.Count(text) <= room }
 	if s.Meta == Full {
+		best, total := s.dropped(maxDropped)
 		for _, gapLength := range []int{1000, 200, 80, 0} {
-			best := ""
-			for dropped := range maxDropped + 1 {
-				text := s.fullHeader(dropped, gapLength)
-				if text == best || !fits(text) {
-					break
-				}
-				best = text
-			}
-			if best != "" {
-				return best
+			if text := s.fullHeader(total, gapLength); fits(text) {
+				return s.withDropped(text, best, room)
 			}
 		}
 	}
@@ -54,8 +46,8 @@ func (s *Selection) header(room int) string {
 
 // dropped returns the best n candidates that are not shown, and the number of all.
 func (s *Selection) dropped(n int) (best []*rank.Candidate, total int) {
-	for i := range s.candidates {
-		if c := &s.candidates[i]; s.shown[c.ID] == nil && s.g.Kind(c.ID) != index.KindField {
+	for _, c := range s.candidates {
+		if s.shown[c.ID] == nil && s.g.Kind(c.ID) != index.KindField {
 			if len(best) == n {
 				total++
 			} else if !s.isShown(c.ID) {
@@ -97,9 +89,8 @@ func (s *Selection) subject() string {
 
 func (s *Selection) fullHeader(dropped, gapLength int) string {
 	var b strings.Builder
-	best, total := s.dropped(dropped)
 	fmt.Fprintf(&b, "%s in %s: %s shown, %d dropped.%s\n%s\n", s.subject(), prose.Printable(s.view.Snapshot.Root()),
-		prose.Count(len(s.pieces), "symbol"), total, s.losses(), s.Coverage.Line())
+		prose.Count(len(s.pieces), "symbol"), dropped, s.losses(), s.Coverage.Line())
 	for i, gap := range s.Coverage.Gaps {
 		if i < gapLength/40 {
 			b.WriteString("  gap: " + prose.Clip(gap, gapLength) + "\n")
@@ -108,16 +99,27 @@ func (s *Selection) fullHeader(dropped, gapLength int) string {
 	for _, note := range s.change.Notes {
 		b.WriteString(prose.Clip(note, gapLength) + "\n")
 	}
-	if len(s.candidates) == 0 {
-		return b.String()
+	if len(s.candidates) > 0 {
+		b.WriteString("… marks omitted text. For more, ask by ID or raise the budget.\n")
 	}
-	b.WriteString("… marks omitted text. For more, ask by ID or raise the budget")
-	separator := ". Best dropped: "
+	return b.String()
+}
+
+// withDropped adds to a header as many of the best dropped IDs as fit.
+func (s *Selection) withDropped(header string, best []*rank.Candidate, room int) string {
+	room -= tokens.Count(header)
+	line, separator := "", "Best dropped: "
 	for _, c := range best {
-		b.WriteString(separator + prose.Printable(s.g.Ref(c.ID).String()))
-		separator = ", "
+		longer := line + separator + prose.Printable(s.g.Ref(c.ID).String())
+		if tokens.Count(longer+"\n") > room {
+			break
+		}
+		line, separator = longer, ", "
 	}
-	return b.String() + "\n"
+	if line == "" {
+		return header
+	}
+	return header + line + "\n"
 }
 
 // briefNotes returns the first sentence of each note, after a space.

@@ -281,10 +281,12 @@ func (s *Selection) nameInOneLine(title, role string, refs []index.Ref, room int
 
 // sizeExponent is how much a candidate's size counts against its score. Below 1, it
 // keeps an answer from crumbling into many small, unlikely functions.
-const sizeExponent = 0.9
+const sizeExponent = 0.75
 
 // Worth returns what candidates are taken in the order of.
-func Worth(score float64, cost int) float64 { return score / math.Pow(float64(cost), sizeExponent) }
+func Worth(score float64, cost int) float64 {
+	return score * math.Exp(-sizeExponent*math.Log(float64(cost)))
+}
 
 // addRelated fills the budget with candidates, by their score for what they cost.
 func (s *Selection) addRelated(callers []line) {
@@ -295,8 +297,8 @@ func (s *Selection) addRelated(callers []line) {
 		worth float64
 	}
 	var choices []choice
-	for i := range s.candidates {
-		if c := &s.candidates[i]; c.Score >= leastScore {
+	for _, c := range s.candidates {
+		if c.Score >= leastScore {
 			cost := Estimate(s.g, c.ID)
 			choices = append(choices, choice{c, cost, Worth(c.Score, cost)})
 		}

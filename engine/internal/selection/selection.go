@@ -64,7 +64,7 @@ type Selection struct {
 
 	seeds      []change.Symbol
 	fromTask   bool // there is no change, and the seeds are the task's best matches
-	candidates []rank.Candidate
+	candidates []*rank.Candidate
 	ranked     map[index.ID]*rank.Candidate
 
 	left    int // of the budget, less what is set aside for the header
@@ -178,25 +178,23 @@ func (s *Selection) rank(mentioned []index.ID) {
 	}
 	s.candidates = rank.Rank(s.view, q)
 	s.ranked = make(map[index.ID]*rank.Candidate, len(s.candidates))
+	for _, c := range s.candidates {
+		s.ranked[c.ID] = c
+	}
 
 	// Whoever uses a signature that has changed must follow it, which no signal knows.
-	const brokenScore = 0.9
-	for _, hit := range slices.Backward(s.impact.Ranked(len(s.impact.Hits))) {
-		if hit.Broken && !hit.Test && s.g.Kind(hit.ID) != index.KindFile {
-			c := rank.Candidate{ID: hit.ID, Seed: hit.Via, Score: brokenScore}
-			if i := slices.IndexFunc(s.candidates[:min(len(s.candidates), 1000)], func(c rank.Candidate) bool { return c.ID == hit.ID }); i >= 0 {
-				s.candidates[i].Score = max(s.candidates[i].Score, brokenScore)
-			} else {
-				s.candidates = append(s.candidates, c)
-			}
+	const brokenScore = 0.95
+	for _, hit := range s.impact.Ranked(len(s.impact.Hits)) {
+		if !hit.Broken || hit.Test || s.g.Kind(hit.ID) == index.KindFile {
+			continue
 		}
+		if s.ranked[hit.ID] == nil {
+			s.ranked[hit.ID] = &rank.Candidate{ID: hit.ID, Seed: hit.Via}
+			s.candidates = append(s.candidates, s.ranked[hit.ID])
+		}
+		s.ranked[hit.ID].Score = brokenScore
 	}
-	if !slices.IsSortedFunc(s.candidates, rank.Candidate.Compare) {
-		slices.SortFunc(s.candidates, rank.Candidate.Compare)
-	}
-	for i := range slices.Backward(s.candidates) {
-		s.ranked[s.candidates[i].ID] = &s.candidates[i]
-	}
+	slices.SortFunc(s.candidates, (*rank.Candidate).Compare)
 }
 
 // code returns a symbol's file, if its facts are for that very text.

@@ -11,23 +11,22 @@ import (
 
 const n = int(rank.Fitted)
 
-// fit returns the weights of a logistic regression, by Newton's method. Each commit
-// counts the same, however many functions it changed, as it does for recall.
+// fit returns the weights under which the commits are likeliest, by Newton's method. Each
+// function that a commit changed is taken as one draw among the candidates, by their
+// strengths. Each commit counts the same, however many it changed, as it does for recall.
 func fit(questions []question) (weights rank.Signals) {
 	const (
-		ridge    = 1.0 // keeps a rare signal's weight modest
+		ridge    = 0.3 // keeps a rare signal's weight modest
 		maxSteps = 25
 	)
-	weights[rank.Bias] = -5
+	weights[rank.Bias] = -4
 	for range maxSteps {
 		var system [n][n + 1]float64 // the Hessian, beside the gradient
 		for i := range n {
 			system[i][i], system[i][n] = ridge, -ridge*float64(weights[i])
 		}
-		for _, q := range questions {
-			for i := range q.candidates {
-				accumulate(&system, &q.candidates[i], q.weight*3/math.Sqrt(float64(q.wanted)), &weights)
-			}
+		for i := range questions {
+			accumulate(&system, &questions[i], &weights)
 		}
 		step, largest := solve(system), 0.0
 		for _, change := range step {
@@ -43,20 +42,42 @@ func fit(questions []question) (weights rank.Signals) {
 	return weights
 }
 
-func accumulate(system *[n][n + 1]float64, c *candidate, weight float64, weights *rank.Signals) {
-	p := c.signals.Probability(weights)
-	residual := -p
-	if c.wanted {
-		residual++
+// parts returns each candidate's part of all the strength.
+func (q *question) parts(weights *rank.Signals) []float64 {
+	parts, total := make([]float64, len(q.candidates)), 1.0
+	for i := range parts {
+		parts[i] = q.candidates[i].signals.Strength(weights)
+		total += parts[i]
 	}
-	for i, x := range c.signals[:n] {
-		if x == 0 {
-			continue
+	for i := range parts {
+		parts[i] /= total
+	}
+	return parts
+}
+
+// accumulate adds a question's gradient, which is how far the wanted candidates' signals
+// are from their expected value, and its Hessian, which is their covariance.
+func accumulate(system *[n][n + 1]float64, q *question, weights *rank.Signals) {
+	var mean [n]float64
+	for k, part := range q.parts(weights) {
+		c := &q.candidates[k]
+		for i, x := range c.signals[:n] {
+			if x == 0 {
+				continue
+			}
+			if mean[i] += part * float64(x); c.wanted {
+				system[i][n] += q.weight / float64(q.wanted) * float64(x)
+			}
+			scale := q.weight * part * float64(x)
+			for j, y := range c.signals[:n] {
+				system[i][j] += scale * float64(y)
+			}
 		}
-		system[i][n] += weight * residual * float64(x)
-		curvature := weight * p * (1 - p) * float64(x)
-		for j, y := range c.signals[:n] {
-			system[i][j] += curvature * float64(y)
+	}
+	for i := range n {
+		system[i][n] -= q.weight * mean[i]
+		for j := range n {
+			system[i][j] -= q.weight * mean[i] * mean[j]
 		}
 	}
 }
@@ -89,9 +110,9 @@ func judge(questions []question, weights rank.Signals) (recalls [6]float64) {
 			worth float64
 		}
 		choices := make([]choice, len(q.candidates))
-		for i := range choices {
+		for i, part := range q.parts(&weights) {
 			c := &q.candidates[i]
-			choices[i] = choice{c, selection.Worth(c.signals.Probability(&weights), c.cost)}
+			choices[i] = choice{c, selection.Worth(rank.Score(part), c.cost)}
 		}
 		slices.SortStableFunc(choices, func(a, b choice) int { return cmp.Compare(b.worth, a.worth) })
 		for i, budget := range []float64{2000, 4000, 8000} {
