@@ -49,6 +49,10 @@ type Detail struct {
 	// signature, or a body from which a type is inferred.
 	Surface []Span
 	Comment string // belongs to the surface, where comments declare types
+
+	// Body holds the tokens that decide a result whose type is not declared, if only
+	// some servers infer that. With the others, it is no part of the surface.
+	Body []Span
 }
 
 // Traits are a symbol's peculiarities.
@@ -88,6 +92,7 @@ type Mention struct {
 	From   int           // the symbol that it belongs to
 
 	Scoped bool // the file declares or imports the name
+	Named  bool // whatever it means in the project has that very name there
 	Local  bool // it is certain to mean a local
 	Plain  bool // it cannot declare a local, nor mean a member
 	OnName bool // it is a member of the mention before it, which is a bare name
@@ -100,6 +105,9 @@ type Mention struct {
 
 	// Same is the index of an earlier mention that is certain to mean the same, or zero.
 	Same int
+
+	// Callee is the index of the mention that is called, if this one names an argument.
+	Callee int
 
 	// Foreign names the method that this one overrides, if that is not in the project.
 	Foreign string
@@ -154,9 +162,11 @@ func (p *Profile) Read(path string, text *source.Text, outline []protocol.Docume
 			d.File.Symbols[i].Flags = d.File.Symbols[i].Flags&^index.Public | index.TestCode
 		}
 	}
-	analysis.Describe(d.File, text, p.Language.Syntax, d.all)
 	return d
 }
+
+// Describe completes the symbols, which costs more than to find them.
+func (d *Document) Describe() { analysis.Describe(d.File, d.Text, d.syntax, d.all) }
 
 // A declaration is the tokens of one declaration of a symbol.
 type declaration struct {
@@ -283,10 +293,9 @@ func (d *Document) scope() set {
 	return names
 }
 
-// SurfaceHash returns the hash of a symbol's surface.
-func (d *Document) SurfaceHash(symbol int) uint64 {
-	hash := analysis.MixString(0, d.Details[symbol].Comment)
-	for _, span := range d.Details[symbol].Surface {
+// Hash mixes the code of some spans into a hash.
+func (d *Document) Hash(hash uint64, spans []Span) uint64 {
+	for _, span := range spans {
 		if d.syntax.Indented && span.First < span.End && d.startsLine(span.First) {
 			hash = analysis.Mix(hash, uint64(d.column(span.First)))
 		}

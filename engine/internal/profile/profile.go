@@ -34,6 +34,10 @@ type Profile struct {
 	// that cannot resolve that is not believed when it finds nothing elsewhere.
 	Probe struct{ Path, Text string }
 
+	// Inference is a start of the probe's text. Only a server that infers the results of
+	// functions resolves its last name. It must be set if any Detail has a Body.
+	Inference string
+
 	// Setup arranges the server's copy of a tree. It must not be nil, but the
 	// server is if there is none.
 	Setup func(tree analysis.Tree, project servers.Project, server *servers.Server) Setup

@@ -18,7 +18,8 @@ import (
 
 var python = &Profile{
 	Language:     language.Python,
-	Probe:        struct{ Path, Text string }{pythonProbe, "def probe(): ...\nprobe"},
+	Probe:        struct{ Path, Text string }{pythonProbe, pythonInference + "\nmake"},
+	Inference:    pythonInference,
 	Setup:        setUpPython,
 	Dependencies: func(project servers.Project, _ []string) []string { return sitePackages(project) },
 	Outline:      outlinePython,
@@ -32,7 +33,10 @@ var python = &Profile{
 	Structural:   true,
 }
 
-const pythonProbe = "_ripple_probe.py"
+const (
+	pythonProbe     = "_ripple_probe.py"
+	pythonInference = "class Probe:\n    def member(self): ...\ndef make(): return Probe()\nmake().member"
+)
 
 // describesClass reports whether a hover's first line gives a class as the type:
 // "x: type[Cart]", "<class 'Cart'>", or "class Cart(" where it is called.

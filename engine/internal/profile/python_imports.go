@@ -61,9 +61,10 @@ func (d *Document) scanPythonImport(s Span) {
 		case from.First == from.End:
 			d.mentionPythonModule(d.chain(item.First))
 		default:
-			d.mention(item.First, Bare, index.Import).Scoped = true
-			if d.is(item.First+1, "as") && d.isName(item.First+2) {
-				d.mention(item.First+2, Bare, index.Import).Scoped = true
+			m := d.mention(item.First, Bare, index.Import)
+			if m.Scoped, m.Named = true, true; d.is(item.First+1, "as") && d.isName(item.First+2) {
+				original := len(d.Mentions) - 1
+				d.mention(item.First+2, Bare, index.Import).Same = original
 			}
 		}
 	}
@@ -74,7 +75,7 @@ func (d *Document) mentionPythonModule(name Span) {
 	for i := name.First; i < name.End; i++ {
 		if d.isName(i) || i == name.End-1 && d.is(i, ".") {
 			m := d.mention(i, Module, index.Import)
-			if i == name.End-1 && d.isName(name.First) {
+			if m.Named = d.isName(i); i == name.End-1 && d.isName(name.First) {
 				m.Dependency = d.word(name.First)
 			}
 		}

@@ -195,8 +195,7 @@ func (d *Document) outlineFunction(s statement, at declaration, scope pythonScop
 		}
 	} else if returns {
 		d.noteResult(detail, telling)
-		detail.Traits |= Inferred
-		d.expose(i, telling...)
+		detail.Body = append(detail.Body, telling...)
 	}
 	if scope.fields != nil && detail.Traits&Static == 0 && d.isName(open+1) {
 		*scope.fields = append(*scope.fields, d.attributes(s, d.word(open+1), telling)...)

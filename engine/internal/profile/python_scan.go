@@ -2,6 +2,7 @@ package profile
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -17,10 +18,13 @@ type pythonScanner struct {
 	written   map[int]bool // the last tokens of assignments' targets
 	bases     map[int]bool
 	operators map[int][]string // by the last token of their operand
+	calls     map[int]int      // the mentions that are called, by the bracket after them
+	steady    map[int32]bool   // of methods: whether self is one thing throughout
+	repeats   repeats
 }
 
 func scanPython(d *Document) {
-	s := pythonScanner{d, d.scope(), map[int]bool{}, map[int]bool{}, map[int][]string{}}
+	s := pythonScanner{d, d.scope(), map[int]bool{}, map[int]bool{}, map[int][]string{}, map[int]int{}, map[int32]bool{}, repeats{}}
 	statements := d.statements()
 	walk(statements, s.noteStatement)
 	imports := d.imports
@@ -131,12 +135,65 @@ func (s pythonScanner) scanName(i int) {
 		}
 	}
 	m := s.mention(i, place, s.kind(i))
-	if place == Bare {
-		m.Scoped = s.inScope(i, name)
-		m.Plain = (s.is(i+1, ".", "(", "[") || s.is(i-1, ">", "|", "return", "raise", "is")) && !s.is(i-1, "def", "class", "type")
+	switch {
+	case place == Bare:
+		m.Scoped, m.Named, m.Plain = s.inScope(i, name), true, s.isPlain(i)
+	case place == Key:
+		m.Callee = s.calls[s.parent(i)]
+	case place == Member && s.is(i-2, "self") && !s.dotted(i-2) && s.hasSteadySelf(i):
+		class, _ := Split(s.owner(i).Name)
+		s.repeats.note(s.Document, class, name, strconv.Itoa(int(m.Kind)))
+	}
+	if s.is(i+1, "(") && m.Kind&(index.Call|index.ExactCall) != 0 {
+		s.calls[i+1] = len(s.Mentions) - 1
 	}
 	m.Self = place == Member && s.is(i+1, "(") && s.is(i+2, "self", "cls") && s.is(i+3, ",", ")")
 	m.Operators, m.OnResult = s.operatorsOn(i)
+}
+
+// isPlain reports whether a name is in a position where none can be bound.
+func (s pythonScanner) isPlain(i int) bool {
+	switch {
+	case s.is(i-1, "def", "class", "type") || s.spells(i+1, ":="):
+		return false
+	case s.is(i+1, ".", "(", "["):
+		return true
+	case s.equals(i - 1): // a value, unless it is a further target, or a capture in a pattern
+		return !s.written[i] && !s.is(s.lineStart(i), "case")
+	}
+	return s.is(i-1, ">", "|", "return", "raise", "is", "in", "not", "and", "or", "if", "elif", "else", "assert", "except") ||
+		s.isString(i-1) && strings.HasSuffix(s.word(i-1), "{")
+}
+
+// lineStart returns the first token of the logical line that a token is in.
+func (s pythonScanner) lineStart(i int) int {
+	for s.parent(i) >= 0 {
+		i = s.parent(i)
+	}
+	for i > 0 && !s.startsLine(i) {
+		i = min(i-1, s.partner(i-1))
+	}
+	return i
+}
+
+// hasSteadySelf reports whether a token is in a method in which self is a plain value
+// of the method's class throughout: never annotated, narrowed, hidden or assigned to.
+func (s pythonScanner) hasSteadySelf(token int) bool {
+	steady, known := s.steady[s.owners[token]]
+	if known {
+		return steady
+	}
+	method := s.owner(token)
+	steady = method.Kind == index.KindMethod || method.Kind == index.KindConstructor
+	for _, decl := range method.Decls {
+		parameter := s.parenthesesOf(s.at(decl.Name)) + 1
+		steady = steady && s.is(parameter, "self") && s.is(parameter+1, ",", ")")
+		for i, end := parameter+1, s.at(decl.End); i < end && steady; i++ {
+			steady = !s.is(i, "self") || s.is(i+1, ".") || s.is(i-1, "return")
+		}
+	}
+	s.steady[s.owners[token]] = steady
+	return steady
 }
 
 // callsOwnClass recognises cls(), type(self)() and self.__class__() in a method.
@@ -193,6 +250,8 @@ func (s pythonScanner) kind(i int) index.UseKind {
 	switch {
 	case s.bases[i]:
 		return index.Extend
+	case s.is(i-1, "def", "class"): // inside a function
+		return index.Write
 	case s.is(after, "(") && !s.startsLine(after) || s.is(i+1, "(") && s.parent(i) >= 0:
 		if s.is(i-2, ")") && s.dotted(i) && s.is(s.partner(i-2)-1, "super") {
 			return index.ExactCall

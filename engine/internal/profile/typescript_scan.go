@@ -16,9 +16,10 @@ var typeScriptKeywords = setOf(`await break case catch class const continue debu
 
 type typeScriptScanner struct {
 	*Document
-	scope  set
-	jsx    bool
-	locals map[local]bool
+	scope   set
+	jsx     bool
+	locals  map[local]bool
+	repeats repeats
 }
 
 // A local is a variable that is declared directly in a block.
@@ -28,7 +29,7 @@ type local struct {
 }
 
 func scanTypeScript(d *Document) {
-	s := typeScriptScanner{d, d.scope(), !strings.HasSuffix(path.Ext(d.File.Path), "ts"), map[local]bool{}}
+	s := typeScriptScanner{d, d.scope(), !strings.HasSuffix(path.Ext(d.File.Path), "ts"), map[local]bool{}, repeats{}}
 	for i := range d.tokens {
 		if d.is(i-1, "const", "let") && d.is(d.parent(i), "{") && d.isName(i) && !d.declares(i) && !d.is(i+2, "require") {
 			s.locals[local{d.parent(i), d.word(i)}] = true
@@ -93,6 +94,7 @@ func (s typeScriptScanner) scanName(i int) {
 		s.mention(i, Key, kind).Scoped = shorthand && s.scope[name]
 	case s.isIntrinsicTag(i):
 		s.mention(i, Key, index.Read)
+		s.repeats.note(s.Document, name)
 	case !typeScriptKeywords[name]:
 		m := s.mention(i, Bare, s.kind(i))
 		m.Local = s.isLocal(i)

@@ -15,16 +15,6 @@ import (
 	"ripple/lsp/client"
 )
 
-// answerSame gives mentions the answers of the earlier ones that they repeat.
-func (r *resolver) answerSame(context.Context) error {
-	for i, m := range r.doc.Mentions {
-		if m.Same != 0 {
-			r.answers[i] = r.answers[m.Same]
-		}
-	}
-	return nil
-}
-
 // answerIncludes finds the files that are included, which Profile.Locate does not.
 func (r *resolver) answerIncludes(ctx context.Context) error {
 	for i := range r.doc.Mentions {

@@ -99,6 +99,24 @@ func TestFacts(t *testing.T) {
 	}
 }
 
+func TestArgumentsNameFieldsOnlyOfClassesAndUnpackedTypes(t *testing.T) {
+	h := newHarness(t, language.Python, "", newTree(t, map[string]string{"a.py": `from dataclasses import dataclass
+from typing import TypedDict, Unpack
+@dataclass
+class Point:
+    x: int
+class Options(TypedDict):
+    x: int
+def move(x): ...
+def configure(**options: Unpack[Options]): ...
+def builds(): Point(x=1)
+def passes(): move(x=1)
+def unpacks(): configure(x=1)
+`}))
+	h.update(t)
+	h.expect(t, "want: builds -> write a.py:Point.x\ndeny: passes -> write a.py:Point.x\nwant: unpacks -> write a.py:Options.x")
+}
+
 func writeFile(t *testing.T, path, content string) {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		t.Fatal(err)

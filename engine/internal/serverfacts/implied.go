@@ -121,7 +121,9 @@ func (r *resolver) resultsOf(ctx context.Context, callees []target, offset int) 
 	for _, callee := range callees {
 		if isType(callee) {
 			types = append(types, callee)
-		} else if !callee.within && !callee.is(profile.Operator) && callee.memo.symbols[callee.i].result > 0 {
+			continue
+		}
+		if r.depend(offset, resultKey(callee.ref())); !callee.within && !callee.is(profile.Operator) && callee.memo.symbols[callee.i].result > 0 {
 			results, err := r.resultOf(ctx, callee.symbol)
 			if err != nil {
 				return nil, err

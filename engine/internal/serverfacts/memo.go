@@ -33,10 +33,16 @@ type memo struct {
 }
 
 type symbolMemo struct {
-	traits  profile.Traits
-	result  int
-	surface uint64
-	needs   keys // what its surface mentions
+	traits profile.Traits
+	result int
+
+	surface, body part
+}
+
+// A part is some of a symbol's code; see profile.Detail.
+type part struct {
+	hash  uint64
+	needs keys // what it mentions
 }
 
 // A key stands for a word, a symbol or some other thing that facts depend on. If
@@ -55,6 +61,9 @@ func refKey(ref index.Ref) key {
 // membersKey stands for the names of a type's members or, of a file, its offers.
 func membersKey(ref index.Ref) key { return key(analysis.Mix(2, uint64(refKey(ref)))) }
 
+// resultKey stands for what a function's body says that it returns.
+func resultKey(ref index.Ref) key { return key(analysis.Mix(3, uint64(refKey(ref)))) }
+
 func (ks keys) has(k key) bool {
 	_, ok := slices.BinarySearch(ks, k)
 	return ok
@@ -69,8 +78,12 @@ func sortedKeys(ks []key) keys {
 func outlineMemo(d *profile.Document, basis uint64) *memo {
 	m := &memo{basis: basis, bindings: d.Bindings, offers: d.Offers, star: d.Star, global: d.Global}
 	m.imported = slices.Compact(slices.Sorted(slices.Values(d.Imported)))
-	for i, detail := range d.Details {
-		m.symbols = append(m.symbols, symbolMemo{traits: detail.Traits, result: detail.Result, surface: d.SurfaceHash(i)})
+	for _, detail := range d.Details {
+		m.symbols = append(m.symbols, symbolMemo{
+			traits: detail.Traits, result: detail.Result,
+			surface: part{hash: d.Hash(analysis.MixString(0, detail.Comment), detail.Surface)},
+			body:    part{hash: d.Hash(0, detail.Body)},
+		})
 	}
 	return m
 }
@@ -91,7 +104,7 @@ func (m *memo) complete(d *profile.Document, links []link) {
 	}
 	slices.SortFunc(links, func(a, b link) int { return a.offset - b.offset })
 
-	var all, needs []key
+	var all []key
 	for word := range d.Words(d.Whole(), lexer.Name) {
 		all = append(all, wordKey(word))
 	}
@@ -104,19 +117,30 @@ func (m *memo) complete(d *profile.Document, links []link) {
 	m.mentions = sortedKeys(all)
 
 	for i, detail := range d.Details {
-		needs = needs[:0]
-		for _, span := range detail.Surface {
-			start, end := d.Offsets(span)
-			n, _ := slices.BinarySearchFunc(links, start, func(l link, offset int) int { return l.offset - offset })
-			for ; n < len(links) && links[n].offset < end; n++ {
-				needs = append(needs, links[n].key)
+		surface, body := linksIn(d, links, detail.Surface), linksIn(d, links, detail.Body)
+		if parent, _ := profile.Split(d.File.Symbols[i].Name); parent != "" {
+			class := refKey(index.Ref{Path: d.File.Path, Name: parent})
+			if detail.Traits&profile.Inferred != 0 {
+				surface = append(surface, class)
+			}
+			if len(detail.Body) > 0 {
+				body = append(body, class)
 			}
 		}
-		if parent, _ := profile.Split(d.File.Symbols[i].Name); parent != "" && detail.Traits&profile.Inferred != 0 {
-			needs = append(needs, refKey(index.Ref{Path: d.File.Path, Name: parent}))
-		}
-		m.symbols[i].needs = sortedKeys(needs)
+		m.symbols[i].surface.needs, m.symbols[i].body.needs = sortedKeys(surface), sortedKeys(body)
 	}
+}
+
+// linksIn returns the keys of those sorted links that are in some spans.
+func linksIn(d *profile.Document, links []link, spans []profile.Span) (found []key) {
+	for _, span := range spans {
+		start, end := d.Offsets(span)
+		n, _ := slices.BinarySearchFunc(links, start, func(l link, offset int) int { return l.offset - offset })
+		for ; n < len(links) && links[n].offset < end; n++ {
+			found = append(found, links[n].key)
+		}
+	}
+	return found
 }
 
 func (m *memo) encode() []byte {
@@ -141,8 +165,10 @@ func (m *memo) code(c *codec) {
 	codeList(c, &m.symbols, func(s *symbolMemo) {
 		codeNumber(c, &s.traits)
 		codeNumber(c, &s.result)
-		codeNumber(c, &s.surface)
-		c.keys(&s.needs)
+		for _, p := range []*part{&s.surface, &s.body} {
+			codeNumber(c, &p.hash)
+			c.keys(&p.needs)
+		}
 	})
 	codeList(c, &m.bindings, func(b *profile.Binding) {
 		c.string(&b.Name)

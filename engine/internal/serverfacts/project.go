@@ -127,7 +127,7 @@ func newVocabulary(units map[string]*unit, p *profile.Profile) vocabulary {
 
 // worthAsking reports whether a mention could mean something in the project.
 func (v vocabulary) worthAsking(m *profile.Mention, d *profile.Document) bool {
-	if m.Local || m.Receiver != 0 || m.Same != 0 {
+	if m.Local || m.Receiver != 0 || m.Same != 0 || m.Named && v[m.Name] == 0 {
 		return false
 	}
 	switch m.Place {

@@ -43,16 +43,17 @@ func newResolver(u *update, s *session, d *profile.Document) *resolver {
 }
 
 func (r *resolver) resolve(ctx context.Context) error {
-	if len(r.doc.File.Symbols) != len(r.unit.file.Symbols) {
+	if !slices.EqualFunc(r.doc.File.Symbols, r.unit.file.Symbols, func(a, b index.Symbol) bool { return a.Name == b.Name }) {
 		return errInconsistent
 	}
+	r.doc.File.Symbols = r.unit.file.Symbols // which are described
 	if err := r.askDefinitions(ctx); err != nil {
 		return err
 	}
 	r.noteOwnBases()
 	for _, step := range []func(context.Context) error{
 		r.answerIncludes, r.answerStandIns, r.answerSame, r.checkSight, r.answerOwn, r.answerInherited, r.answerRequests, r.answerTraced,
-		r.addMentions, r.addImplied, r.addShapes, r.addImplementations, r.addLinkage,
+		r.answerArguments, r.addMentions, r.addImplied, r.addShapes, r.addImplementations, r.addLinkage,
 	} {
 		if err := step(ctx); err != nil {
 			return err

@@ -28,11 +28,13 @@ type session struct {
 	project string
 	basis   uint64
 	texts   *texts // the tree that the server sees
+	infers  bool   // the server infers the results of functions
 
 	mu       sync.Mutex
 	versions map[string]int // of the files that are open
 	edited   map[string]bool
 	paths    sync.Map // from a URI to its path in the tree, or ""
+	places   sync.Map // from the text of an answer to its locations
 }
 
 // maxOpen bounds the files that a server holds open, and so its memory.
@@ -72,6 +74,9 @@ func (a *analyzer) startSession(ctx context.Context, texts *texts) (*session, er
 	}
 	if err == nil {
 		err = s.vouch(ctx, func() error { return nil })
+	}
+	if err == nil && a.profile.Inference != "" {
+		s.infers, err = s.resolves(ctx, a.profile.Inference)
 	}
 	if err != nil {
 		_ = s.close()
@@ -124,6 +129,7 @@ func (s *session) follow(texts *texts) error {
 		}
 	}
 	s.texts = texts
+	s.places.Clear()
 	return nil
 }
 
@@ -174,6 +180,7 @@ func (s *session) makeRoom() error {
 	if len(s.versions) < maxOpen {
 		return nil
 	}
+	s.places.Clear()
 	for _, path := range slices.Sorted(maps.Keys(s.versions)) {
 		if s.edited[path] {
 			continue
@@ -213,6 +220,8 @@ func (s *session) call(ctx context.Context, method string, params, result any) e
 	var err error
 	if method == definition && s.profile.Locate != nil {
 		*result.(*protocol.Locations), err = s.profile.Locate(ctx, s.client.Call, params.(lsp.TextDocumentPositionParams))
+	} else if places, ok := result.(*protocol.Locations); ok {
+		err = s.client.Call(ctx, method, params, &remembered{places, &s.places})
 	} else {
 		err = s.client.Call(ctx, method, params, result)
 	}
@@ -221,6 +230,24 @@ func (s *session) call(ctx context.Context, method string, params, result any) e
 		return strings.Contains(refusal.Message, part)
 	}) {
 		return nil
+	}
+	return err
+}
+
+// remembered decodes locations. Most answers repeat an earlier one, and share its result.
+type remembered struct {
+	into  *protocol.Locations
+	known *sync.Map
+}
+
+func (r *remembered) UnmarshalJSON(data []byte) error {
+	if places, ok := r.known.Load(string(data)); ok {
+		*r.into = places.(protocol.Locations)
+		return nil
+	}
+	err := r.into.UnmarshalJSON(data)
+	if err == nil {
+		r.known.Store(string(data), slices.Clip(*r.into))
 	}
 	return err
 }
@@ -259,12 +286,16 @@ func (s *session) vouch(ctx context.Context, ask func() error) error {
 
 // probe reports whether the server resolves the last name of the profile's probe.
 func (s *session) probe(ctx context.Context) (bool, error) {
-	probe := s.profile.Probe
-	if probe.Text == "" {
+	if s.profile.Probe.Text == "" {
 		return true, nil
 	}
+	return s.resolves(ctx, s.profile.Probe.Text)
+}
+
+// resolves reports whether the server resolves the last name of a start of the probe.
+func (s *session) resolves(ctx context.Context, text string) (bool, error) {
 	var found protocol.Locations
-	params := positionIn(s.uri(probe.Path), source.New(probe.Text), max(strings.LastIndexFunc(probe.Text, unicode.IsLetter), 0))
+	params := positionIn(s.uri(s.profile.Probe.Path), source.New(text), max(strings.LastIndexFunc(text, unicode.IsLetter), 0))
 	err := s.call(ctx, definition, params, &found)
 	return len(found) > 0, err
 }

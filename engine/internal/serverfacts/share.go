@@ -10,6 +10,7 @@ package serverfacts
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/sourcegraph/go-lsp"
 
@@ -31,7 +32,7 @@ func (r *resolver) askDefinitions(ctx context.Context) error {
 	var now, members []int
 	for i := range mentions {
 		switch m := &mentions[i]; {
-		case !r.vocabulary.worthAsking(m, r.doc):
+		case m.Callee != 0 || !r.vocabulary.worthAsking(m, r.doc):
 		case m.OnName && declaredOnce(i-1):
 			members = append(members, i)
 		case !declaredOnce(i):
@@ -85,6 +86,39 @@ func (r *resolver) askDefinitions(ctx context.Context) error {
 		}
 	}
 	return r.askAbout(ctx, now)
+}
+
+// answerSame gives mentions the answers of the earlier ones that they repeat.
+func (r *resolver) answerSame(ctx context.Context) error {
+	var unsure []int
+	for i, m := range r.doc.Mentions {
+		if m.Same == 0 {
+			continue
+		}
+		r.answers[i] = r.answers[m.Same]
+		if first := &r.doc.Mentions[m.Same]; m.Place == profile.Member && len(r.answers[i].places) == 0 && r.vocabulary.worthAsking(first, r.doc) {
+			unsure = append(unsure, i) // the first may be in code that the server takes for dead
+		}
+	}
+	return r.askAbout(ctx, unsure)
+}
+
+// answerArguments answers the names of arguments. Most are a function's parameters, which
+// are locals, but those of a class or of an unpacked type are fields.
+func (r *resolver) answerArguments(ctx context.Context) error {
+	takesFields := func(t target) bool {
+		signature := t.facts().Signature
+		return t.within || !t.kind().Callable() || t.is(profile.Accessor) || strings.Contains(signature, "Unpack") || strings.HasSuffix(signature, "…")
+	}
+	var unsure []int
+	for i := range r.doc.Mentions {
+		if m := &r.doc.Mentions[i]; m.Callee != 0 && r.vocabulary.worthAsking(m, r.doc) {
+			if callees := r.answers[m.Callee].targets; len(callees) == 0 || slices.ContainsFunc(callees, takesFields) {
+				unsure = append(unsure, i)
+			}
+		}
+	}
+	return r.askAbout(ctx, unsure)
 }
 
 // askAbout fills in the answers for some of the mentions.

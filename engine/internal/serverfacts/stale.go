@@ -7,6 +7,9 @@ package serverfacts
 // whose surface mentions a tainted one, as "def make() -> Cart" does Cart. Every
 // file that mentions a tainted symbol is stale.
 //
+// A body is part of the surface only if the server infers a result from it. If not,
+// it matters only to the few uses that ripple itself traces through that result.
+//
 // Mentions are followed by what they resolved to. A name that appears or goes
 // has no such edges to follow, so it taints by its spelling. All of this needs
 // only the old memos and the new outlines, and no question to the server.
@@ -30,7 +33,8 @@ type staleFinder struct {
 	seen    map[index.Ref]bool
 
 	// These are made on first use.
-	needers   map[key][]symbol
+	needers   map[key][]symbol // by their surfaces
+	inferers  map[key][]symbol // by their bodies
 	importers map[string][]*unit
 	renamers  map[string][]index.Ref // by the name that the binding renames
 }
@@ -82,7 +86,7 @@ func (f *staleFinder) compare(path string, old, now *unit) {
 		} else {
 			now = absent
 		}
-	} else if old.memo.symbols[0].surface != now.memo.symbols[0].surface {
+	} else if old.memo.symbols[0].surface.hash != now.memo.symbols[0].surface.hash {
 		f.taintFile(path)
 	}
 	for _, pair := range [][2]*unit{{old, now}, {now, old}} {
@@ -122,7 +126,10 @@ func (f *staleFinder) compareSymbols(one, other *unit) {
 		const derived = profile.Inferred
 		kept = kept && twin.kind() == s.kind() && one.memo.global == other.memo.global &&
 			twin.memo.symbols[twin.i].traits&^derived == s.memo.symbols[i].traits&^derived
-		if kept && twin.memo.symbols[twin.i].surface == s.memo.symbols[i].surface {
+		if kept && twin.memo.symbols[twin.i].surface.hash == s.memo.symbols[i].surface.hash {
+			if twin.memo.symbols[twin.i].body.hash != s.memo.symbols[i].body.hash {
+				f.taintResult(s)
+			}
 			continue
 		}
 		f.taintSymbol(s)
@@ -179,11 +186,15 @@ func (f *staleFinder) index() {
 	if f.needers != nil {
 		return
 	}
-	f.needers, f.importers, f.renamers = map[key][]symbol{}, map[string][]*unit{}, map[string][]index.Ref{}
+	f.needers, f.inferers = map[key][]symbol{}, map[key][]symbol{}
+	f.importers, f.renamers = map[string][]*unit{}, map[string][]index.Ref{}
 	for path, old := range f.before {
 		for i, s := range old.memo.symbols {
-			for _, k := range s.needs {
+			for _, k := range s.surface.needs {
 				f.needers[k] = append(f.needers[k], symbol{old, i})
+			}
+			for _, k := range s.body.needs {
+				f.inferers[k] = append(f.inferers[k], symbol{old, i})
 			}
 		}
 		for _, module := range old.memo.modules {
@@ -203,6 +214,17 @@ func (f *staleFinder) taint(k key) {
 	f.index()
 	for _, s := range f.needers[k] {
 		f.taintSymbol(s)
+	}
+	for _, s := range f.inferers[k] {
+		f.taintResult(s)
+	}
+}
+
+func (f *staleFinder) taintResult(s symbol) {
+	if f.infers {
+		f.taintSymbol(s)
+	} else {
+		f.taint(resultKey(s.ref()))
 	}
 }
 
@@ -256,8 +278,10 @@ func (f *staleFinder) taintMentions(u *unit, name string) {
 	}
 	f.found[u.file.Path] = true
 	for i, s := range u.memo.symbols {
-		if s.needs.has(word) {
+		if s.surface.needs.has(word) {
 			f.taintSymbol(symbol{u, i})
+		} else if s.body.needs.has(word) {
+			f.taintResult(symbol{u, i})
 		}
 	}
 	for _, binding := range u.memo.bindings {

@@ -54,6 +54,7 @@ def relay():
 	"by_late.py":  "from star import Late\ndef f():\n    Late().speak()\n",
 	"by_type.py":  "from pets import declared\ndef f(x):\n    declared().speak()\n    x.feed('extra')\n",
 	"conftest.py": "[[|import pytest, pets\n@pytest.fixture\ndef pet():\n    return pets.Cat()|import pytest, pets\n@pytest.fixture(autouse=True)\ndef pet():\n    return pets.Dog()]]",
+	"by_with.py":  "from pets import inferred\ndef f():\n    with inferred(): ...\n",
 	"test_a.py":   "def test_a(pet):\n    pet.speak()\n",
 	"test_b.py":   "def test_b(): ...\n",
 }
@@ -155,7 +156,7 @@ func TestAnEditCostsOnlyWhatDependsOnIt(t *testing.T) {
 			{"pets.py", "    return pet", "    print(pet)\n    return pet", "pets.py"},
 			{"pets.py", "class Animal:", "import os\ndef unheard_of(): ...\nclass Animal:", "pets.py"},
 			{"pets.py", "declared() -> Cat", "declared() -> Dog", "by_type.py pets.py"},
-			{"pets.py", "pet = Cat()", "pet = Dog()", "by_relay.py home.py pets.py"},
+			{"pets.py", "pet = Cat()", "pet = Dog()", "by_relay.py by_with.py home.py pets.py"},
 		}},
 		{language.TypeScript, variedTypeScript, []edit{
 			{"pets.ts", "throw 1", "return new Cat()", "pets.ts"},
@@ -183,4 +184,22 @@ func TestAnEditCostsOnlyWhatDependsOnIt(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestABodyCostsOnlyItsFileUnlessTheServerInfersResults(t *testing.T) {
+	forEachServer(t, language.Python, func(t *testing.T, server string) {
+		h := newHarness(t, language.Python, server, newTree(t, nil))
+		h.tree.files, _ = variedPython.render(nil)
+		h.update(t)
+		h.tree.files["pets.py"] = source.New(strings.Replace(h.tree.files["pets.py"].Content, "    return pet", "    other = pet\n    return other", 1))
+		h.update(t)
+
+		want := "by_relay.py by_with.py home.py pets.py"
+		if server == "ty" {
+			want = "pets.py"
+		}
+		if got := strings.Join(slices.Sorted(slices.Values(h.resolved)), " "); got != want {
+			t.Errorf("the edit cost %q, want %q", got, want)
+		}
+	})
 }

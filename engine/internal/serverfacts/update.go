@@ -28,6 +28,7 @@ type update struct {
 
 	before, units map[string]*unit // by path: the previous facts, and the current outlines
 	stale         map[string]bool
+	infers        bool // see session
 	vocabulary    vocabulary
 	offering      func() map[string][]*unit
 
@@ -101,6 +102,11 @@ func (u *update) run(ctx context.Context) error {
 // spread finds the stale files. Where one file's macros decide what another declares,
 // those are outlined again, which may make yet more files stale.
 func (u *update) spread(ctx context.Context, changed, unfinished []string) error {
+	if u.profile.Inference != "" {
+		if err := u.withServer(ctx, u.texts, func(s *session) error { u.infers = s.infers; return nil }); err != nil {
+			return err
+		}
+	}
 	for {
 		u.vocabulary = newVocabulary(u.units, u.profile)
 		u.stale = findStale(u, changed, unfinished)
@@ -127,6 +133,7 @@ func (u *update) emitOutlines(ctx context.Context, paths []string) error {
 		if err != nil {
 			return err
 		}
+		d.Describe()
 		d.File.Gaps = []string{u.setting.missing.Error()}
 		d.File.Memo = outlineMemo(d, u.setting.basis).encode()
 		u.job.Emit(d.File)
@@ -139,6 +146,7 @@ func (u *update) outline(ctx context.Context, paths []string) error {
 	outline := func(ctx context.Context, s *session, path string) error {
 		d, err := u.read(ctx, s, path)
 		if err == nil {
+			d.Describe()
 			unit := newUnit(d.File, outlineMemo(d, u.setting.basis))
 			u.mu.Lock()
 			defer u.mu.Unlock()

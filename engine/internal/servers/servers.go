@@ -92,6 +92,7 @@ var products = []*product{
 		name: "tsc", language: "typescript", args: []string{"--lsp", "--stdio"},
 		npm: "typescript", programs: []string{"tsc"}, entry: nativeCompiler,
 		pinned: "typescript@7.1.2",
+		env:    []string{"GOGC=300", "GOMEMLIMIT=2GiB"}, // or else collecting takes a sixth of its time
 	},
 	{
 		name: "gopls", language: "go", program: "gopls",
