@@ -79,7 +79,8 @@ func BenchmarkGrowth(b *testing.B) {
 	}
 }
 
-// work indexes a project, asks about F0, edits every function of a file, and asks about that.
+// work indexes a project, asks about F0, edits every function of a file, and asks about that
+// with each tool.
 func (s *sandbox) work(file string, files map[string]string) {
 	s.Setenv("RIPPLE_HOME", s.TempDir())
 	s.write(file, files[file])
@@ -92,6 +93,10 @@ func (s *sandbox) work(file string, files map[string]string) {
 	_, err := e.Impact(s.Context(), ImpactOptions{Tests: true})
 	s.must(err)
 	s.context(e, ContextOptions{})
+	_, err = e.Pack(s.Context(), PackOptions{})
+	s.must(err)
+	_, err = e.SearchCode(s.Context(), SearchOptions{GitOptions: GitOptions{Limit: 100_000}, Pattern: "return"})
+	s.must(err)
 	s.must(e.Close())
 }
 

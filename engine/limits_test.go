@@ -57,7 +57,7 @@ func TestFilePastALimitIsAGap(t *testing.T) {
 		"large.go": sized("Large", limit.FileSize), "larger.go": sized("Larger", limit.FileSize+1),
 	})
 	r := s.impact(s.open(), "A")
-	want := []string{"1 Go file (larger.go): skipped: it is larger than 8 MiB", "1 Go file (deeper.go): skipped: its brackets are nested more than 1000 deep"}
+	want := []string{"1 Go file (larger.go): skipped: it is larger than 8 MiB", "1 Go file (deeper.go): skipped: its brackets are nested more than 200 deep"}
 	if r.Total != 2 || !slices.Equal(r.Coverage.Gaps, want) {
 		t.Errorf("%d impacted, with the gaps %q", r.Total, r.Coverage.Gaps)
 	}

@@ -89,7 +89,7 @@ func (c *comparison) compareImports(file, before index.ID) {
 	}
 	syntax := language.OfSource(texts.Path).Syntax
 	old, now := readImports(texts.Old.Content, syntax), readImports(texts.New.Content, syntax)
-	names := maps.Clone(old.sources)
+	names, owner := maps.Clone(old.sources), symbolid.Owners(c.after, file)
 	maps.Copy(names, now.sources)
 	for _, name := range slices.Sorted(maps.Keys(names)) {
 		if old.sources[name] == now.sources[name] {
@@ -100,7 +100,7 @@ func (c *comparison) compareImports(file, before index.ID) {
 		}
 		for _, offset := range now.uses[name] {
 			line, _ := texts.New.Position(offset)
-			id := symbolid.At(c.after, file, line)
+			id := owner(line)
 			if before, existed := c.back(id); existed {
 				c.add(c.after.Ref(id), Rebound, id, before)
 			}

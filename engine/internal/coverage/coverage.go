@@ -102,6 +102,8 @@ func ofView(v *indexer.View) Coverage {
 			cov.Skipped = append(cov.Skipped, e.Path+" (minified)")
 		} else if e.Role == workspace.Source && e.Problem != "" {
 			note(e.Path, "skipped: "+e.Problem)
+		} else if (e.Malformed || e.Problem != "") && v.Snapshot.Configures(e.Path) {
+			cov.add(fmt.Sprintf("%s cannot be read, so imports may not resolve: %s", prose.Printable(e.Path), cmp.Or(e.Problem, "it has a syntax error")))
 		}
 	}
 	if v.Indexing {

@@ -252,9 +252,13 @@ func (s *Search) Place(g *index.Graph) *Search {
 	placed := *s
 	placed.Matches, placed.Notes = slices.Clone(s.Matches), slices.Clip(s.Notes)
 	var pending []string
+	var owner func(line int) index.ID
 	for i, m := range s.Matches {
 		if file, ok := g.Lookup(index.Ref{Path: m.file}); ok {
-			placed.Matches[i].Symbol = mask(g.Ref(symbolid.At(g, file, m.Line)).String())
+			if i == 0 || s.Matches[i-1].file != m.file {
+				owner = symbolid.Owners(g, file)
+			}
+			placed.Matches[i].Symbol = mask(g.Ref(owner(m.Line)).String())
 			if g.Info(file).Pending {
 				pending = append(pending, m.Path)
 			}

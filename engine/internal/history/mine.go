@@ -56,12 +56,12 @@ func (w *Window) changedFunctions(path string, oldData, newData []byte) (functio
 	}
 	syntax := language.Of(path).Syntax
 	base, old, now := codeOf(baseText, syntax), codeOf(oldText, syntax), codeOf(newText, syntax)
-	origins := old.origins(base)
+	origins, at := old.origins(base), symbolid.Owners(g, file)
 	owner := func(i int) index.ID { // of line i of old
 		if i < 0 || i >= len(origins) || origins[i] < 0 {
 			return file
 		}
-		return symbolid.At(g, file, base.numbers[origins[i]])
+		return at(base.numbers[origins[i]])
 	}
 	for _, h := range old.hunks(now) {
 		if unwrap(old.lines[h.start:h.end]...) == unwrap(h.text) { // only wrapped anew

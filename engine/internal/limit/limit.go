@@ -5,7 +5,7 @@ package limit
 // The bounds on a project. A file that is past one is a gap in coverage.
 const (
 	FileSize = 8 << 20 // bytes
-	Nesting  = 1000    // brackets that are open at once in a source file
+	Nesting  = 200     // brackets open at once: as many as Python takes, and pyright reads
 	Files    = 500_000 // that git does not ignore
 )
 

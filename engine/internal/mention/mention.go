@@ -88,13 +88,16 @@ func Symbols(g *index.Graph, text string) []index.ID {
 			}
 		}
 	}
-	files := map[string][]index.ID{}
+	owners := map[string]func(line int) index.ID{} // nil if a path means no one file
 	for _, place := range Locations(text) {
-		if _, ok := files[place.Path]; !ok && len(found) < maxSymbols {
-			files[place.Path] = Files(g, place.Path)
+		if _, ok := owners[place.Path]; !ok && len(found) < maxSymbols {
+			owners[place.Path] = nil
+			if files := Files(g, place.Path); len(files) == 1 {
+				owners[place.Path] = symbolid.Owners(g, files[0])
+			}
 		}
-		if ids := files[place.Path]; len(ids) == 1 {
-			add(symbolid.At(g, ids[0], place.Line))
+		if owner := owners[place.Path]; owner != nil {
+			add(owner(place.Line))
 		}
 	}
 

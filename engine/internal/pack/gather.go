@@ -96,9 +96,9 @@ func (p *packer) edits(changes []survey.Change) (edits []edit) {
 		if !ok {
 			continue
 		}
-		places := map[index.ID]int{}
+		places, owner := map[index.ID]int{}, symbolid.Owners(p.g, file)
 		for _, line := range c.Lines {
-			id := symbolid.At(p.g, file, line)
+			id := owner(line)
 			if _, seen := places[id]; !seen {
 				places[id], edits = len(edits), append(edits, edit{id: id})
 			}

@@ -83,7 +83,7 @@ func decode(name, data string) string {
 
 func parseHistory(name, data string) (commands []string) {
 	// Bash puts the time on a line of its own, and zsh before the command.
-	times := regexp.MustCompile(`^(?:#\d+$|: \d+:\d+;)`)
+	times := regexp.MustCompile(`^(?:#\d+\s*$|: \d+:\d+;)`)
 	continuation := `\`
 	if strings.HasSuffix(name, "_history.txt") {
 		continuation = "`"

@@ -3,6 +3,7 @@ package workspace
 // This file decides what a file is to the index, by its path and then by its content.
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -11,6 +12,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+	"github.com/tailscale/hujson"
 
 	"ripple/engine/internal/language"
 	"ripple/engine/internal/lexer"
@@ -70,10 +74,26 @@ func (w *Workspace) readEntry(old Entry) Entry {
 	}
 	if err != nil {
 		e.Problem = err.Error()
-	} else {
-		e.Hash, e.Recoded = text.Hash, text.Recoded
+		return e
 	}
+	e.Hash, e.Recoded, e.Malformed = text.Hash, text.Recoded, e.Role == Config && isMalformed(e.Path, text.Content)
 	return e
+}
+
+// isMalformed reports whether a configuration has a syntax error, which a language server
+// would pass over in silence.
+func isMalformed(file, text string) bool {
+	switch {
+	case path.Base(file) == "package.json":
+		return !json.Valid([]byte(text))
+	case path.Ext(file) == ".json": // It may have comments, or nothing else.
+		_, err := hujson.Parse([]byte(text + "\n"))
+		_, errIfEmpty := hujson.Parse([]byte(text + "\n{}"))
+		return err != nil && errIfEmpty != nil
+	case path.Ext(file) == ".toml":
+		return toml.Unmarshal([]byte(text), new(map[string]any)) != nil
+	}
+	return false
 }
 
 // isScript reports whether a file's first line makes it source. A link is no script, as

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io/fs"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -30,7 +31,9 @@ type Entry struct {
 	Role    Role
 	Hash    uint64 // of its text, unless its role is Other or it has a problem
 	Problem string // why it could not be read
-	Recoded bool   // as in [source.Text]
+
+	Recoded   bool // as in [source.Text]
+	Malformed bool // it is a configuration with a syntax error
 
 	byShebang bool   // it has no extension, so its first line decides its role
 	stamp     uint64 // zero if the file must be read again
@@ -129,6 +132,17 @@ func (s *Snapshot) Skipped() (paths []string) {
 		}
 	}
 	return paths
+}
+
+// Configures reports whether a configuration has any source of its language below it.
+func (s *Snapshot) Configures(config string) bool {
+	lang, folder := language.ConfiguredBy(config), strings.TrimSuffix(config, path.Base(config))
+	for i, _ := search(s.Entries, folder); i < len(s.Entries) && strings.HasPrefix(s.Entries[i].Path, folder); i++ {
+		if e := s.Entries[i]; e.Role == Source && language.OfSource(e.Path) == lang {
+			return true
+		}
+	}
+	return false
 }
 
 // RoleOf returns the role that a file at a path has, or would have.

@@ -37,6 +37,7 @@ func saveState(file string, s state) {
 		number(e.Hash)
 		text(e.Problem)
 		flag(e.Recoded)
+		flag(e.Malformed)
 		flag(e.byShebang)
 		number(e.stamp)
 	}
@@ -84,7 +85,7 @@ func loadState(file string) (s state) {
 
 	s.entries = make([]Entry, number())
 	for i := range s.entries {
-		s.entries[i] = Entry{text(), Role(number()), number(), text(), number() == 1, number() == 1, number()}
+		s.entries[i] = Entry{text(), Role(number()), number(), text(), number() == 1, number() == 1, number() == 1, number()}
 	}
 	for range number() {
 		s.omissions = append(s.omissions, Omission{text(), text(), number() == 1})

@@ -19,7 +19,7 @@ func mergeTOML(text []byte, list string, settings []setting) ([]byte, error) {
 	if err := toml.Unmarshal(text, &want); err != nil {
 		if bad, ok := errors.AsType[*toml.DecodeError](err); ok {
 			line, _ := bad.Position()
-			return nil, fmt.Errorf("it is not valid TOML: line %d: %w", line, err)
+			return nil, fmt.Errorf("it is not valid TOML: line %d: %s", line, strings.TrimPrefix(bad.Error(), "toml: "))
 		}
 		return nil, fmt.Errorf("it is not valid TOML: %w", err)
 	}
