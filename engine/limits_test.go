@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -76,5 +77,17 @@ func TestSkippedFilesAreKeptFromTheServer(t *testing.T) {
 	})
 	if r := s.impact(s.open(), "Box.open"); r.Total != 1 || len(r.Coverage.Skipped) != 2 {
 		t.Errorf("%+v are impacted, and %q skipped", r.Impacted, r.Coverage.Skipped)
+	}
+}
+
+func TestTheManualStatesTheLimits(t *testing.T) {
+	manual, err := os.ReadFile("../docs/limits.md")
+	for row, value := range map[string]int{
+		"Size of a file": limit.FileSize >> 20, "Nesting": limit.Nesting, "Files": limit.Files,
+		"Symbols": limit.Symbols, "A symbol's ID": limit.Name, "A task": limit.Task,
+	} {
+		if ok, _ := regexp.MatchString(fmt.Sprintf(`\| %s[^|]*\| %d `, row, value), strings.ReplaceAll(string(manual), ",", "")); !ok {
+			t.Errorf("no row says %q is %d (%v)", row, value, err)
+		}
 	}
 }

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"slices"
 	"strings"
 
 	"ripple/engine/internal/git"
@@ -74,7 +73,8 @@ func Compare(ctx context.Context, ix *indexer.Indexer, v *indexer.View, differen
 		}
 		s.Files = append(s.Files, file)
 		entry, _ := v.Snapshot.Entry(d.Path)
-		if v.Snapshot.RoleOf(d.Path) != workspace.Other && entry.Problem == "" && file.Old != file.New {
+		omission, _ := v.Snapshot.Omission(d.Path) // what cannot be seen has not been removed
+		if v.Snapshot.RoleOf(d.Path) != workspace.Other && !omission.Gap && entry.Problem == "" && file.Old != file.New {
 			overlay[d.Path] = file.Old
 		}
 	}
@@ -101,8 +101,7 @@ func Compare(ctx context.Context, ix *indexer.Indexer, v *indexer.View, differen
 // more than their line ends and encoding.
 func compareFile(w *workspace.Workspace, snapshot *workspace.Snapshot, d git.Difference) (File, bool) {
 	file := File{Path: d.Path}
-	omitted := slices.ContainsFunc(snapshot.Omissions, func(o workspace.Omission) bool { return !o.Gap && strings.HasPrefix(d.Path, o.Path+"/") })
-	if omitted && d.Old == nil {
+	if o, omitted := snapshot.Omission(d.Path); omitted && !o.Gap && d.Old == nil {
 		return file, false
 	}
 	if d.Old != nil {

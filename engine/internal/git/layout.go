@@ -22,14 +22,18 @@ func Top(dir string) (string, bool) {
 	return dir, false
 }
 
-// CheckNotBare returns an error if a folder is a repository with no working tree.
+// CheckNotBare returns an error if a folder is a repository with no working tree, or only
+// points at one, as the folder around a set of worktrees may.
 func CheckNotBare(dir string) error {
-	for _, name := range []string{"HEAD", "objects", "refs"} {
-		if info, _ := os.Lstat(filepath.Join(dir, name)); info == nil || info.IsDir() == (name == "HEAD") {
-			return nil
-		}
+	own, ok := gitDir(dir)
+	if !ok {
+		own = dir
 	}
-	return fmt.Errorf("%s is a bare repository, which has no files to read: check some out with `git worktree add DIR`, and ask there", dir)
+	_, err := os.Lstat(filepath.Join(own, "objects"))
+	if config, _ := readSmall(filepath.Join(own, "config")); err != nil || !strings.Contains(config, "\n\tbare = true") {
+		return nil
+	}
+	return fmt.Errorf("%s is a bare repository, which has no files to read: ask in one of its worktrees, or make one with `git worktree add DIR`", dir)
 }
 
 // gitDir returns the folder that holds a working tree's HEAD and index.
@@ -56,15 +60,20 @@ func CommonDir(top string) string {
 	return resolved
 }
 
-// readPath reads a small file that holds a path, which is relative to base.
+// readPath reads a file that holds a path, which is relative to base.
 func readPath(base, file, prefix string) (string, bool) {
-	if info, err := os.Stat(file); err != nil || !info.Mode().IsRegular() || info.Size() > 4096 {
-		return "", false
-	}
-	data, err := os.ReadFile(file)
-	path, ok := strings.CutPrefix(strings.TrimSpace(string(data)), prefix)
+	text, read := readSmall(file)
+	path, ok := strings.CutPrefix(strings.TrimSpace(text), prefix)
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(base, path)
 	}
-	return path, ok && err == nil
+	return path, read && ok
+}
+
+func readSmall(file string) (string, bool) {
+	if info, err := os.Stat(file); err != nil || !info.Mode().IsRegular() || info.Size() > 64<<10 {
+		return "", false
+	}
+	data, err := os.ReadFile(file)
+	return string(data), err == nil
 }

@@ -100,7 +100,7 @@ func NewSearch(ctx context.Context, w *workspace.Workspace, repo git.Repo, patte
 		}
 	}
 	s.note("secrets are masked in", masked)
-	s.note("left out, as too large to read or not the same on the disk:", unread)
+	s.note("left out, as unreadable, too large or not the same on the disk:", unread)
 	s.Partial = s.Partial || len(unread) > 0
 	return s, ctx.Err()
 }
@@ -122,13 +122,15 @@ func (s *Search) survey(ctx context.Context, repo git.Repo, path string) (glob s
 }
 
 // misreadByGit returns the files in which git grep does not see the text that is on the
-// disk: source in another encoding, and files that it assumes to be unchanged.
+// disk: source in another encoding, files that it assumes to be unchanged, and those that it
+// cannot read and passes over in silence.
 func misreadByGit(ctx context.Context, snapshot *workspace.Snapshot, repo git.Repo, glob string, tracked []string) ([]string, error) {
 	assumed, err := repo.Assumed(ctx, glob)
 	return slices.DeleteFunc(tracked, func(file string) bool {
 		entry, present := snapshot.Entry(file)
 		_, isAssumed := slices.BinarySearch(assumed, file)
-		return !present || !entry.Recoded && !isAssumed
+		omission, _ := snapshot.Omission(file)
+		return !omission.Gap && (!present || !entry.Recoded && !isAssumed && (entry.Problem == "" || entry.Minified()))
 	}), err
 }
 

@@ -31,10 +31,18 @@ const statement = "\n"
 // memory of an empty slice, which may be nil.
 func Words(empty []Word, text string, tokens []lexer.Token, syntax *lexer.Syntax) []Word {
 	words := split(empty, text, tokens, syntax)
-	markGrouping(words, syntax)
-	words = slices.DeleteFunc(words, isMarked)
+	if isLoose(syntax) {
+		markGrouping(words, syntax)
+		words = slices.DeleteFunc(words, isMarked)
+	}
 	markSeparators(words, syntax)
 	return slices.DeleteFunc(words, isMarked)
+}
+
+// isLoose reports whether a line break can end a statement in a language. Only there do
+// formatters add and drop semicolons, and brackets to hold lines together.
+func isLoose(syntax *lexer.Syntax) bool {
+	return syntax == lexer.Go || syntax == lexer.Python || syntax == lexer.TypeScript
 }
 
 func isMarked(w Word) bool { return w.needless }
@@ -72,7 +80,7 @@ func split(words []Word, text string, tokens []lexer.Token, syntax *lexer.Syntax
 			if depth := blocks.before(text, last, w); depth > 0 {
 				words = append(words, Word{Text: statement + strconv.Itoa(depth), Start: t.Start, kind: lexer.Punct})
 			}
-		} else if (w.startsLine || last.Text == ";") && endsEarly(words, w) {
+		} else if (w.startsLine || last.Text == ";") && isLoose(syntax) && endsEarly(words, w) {
 			words = append(words, Word{Text: statement, Start: t.Start, kind: lexer.Punct})
 		}
 		w.Text = respell(w, last.Text == ".", syntax)
@@ -139,7 +147,7 @@ func respell(w Word, fraction bool, syntax *lexer.Syntax) string {
 		return strings.TrimRight(w.Text, "0")
 	case w.kind == lexer.Number:
 		return strings.ToLower(w.Text)
-	case w.kind == lexer.String && syntax != lexer.Go:
+	case w.kind == lexer.String && (syntax == lexer.Python || syntax == lexer.TypeScript):
 		return requote(w.Text, syntax)
 	}
 	return w.Text

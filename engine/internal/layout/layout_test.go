@@ -62,6 +62,12 @@ func TestOnlyLayoutIsSetAside(t *testing.T) {
 		{lexer.TypeScript, "type T = { a: A, b?: B }", "type T = {\n a: A;\n b?: B;\n};", true},
 		{lexer.Go, "return\nf()", "return f()", false},
 		{lexer.Go, "f(a, b)", "f(\n\ta,\n\tb,\n)", true},
+		{lexer.Rust, "{ f() }", "{ f(); }", false},
+		{lexer.Rust, "let x = (a,);", "let x = (a);", false},
+		{lexer.Rust, "f!(g(a))", "f!(\n g(\n a,\n ),\n)", true},
+		{lexer.C, "return\n x;", "return x;", true},
+		{lexer.C, "#define A (b + c)", "#define A b + c", false},
+		{lexer.Java, `f('a');`, `f("a");`, false},
 	} {
 		if a, b := normalize(c.a, c.syntax), normalize(c.b, c.syntax); slices.Equal(a, b) != c.same {
 			t.Errorf("%q and %q: same should be %v", a, b, c.same)

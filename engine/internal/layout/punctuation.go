@@ -88,11 +88,11 @@ func markSeparators(words []Word, syntax *lexer.Syntax) {
 		case w.closes():
 			open = open[:max(len(open)-1, 1)]
 		case w.Text == ";": // It counts in the head of a loop, and before what would go on with the statement.
-			w.needless = !script || amongMembers && (!after.is("(", "[") || before.is("", "{", "}"))
+			w.needless = isLoose(syntax) && !script || amongMembers && (!after.is("(", "[") || before.is("", "{", "}"))
 		case w.Text == ",":
 			g.commas++
-			w.needless = amongMembers && startsMember(words, i+1) || script && after.Text == ">" ||
-				(after.closes() || after.isBreak() || after.Text == "") && (!syntax.Indented || g.commas > 1 || !makesTuple(words, g.open, i))
+			w.needless = amongMembers && startsMember(words, i+1) || !syntax.Indented && after.Text == ">" ||
+				(after.closes() || after.isBreak() || after.Text == "") && (script || syntax == lexer.Go || g.commas > 1 || !makesTuple(words, g.open, i))
 		case w.Text == "|":
 			w.needless = script && before.is("=", ":", "(", "<", ",")
 		case w.kind == lexer.String && amongMembers && before.is("", "{", ",", ";") && after.is(":", "?"):
@@ -108,7 +108,7 @@ func startsMember(words []Word, i int) bool {
 }
 
 // makesTuple reports whether a list's only comma, which ends it, makes a tuple of one:
-// as in (a,) and x[a,], but not in f(a,) or [a,].
+// as in (a,) and x[a,], but not in f(a,), f!(a,) or [a,].
 func makesTuple(words []Word, open, comma int) bool {
 	if open < 0 {
 		return at(words, comma-2).Text != "import"
@@ -116,5 +116,5 @@ func makesTuple(words []Word, open, comma int) bool {
 	before := at(words, open-1)
 	isOperand := before.closes() || before.kind == lexer.String || before.kind == lexer.Name && !before.is(
 		"and", "assert", "await", "case", "del", "elif", "else", "except", "for", "if", "in", "is", "not", "or", "raise", "return", "while", "yield", "from")
-	return words[open].Text == "(" && !isOperand || words[open].Text == "[" && isOperand
+	return words[open].Text == "(" && !isOperand && before.Text != "!" || words[open].Text == "[" && isOperand
 }

@@ -30,6 +30,9 @@ func LoadUser() (User, error) {
 		return User{}, err
 	}
 	name := filepath.Join(dir, "settings.toml")
+	if info, err := os.Stat(name); err == nil && !info.Mode().IsRegular() { // To read a named pipe would wait for ever.
+		return User{}, fmt.Errorf("cannot read %s: it is not a regular file", name)
+	}
 	data, err := os.ReadFile(name)
 	if errors.Is(err, fs.ErrNotExist) {
 		return User{}, nil

@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"maps"
 	"path"
@@ -94,6 +95,16 @@ func (s *Snapshot) Entry(path string) (Entry, bool) {
 	return Entry{}, false
 }
 
+// Omission finds the omitted folder that holds a path.
+func (s *Snapshot) Omission(path string) (Omission, bool) {
+	for _, o := range s.Omissions {
+		if strings.HasPrefix(path, o.Path+"/") {
+			return o, true
+		}
+	}
+	return Omission{}, false
+}
+
 func search(entries []Entry, path string) (int, bool) {
 	return slices.BinarySearchFunc(entries, path, func(e Entry, path string) int { return strings.Compare(e.Path, path) })
 }
@@ -109,6 +120,9 @@ func (s *Snapshot) Read(path string) (*source.Text, error) {
 	e, ok := s.Entry(path)
 	switch {
 	case !ok:
+		if o, omitted := s.Omission(path); omitted {
+			return nil, fmt.Errorf("it is in %s/, %s", o.Path, o.Reason)
+		}
 		return nil, fs.ErrNotExist
 	case e.Problem != "":
 		return nil, errors.New(e.Problem)
