@@ -158,7 +158,7 @@ func Compare(ctx context.Context, w *workspace.Workspace, snapshot *workspace.Sn
 
 func compare(ctx context.Context, archive fs.FS, w *workspace.Workspace, snapshot *workspace.Snapshot) (Base, error) {
 	var m manifest
-	data, err := fs.ReadFile(archive, manifestName)
+	data, err := readMember(archive, manifestName)
 	if err == nil {
 		err = json.Unmarshal(data, &m)
 	}
@@ -183,7 +183,7 @@ func compare(ctx context.Context, archive fs.FS, w *workspace.Workspace, snapsho
 		}
 		d := git.Difference{Path: path}
 		if saved[path] != "" {
-			if d.Old, err = fs.ReadFile(archive, saved[path]); errors.Is(err, fs.ErrNotExist) {
+			if d.Old, err = readMember(archive, saved[path]); errors.Is(err, fs.ErrNotExist) {
 				d.Lost = true
 			} else if err != nil {
 				return Base{}, err
@@ -192,6 +192,16 @@ func compare(ctx context.Context, archive fs.FS, w *workspace.Workspace, snapsho
 		base.Differences = append(base.Differences, d)
 	}
 	return base, nil
+}
+
+// readMember is like [fs.ReadFile], but does not allocate the size that a damaged archive claims.
+func readMember(archive fs.FS, name string) ([]byte, error) {
+	member, err := archive.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer member.Close()
+	return io.ReadAll(member)
 }
 
 func compareWithHead(ctx context.Context, w *workspace.Workspace, trusted bool) (Base, error) {

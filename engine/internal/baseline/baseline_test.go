@@ -1,6 +1,8 @@
 package baseline
 
 import (
+	"archive/zip"
+	"bytes"
 	"context"
 	"os"
 	"path/filepath"
@@ -76,6 +78,18 @@ func TestUnfinishedSaveLeavesTheOldBaseline(t *testing.T) {
 func TestDamageIsAnErrorAndNotNoChange(t *testing.T) {
 	w, snapshot, path := stored(t)
 	_ = os.Truncate(path, 100)
+	if _, err := Compare(t.Context(), w, snapshot, false); err == nil || !strings.Contains(err.Error(), "ripple mark") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestClaimedSizeIsNotAllocated(t *testing.T) {
+	w, snapshot, path := stored(t)
+	var data bytes.Buffer
+	archive := zip.NewWriter(&data)
+	_, _ = archive.CreateRaw(&zip.FileHeader{Name: manifestName, UncompressedSize64: 1 << 60})
+	_ = archive.Close() // a buffer cannot fail
+	_ = os.WriteFile(path, data.Bytes(), 0o600)
 	if _, err := Compare(t.Context(), w, snapshot, false); err == nil || !strings.Contains(err.Error(), "ripple mark") {
 		t.Errorf("got %v", err)
 	}
