@@ -138,6 +138,7 @@ const (
 	Own                    // as the class of the method that it is in
 	Declared               // as the symbol whose declared name it is
 	Requested              // among offers
+	Typed                  // as a type, where the definition would be that of an anonymous class
 	Inherited              // in the bases of the class of the method that it is in
 )
 

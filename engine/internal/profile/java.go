@@ -2,13 +2,11 @@ package profile
 
 import (
 	"context"
-	"path"
 	"strings"
 
 	"github.com/sourcegraph/go-lsp"
 
 	"ripple/engine/internal/language"
-	"ripple/engine/internal/source"
 	"ripple/index"
 	"ripple/lsp/protocol"
 )
@@ -17,12 +15,14 @@ var java = &Profile{
 	Language:          language.Java,
 	Probe:             struct{ Path, Text string }{javaProbeFolder + "/RippleProbe.java", "class RippleProbe {\n\tint a;\n\tint b = a;\n}\n"},
 	Setup:             setUpJava,
-	Adapt:             withoutModules,
+	Adapt:             adaptJava,
 	Locate:            locateJava,
 	Outline:           outlineJava,
 	Scan:              scanJava,
 	NamesConstructors: true,
 	Direct:            true,
+	Views:             javaViews,
+	InFlight:          2,
 	ReadsDisk:         true,
 }
 
@@ -38,14 +38,6 @@ var (
 	primitives      = setOf("boolean byte char double float int long short")
 	testAnnotations = setOf("Test ParameterizedTest RepeatedTest TestFactory TestTemplate")
 )
-
-// withoutModules hides a module's declaration, as all the source is read as one project.
-func withoutModules(file string, text *source.Text) string {
-	if path.Base(file) == "module-info.java" {
-		return ""
-	}
-	return text.Content
-}
 
 // locateJava asks from inside the name. At its very start, after "::", jdtls answers for that.
 func locateJava(ctx context.Context, call Call, at lsp.TextDocumentPositionParams) (places protocol.Locations, err error) {
@@ -100,12 +92,11 @@ type javaScan struct {
 	*Document
 	bases     map[int]bool
 	locals    map[string]int // the token at which the scope of each ends
-	seen      repeats
-	anonymous map[int]int // the mention of the type of each anonymous class, by its brace
+	anonymous map[int]int    // the mention of the type of each anonymous class, by its brace
 }
 
 func scanJava(d *Document) {
-	s := javaScan{d, d.baseNames("extends", "implements"), map[string]int{}, repeats{}, map[int]int{}}
+	s := javaScan{d, d.baseNames("extends", "implements"), map[string]int{}, map[int]int{}}
 	first := 0
 	for _, statement := range d.imports {
 		for i := statement.First; i < statement.End && d.is(statement.First, "import"); i++ {
@@ -151,28 +142,24 @@ func (s *javaScan) amend(i int, m *Mention) {
 	case s.is(start-1, "@"):
 		m.Kind = index.Read
 	case s.is(start-1, "new") && s.is(after, "("):
-		m.Kind = index.Call
-		s.noteAnonymous(i, s.next(after))
-	case m.Kind == index.Call && s.anonymous[s.parent(i)] != 0 && m.Place == Bare && s.is(s.next(i+1), "{", "throws"):
-		m.Kind, m.Receiver = index.Override, s.anonymous[s.parent(i)]
+		if m.Kind = index.Call; s.is(s.next(after), "{") {
+			m.Place, s.anonymous[s.next(after)] = Typed, len(s.Mentions)-1
+		}
+	case m.Kind == index.Call && m.Place == Bare && s.is(s.next(i+1), "{", "throws"):
+		s.amendInner(i, m)
 	case m.Kind == index.Call && s.reads(i-2, "super", "."):
 		m.Kind = index.ExactCall
 	case m.Place == Bare && m.Kind != index.Call && s.isLocal(i):
 		m.Local = true
-	case m.Place == Bare && m.Kind != index.Call && isCapitalized(m.Name) && !s.is(i-1, "case") && len(s.anonymous) == 0:
-		class, _ := Split(s.owner(i).Name)
-		if s.owner(i).Kind.IsType() {
-			class = s.owner(i).Name + "."
-		}
-		s.seen.note(s.Document, class, m.Name)
 	}
 }
 
-// noteAnonymous keeps the type that a "new" names, if a class's body follows it.
-func (s *javaScan) noteAnonymous(name, open int) {
-	if s.is(open, "{") {
-		s.mention(name, Bare, index.Read)
-		s.anonymous[open] = len(s.Mentions) - 1
+// amendInner reads the name of a method that is no symbol. The code around it overrides
+// what it does, if it is in an anonymous class or the body of an enum's constant.
+func (s *javaScan) amendInner(i int, m *Mention) {
+	m.Kind, m.Receiver = index.Override|index.Unwritten, s.anonymous[s.parent(i)]
+	if m.Local = m.Receiver == 0; m.Local && s.owner(i).Kind == index.KindField {
+		m.Place = Inherited
 	}
 }
 
@@ -180,7 +167,7 @@ func (s *javaScan) noteAnonymous(name, open int) {
 func (s *javaScan) isLocal(i int) bool {
 	name := s.word(i)
 	afterType := s.isName(i-1) && (primitives[s.word(i-1)] || !javaDialect.keywords[s.word(i-1)] && !s.is(i-1, "when"))
-	if open := s.parent(i); afterType && s.owner(i).Kind.Callable() && s.is(i+1, "=", ";", ",", ")", ":") && !s.is(i-2, "instanceof") && !s.is(i-2, "case") {
+	if open := s.parent(i); afterType && open >= 0 && s.is(i+1, "=", ";", ",", ")", ":") && !s.is(i-2, "instanceof") && !s.is(i-2, "case") {
 		end := s.partner(open)
 		if s.is(open, "(") && s.is(end+1, "{") {
 			end = s.partner(end + 1)

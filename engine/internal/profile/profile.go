@@ -88,6 +88,10 @@ type Profile struct {
 	// ReadsDisk is set if the server answers about files that are not open.
 	ReadsDisk bool
 
+	// Views returns the texts to show such a server in turn, as the open file, while it
+	// is asked about a document's mentions.
+	Views func(*Document) []View
+
 	// Unannounced is set if the server may not say that it is still loading.
 	Unannounced bool
 
@@ -115,6 +119,13 @@ type Profile struct {
 	// Unseen is the gap of a file in which the server resolves nothing, if that can be
 	// told. Unfound is that of a file with a Required mention that it does not resolve.
 	Unseen, Unfound string
+}
+
+// A View is a text that stands for a file, for the mentions from the end of the view
+// before it to an offset.
+type View struct {
+	Text string
+	End  int
 }
 
 // A Call sends a request to the server.

@@ -176,7 +176,7 @@ func (d *Document) impls() map[int]impl {
 }
 
 func scanRust(d *Document) {
-	impls, traits, imports, seen := d.impls(), map[int]bool{}, d.imports, repeats{}
+	impls, traits, imports, seen := d.impls(), map[int]bool{}, d.imports, map[modulePath]int{}
 	for _, block := range impls {
 		traits[block.trait] = block.trait > 0
 	}
@@ -205,7 +205,13 @@ func scanRust(d *Document) {
 	}
 }
 
-func (d *Document) amendRustMention(i int, m *Mention, seen repeats) {
+// A modulePath is the start of a path, in a symbol.
+type modulePath struct {
+	owner int
+	name  string
+}
+
+func (d *Document) amendRustMention(i int, m *Mention, seen map[modulePath]int) {
 	isField := d.is(i+1, ":") && !d.spells(i+1, "::") && d.is(i-1, "{", ",") && d.is(d.parent(i), "{") && d.inBody(i)
 	switch {
 	case d.spells(i+1, "::<") && d.is(d.angled(i+3), "("), d.is(i+1, "!") && d.is(i+2, "(", "[", "{"):
@@ -220,7 +226,9 @@ func (d *Document) amendRustMention(i int, m *Mention, seen repeats) {
 	if m.Name == "Self" {
 		m.Scoped = true
 	} else if d.spells(i+1, "::") && !d.follows(i, "::") && !isCapitalized(m.Name) { // a module, which may pass on what follows
-		m.Scoped = true
-		seen.note(d, d.owner(i).Name, m.Name)
+		key := modulePath{m.From, m.Name}
+		if m.Scoped, m.Same = true, seen[key]; m.Same == 0 && m.From != 0 {
+			seen[key] = len(d.Mentions) - 1
+		}
 	}
 }

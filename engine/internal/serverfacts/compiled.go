@@ -15,6 +15,31 @@ import (
 	"ripple/lsp/client"
 )
 
+// askInViews answers each mention that is worth asking about, in the view that holds it.
+func (r *resolver) askInViews(ctx context.Context) error {
+	next := 0
+	for _, view := range r.profile.Views(r.doc) {
+		var now []int
+		for ; next < len(r.doc.Mentions) && r.doc.Mentions[next].Offset < view.End; next++ {
+			if r.vocabulary.worthAsking(&r.doc.Mentions[next], r.doc) {
+				now = append(now, next)
+			}
+		}
+		if len(now) == 0 {
+			continue
+		}
+		if err := r.session.showing(r.doc.File.Path, view.Text, func() error {
+			if err := r.askAbout(ctx, now[:1]); err != nil { // alone, or else each would build the tree
+				return err
+			}
+			return r.askAbout(ctx, now[1:])
+		}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // answerIncludes finds the files that are included, which Profile.Locate does not.
 func (r *resolver) answerIncludes(ctx context.Context) error {
 	for i := range r.doc.Mentions {
@@ -98,29 +123,28 @@ func (r *resolver) checkSight(ctx context.Context) error {
 	return nil
 }
 
-// answerInherited finds the members that methods say they override.
-func (r *resolver) answerInherited(ctx context.Context) error {
-	for i, m := range r.doc.Mentions {
-		if m.Place != profile.Inherited {
-			continue
-		}
-		if r.profile.Overridden != "" {
-			var err error
-			if r.answers[i], err = r.resolveAt(ctx, r.profile.Overridden, r.doc.File.Path, m.Offset, &m, maxHops); err != nil {
-				return err
+// answerInherited finds what methods say they override, and what anonymous classes extend.
+func (r *resolver) answerInherited(ctx context.Context) (err error) {
+	for i := 0; i < len(r.doc.Mentions) && err == nil; i++ {
+		switch m := &r.doc.Mentions[i]; {
+		case m.Place == profile.Typed:
+			r.answers[i], err = r.resolveAt(ctx, typeDefinition, r.doc.File.Path, m.Offset+1, m, maxHops)
+		case m.Place != profile.Inherited:
+		case r.profile.Overridden != "":
+			r.answers[i], err = r.resolveAt(ctx, r.profile.Overridden, r.doc.File.Path, m.Offset, m, maxHops)
+		default:
+			var ancestry []symbol
+			user := symbol{r.unit, m.From}
+			class, _ := user.parent()
+			if ancestry, err = r.ancestry(ctx, class, m.Offset); err == nil && user.kind().Callable() {
+				ancestry = ancestry[1:] // but an enum's constant extends the enum itself
 			}
-			continue
-		}
-		class, _ := symbol{r.unit, m.From}.parent()
-		ancestry, err := r.ancestry(ctx, class, m.Offset)
-		if err != nil {
-			return err
-		}
-		if member, ok := firstMember(ancestry[1:], m.Name); ok {
-			r.answers[i].targets = []target{{symbol: member}}
+			if member, ok := firstMember(ancestry, m.Name); ok {
+				r.answers[i].targets = []target{{symbol: member}}
+			}
 		}
 	}
-	return nil
+	return err
 }
 
 // constructNamed records the making of a value, given its type or its constructor.

@@ -47,7 +47,11 @@ func (r *resolver) resolve(ctx context.Context) error {
 		return errInconsistent
 	}
 	r.doc.File.Symbols = r.unit.file.Symbols // which are described
-	if err := r.askDefinitions(ctx); err != nil {
+	ask := r.askDefinitions
+	if r.profile.Views != nil {
+		ask = r.askInViews
+	}
+	if err := ask(ctx); err != nil {
 		return err
 	}
 	r.noteOwnBases()

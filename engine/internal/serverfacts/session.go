@@ -1,6 +1,7 @@
 package serverfacts
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -175,6 +176,34 @@ func (s *session) sendOpen(path, content string) error {
 	})
 }
 
+func (s *session) sendClose(path string) error {
+	return s.client.Notify("textDocument/didClose", lsp.DidCloseTextDocumentParams{TextDocument: lsp.TextDocumentIdentifier{URI: s.uri(path)}})
+}
+
+// showing does some work while a server that reads the disk sees another text for a file.
+func (s *session) showing(path, text string, work func() error) error {
+	s.mu.Lock()
+	edited := s.edited[path]
+	s.mu.Unlock()
+	if edited {
+		if err := s.sendClose(path); err != nil {
+			return err
+		}
+	}
+	if err := s.sendOpen(path, text); err != nil {
+		return err
+	}
+	err := cmp.Or(work(), s.sendClose(path))
+	if err != nil || !edited {
+		return err
+	}
+	own, err := s.texts.of(path)
+	if err != nil {
+		return err
+	}
+	return s.sendOpen(path, s.profile.Shown(path, own))
+}
+
 // makeRoom closes files if too many are open. No question may be in flight.
 func (s *session) makeRoom() error {
 	if len(s.versions) < maxOpen {
@@ -186,8 +215,7 @@ func (s *session) makeRoom() error {
 			continue
 		}
 		delete(s.versions, path)
-		params := lsp.DidCloseTextDocumentParams{TextDocument: lsp.TextDocumentIdentifier{URI: s.uri(path)}}
-		if err := s.client.Notify("textDocument/didClose", params); err != nil {
+		if err := s.sendClose(path); err != nil {
 			return err
 		}
 	}

@@ -51,6 +51,8 @@ func locateJDTLS(dir string, project Project) *Server {
 			"-Dosgi.bundles.defaultStartLevel=4", "-Dosgi.configuration.cascaded=true", "-Dosgi.sharedConfiguration.area.readOnly=true",
 			"-Dosgi.sharedConfiguration.area=" + filepath.Join(home, "config_"+system),
 			"-Djava.io.tmpdir=" + scratchFolder, "-Duser.home=" + scratchFolder, "-Dfile.encoding=UTF-8",
+			// Without this, each question parses the file and all that it imports again.
+			"-DCompilationUnit.DOM_BASED_OPERATIONS=true",
 			"-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData", "-Xms256m",
 			"--add-modules=ALL-SYSTEM", "--add-opens=java.base/java.util=ALL-UNNAMED", "--add-opens=java.base/java.lang=ALL-UNNAMED",
 			"-jar", launcher, "-configuration", filepath.Join(scratchFolder, "configuration"), "-data", filepath.Join(scratchFolder, "data"),
