@@ -6,6 +6,7 @@ package profile
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/sourcegraph/go-lsp"
 
@@ -210,6 +211,19 @@ func (d *Document) baseNames(words ...string) map[int]bool {
 		}
 	}
 	return names
+}
+
+// repeats remembers the mentions whose answers later ones can share.
+type repeats map[string]int
+
+// note makes the latest mention share the answer of the first with the same key.
+func (r repeats) note(d *Document, key ...string) {
+	last, joined := len(d.Mentions)-1, strings.Join(key, " ")
+	if first := r[joined]; first == 0 {
+		r[joined] = last
+	} else if d.Mentions[last].Kind != index.Extend { // those are also resolved apart from the rest
+		d.Mentions[last].Same = first
+	}
 }
 
 func isCapitalized(name string) bool { return name != "" && 'A' <= name[0] && name[0] <= 'Z' }

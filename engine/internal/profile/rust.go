@@ -176,7 +176,7 @@ func (d *Document) impls() map[int]impl {
 }
 
 func scanRust(d *Document) {
-	impls, traits, imports, seen := d.impls(), map[int]bool{}, d.imports, map[modulePath]int{}
+	impls, traits, imports, seen := d.impls(), map[int]bool{}, d.imports, repeats{}
 	for _, block := range impls {
 		traits[block.trait] = block.trait > 0
 	}
@@ -205,13 +205,7 @@ func scanRust(d *Document) {
 	}
 }
 
-// A modulePath is the start of a path, in a symbol.
-type modulePath struct {
-	owner int
-	name  string
-}
-
-func (d *Document) amendRustMention(i int, m *Mention, seen map[modulePath]int) {
+func (d *Document) amendRustMention(i int, m *Mention, seen repeats) {
 	isField := d.is(i+1, ":") && !d.spells(i+1, "::") && d.is(i-1, "{", ",") && d.is(d.parent(i), "{") && d.inBody(i)
 	switch {
 	case d.spells(i+1, "::<") && d.is(d.angled(i+3), "("), d.is(i+1, "!") && d.is(i+2, "(", "[", "{"):
@@ -226,9 +220,7 @@ func (d *Document) amendRustMention(i int, m *Mention, seen map[modulePath]int) 
 	if m.Name == "Self" {
 		m.Scoped = true
 	} else if d.spells(i+1, "::") && !d.follows(i, "::") && !isCapitalized(m.Name) { // a module, which may pass on what follows
-		key := modulePath{m.From, m.Name}
-		if m.Scoped, m.Same = true, seen[key]; m.Same == 0 && m.From != 0 {
-			seen[key] = len(d.Mentions) - 1
-		}
+		m.Scoped = true
+		seen.note(d, d.owner(i).Name, m.Name)
 	}
 }

@@ -206,3 +206,33 @@ func TestBrokenCodeIsRead(t *testing.T) {
 		})
 	}
 }
+
+func TestTypesPassThroughDownloadedCrates(t *testing.T) {
+	tree := newTree(t, map[string]string{
+		"Cargo.toml": "[package]\nname = 'app'\nedition = '2021'\n[dependencies]\ngift-boxes = { version = '0.2', features = ['wrap'] }\n",
+		"src/lib.rs": "struct Gift;\nimpl Gift { fn open(&self) {} }\nfn run() { gift_boxes::wrap(Gift).open() }\n",
+	})
+	cargo := t.TempDir()
+	t.Setenv("CARGO_HOME", cargo)
+	for version, code := range map[string]string{"0.2.1": "#[cfg(feature = \"wrap\")]\npub fn wrap<T>(value: T) -> T { value }\n", "0.3.0": ""} {
+		dir := filepath.Join(cargo, "registry/src/index/gift-boxes-"+version)
+		writeFile(t, filepath.Join(dir, "Cargo.toml"), "[package]\nname = 'gift-boxes'\n")
+		writeFile(t, filepath.Join(dir, "src/lib.rs"), code)
+	}
+	h := newHarness(t, language.Rust, "", tree)
+	h.update(t)
+	h.expect(t, "want: run -> call src/lib.rs:Gift.open")
+}
+
+func TestLongJavaFileIsReadInViews(t *testing.T) {
+	const methods = 300
+	text := "class Long {\n\tvoid ring() {}\n"
+	for i := range methods {
+		text += fmt.Sprintf("\tvoid f%d() { String s = %q; } /* é */ void g%[1]d() { ring(); }\n", i, strings.Repeat("x", 200))
+	}
+	h := newHarness(t, language.Java, "", newTree(t, map[string]string{"Long.java": text + "}\n"}))
+	h.update(t)
+	if n := strings.Count(h.describe(), "-> call Long.java:Long.ring"); n != methods {
+		t.Errorf("%d calls were found, want %d", n, methods)
+	}
+}

@@ -90,6 +90,49 @@ export type Content = Box['pet']
 	"by_global.ts":  "export const f = () => stray.speak()\n",
 }
 
+var variedRust = variedProject{
+	"Cargo.toml": "[package]\nname = 'pets'\nedition = '2021'\n",
+	"src/lib.rs": "mod pets; mod home; mod by_alias; mod by_field; mod by_type; [[mod by_trait;|]]\npub use pets::[[Cat|Dog]] as Pet;\n",
+	"src/pets.rs": `pub trait Speak { fn speak(&self) {} }
+pub struct Cat;
+pub struct Dog;
+impl Speak for Cat { [[fn speak(&self) {}|]] }
+impl [[Dog|Speak for Dog]] { [[pub|]] fn speak(&self) {} }
+pub fn declared() -> [[Cat|Dog]] { loop {} }
+`,
+	"src/home.rs":     "use crate::pets::[[Cat|Dog]] as Kept;\npub struct Home { pub pet: Kept }\n",
+	"src/by_alias.rs": "use crate::{Pet, pets::Speak};\nfn f(pet: Pet) { pet.speak() }\n",
+	"src/by_field.rs": "use crate::pets::Speak;\nfn f(home: crate::home::Home) { home.pet.speak() }\n",
+	"src/by_type.rs":  "use crate::pets::Speak;\nfn f() { crate::pets::declared().speak() }\n",
+	"src/by_trait.rs": "struct Fox;\nimpl crate::pets::Speak for Fox { fn speak(&self) {} }\n",
+}
+
+var variedC = variedProject{
+	"config.h": "#define LOUD [[0|1]]\n#define PET [[Cat|Dog]]\n",
+	"pets.h": `#pragma once
+#include "config.h"
+struct Animal { virtual void speak(); };
+struct Cat : Animal { [[void speak() override;|]] };
+struct Dog [[: Animal|]] { void speak(); };
+[[Cat|Dog]] declared();
+`,
+	"pets.cc":     "#include \"pets.h\"\nvoid Dog::speak() {}\n[[void Animal::speak() {}|]]\n",
+	"home.h":      "#include \"[[pets|late]].h\"\nstruct Home { [[Cat|Dog]] pet; };\n",
+	"late.h":      "[[struct Cat { void speak(); };|]]",
+	"by_field.cc": "#include \"home.h\"\nvoid f(Home home) { home.pet.speak(); }\n",
+	"by_macro.cc": "#include \"pets.h\"\nvoid f(PET pet) { pet.speak(); }\n#if LOUD\nvoid shout(Dog dog) { dog.speak(); }\n#endif\n",
+	"by_type.cc":  "#include \"pets.h\"\nvoid f() { declared().speak(); }\n",
+}
+
+var variedJava = variedProject{
+	"pets/Animal.java": "package pets;\npublic class Animal { public void speak() {} }\n",
+	"pets/Cat.java":    "package pets;\npublic class Cat extends Animal { [[@Override public void speak() {}|]] }\n",
+	"pets/Dog.java":    "package pets;\npublic class Dog extends [[Animal|Cat]] { public static [[Cat|Dog]] declared() { return null; } }\n",
+	"Home.java":        "class Home { pets.[[Cat|Dog]] pet; }\n",
+	"ByField.java":     "class ByField { void f(Home home) { home.pet.speak(); } }\n",
+	"ByType.java":      "import pets.Dog;\nclass ByType { void f() { Dog.declared().speak(); } }\n",
+}
+
 // A choice is one "[[…]]" of a file.
 type choice struct {
 	path string
@@ -115,16 +158,22 @@ func (p variedProject) render(chosen map[choice]int) (files map[string]*source.T
 }
 
 func TestUpdatedFactsEqualFreshOnes(t *testing.T) {
-	for l, project := range map[*language.Language]variedProject{language.Python: variedPython, language.TypeScript: variedTypeScript} {
+	for l, project := range map[*language.Language]variedProject{
+		language.Python: variedPython, language.TypeScript: variedTypeScript, language.Rust: variedRust, language.C: variedC, language.Java: variedJava,
+	} {
+		rounds, most := *editsFlag, 2
+		if l == language.Rust || l == language.Java { // their servers are slow to start
+			rounds, most = (rounds+9)/10, 6
+		}
 		forEachServer(t, l, func(t *testing.T, server string) {
 			random, chosen := rand.New(rand.NewPCG(*seedFlag, 0)), map[choice]int{}
 			h := newHarness(t, l, server, newTree(t, nil))
 			var choices []choice
 			h.tree.files, choices = project.render(chosen)
 			h.update(t)
-			for round := range *editsFlag {
+			for round := range rounds {
 				var made []choice
-				for range 1 + random.IntN(2) {
+				for range 1 + random.IntN(most) {
 					made = append(made, choices[random.IntN(len(choices))])
 					chosen[made[len(made)-1]] += 1 + 4*random.IntN(2) // any other option of two or three
 					h.tree.files, _ = project.render(chosen)
@@ -162,6 +211,14 @@ func TestAnEditCostsOnlyWhatDependsOnIt(t *testing.T) {
 			{"pets.ts", "throw 1", "return new Cat()", "pets.ts"},
 			{"pets.ts", "; return pet", "; console.log(pet); return pet", "pets.ts"},
 			{"pets.ts", "declared(): Cat", "declared(): Dog", "by_type.ts pets.ts"},
+		}},
+		{language.Rust, variedRust, []edit{
+			{"src/pets.rs", "loop {}", "Cat", "src/pets.rs"},
+			{"src/pets.rs", "declared() -> Cat", "declared() -> Dog", "src/by_type.rs src/pets.rs"},
+		}},
+		{language.C, variedC, []edit{
+			{"pets.cc", "Dog::speak() {}", "Dog::speak() { declared(); }", "pets.cc"},
+			{"pets.h", "Cat declared", "Dog declared", "by_type.cc pets.cc pets.h"},
 		}},
 	} {
 		t.Run(test.language.Name, func(t *testing.T) {
