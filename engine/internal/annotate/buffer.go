@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/aymanbagabas/go-udiff/lcs"
 
+	"ripple/engine/internal/lexer"
 	"ripple/engine/internal/source"
 	"ripple/lsp/protocol"
 )
@@ -60,7 +60,7 @@ func (b *Buffer) Line(saved int) (int, bool) {
 func (b *Buffer) Find(line, col int) (Span, bool) {
 	text := b.saved.Line(line)
 	start := max(0, min(col-1, len(text)))
-	end := len(text) - len(strings.TrimLeftFunc(text[start:], inWord))
+	end := len(text) - len(strings.TrimLeftFunc(text[start:], lexer.InWord))
 	near, same := b.Line(line)
 	if same {
 		return span(near, text, start, end), true
@@ -85,7 +85,7 @@ func (b *Buffer) rewritten(text string, end, near int) (best int, ok bool) {
 	for _, edit := range b.edits {
 		for i := edit.ReplStart; i < edit.ReplEnd; i++ {
 			rest, found := strings.CutPrefix(b.lines[i][indent(b.lines[i]):], head)
-			if next, _ := utf8.DecodeRuneInString(rest); !found || inWord(next) {
+			if next, _ := utf8.DecodeRuneInString(rest); !found || lexer.InWord(next) {
 				continue
 			}
 			cost := max(i-near, near-i)
@@ -112,10 +112,6 @@ func span(line int, text string, start, end int) Span {
 // order mark as part of the first line, and it counts as such.
 func indent(line string) int { return len(line) - len(strings.TrimLeft(line, " \t\uFEFF")) }
 
-func inWord(r rune) bool {
-	return r == '_' || r == '$' || r == '#' || unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark)
-}
-
 // wordIndex returns the offset of the first whole occurrence of a word, or -1.
 func wordIndex(line, word string) int {
 	for from := 0; word != ""; {
@@ -125,7 +121,7 @@ func wordIndex(line, word string) int {
 		}
 		before, _ := utf8.DecodeLastRuneInString(line[:from+i])
 		from += i + len(word)
-		if after, _ := utf8.DecodeRuneInString(line[from:]); !inWord(before) && !inWord(after) {
+		if after, _ := utf8.DecodeRuneInString(line[from:]); !lexer.InWord(before) && !lexer.InWord(after) {
 			return from - len(word)
 		}
 	}

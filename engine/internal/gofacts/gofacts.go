@@ -19,12 +19,12 @@ import (
 	"runtime"
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/sync/errgroup"
 
 	"ripple/engine/internal/analysis"
+	"ripple/engine/internal/lexer"
 	"ripple/engine/internal/stamp"
 )
 
@@ -262,7 +262,7 @@ func (t *task) urgency(names []string) (most urgency) {
 }
 
 func hasWord(text, word string) bool {
-	inName := func(r rune, _ int) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }
+	inName := func(r rune, _ int) bool { return lexer.InWord(r) }
 	for word != "" {
 		before, after, found := strings.Cut(text, word)
 		if !found || !inName(utf8.DecodeLastRuneInString(before)) && !inName(utf8.DecodeRuneInString(after)) {

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"sort"
 	"strings"
-	"unicode"
 
 	"github.com/sourcegraph/go-lsp"
 
@@ -259,12 +258,8 @@ func (c *code) isDocstring(t lexer.Token) bool {
 	return c.syntax.Docstrings && t.Kind == lexer.Comment && !strings.HasPrefix(t.Text(c.Text.Content), c.syntax.LineComment)
 }
 
-func isNamePart(r rune) bool {
-	return r == '_' || r == '$' || r == '#' || unicode.In(r, unicode.L, unicode.M, unicode.N)
-}
-
 func isName(s string) bool {
-	return s != "" && (s[0] < '0' || s[0] > '9') && !strings.ContainsFunc(s, func(r rune) bool { return !isNamePart(r) })
+	return s != "" && (s[0] < '0' || s[0] > '9') && !strings.ContainsFunc(s, func(r rune) bool { return !lexer.InWord(r) })
 }
 
 // Offset returns the offset of a server's position.

@@ -143,7 +143,7 @@ func (d *Document) scanMark(token, from int, given set) {
 	if d.is(token, "parametrize") {
 		if len(arguments) > 0 && !strings.Contains(d.text(d.inside(token+1)), "indirect") {
 			for literal := range d.Words(arguments[0], lexer.String) {
-				for name := range strings.FieldsFuncSeq(literal, func(r rune) bool { return !isNamePart(r) }) {
+				for name := range strings.FieldsFuncSeq(literal, func(r rune) bool { return !lexer.InWord(r) }) {
 					given[name] = true
 				}
 			}

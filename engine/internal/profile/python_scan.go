@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"ripple/engine/internal/lexer"
 	"ripple/index"
 )
 
@@ -296,7 +297,7 @@ func (s pythonScanner) scanString(i int) {
 	s.mentionQuoted(i)
 	content, offset := s.unquote(i)
 	inTypePosition := s.is(i-1, ":", ">", "[", "|") || s.is(s.parent(i), "[") || s.is(i-2, "cast", "bound") || s.is(i-2, "TypeAlias")
-	if !inTypePosition || strings.ContainsFunc(content, func(r rune) bool { return !isNamePart(r) && !strings.ContainsRune("[]|,. ", r) }) {
+	if !inTypePosition || strings.ContainsFunc(content, func(r rune) bool { return !lexer.InWord(r) && !strings.ContainsRune("[]|,. ", r) }) {
 		return
 	}
 	known := false // whether the dotted name starts with one in scope

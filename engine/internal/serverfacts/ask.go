@@ -5,10 +5,10 @@ import (
 	"errors"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/sourcegraph/go-lsp"
 
+	"ripple/engine/internal/lexer"
 	"ripple/engine/internal/profile"
 	"ripple/engine/internal/source"
 	"ripple/lsp/client"
@@ -96,11 +96,11 @@ func (r *resolver) locate(ctx context.Context, place lsp.Location, m *profile.Me
 		return nil, err
 	}
 	offset := profile.Offset(text, place.Range.Start)
-	if whole := text.Content[offset:max(offset, profile.Offset(text, place.Range.End))]; whole == wordAt(whole, 0)+"."+m.Name {
+	if whole := text.Content[offset:max(offset, profile.Offset(text, place.Range.End))]; whole == lexer.WordAt(whole, 0)+"."+m.Name {
 		offset += len(whole) - len(m.Name) // the place of self.x is that of x
 	}
 	found, decl, named := unit.at(offset)
-	word := wordAt(text.Content, offset)
+	word := lexer.WordAt(text.Content, offset)
 	switch {
 	case named, found.kind().Callable() && offset < decl.Body && found.name() == m.Name && word != m.Name:
 		return []target{{symbol: found}}, nil
@@ -121,14 +121,14 @@ func (r *resolver) locate(ctx context.Context, place lsp.Location, m *profile.Me
 // follow resolves a place in top-level code that only passes a symbol on, as an
 // import does, or an export such as "exports.a = b".
 func (r *resolver) follow(ctx context.Context, unit *unit, text *source.Text, offset int, m *profile.Mention, hops int) ([]target, error) {
-	word := wordAt(text.Content, offset)
+	word := lexer.WordAt(text.Content, offset)
 	imported := slices.ContainsFunc(unit.memo.bindings, func(b profile.Binding) bool { return b.Name == word })
 	here := unit.file.Path == r.doc.File.Path
 	if hops == maxHops || r.profile.Direct || word == "" || here && (!imported || offset == m.Offset) {
 		return nil, nil
 	}
 	offset = valueOf(text.Content, offset+len(word), offset)
-	onward := profile.Mention{Name: wordAt(text.Content, offset), Offset: offset}
+	onward := profile.Mention{Name: lexer.WordAt(text.Content, offset), Offset: offset}
 	a, err := r.resolveAt(ctx, definition, unit.file.Path, offset, &onward, hops+1)
 	return a.targets, err
 }
@@ -142,7 +142,7 @@ func valueOf(text string, end, fallback int) int {
 	}
 	offset := len(text) - len(strings.TrimLeft(rest[1:], " "))
 	for {
-		end := offset + len(wordAt(text, offset))
+		end := offset + len(lexer.WordAt(text, offset))
 		switch after := strings.TrimLeft(text[end:], " "); {
 		case end == offset || after != "" && !strings.ContainsAny(after[:1], ".,;}\n"):
 			return fallback
@@ -151,13 +151,4 @@ func valueOf(text string, end, fallback int) int {
 		}
 		offset = end + 1
 	}
-}
-
-func wordAt(text string, offset int) string {
-	for i, r := range text[offset:] {
-		if !unicode.In(r, unicode.L, unicode.N, unicode.M) && r != '_' && r != '$' && r != '#' {
-			return text[offset : offset+i]
-		}
-	}
-	return text[offset:]
 }

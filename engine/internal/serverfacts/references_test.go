@@ -216,7 +216,7 @@ func classifyOurs(h *harness, ref index.Ref, at site, uses []index.Use) string {
 		return "only ripple: the place does not name the symbol"
 	case use.Kind&index.Import != 0:
 		return "only ripple: an import"
-	case wordAt(h.tree.files[at.path].Line(at.line), at.col-1) != name:
+	case lexer.WordAt(h.tree.files[at.path].Line(at.line), at.col-1) != name:
 		return "only ripple: under another name"
 	case use.Kind&index.Write != 0:
 		return "only ripple: a write"
