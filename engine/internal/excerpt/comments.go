@@ -29,9 +29,18 @@ func (e Excerpt) Brief(symbol *index.Symbol, syntax *lexer.Syntax) Excerpt {
 
 // Bare returns the excerpt without its long comments.
 func (e Excerpt) Bare(symbol *index.Symbol, syntax *lexer.Syntax) Excerpt {
+	return e.without(e.remarks(symbol, syntax))
+}
+
+// BareInside is like Bare, but leaves the doc comments as they are.
+func (e Excerpt) BareInside(symbol *index.Symbol, syntax *lexer.Syntax) Excerpt {
+	return e.without(slices.DeleteFunc(e.remarks(symbol, syntax), func(r remark) bool { return r.isDoc }))
+}
+
+func (e Excerpt) without(remarks []remark) Excerpt {
 	earlier := e.edits
 	e.edits = map[int]string{}
-	for _, r := range e.remarks(symbol, syntax) {
+	for _, r := range remarks {
 		line := e.Code.Line(r.First)
 		e.replace(r.Span, line[:len(line)-len(strings.TrimLeft(line, " \t"))]+strings.TrimSpace(r.opener+" … "+r.closer))
 	}

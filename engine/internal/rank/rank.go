@@ -72,6 +72,7 @@ const usualCandidates = 512
 
 // A relation gathers the signals between one seed and the symbols around it.
 type relation struct {
+	v     *indexer.View
 	g     *index.Graph
 	seed  index.ID
 	text  *similarity
@@ -82,7 +83,7 @@ type relation struct {
 
 func newRelation(v *indexer.View, seed index.ID, q Query, task *task) *relation {
 	r := &relation{
-		g: v.Graph, seed: seed, text: newSimilarity(v, seed), task: task,
+		v: v, g: v.Graph, seed: seed, text: newSimilarity(v, seed), task: task,
 		slots: make(map[index.ID]int, usualCandidates), found: make([]Candidate, 0, usualCandidates),
 	}
 	for _, match := range r.text.best(v, q, maxSimilar) {
@@ -126,17 +127,24 @@ func (r *relation) candidates() []Candidate {
 		}
 	}
 	r.task.add(&r.text.vector, found)
+	score(found)
+	addPhrases(r.v, r.seed, found)
+	score(found)
+	return found
+}
 
+// score shares the chances among one seed's candidates.
+func score(candidates []Candidate) {
 	total := 1.0
-	for i := range found {
-		if found[i].Score = found[i].Signals.Strength(&weights); found[i].Signals.IsFitted() {
-			total += found[i].Score
+	for i := range candidates {
+		c := &candidates[i]
+		if c.Score = c.Signals.Strength(&weights); c.Signals.IsFitted() {
+			total += c.Score
 		}
 	}
-	for i := range found {
-		found[i].Score = Score(found[i].Score / total)
+	for i := range candidates {
+		candidates[i].Score = Score(candidates[i].Score / total)
 	}
-	return found
 }
 
 func (r *relation) addPlace(id index.ID, s *Signals) {

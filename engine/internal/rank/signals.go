@@ -9,11 +9,13 @@ type Signal int
 const (
 	Bias Signal = iota // always 1
 
-	Words      // the cosine of their words, weighted by rarity
-	WordsAfar  // the same, if it is in another file, where likeness is less often chance
-	Dilution   // the same, times the changed symbol's size, as a long one is like many
-	RareWords  // how much rare vocabulary they share, whatever their lengths
-	RarestName // the rarity of the rarest compound identifier that they share
+	Words        // the cosine of their words, weighted by rarity
+	WordsAfar    // the same, if it is in another file, where likeness is less often chance
+	Dilution     // the same, times the changed symbol's size, as a long one is like many
+	RareWords    // how much rare vocabulary they share, whatever their lengths
+	RarestWord   // the rarity of the rarest word that they share
+	RarestName   // the rarity of the rarest compound identifier that they share
+	RarestPhrase // high if they share three words or signs in a row that few likely others do
 
 	SameFile
 	Nearby     // in the same file, and the more so the fewer lines apart
@@ -56,7 +58,7 @@ const (
 )
 
 var names = [count]string{
-	"bias", "words", "words_afar", "dilution", "rare_words", "rarest_name",
+	"bias", "words", "words_afar", "dilution", "rare_words", "rarest_word", "rarest_name", "rarest_phrase",
 	"same_file", "nearby", "same_folder", "aside",
 	"caller", "callee", "link_afar", "two_steps", "shared_callers", "shared_data", "rarest_use", "override",
 	"size", "size_gap", "size_match", "implicit",

@@ -79,6 +79,7 @@ func newSimilarity(v *indexer.View, seed index.ID) *similarity {
 type likeness struct {
 	cosine     float32 // of their plain words
 	rareWords  float32
+	rarestWord float32
 	rarestName float32
 }
 
@@ -96,6 +97,7 @@ func (s *similarity) compare(id index.ID) (l likeness) {
 			l.rarestName = max(l.rarestName, rarity*rarity)
 		} else {
 			l.cosine += s.vector.weights[i] * rarity * countWeights[term.Count()]
+			l.rarestWord = max(l.rarestWord, rarity*rarity)
 		}
 	}
 	if l.cosine > 0 {
@@ -138,5 +140,5 @@ func (s *similarity) add(id index.ID, signals *Signals) {
 	l := s.compare(id)
 	words := sqrt(l.cosine)
 	signals[Words], signals[WordsAfar], signals[Dilution] = words, words*(1-signals[SameFile]), words*size(s.g, s.seed)
-	signals[RareWords], signals[RarestName] = log1p(l.rareWords), l.rarestName
+	signals[RareWords], signals[RarestWord], signals[RarestName] = log1p(l.rareWords), l.rarestWord, l.rarestName
 }

@@ -71,24 +71,45 @@ func (s *Selection) roleOf(id index.ID) string {
 	return "related"
 }
 
-// related returns a symbol as related code. That next to the change keeps its comments
-// and the first sentence of its doc; the rest keeps only its short comments.
-func (s *Selection) related(id index.ID, role string) (*piece, []excerpt.Span) {
+// A depth says how much of its comments related code keeps. Short ones always stay.
+type depth uint8
+
+const (
+	distant depth = iota // none of the long ones
+	near                 // the first sentence of its doc
+	likely               // that, and all those inside it
+)
+
+// depthOf keeps the comments of code next to the change, if it may well be edited too.
+func depthOf(c *rank.Candidate, role string) depth {
+	const likelyScore = 0.25
+	switch {
+	case role == "related":
+		return distant
+	case c.Score < likelyScore:
+		return near
+	}
+	return likely
+}
+
+// related returns a symbol as related code.
+func (s *Selection) related(id index.ID, role string, d depth) (*piece, []excerpt.Span) {
 	type key struct {
-		id   index.ID
-		role string
+		id    index.ID
+		role  string
+		depth depth
 	}
 	type made struct {
 		piece *piece
 		spans []excerpt.Span
 	}
 	known := indexer.Derive(s.view, func(*indexer.View) *madePieces { return new(madePieces) })
-	if m, ok := known.Load(key{id, role}); ok {
+	if m, ok := known.Load(key{id, role, d}); ok {
 		return m.(made).piece, m.(made).spans
 	}
-	p, spans := s.makeRelated(id, role)
+	p, spans := s.makeRelated(id, role, d)
 	if p != nil {
-		known.Store(key{id, role}, made{p, spans})
+		known.Store(key{id, role, d}, made{p, spans})
 	}
 	return p, spans
 }
@@ -96,7 +117,7 @@ func (s *Selection) related(id index.ID, role string) (*piece, []excerpt.Span) {
 // madePieces holds the pieces of related code that a view has needed. They are never changed.
 type madePieces struct{ sync.Map }
 
-func (s *Selection) makeRelated(id index.ID, role string) (*piece, []excerpt.Span) {
+func (s *Selection) makeRelated(id index.ID, role string, d depth) (*piece, []excerpt.Span) {
 	code, ok := s.code(id)
 	if !ok {
 		return nil, nil
@@ -105,10 +126,13 @@ func (s *Selection) makeRelated(id index.ID, role string) (*piece, []excerpt.Spa
 	if len(e.Spans) == 0 {
 		return nil, nil
 	}
-	if role == "related" {
-		e = e.WithoutStubs(s.g.Symbol(id)).Bare(s.g.Symbol(id), syntax)
-	} else {
-		e = e.Brief(s.g.Symbol(id), syntax)
+	switch symbol := s.g.Symbol(id); d {
+	case distant:
+		e = e.WithoutStubs(symbol).Bare(symbol, syntax)
+	case near:
+		e = e.Brief(symbol, syntax).BareInside(symbol, syntax)
+	case likely:
+		e = e.Brief(symbol, syntax)
 	}
 	form := "whole"
 	if e.Shortened() {
@@ -120,7 +144,7 @@ func (s *Selection) makeRelated(id index.ID, role string) (*piece, []excerpt.Spa
 // addMentioned adds what the task points at, cut if need be.
 func (s *Selection) addMentioned(mentioned []index.ID, room int) {
 	for i, id := range mentioned {
-		p, spans := s.related(id, "mentioned")
+		p, spans := s.related(id, "mentioned", likely)
 		if p == nil || s.isShown(id) {
 			continue
 		}
@@ -314,7 +338,8 @@ func (s *Selection) addRelated(callers []line) {
 		if c.cost*4/5 > s.left+refund || s.g.Kind(c.ID) == index.KindField || s.isShown(c.ID) {
 			continue
 		}
-		p, spans := s.related(c.ID, s.roleOf(c.ID))
+		role := s.roleOf(c.ID)
+		p, spans := s.related(c.ID, role, depthOf(c.Candidate, role))
 		if s.left += refund; p != nil && s.take(p, s.left, spans) {
 			continue
 		}
