@@ -9,10 +9,13 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
+	"time"
 
 	"ripple/engine/internal/home"
 	"ripple/engine/internal/language"
 	"ripple/engine/internal/source"
+	"ripple/engine/internal/stamp"
 )
 
 // User holds the user's own settings. The zero value is the defaults.
@@ -30,6 +33,26 @@ func LoadUser() (User, error) {
 		return User{}, err
 	}
 	name := filepath.Join(dir, "settings.toml")
+	began, now := time.Now(), stamp.Of(name)
+	if last := lastUser.Load(); last != nil && last.stamp == now {
+		return last.User, nil
+	}
+	user, err := readUser(name)
+	if err == nil && now != (stamp.Stamp{}) && now.SettledAt(began) {
+		lastUser.Store(&stampedUser{user, now})
+	}
+	return user, err
+}
+
+// lastUser spares each query the reading of a file that has not changed.
+var lastUser atomic.Pointer[stampedUser]
+
+type stampedUser struct {
+	User
+	stamp stamp.Stamp
+}
+
+func readUser(name string) (User, error) {
 	if info, err := os.Stat(name); err == nil && !info.Mode().IsRegular() { // To read a named pipe would wait for ever.
 		return User{}, fmt.Errorf("cannot read %s: it is not a regular file", name)
 	}
