@@ -14,7 +14,7 @@ type Options struct {
 	// Allow lists further folders that requests may name.
 	Allow []string
 
-	// NoCaptures keeps the user's terminal out of every answer: [Engine.History]
+	// NoCaptures keeps the user's terminal out of every answer: [Engine.Captures]
 	// fails, and [Engine.Pack] shows no captured failure.
 	NoCaptures bool
 }

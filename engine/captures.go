@@ -26,8 +26,8 @@ const noCapturesYet = "No command has been captured. Run one as `ripple cap -- C
 
 var errNoCaptures = errors.New("terminal captures are turned off for this server")
 
-// HistoryOptions ask for the commands that were run lately.
-type HistoryOptions struct {
+// CapturesOptions ask for the commands that were run lately.
+type CapturesOptions struct {
 	Request
 	Output
 	Count    int  // zero means 1
@@ -36,8 +36,8 @@ type HistoryOptions struct {
 	MaxBytes int  // as in [SurveyOptions]
 }
 
-// History returns captured commands with their output, the newest first.
-func (e *Engine) History(_ context.Context, o HistoryOptions) (Answer, error) {
+// Captures returns captured commands with their output, the newest first.
+func (e *Engine) Captures(_ context.Context, o CapturesOptions) (Answer, error) {
 	format, err := o.check()
 	switch {
 	case err != nil:

@@ -51,7 +51,7 @@ func FuzzFailure(f *testing.F) {
 			return answer.Text
 		}
 		check(e.Context(t.Context(), ContextOptions{Symbols: []string{"shop/total.go"}, Task: output, MaxTokens: budget}))
-		pack := PackOptions{Output: Output{Format: FormatJSON}, With: []string{"failure"}, Budget: budget, Log: strings.NewReader("make\n" + output)}
+		pack := PackOptions{Output: Output{Format: FormatJSON}, With: []string{"failure"}, MaxTokens: budget, Log: strings.NewReader("make\n" + output)}
 		if answer, err := e.Pack(t.Context(), pack); err != nil && strings.Contains(err.Error(), "the log is empty") {
 			return // it has erased itself
 		} else if text := check(answer, err); !json.Valid([]byte(text)) || !utf8.ValidString(text) {

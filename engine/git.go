@@ -83,7 +83,7 @@ func (e *Engine) SearchCode(ctx context.Context, options SearchOptions) (Answer,
 }
 
 // Readme returns the text of a project's README, or says that it has none.
-func (e *Engine) Readme(request Request) (Answer, error) {
+func (e *Engine) Readme(_ context.Context, request Request) (Answer, error) {
 	ix, release, err := e.open(request)
 	if err != nil {
 		return Answer{}, err

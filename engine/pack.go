@@ -26,10 +26,10 @@ const defaultPackBudget = 30_000
 type PackOptions struct {
 	Request
 	Output
-	Targets []string  // as in [ScanOptions]; they come first
-	With    []string  // any of failure, changes, tests and imports; none means all, unless there are targets
-	Budget  int       // the size of the whole reply in o200k_base; zero means 30,000
-	Log     io.Reader // if set, the failure, in place of the last one captured
+	Targets   []string  // as in [ScanOptions]; they come first
+	With      []string  // any of failure, changes, tests and imports; none means all, unless there are targets
+	MaxTokens int       // the size of the whole reply in o200k_base; zero means 30,000
+	Log       io.Reader // if set, the failure, in place of the last one captured
 }
 
 // Pack answers "why did that fail?": the last failure, the code that it names, the
@@ -60,7 +60,7 @@ func (e *Engine) Pack(ctx context.Context, options PackOptions) (Answer, error) 
 }
 
 func (options PackOptions) check() (o pack.Options, err error) {
-	o = pack.Options{Message: options.Message, Budget: cmp.Or(options.Budget, defaultPackBudget), Failure: options.Log != nil}
+	o = pack.Options{Message: options.Message, Budget: cmp.Or(options.MaxTokens, defaultPackBudget), Failure: options.Log != nil}
 	if o.Budget < pack.MinBudget {
 		return o, usage("a budget of %d tokens is too small for a pack: allow at least %d", o.Budget, pack.MinBudget)
 	}

@@ -27,13 +27,13 @@ func TestPackKeepsItsBudget(t *testing.T) {
 	s.write("long.txt", strings.Repeat("word ", 20_000))
 	e, random := s.open(), rand.New(rand.NewPCG(1, 2))
 	for i := range 45 {
-		o := PackOptions{Budget: 1000 + random.IntN(4000), With: []string{"changes,tests,imports"}}
+		o := PackOptions{MaxTokens: 1000 + random.IntN(4000), With: []string{"changes,tests,imports"}}
 		o.Format, o.Message = []Format{FormatText, FormatMarkdown, FormatJSON}[i%3], strings.Repeat("why? ", random.IntN(200))
 		o.Targets = [][]string{nil, {"p1"}, {"long.txt"}, {"F58", "p2/f59.go:3-90"}, {"logo.png"}}[i%5]
 		o.Log = strings.NewReader(strings.Repeat(fmt.Sprintf("f%d.go:4: error: no\n", random.IntN(60)), 1+random.IntN(900)))
 		answer, err := e.Pack(t.Context(), o)
 		s.must(err)
-		if n := tokens.Count(answer.Text); n > o.Budget || n < o.Budget/2 || o.Format == FormatJSON && !json.Valid([]byte(answer.Text)) {
+		if n := tokens.Count(answer.Text); n > o.MaxTokens || n < o.MaxTokens/2 || o.Format == FormatJSON && !json.Valid([]byte(answer.Text)) {
 			t.Fatalf("%d tokens for %+v:\n%s", n, o, answer.Text)
 		}
 	}
@@ -65,7 +65,7 @@ func TestCapturesCanBeTurnedOff(t *testing.T) {
 		s.must(err)
 		packed, err := e.Pack(t.Context(), PackOptions{})
 		s.must(err)
-		history, err := e.History(t.Context(), HistoryOptions{Anywhere: true})
+		history, err := e.Captures(t.Context(), CapturesOptions{Anywhere: true})
 		if strings.Contains(packed.Text, "private-command") == off || strings.Contains(history.Text, "private-command") == off || (err != nil) != off {
 			t.Errorf("off is %v: %s%s%v", off, packed.Text, history.Text, err)
 		}

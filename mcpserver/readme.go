@@ -25,8 +25,8 @@ func addReadme(server *mcp.Server, e *engine.Engine) {
 			URITemplate: "repo://{repo}/readme", Name: "readme", MIMEType: readmeType,
 			Description: "A repository's README. repo is its percent-encoded path.",
 		},
-		func(_ context.Context, request *mcp.ReadResourceRequest) (*mcp.ReadResourceResult, error) {
-			return readReadme(e, request.Params.URI)
+		func(ctx context.Context, request *mcp.ReadResourceRequest) (*mcp.ReadResourceResult, error) {
+			return readReadme(ctx, e, request.Params.URI)
 		})
 	server.AddReceivingMiddleware(func(next mcp.MethodHandler) mcp.MethodHandler {
 		return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
@@ -62,12 +62,12 @@ func readAsEncoded(request *mcp.ReadResourceRequest, read func() (mcp.Result, er
 	return result, err
 }
 
-func readReadme(e *engine.Engine, uri string) (*mcp.ReadResourceResult, error) {
+func readReadme(ctx context.Context, e *engine.Engine, uri string) (*mcp.ReadResourceResult, error) {
 	repo, ok := readmeRepo(uri)
 	if !ok {
 		return nil, mcp.ResourceNotFoundError(uri)
 	}
-	answer, err := e.Readme(engine.Request{Repo: repo})
+	answer, err := e.Readme(ctx, engine.Request{Repo: repo})
 	if err != nil {
 		return nil, &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: err.Error()}
 	}

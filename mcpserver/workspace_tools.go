@@ -21,13 +21,13 @@ func workspaceTools(e *engine.Engine) []tool {
 		newTool("terminal_history", "Use to see the user's recent commands, with output and exit code.",
 			func(ctx context.Context, r engine.Request, a historyArguments) (engine.Answer, error) {
 				r.Repo = a.Repo
-				return e.History(ctx, engine.HistoryOptions{Request: r, Count: a.Count, Failed: a.Failed, Anywhere: a.Here != nil && !*a.Here, MaxBytes: maxBytes})
+				return e.Captures(ctx, engine.CapturesOptions{Request: r, Count: a.Count, Failed: a.Failed, Anywhere: a.Here != nil && !*a.Here, MaxBytes: maxBytes})
 			}),
 		newTool("pack", "Use to fix a failure: returns the last failed command, the code it names, the changes and their imports.\n"+
 			"Set budget to 8000 if your host cuts long replies.",
 			func(ctx context.Context, r engine.Request, a packArguments) (engine.Answer, error) {
 				r.Repo = a.Repo
-				return e.Pack(ctx, engine.PackOptions{Request: r, Output: engine.Output{Message: a.Message}, Targets: a.Targets, With: a.With, Budget: a.Budget})
+				return e.Pack(ctx, engine.PackOptions{Request: r, Output: engine.Output{Message: a.Message}, Targets: a.Targets, With: a.With, MaxTokens: a.Budget})
 			}),
 		newTool("scan", "Use to read many files: returns their tree and text, up to 80 KiB, and lists the rest.",
 			func(ctx context.Context, r engine.Request, a scanArguments) (engine.Answer, error) {

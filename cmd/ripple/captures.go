@@ -53,7 +53,7 @@ func endAs(exit engine.Exit) {
 }
 
 func (c *cli) term() *cobra.Command {
-	var options engine.HistoryOptions
+	var options engine.CapturesOptions
 	var here bool
 	command := &cobra.Command{
 		Use:   "term",
@@ -66,7 +66,7 @@ func (c *cli) term() *cobra.Command {
 	}
 	c.blocks(command, &options.Output, func(ctx context.Context, e *engine.Engine, request engine.Request, _ []string) (engine.Answer, error) {
 		options.Request, options.Anywhere = request, !here
-		return e.History(ctx, options)
+		return e.Captures(ctx, options)
 	})
 	flags := command.Flags()
 	flags.IntVarP(&options.Count, "count", "n", 1, "show the last `N` commands")

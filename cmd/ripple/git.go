@@ -72,8 +72,8 @@ func (c *cli) readme() *cobra.Command {
 		Short:   "Print the project's README",
 		Example: "  ripple readme --repo ~/src/api",
 		Args:    noArgs,
-		RunE: c.answer(func(_ context.Context, e *engine.Engine, request engine.Request, _ []string) (engine.Answer, error) {
-			return e.Readme(request)
+		RunE: c.answer(func(ctx context.Context, e *engine.Engine, request engine.Request, _ []string) (engine.Answer, error) {
+			return e.Readme(ctx, request)
 		}),
 	}
 }

@@ -48,7 +48,7 @@ func (c *cli) pack() *cobra.Command {
 	})
 	flags := command.Flags()
 	flags.StringSliceVar(&options.With, "with", nil, "the `PARTS` to pack: failure, changes, tests, imports (default all, or none with targets)")
-	flags.IntVar(&options.Budget, "budget", 30000, "fit the pack into `N` tokens of o200k_base, at least 1000")
+	flags.IntVar(&options.MaxTokens, "budget", 30000, "fit the pack into `N` tokens of o200k_base, at least 1000")
 	flags.StringVar(&log, "log", "", "take the failure from `FILE`, or from standard input if it is -")
 	return c.waits(command)
 }

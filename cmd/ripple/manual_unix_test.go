@@ -1,0 +1,154 @@
+//go:build unix
+
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/spf13/cobra"
+)
+
+// manual returns the text of each page of the manual, by path.
+func manual(t *testing.T) map[string]string {
+	paths, _ := filepath.Glob("../../docs/*.md")
+	pages := map[string]string{}
+	for _, path := range append(paths, "../../README.md") {
+		data, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		pages[path] = string(data)
+	}
+	return pages
+}
+
+var (
+	fenced     = regexp.MustCompile("(?ms)^```(\\w+)\n(.*?)^```$")
+	indented   = regexp.MustCompile(`(?m)^ {2,}(ripple .*)$`)
+	unindented = regexp.MustCompile(`(?m)^(ripple .*)$`)
+	link       = regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]*))?\)`)
+)
+
+// examples returns the command lines of the manual and of the help.
+func examples(t *testing.T) (lines []string) {
+	add := func(pattern *regexp.Regexp, text string) {
+		for _, match := range pattern.FindAllStringSubmatch(text, -1) {
+			line, _, _ := strings.Cut(match[1], "  #")
+			lines = append(lines, strings.TrimSpace(line))
+		}
+	}
+	for _, page := range manual(t) {
+		add(indented, page)
+		for _, block := range fenced.FindAllStringSubmatch(page, -1) {
+			if block[1] == "sh" {
+				add(unindented, block[2])
+			}
+		}
+	}
+	var visit func(*cobra.Command)
+	visit = func(command *cobra.Command) {
+		add(indented, command.Example)
+		for _, sub := range command.Commands() {
+			visit(sub)
+		}
+	}
+	visit(newRoot())
+	slices.Sort(lines)
+	return slices.Compact(lines)
+}
+
+// sample holds what the examples name.
+var sample = map[string]string{
+	"go.mod":           "module api\n\ngo 1.22\n",
+	"context.go":       "package api\n\ntype Context struct{}\n\n// Get retries until the deadline.\nfunc (Context) Get() {}\n",
+	"context_test.go":  "package api\n\nimport \"testing\"\n\nfunc TestGet(t *testing.T) { Context{}.Get() }\n",
+	"src/db.py":        "class Session:\n    def close(self): ...\n" + strings.Repeat("# A line.\n", 80),
+	"src/app.ts":       "export const app = 1\n",
+	"src/auth/user.py": "def log_in(): ...\n",
+	"Makefile":         "all check:\n\t@true\n",
+	"README.md":        "# API\n",
+	"ci.log":           "context.go:6:1: undefined: x\n",
+}
+
+// The examples that serve until they are ended, use the network, or are for another
+// shell are only read.
+var unrunnable = regexp.MustCompile(`^ripple (install|lsp|mcp .*--http|completion (fish|powershell))[^|]*`)
+
+func TestExamplesRun(t *testing.T) {
+	home, tools := t.TempDir(), t.TempDir()
+	p := project{dir: filepath.Join(home, "src", "api"), env: environment(home)}
+	for dir, files := range map[string]map[string]string{
+		p.dir: sample,
+		home:  {"src/web/a.txt": "", "src/libs/a.txt": "", ".bashrc": ""},
+		tools: {"pbcopy": "#!/bin/sh\ncat >/dev/null\n", "wl-copy": "#!/bin/sh\ncat >/dev/null\n"},
+	} {
+		if err := writeFiles(dir, files); err != nil {
+			t.Fatal(err)
+		}
+	}
+	p.env = append(p.env, "SHELL=/bin/bash", "WAYLAND_DISPLAY=none", "GITHUB_BASE_REF=main", "RUNNER_TEMP="+tools)
+	p.output(t, "sh", "-ec", `git init -q -b main; git add .; git commit -qm First; git update-ref refs/remotes/origin/main HEAD
+		printf '\nfunc Put() { Context{}.Get() }\n' >>context.go`)
+	if doctor, err := p.command(t, binary, "doctor", "--strict").CombinedOutput(); err != nil {
+		lack(t, string(doctor))
+	}
+
+	lines := examples(t)
+	if len(lines) < 50 {
+		t.Fatalf("only these examples were found: %q", lines)
+	}
+	for _, line := range lines {
+		if command := unrunnable.FindString(line); command != "" {
+			line = command + " --help"
+		}
+		if output, err := p.command(t, "sh", "-c", `PATH="$0:$PATH"; `+line, tools).CombinedOutput(); err != nil {
+			t.Errorf("%s: %v\n%s", line, err, output)
+		}
+	}
+}
+
+func TestSettingsInTheManualAreAccepted(t *testing.T) {
+	found := 0
+	for path, page := range manual(t) {
+		for _, block := range fenced.FindAllStringSubmatch(page, -1) {
+			if block[1] != "toml" || filepath.Base(path) == "editors.md" { // those are an editor's
+				continue
+			}
+			home := t.TempDir()
+			file := "project/.ripple.toml"
+			if strings.Contains(block[2], "[servers]") || strings.Contains(block[2], "[languages.") {
+				file = "ripple/config/settings.toml"
+			}
+			if err := writeFiles(home, map[string]string{file: block[2], "project/a.txt": ""}); err != nil {
+				t.Fatal(err)
+			}
+			project{filepath.Join(home, "project"), environment(home)}.output(t, binary, "index")
+			found++
+		}
+	}
+	if found < 2 {
+		t.Errorf("%d examples of settings were found", found)
+	}
+}
+
+func TestLinksInTheManualLeadSomewhere(t *testing.T) {
+	notInAnchor := regexp.MustCompile(`[^a-z0-9 #\n-]`)
+	for path, page := range manual(t) {
+		for _, match := range link.FindAllStringSubmatch(page, -1) {
+			target := path
+			if match[1] != "" {
+				target = filepath.Join(filepath.Dir(path), match[1])
+			}
+			data, _ := os.ReadFile(target) // it may be a folder
+			headings := strings.ReplaceAll(notInAnchor.ReplaceAllString(strings.ToLower(string(data)), ""), " ", "-")
+			if !exists(target) || match[2] != "" && !strings.Contains(headings, "#-"+match[2]+"\n") {
+				t.Errorf("%s links to %s", path, match[0])
+			}
+		}
+	}
+}
