@@ -7,7 +7,6 @@ package client
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"strconv"
 	"time"
@@ -58,6 +57,8 @@ func (c *Client) Call(ctx context.Context, method string, params, result any) er
 		switch {
 		case err != nil:
 			return err
+		case answer.Error == nil && answer.Result == nil: // as jdtls answers at times
+			return &RefusalError{Method: method, Message: "the answer has neither a result nor an error"}
 		case answer.Error == nil:
 			return c.decode(method, answer.Result, result)
 		case answer.Error.Code != codeContentModified && answer.Error.Code != codeServerCancelled:
@@ -107,8 +108,6 @@ func (c *Client) take(id uint64) chan<- *incoming {
 
 func (c *Client) decode(method string, data json.RawMessage, result any) (err error) {
 	switch decoder, decodesItself := result.(json.Unmarshaler); {
-	case data == nil:
-		err = errors.New("it has neither a result nor an error")
 	case decodesItself:
 		err = decoder.UnmarshalJSON(data)
 	case result != nil:

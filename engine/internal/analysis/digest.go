@@ -25,7 +25,14 @@ type digest struct {
 	words  []layout.Word
 }
 
-func (d *digest) add(tokens []lexer.Token) { d.tokens = append(d.tokens, tokens...) }
+// add takes the tokens that come after those that it has. A symbol's declarations may
+// overlap, as the two in "typedef struct a {} a" do.
+func (d *digest) add(tokens []lexer.Token) {
+	for len(d.tokens) > 0 && len(tokens) > 0 && tokens[0].Start < d.tokens[len(d.tokens)-1].End {
+		tokens = tokens[1:]
+	}
+	d.tokens = append(d.tokens, tokens...)
+}
 
 // sum returns the hash of the tokens that were added since the last sum.
 func (d *digest) sum(text string, syntax *lexer.Syntax) (sum uint64) {

@@ -163,7 +163,7 @@ func TestUpdatedFactsEqualFreshOnes(t *testing.T) {
 	} {
 		rounds, most := *editsFlag, 2
 		if l == language.Rust || l == language.Java { // their servers are slow to start
-			rounds, most = (rounds+9)/10, 6
+			rounds, most = (rounds+11)/12, 6
 		}
 		forEachServer(t, l, func(t *testing.T, server string) {
 			random, chosen := rand.New(rand.NewPCG(*seedFlag, 0)), map[choice]int{}

@@ -296,7 +296,8 @@ func each(ctx context.Context, n, inFlight int, work func(ctx context.Context, i
 	}
 	close(next)
 	for range min(n, inFlight) {
-		group.Go(func() error {
+		group.Go(func() (err error) {
+			defer analysis.Recover(&err)
 			for i := range next {
 				if err := work(ctx, i); err != nil {
 					return err
