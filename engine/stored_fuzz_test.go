@@ -34,6 +34,7 @@ func FuzzStored(f *testing.F) {
 		s.must(os.MkdirAll(filepath.Dir(format.path), 0o700))
 		f.Add(uint8(i), format.sample)
 	}
+	f.Add(uint8(1), []byte(`{"version":1,"files":[{}]}`))
 	f.Fuzz(func(t *testing.T, kind uint8, data []byte) {
 		format := formats[int(kind)%len(formats)]
 		if format.wrap != nil {

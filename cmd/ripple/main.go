@@ -27,7 +27,7 @@ const (
 
 // ballast is never touched, so it takes no memory. It keeps the collector from running
 // again and again while the heap is small, which is most of a quick command's life.
-var ballast []byte
+var ballast []byte //nolint:unused // Holding it is its use.
 
 func main() {
 	ballast = make([]byte, 32<<20)

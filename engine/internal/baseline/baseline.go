@@ -169,6 +169,9 @@ func compare(ctx context.Context, archive fs.FS, w *workspace.Workspace, snapsho
 	}
 	paths, saved := slices.Clone(snapshot.Paths()), map[string]string{}
 	for _, e := range m.Files {
+		if !filepath.IsLocal(string(e.Path)) {
+			return Base{}, fmt.Errorf("it lists %q, which is no path in a project", e.Path)
+		}
 		paths, saved[string(e.Path)] = append(paths, string(e.Path)), e.Fingerprint
 	}
 	slices.Sort(paths)
