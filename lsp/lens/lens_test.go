@@ -80,13 +80,25 @@ func TestOtherLanguages(t *testing.T) {
 			"a.ts", "export const total = () => 1;\nexport function pay() {\n  return total();\n}\n",
 			[]string{"0:13-18 1 caller · 1 impacted · 0 tests", "1:16-19 0 callers · 1 impacted · 0 tests"},
 		},
+		"rust": {
+			"lib.rs", "fn total() {}\nfn pay() { total() }\n",
+			[]string{"0:3-8 1 caller · 1 impacted · 0 tests", "1:3-6 0 callers · 1 impacted · 0 tests"},
+		},
+		"c": {
+			"a.c", "int total(void) { return 1; }\nint pay(void) { return total(); }\n",
+			[]string{"0:4-9 1 caller · 1 impacted · 0 tests", "1:4-7 0 callers · 1 impacted · 0 tests"},
+		},
+		"java": {
+			"A.java", "class A {\nvoid total() {}\nvoid pay() { total(); }\n}\n",
+			[]string{"0:6-7 0 callers · 0 impacted · 0 tests", "1:5-10 1 caller · 1 impacted · 0 tests", "2:5-8 0 callers · 1 impacted · 0 tests"},
+		},
 	} {
 		t.Run(language, func(t *testing.T) {
 			dir := repository(t, map[string]string{test.name: test.text})
 			e, file := start(t, "{}", dir), filepath.Join(dir, test.name)
 			reply := e.request("ripple/places", document(file))
-			if said := fmt.Sprint(string(reply.Result), reply.Error); strings.Contains(said, "ripple install") && os.Getenv("CI") != "true" {
-				t.Skipf("a language server is missing: run ripple install %s", language)
+			if said := fmt.Sprint(string(reply.Result), reply.Error); strings.Contains(said, "no language server") && os.Getenv("CI") != "true" {
+				t.Skipf("a language server is missing: %s", said)
 			}
 			if got := e.titles(file); !slices.Equal(got, test.want) {
 				t.Errorf("got %q, want %q", got, test.want)

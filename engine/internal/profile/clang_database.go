@@ -36,7 +36,7 @@ type compilation struct {
 // databases returns where a project has a database, or may come to, best first.
 func databases(project servers.Project, _ []string) []string {
 	files := []string{filepath.Join(project.Root, databaseName), filepath.Join(project.Root, "build", databaseName)}
-	for _, pattern := range []string{"*/", "build*/*/", "out/*/", "out/build/*/"} {
+	for _, pattern := range []string{"*/", "*/build/", "build*/*/", "out/*/", "out/build/*/"} {
 		matches, _ := fs.Glob(os.DirFS(project.Root), pattern+databaseName) // the patterns are constants
 		for _, match := range matches {
 			files = append(files, filepath.Join(project.Root, match))
@@ -91,11 +91,9 @@ func setUpClang(tree analysis.Tree, project servers.Project, _ *servers.Server) 
 	encoder.SetEscapeHTML(false)
 	_ = encoder.Encode(database) // it holds only strings
 	return Setup{
-		Files: map[string]string{databaseName: data.String(), guessesFile: guessFolders(sources)},
-		Basis: basis,
-		Borrow: func(name string, _ bool) bool {
-			return name[0] != '.' && name != databaseName && name != "compile_flags.txt"
-		},
+		Files:  map[string]string{databaseName: data.String(), guessesFile: guessFolders(sources)},
+		Basis:  basis,
+		Borrow: func(name string, _ bool) bool { return name[0] != '.' },
 	}
 }
 
@@ -140,16 +138,19 @@ func guessFolders(sources []string) string {
 	return flags.String()
 }
 
-// readDatabase returns the flags of each file in the project's own database. It is read
+// readDatabase returns the flags of each file in the project's own databases. They are read
 // from the disk, since build folders are ignored.
 func readDatabase(project servers.Project) map[string][]string {
 	var entries []compilation
+	seen := set{}
 	for _, file := range databases(project, nil) {
-		if info, err := os.Stat(file); err != nil || !info.Mode().IsRegular() {
+		if info, err := os.Stat(file); err != nil || !info.Mode().IsRegular() || seen[file] {
 			continue
 		}
-		if data, err := os.ReadFile(file); err == nil && json.Unmarshal(data, &entries) == nil {
-			break
+		seen[file] = true
+		var more []compilation
+		if data, err := os.ReadFile(file); err == nil && json.Unmarshal(data, &more) == nil {
+			entries = append(entries, more...)
 		}
 	}
 	flags := map[string][]string{}

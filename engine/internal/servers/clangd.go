@@ -9,8 +9,10 @@ var clangd = &product{
 	name: "clangd", language: "c",
 	locate: func(dir string, project Project) *Server {
 		// Without --query-driver it runs no compiler. Its index would hold only what each
-		// file's own answers do.
-		args := []string{"--background-index=false", "--enable-config=false", "--clang-tidy=false", "--log=error"}
+		// file's own answers do. It must not find the project's own database in a subfolder.
+		args := []string{
+			"--compile-commands-dir=" + rootFolder, "--background-index=false", "--enable-config=false", "--clang-tidy=false", "--log=error",
+		}
 		server := project.server(dir, "clangd", args...)
 		for version := newestClangd; server == nil && version >= oldestClangd; version-- {
 			server = project.server(dir, "clangd-"+strconv.Itoa(version), args...) // as Debian names it

@@ -26,8 +26,9 @@ type Server struct {
 	product *product
 }
 
-// scratchFolder stands, in a command or a variable, for a folder that the server may fill.
-const scratchFolder = "\x00scratch"
+// These stand, in a command or a variable, for the folder that the server reads, and for
+// one that it may fill.
+const rootFolder, scratchFolder = "\x00root", "\x00scratch"
 
 // Options returns how to run the server on a folder. It is run in the scratch folder,
 // which must exist, and where no file of the project can be found by chance.
@@ -41,7 +42,7 @@ func (s *Server) Options(root, scratch string) client.Options {
 	}
 	for _, words := range [][]string{options.Command, options.Env} {
 		for i := range words {
-			words[i] = strings.ReplaceAll(words[i], scratchFolder, scratch)
+			words[i] = strings.NewReplacer(rootFolder, root, scratchFolder, scratch).Replace(words[i])
 		}
 	}
 	return options
