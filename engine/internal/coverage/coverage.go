@@ -66,6 +66,31 @@ func (c *Coverage) addOthers(files map[string][]string) {
 	}
 }
 
+// addUnread accounts for the files that are not in the graph. It notes the troubles of source.
+func (c *Coverage) addUnread(snapshot *workspace.Snapshot, note func(path, gap string)) {
+	others, strays := map[string][]string{}, map[*language.Language]int{}
+	for _, e := range snapshot.Entries {
+		switch _, other := otherLanguages[path.Ext(e.Path)]; {
+		case other && language.Of(e.Path) == nil:
+			others[path.Ext(e.Path)] = append(others[path.Ext(e.Path)], e.Path)
+		case snapshot.IsStray(e):
+			strays[language.Of(e.Path)]++
+		case e.Minified():
+			c.Skipped = append(c.Skipped, e.Path+" (minified)")
+		case e.Role == workspace.Source && e.Problem != "":
+			note(e.Path, "skipped: "+e.Problem)
+		case (e.Malformed || e.Problem != "") && snapshot.Configures(e.Path):
+			c.add(fmt.Sprintf("%s cannot be read, so imports may not resolve: %s", prose.Printable(e.Path), cmp.Or(e.Problem, "it has a syntax error")))
+		}
+	}
+	c.addOthers(others)
+	for _, l := range language.All() {
+		if strays[l] > 0 {
+			c.Skipped = append(c.Skipped, prose.Count(strays[l], "stray "+l.Title+" file"))
+		}
+	}
+}
+
 func ofView(v *indexer.View) Coverage {
 	cov := Coverage{Complete: true, Indexing: v.Indexing, Gaps: []string{}, Languages: map[string]int{}}
 	type trouble struct{ language, sentence string }
@@ -92,29 +117,10 @@ func ofView(v *indexer.View) Coverage {
 			}
 		}
 	}
-	others, strays := map[string][]string{}, map[*language.Language]int{}
-	for _, e := range v.Snapshot.Entries {
-		if _, ok := otherLanguages[path.Ext(e.Path)]; ok && language.Of(e.Path) == nil {
-			others[path.Ext(e.Path)] = append(others[path.Ext(e.Path)], e.Path)
-		} else if v.Snapshot.IsStray(e) {
-			strays[language.Of(e.Path)]++
-		} else if e.Minified() {
-			cov.Skipped = append(cov.Skipped, e.Path+" (minified)")
-		} else if e.Role == workspace.Source && e.Problem != "" {
-			note(e.Path, "skipped: "+e.Problem)
-		} else if (e.Malformed || e.Problem != "") && v.Snapshot.Configures(e.Path) {
-			cov.add(fmt.Sprintf("%s cannot be read, so imports may not resolve: %s", prose.Printable(e.Path), cmp.Or(e.Problem, "it has a syntax error")))
-		}
-	}
 	if v.Indexing {
 		cov.add(fmt.Sprintf("still indexing, with %d of %s done; ask again for the whole answer", total-pending, prose.Count(total, "file")))
 	}
-	cov.addOthers(others)
-	for _, l := range language.All() {
-		if strays[l] > 0 {
-			cov.Skipped = append(cov.Skipped, prose.Count(strays[l], "stray "+l.Title+" file"))
-		}
-	}
+	cov.addUnread(v.Snapshot, note)
 	for _, o := range v.Snapshot.Omissions {
 		if o.Gap {
 			cov.add(fmt.Sprintf("%s/ is %s", o.Path, o.Reason))

@@ -139,7 +139,8 @@ func amendClang(d *Document, e *entry) {
 	case d.is(e.name, "~"):
 		e.member, e.kind, e.flags = "~"+d.word(e.name+1), index.KindMethod, e.flags|index.Implicit
 	case d.is(e.name, "operator") && strings.Contains(name, "operator"):
-		e.member, e.flags = strings.ReplaceAll(name[strings.Index(name, "operator"):], "::", ""), e.flags|index.Implicit
+		_, operator, _ := strings.Cut(name, "operator")
+		e.member, e.flags = "operator"+strings.ReplaceAll(operator, "::", ""), e.flags|index.Implicit
 	case !strings.Contains(name, e.member) || e.member == "": // a macro has made its name
 		e.member, e.scope = "", e.qualifier
 		return
@@ -166,11 +167,12 @@ func qualifierOf(name string) string {
 	var plain strings.Builder
 	depth := 0
 	for _, r := range name {
-		if r == '<' {
+		switch {
+		case r == '<':
 			depth++
-		} else if r == '>' {
+		case r == '>':
 			depth--
-		} else if depth == 0 {
+		case depth == 0:
 			plain.WriteRune(r)
 		}
 	}

@@ -225,12 +225,12 @@ func TestTypesPassThroughDownloadedCrates(t *testing.T) {
 }
 
 func TestLongJavaFileIsReadInViews(t *testing.T) {
-	const methods = 300
-	text := "class Long {\n\tvoid ring() {}\n"
+	const methods = 60
+	var text strings.Builder
 	for i := range methods {
-		text += fmt.Sprintf("\tvoid f%d() { String s = %q; } /* é */ void g%[1]d() { ring(); }\n", i, strings.Repeat("x", 200))
+		fmt.Fprintf(&text, "\tvoid f%d() { String s = %q; } /* é */ void g%[1]d() { ring(); }\n", i, strings.Repeat("x", 1000))
 	}
-	h := newHarness(t, language.Java, "", newTree(t, map[string]string{"Long.java": text + "}\n"}))
+	h := newHarness(t, language.Java, "", newTree(t, map[string]string{"Long.java": "class Long {\n\tvoid ring() {}\n" + text.String() + "}\n"}))
 	h.update(t)
 	if n := strings.Count(h.describe(), "-> call Long.java:Long.ring"); n != methods {
 		t.Errorf("%d calls were found, want %d", n, methods)
