@@ -95,24 +95,25 @@ func (p *planner) nodeIDs(tests []index.Ref) (ids []string) {
 	return ids
 }
 
+// scriptRunners holds the commands that take test files, each named as its package is.
+// The one that the nearest manifest declares is taken, and of equals the first.
+var scriptRunners = [][]string{{"vitest", "run"}, {"jest", "--runTestsByPath"}, {"ava"}, {"mocha"}}
+
 func scriptTest(p *planner, file string) (string, func([]index.Ref) []string) {
 	text := p.text(file)
 	if slices.ContainsFunc([]string{"bun:test", "Deno.test", "@playwright/test"}, func(other string) bool { return strings.Contains(text, other) }) {
 		return "", nil
 	}
-	has := func(runner string) func(string) bool {
-		return func(manifest string) bool { return strings.Contains(manifest, `"`+runner+`"`) }
-	}
 	folder, command := ".", []string{"node", "--test"}
 	if !strings.Contains(text, "node:test") {
-		vitest, hasVitest := p.above(file, "package.json", has("vitest"))
-		jest, hasJest := p.above(file, "package.json", has("jest"))
-		switch {
-		case hasVitest && (!hasJest || len(vitest) >= len(jest)):
-			folder, command = vitest, []string{"npx", "vitest", "run"}
-		case hasJest:
-			folder, command = jest, []string{"npx", "jest", "--runTestsByPath"}
-		default:
+		command = nil
+		for _, runner := range scriptRunners {
+			dir, ok := p.above(file, "package.json", holding(`"`+runner[0]+`"`))
+			if ok && (command == nil || dir != folder && (folder == "." || strings.HasPrefix(dir, folder+"/"))) {
+				folder, command = dir, append([]string{"npx"}, runner...)
+			}
+		}
+		if command == nil {
 			return "", nil
 		}
 	}
