@@ -199,7 +199,11 @@ func (x *extractor) addGaps() {
 	case x.project.modules.tools.Binary == "":
 		x.facts.Gaps = append(x.facts.Gaps, "Go is not on PATH, so imported types are unknown; install it from go.dev/dl")
 	default:
-		x.facts.Gaps = append(x.facts.Gaps, "run `go mod download`, as imports were not found\t"+x.file.Imports[missing])
+		where := ""
+		if module := x.file.folder.module; module != "." && module != "" {
+			where = " in " + module
+		}
+		x.facts.Gaps = append(x.facts.Gaps, "run `go mod download`"+where+", as imports were not found\t"+x.file.Imports[missing])
 	}
 }
 
