@@ -135,3 +135,27 @@ func TestSecretIsMaskedAndNamed(t *testing.T) {
 		}
 	}
 }
+
+func TestATaskAloneStartsFromItsBestMatch(t *testing.T) {
+	s := newSandbox(t, map[string]string{
+		"go.mod": "module m\n",
+		"throttle.go": `package m
+
+type Options struct {
+	Limit   int
+	Message string
+}
+
+func throttle(o Options) bool { return o.Limit > 0 }
+`,
+		"compress.go": "package m\n\n// compress is a middleware.\nfunc compress() {}\n",
+		"a_test.go":   "package m\n\nimport \"testing\"\n\nfunc TestAll(*testing.T) { throttle(Options{}) }\nfunc TestThrottle(*testing.T) { throttle(Options{}) }\n",
+	})
+	s.commit()
+	text := s.context(s.open(), ContextOptions{Task: "let the throttle middleware say why"})
+	for _, want := range []string{":throttle 8-8 match\n", "\tMessage string\n", "Nearest tests: ./a_test.go:TestThrottle, TestAll\n"} {
+		if !strings.Contains(text, want) || strings.Count(text, " match\n") > 1 {
+			t.Errorf("want one match, and %q, in\n%s", want, text)
+		}
+	}
+}

@@ -209,18 +209,17 @@ func (r *Result) TestCases() (n int) {
 	return n
 }
 
-// NearestTests returns up to n test cases that reach a change. It needs only the direct hits.
-// It looks no further than it must.
-func (r *Result) NearestTests(n int) (tests []index.ID) {
-	g := r.Graph
-	const maxVisited = 2000
-	var queue []index.ID
-	seen := map[index.ID]bool{}
+// NearestTests returns up to n test cases that reach a change: the nearest first, and of
+// those the most liked. It needs only the direct hits, and looks no further than it must.
+func (r *Result) NearestTests(n int, liking func(index.ID) float64) []index.ID {
+	const maxVisited, maxCompared = 2000, 64
+	var level, tests []index.ID
+	seen := newSlots(r.Graph)
+	visited := 0
 	visit := func(id index.ID) {
-		if !seen[id] && len(tests) < n && len(queue) < maxVisited {
-			if seen[id], queue = true, append(queue, id); g.Is(id, index.TestCase) {
-				tests = append(tests, id)
-			}
+		if seen.get(id) == 0 && visited < maxVisited {
+			seen.set(id, 1)
+			level, visited = append(level, id), visited+1
 		}
 	}
 	for i := range r.Hits {
@@ -228,9 +227,25 @@ func (r *Result) NearestTests(n int) (tests []index.ID) {
 			visit(r.Hits[i].ID)
 		}
 	}
-	for i := 0; i < len(queue) && len(tests) < n; i++ {
-		for user := range dependents(g, queue[i]) {
-			visit(user)
+	for len(level) > 0 {
+		var found []index.Match
+		for _, id := range level {
+			if r.Graph.Is(id, index.TestCase) && len(found) < maxCompared {
+				found = append(found, index.Match{ID: id, Score: liking(id)})
+			}
+		}
+		slices.SortFunc(found, index.Match.Compare)
+		for _, test := range found {
+			if tests = append(tests, test.ID); len(tests) == n {
+				return tests
+			}
+		}
+		from := level
+		level = nil
+		for _, id := range from {
+			for user := range dependents(r.Graph, id) {
+				visit(user)
+			}
 		}
 	}
 	return tests

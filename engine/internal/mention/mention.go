@@ -121,6 +121,9 @@ func Symbols(g *index.Graph, text string) []index.ID {
 		if len(qualified) > 0 {
 			ids = qualified
 		}
+		if code := slices.DeleteFunc(slices.Clone(ids), func(id index.ID) bool { return g.Is(id, index.TestCode) }); len(code) > 0 {
+			ids = code
+		}
 		add(ids...)
 	}
 	return found

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -23,6 +24,7 @@ const (
 	mentionedShare = 0.35
 	changedShare   = 0.1
 	typesShare     = 0.035
+	taskTypesShare = 0.1 // with only a task, a field may be what it is about
 	callersShare   = 0.04
 	testsShare     = 0.015
 )
@@ -42,7 +44,11 @@ func (s *Selection) pack(budget int, mentioned []index.ID) {
 	s.addChanged(spare)
 	s.addMentioned(mentioned, share(mentionedShare))
 	changed := s.nameUnshown(share(changedShare))
-	s.addTypes(share(typesShare))
+	if s.fromTask {
+		s.addTypes(share(taskTypesShare))
+	} else {
+		s.addTypes(share(typesShare))
+	}
 	tests := s.nameTests(share(testsShare))
 
 	// Room is kept for naming the callers, and given back for each that is shown.
@@ -196,17 +202,21 @@ func (s *Selection) usedTypes() (types []index.ID, fields map[index.ID][]index.I
 func (s *Selection) addTypes(room int) {
 	types, fields := s.usedTypes()
 
-	// Every type gets its first line before any gets its fields.
+	// Every type gets its first line before any gets its fields in use, or all its fields.
+	rounds := []func(index.ID) []index.ID{nil, func(id index.ID) []index.ID { return fields[id] }}
+	if s.fromTask {
+		rounds = append(rounds, s.fieldsOf)
+	}
 	pieces := map[index.ID]*piece{}
-	for _, withFields := range []bool{false, true} {
+	for _, membersOf := range rounds {
 		for _, id := range types {
-			if s.isShown(id) || withFields && (pieces[id] == nil || len(fields[id]) == 0) || room < 12 {
+			if s.isShown(id) || membersOf != nil && pieces[id] == nil || room < 12 {
 				continue
 			}
 			var members []index.ID
 			spent := 0
-			if withFields {
-				members, spent = fields[id], pieces[id].tokens
+			if membersOf != nil {
+				members, spent = membersOf(id), pieces[id].tokens
 			}
 			if p := s.declaration(id, members); p != nil && p.tokens-spent <= min(room, s.left) {
 				pieces[id], room = p, room-p.tokens+spent
@@ -218,6 +228,15 @@ func (s *Selection) addTypes(room int) {
 			s.take(p, s.left, nil)
 		}
 	}
+}
+
+func (s *Selection) fieldsOf(typ index.ID) (fields []index.ID) {
+	for id := range s.g.Siblings(typ) {
+		if s.g.Parent(id) == typ && s.g.Kind(id) == index.KindField {
+			fields = append(fields, id)
+		}
+	}
+	return fields
 }
 
 // declaration returns the line that declares a type, and those of some of its fields.
@@ -274,8 +293,21 @@ func (s *Selection) nameCallers(room int) (lines []line) {
 // nameTests sets aside one line that names the nearest tests.
 func (s *Selection) nameTests(room int) []line {
 	const maxTests = 8
+	subject := []string{s.Task}
+	for _, seed := range s.seeds[:min(len(s.seeds), maxTests)] {
+		subject = append(subject, seed.Ref.Name, path.Base(seed.Ref.Path))
+	}
+	terms := index.Terms(subject...)
+	likeness := func(test index.ID) (sum float64) {
+		for _, term := range index.Terms(s.g.Ref(test).Name, path.Base(s.g.Ref(test).Path)) {
+			if slices.ContainsFunc(terms, func(t index.Term) bool { return t.Word() == term.Word() }) {
+				sum += s.g.Rarity(term)
+			}
+		}
+		return sum
+	}
 	var refs []index.Ref
-	for _, id := range s.impact.NearestTests(maxTests) {
+	for _, id := range s.impact.NearestTests(maxTests, likeness) {
 		refs = append(refs, s.g.Ref(id))
 	}
 	return s.nameInOneLine("Nearest tests", "test", refs, room)
@@ -284,12 +316,12 @@ func (s *Selection) nameTests(room int) []line {
 // nameInOneLine names as many symbols as fit, and one in any case if there is room to
 // spare. A path is given once for a run of symbols in the same file.
 func (s *Selection) nameInOneLine(title, role string, refs []index.Ref, room int) (lines []line) {
-	text, path := "## "+title+": ", ""
+	text, file := "## "+title+": ", ""
 	for _, ref := range refs {
-		if ref.Path == path && ref.Name != "" {
+		if ref.Path == file && ref.Name != "" {
 			text += prose.Printable(ref.Name)
 		} else {
-			text, path = text+prose.Printable(ref.String()), ref.Path
+			text, file = text+prose.Printable(ref.String()), ref.Path
 		}
 		cost := tokens.Count(text) + 1
 		if cost > min(room, s.left) && (len(lines) > 0 || cost > s.left/4) {

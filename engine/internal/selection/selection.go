@@ -128,7 +128,6 @@ func New(v *indexer.View, c *change.Set, options Options) (*Selection, error) {
 
 // findSeeds settles where the selection starts, and returns what the task points at.
 func (s *Selection) findSeeds() (mentioned []index.ID) {
-	const maxMatches = 3
 	s.seeds = slices.Clone(s.change.Symbols)
 	slices.SortStableFunc(s.seeds, func(a, b change.Symbol) int { return s.urgency(a) - s.urgency(b) })
 	if s.Task != "" {
@@ -137,16 +136,9 @@ func (s *Selection) findSeeds() (mentioned []index.ID) {
 	if s.fromTask = len(s.seeds) == 0 && s.Task != ""; !s.fromTask {
 		return mentioned
 	}
-	starts := slices.Clone(mentioned)
-	for _, match := range s.Search(s.Task, 100) {
-		if len(mentioned) == 0 && len(starts) < maxMatches && s.g.Kind(match.ID).Callable() && !s.g.Is(match.ID, index.TestCode) {
-			starts = append(starts, match.ID)
-		}
-	}
+	starts := mentioned
 	if len(starts) == 0 {
-		for _, match := range s.Search(s.Task, maxMatches) {
-			starts = append(starts, match.ID)
-		}
+		starts = rank.Matches(s.g, rank.Query{Task: s.Task, Search: s.Search})
 	}
 	for _, id := range starts {
 		s.seeds = append(s.seeds, change.Symbol{Ref: s.g.Ref(id), Kind: change.Named, ID: id, Before: change.None})
