@@ -148,12 +148,12 @@ type Options struct {
 
 func throttle(o Options) bool { return o.Limit > 0 }
 `,
-		"compress.go": "package m\n\n// compress is a middleware.\nfunc compress() {}\n",
-		"a_test.go":   "package m\n\nimport \"testing\"\n\nfunc TestAll(*testing.T) { throttle(Options{}) }\nfunc TestThrottle(*testing.T) { throttle(Options{}) }\n",
+		"others.go": "package m\n\n// A middleware.\nfunc compress() {}\n\n// A middleware.\nfunc log() {}\n\n// A middleware.\nfunc rescue() {}\n",
+		"a_test.go": "package m\n\nimport \"testing\"\n\nfunc TestAll(*testing.T) { throttle(Options{}) }\nfunc TestThrottle(*testing.T) { throttle(Options{}) }\n",
 	})
 	s.commit()
-	text := s.context(s.open(), ContextOptions{Task: "let the throttle middleware say why"})
-	for _, want := range []string{":throttle 8-8 match\n", "\tMessage string\n", "Nearest tests: ./a_test.go:TestThrottle, TestAll\n"} {
+	text := s.context(s.open(), ContextOptions{Task: "throttle middleware"})
+	for _, want := range []string{":throttle 8-8 match\n", "\tMessage string\n}\n", "Nearest tests: ./a_test.go:TestThrottle, TestAll\n"} {
 		if !strings.Contains(text, want) || strings.Count(text, " match\n") > 1 {
 			t.Errorf("want one match, and %q, in\n%s", want, text)
 		}

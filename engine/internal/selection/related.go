@@ -254,6 +254,9 @@ func (s *Selection) declaration(id index.ID, fields []index.ID) *piece {
 		}
 	}
 	e := excerpt.Lines(code, spans...)
+	if e.Range().Last == decl.EndLine-1 && len(strings.TrimSpace(code.Line(decl.EndLine))) <= 2 { // only its closing bracket is left
+		e.Spans[len(e.Spans)-1].Last++
+	}
 	var b strings.Builder
 	fmt.Fprintf(&b, "## %s %d-%d type%s\n", prose.Printable(s.g.Ref(id).String()), decl.NameLine, decl.EndLine, maskNote(e))
 	for _, span := range e.Spans {
