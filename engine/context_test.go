@@ -159,3 +159,11 @@ func throttle(o Options) bool { return o.Limit > 0 }
 		}
 	}
 }
+
+func TestAnInterfaceIsDeclaredWithTheMethodsInUse(t *testing.T) {
+	s := newSandbox(t, map[string]string{"go.mod": "module m\n", "a.go": "package m\nfunc A(b Binding) { b.Bind() }\n",
+		"b.go": "package m\ntype Binding interface {\n\tName() string\n\tBind()\n\tOther()\n}\n"})
+	if text := s.context(s.open(), ContextOptions{Symbols: []string{"A"}}); !strings.Contains(text, " type\ntype Binding interface {\n\tBind()\n…\n") {
+		t.Error(text)
+	}
+}

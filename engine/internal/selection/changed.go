@@ -162,6 +162,9 @@ func (s *Selection) nameUnshown(room int) []line {
 	for _, seed := range s.unshown[:min(len(s.unshown), room)] {
 		refs = append(refs, seed.Ref)
 	}
+	if s.fromTask {
+		return s.nameInOneLine("Also matching", "match", refs, room)
+	}
 	return s.nameInOneLine("Also changed", "changed", refs, room)
 }
 

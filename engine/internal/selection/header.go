@@ -61,7 +61,9 @@ func (s *Selection) dropped(n int) (best []*rank.Candidate, total int) {
 // losses says what a reader would miss without knowing.
 func (s *Selection) losses() string {
 	var parts []string
-	if len(s.unshown) > 0 {
+	if len(s.unshown) > 0 && s.fromTask {
+		parts = append(parts, prose.Count(len(s.unshown), "matching symbol"))
+	} else if len(s.unshown) > 0 {
 		parts = append(parts, prose.Count(len(s.unshown), "changed symbol"))
 	}
 	if s.counted > 0 {

@@ -171,12 +171,12 @@ func (s *Selection) addMentioned(mentioned []index.ID, room int) {
 }
 
 // usedTypes returns the types that the changed code belongs to or names, in the order
-// of their first use, and the fields that it uses of each.
+// of their first use, and the fields, or an interface's methods, that it uses of each.
 func (s *Selection) usedTypes() (types []index.ID, fields map[index.ID][]index.ID) {
 	fields = map[index.ID][]index.ID{}
 	seen := map[index.ID]bool{}
 	note := func(id index.ID) {
-		if s.g.Kind(id) == index.KindField && !seen[id] {
+		if (s.g.Kind(id) == index.KindField || s.g.Kind(s.g.Parent(id)) == index.KindInterface) && !seen[id] {
 			seen[id], fields[s.g.Parent(id)] = true, append(fields[s.g.Parent(id)], id)
 			id = s.g.Parent(id)
 		}
@@ -370,7 +370,7 @@ func (s *Selection) addRelated(callers []line) {
 		if i := slices.IndexFunc(callers, func(l line) bool { return l.id == c.ID }); i >= 0 {
 			refund = tokens.Count(callers[i].text)
 		}
-		if c.cost*4/5 > s.left+refund || s.g.Kind(c.ID) == index.KindField || s.isShown(c.ID) {
+		if c.cost*4/5 > s.left+refund || !s.standsAlone(c.Candidate) || s.isShown(c.ID) {
 			continue
 		}
 		role := s.roleOf(c.ID)
@@ -382,4 +382,12 @@ func (s *Selection) addRelated(callers []line) {
 			return
 		}
 	}
+}
+
+// standsAlone reports whether a candidate says enough to be a piece of its own. A field
+// does not, nor a class that is little but the line above its methods.
+func (s *Selection) standsAlone(c *rank.Candidate) bool {
+	const leastSize = 16
+	kind := s.g.Kind(c.ID)
+	return kind != index.KindField && (!kind.IsType() || s.g.Symbol(c.ID).Size >= leastSize || s.impact.Hit(c.ID) != nil)
 }
