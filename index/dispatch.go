@@ -24,7 +24,7 @@ func (l *linker) addInheritance() {
 	}
 	members := map[ID][]ID{}
 	for id := range ID(len(l.symbols)) {
-		if kind := l.Kind(id); (kind == KindMethod || kind == KindField) && !l.declaredApart[id] {
+		if kind := l.Kind(id); (kind == KindMethod || kind == KindField) && l.declarations[id] == nil {
 			members[l.Parent(id)] = append(members[l.Parent(id)], id)
 		}
 	}

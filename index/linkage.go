@@ -3,7 +3,8 @@ package index
 // This file makes one symbol of a declaration and its definition in another file.
 //
 // Each keeps its ID, since each has text of its own. But whatever uses the declaration
-// is given an edge to the definition instead, and both have the same users.
+// is given an edge to the definition instead, and both have the same users. A type's
+// forward declaration keeps only its own, as there may be thousands of each.
 
 import "slices"
 
@@ -11,9 +12,9 @@ type linkage struct {
 	declarers []keyed
 	definers  map[string][]ID // by key
 
-	definitions   map[ID][]ID // of each declaration that has any
-	defines       map[ID]bool
-	declaredApart map[ID]bool // the definitions that have a declaration
+	definitions  map[ID][]ID // of each declaration that has any
+	defines      map[ID]bool
+	declarations map[ID][]ID // the reverse
 }
 
 type keyed struct {
@@ -35,7 +36,7 @@ func (l *linkage) noteLinkage(from ID, use *Use) {
 
 // pairDefinitions finds each declaration's definitions, and makes them members of its type.
 func (l *linker) pairDefinitions() {
-	l.definitions, l.declaredApart = map[ID][]ID{}, map[ID]bool{}
+	l.definitions, l.declarations = map[ID][]ID{}, map[ID][]ID{}
 	for _, declarer := range l.declarers {
 		definers := l.definers[declarer.key]
 		if slices.Contains(definers, declarer.id) { // it is defined further down
@@ -43,7 +44,7 @@ func (l *linker) pairDefinitions() {
 		}
 		for _, id := range definers {
 			if !slices.Contains(l.definitions[declarer.id], id) {
-				l.definitions[declarer.id], l.declaredApart[id] = append(l.definitions[declarer.id], id), true
+				l.definitions[declarer.id], l.declarations[id] = append(l.definitions[declarer.id], id), append(l.declarations[id], declarer.id)
 			}
 			if parent := l.Parent(declarer.id); l.Kind(parent).IsType() {
 				l.symbols[id].parent = parent
@@ -61,6 +62,24 @@ func (l *linker) meanings(id ID) []ID {
 	return append([]ID{id}, l.definitions[id]...)
 }
 
+// shadows returns the declarations that share a use of a symbol with its meanings.
+func (l *linker) shadows(id ID, meanings []ID) (shadows []ID) {
+	if meanings[0] != id {
+		shadows = append(shadows, id)
+	}
+	for _, meaning := range meanings {
+		for _, declaration := range l.declarations[meaning] {
+			if l.Kind(id).IsType() {
+				break
+			}
+			if !l.defines[declaration] && !slices.Contains(shadows, declaration) {
+				shadows = append(shadows, declaration)
+			}
+		}
+	}
+	return shadows
+}
+
 // redirect returns the arcs as their users see them, and as what they use sees them.
 func (l *linker) redirect() (forward, backward []arc) {
 	if len(l.definitions) == 0 {
@@ -76,8 +95,8 @@ func (l *linker) redirect() (forward, backward []arc) {
 				both := arc{from, to, a.kind, a.count}
 				forward, backward = append(forward, both), append(backward, both)
 			}
-			if used[0] != a.to {
-				backward = append(backward, arc{from, a.to, a.kind, a.count})
+			for _, to := range l.shadows(a.to, used) {
+				backward = append(backward, arc{from, to, a.kind, a.count})
 			}
 		}
 		if users[0] != a.from {

@@ -28,7 +28,11 @@ func (r *Result) Sites(hit *Hit, read Reader) []Site {
 	var sites []Site
 	switch {
 	case hit.Role == Callee || hit.Wraps():
-		return usesOf(g, hit.Via, only(g.Ref(hit.ID), calls))
+		targets := only(g.Ref(hit.ID), calls)
+		for _, declaration := range g.Declarations(hit.ID) {
+			targets.add(g.Ref(declaration), calls)
+		}
+		return usesOf(g, hit.Via, targets)
 	case hit.Depth > 1:
 		targets := new(targets)
 		targets.addWays(g, hit.Via, false)

@@ -61,10 +61,13 @@ func locateClang(ctx context.Context, call Call, params lsp.TextDocumentPosition
 		return nil, err
 	}
 	for _, symbol := range symbols {
-		if strings.Contains(symbol.USR, "@macro@") {
+		switch {
+		case strings.Contains(symbol.USR, "@macro@"):
 			err := call(ctx, "textDocument/definition", params, &places)
 			return places, err
-		} else if symbol.Declaration != nil {
+		case symbol.Definition != nil && strings.HasSuffix(symbol.USR, "@"+symbol.Name):
+			places = append(places, *symbol.Definition) // where a type's members are; a method's key goes on to its parameters
+		case symbol.Declaration != nil:
 			places = append(places, *symbol.Declaration)
 		}
 	}
@@ -222,7 +225,14 @@ func (d *Document) amendClangMention(i int, m *Mention, isBase bool) {
 	case isBase:
 		m.Kind = index.Extend
 	case d.is(i-1, "~") && d.is(i+1, "(") && d.is(i+2, ")") && !d.inBody(i):
-		m.Local = true // the rest of a destructor's name
+		m.Place, m.Kind = Own, index.Read // the rest of a destructor's name
+		if d.follows(i-1, "::") && d.is(i-4, m.Name) {
+			m.Same = len(d.Mentions) - 2
+		}
+	case d.owner(i).Kind == index.KindConstructor && !d.inBody(i) && d.is(i-1, ":", ",") && !d.follows(i, "::") && d.is(i+1, "(", "{"):
+		m.Kind = index.Call
+		m = d.mention(i+1, Bare, index.Call|index.Unwritten) // the bracket stands for the constructor of a member
+		m.Name, m.Scoped = "", true
 	case d.is(after, "("), m.Place == Bare && d.inBody(i) && (declaresValue || d.is(after, "{") || d.is(i-1, "new") && !d.spells(after, "::")):
 		m.Kind, m.Self = index.Call, d.follows(i, "::")
 	}

@@ -123,12 +123,17 @@ func (r *resolver) checkSight(ctx context.Context) error {
 	return nil
 }
 
-// answerInherited finds what methods say they override, and what anonymous classes extend.
+// answerInherited finds what methods say they override, what anonymous classes extend,
+// and the classes that destructors name.
 func (r *resolver) answerInherited(ctx context.Context) (err error) {
 	for i := 0; i < len(r.doc.Mentions) && err == nil; i++ {
 		switch m := &r.doc.Mentions[i]; {
 		case m.Place == profile.Typed:
 			r.answers[i], err = r.resolveAt(ctx, typeDefinition, r.doc.File.Path, m.Offset+1, m, maxHops)
+		case m.Place == profile.Own && r.profile.NamesConstructors && m.Same == 0:
+			if class, ok := (symbol{r.unit, m.From}).parent(); ok {
+				r.answers[i].targets = []target{{symbol: class}}
+			}
 		case m.Place != profile.Inherited:
 		case r.profile.Overridden != "":
 			r.answers[i], err = r.resolveAt(ctx, r.profile.Overridden, r.doc.File.Path, m.Offset, m, maxHops)

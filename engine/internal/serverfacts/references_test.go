@@ -182,18 +182,23 @@ func classifyTheirs(h *harness, ref index.Ref, at site, uses []index.Use, declar
 }
 
 // classifyUnspelled looks for a reference that the graph has, though not as a use of that
-// name at that place: it names the symbol's declaration or a macro, or constructs a variable.
+// name at that place: it names the symbol's declaration or definition or a macro, or constructs a variable.
 func classifyUnspelled(g *index.Graph, ref index.Ref, at site, uses []index.Use, otherwise string) string {
 	id, _ := g.Lookup(ref)
+	isSame := func(other index.ID) bool {
+		return slices.ContainsFunc(append(g.Definitions(id), id), func(definition index.ID) bool {
+			return other == definition || slices.Contains(g.Declarations(definition), other)
+		})
+	}
 	var expandsTo func(index.ID, int) bool
 	expandsTo = func(macro index.ID, depth int) bool {
 		return depth < 8 && strings.HasPrefix(strings.ReplaceAll(g.Symbol(macro).Signature, " ", ""), "#define") &&
 			slices.ContainsFunc(g.Uses(macro), func(e index.Edge) bool {
-				return e.Other == id || slices.Contains(g.Definitions(id), e.Other) || g.Kind(e.Other) != index.KindOutside && expandsTo(e.Other, depth+1)
+				return isSame(e.Other) || g.Kind(e.Other) != index.KindOutside && expandsTo(e.Other, depth+1)
 			})
 	}
 	for _, use := range uses {
-		if used, ok := g.Lookup(use.To); ok && slices.Contains(g.Declarations(id), used) {
+		if used, ok := g.Lookup(use.To); ok && isSame(used) {
 			return ""
 		} else if ok && g.Kind(used) != index.KindOutside && expandsTo(used, 0) {
 			return "both, but ripple has it through the macro that is named there"

@@ -131,7 +131,7 @@ func (r *resolver) addTarget(ctx context.Context, m *profile.Mention, t target, 
 			r.use(m, t.ref(), kind)
 		}
 	case t.symbol == user && (t.within || m.Place == profile.Key && t.facts().Decls[0].Name == m.Offset):
-	case r.profile.Spelled && t.name() != m.Name:
+	case r.profile.Spelled && t.name() != m.Name && (m.Name != "" || t.kind() != index.KindConstructor):
 	case t.within:
 		if kind&calls == 0 || !t.kind().Callable() {
 			kind = index.Read
