@@ -29,18 +29,36 @@ func (l *linker) addInheritance() {
 		}
 	}
 	for typ := range l.bases {
-		nearest := map[string]ID{}
+		heirs := map[string][]ID{} // the nearest first
 		for _, ancestor := range l.ancestry(typ) {
 			for _, member := range members[ancestor] {
 				name := l.Ref(member).Member()
-				if heir, ok := nearest[name]; ok {
-					l.override(heir, member)
+				if n := slices.IndexFunc(heirs[name], func(heir ID) bool { return l.canOverride(heir, member) }); n >= 0 {
+					l.override(heirs[name][n], member)
 				} else {
-					nearest[name] = member
+					heirs[name] = append(heirs[name], member)
 				}
 			}
 		}
 	}
+}
+
+func (l *linker) canOverride(heir, member ID) bool {
+	ours, theirs := l.slots(heir), l.slots(member)
+	return len(ours) == 0 || len(theirs) == 0 || slices.ContainsFunc(ours, func(a string) bool {
+		return a != NoSlot && slices.ContainsFunc(theirs, func(b string) bool { return b != NoSlot && fits(a, b) })
+	})
+}
+
+func (l *linker) slots(id ID) []string {
+	file := l.symbols[id].file
+	return l.input[file].Symbols[id-l.files[file].first].Slots
+}
+
+func fits(a, b string) bool {
+	return (a == "") == (b == "") && slices.EqualFunc(strings.Split(a, ","), strings.Split(b, ","), func(a, b string) bool {
+		return a == b || a == AnyType || b == AnyType
+	})
 }
 
 // ancestry returns a type and its bases, each before its own bases, and the

@@ -38,6 +38,7 @@ func codeSymbol(c coder, s *Symbol) {
 			c.int(field)
 		}
 	})
+	codeList(c, &s.Slots, coder.string)
 	c.string(&s.Signature)
 	c.hash(&s.SignatureHash)
 	c.hash(&s.CodeHash)

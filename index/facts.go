@@ -43,12 +43,23 @@ type Symbol struct {
 	Flags Flags
 	Decls []Decl // several for overloads, or a property and its setter
 
+	// Slots limits the members of its name that it overrides, or that override it, to
+	// those with a slot that fits. Each is the types of one overload's parameters, with
+	// commas between them, or NoSlot. A member without any fits all.
+	Slots []string
+
 	Signature     string // the first declaration, up to its body, on one line
 	SignatureHash uint64 // of the declarations' tokens, up to their bodies
 	CodeHash      uint64 // of all its tokens, less those of its members
 	Size          int    // about how many tokens a model reads for those of its largest declaration
 	Terms         []Term // the words of its text, less those of its members
 }
+
+// The special parts of a slot.
+const (
+	NoSlot  = "-" // fits nothing: the member can be hidden, but not overridden
+	AnyType = "?" // stands for the type of one parameter
+)
 
 // A Decl is the place of one declaration. Offsets count bytes of the file's
 // text, and lines start at 1.
@@ -127,6 +138,8 @@ const (
 	Modules = "/modules"
 	// Untyped holds names used on a value whose type is not known.
 	Untyped = "/untyped"
+	// Unresolved holds names that stand alone, in code that the type checker passed over.
+	Unresolved = "/unresolved"
 	// Quoted holds names that make up a string literal, or end a dotted one.
 	Quoted = "/quoted"
 	// Embedded holds patterns, relative to the project, of files built into code.

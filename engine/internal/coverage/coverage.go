@@ -54,11 +54,22 @@ func (c *Coverage) add(gap string) { c.Gaps, c.Complete = append(slices.Clip(c.G
 var otherLanguages = map[string]bool{
 	".vue": true, ".svelte": true, ".astro": true, ".pyx": true, ".templ": true,
 	".kt": false, ".scala": false, ".cs": false, ".swift": false, ".rb": false, ".php": false, ".ipynb": false,
+	".groovy": false, ".inc": false, ".def": false, ".inl": false, ".ipp": false, ".tpp": false, ".tcc": false,
+	".cu": false, ".cuh": false, ".mm": false, ".cppm": false, ".ixx": false,
+}
+
+// callers holds the extensions, among those, of source that uses a language's symbols directly.
+var callers = map[*language.Language][]string{
+	language.Java: {".kt", ".scala", ".groovy"},
+	language.C:    {".inl", ".ipp", ".tpp", ".tcc", ".cu", ".cuh", ".mm", ".cppm", ".ixx"},
 }
 
 func (c *Coverage) addOthers(files map[string][]string) {
 	for _, extension := range slices.Sorted(maps.Keys(files)) {
-		if count := prose.Count(len(files[extension]), extension+" file"); otherLanguages[extension] {
+		calls := slices.ContainsFunc(language.All(), func(l *language.Language) bool {
+			return c.Languages[l.Name] > 0 && slices.Contains(callers[l], extension)
+		})
+		if count := prose.Count(len(files[extension]), extension+" file"); calls || otherLanguages[extension] {
 			c.add(fmt.Sprintf("%s (%s): not analysed, so uses in them are missing", count, prose.Some(files[extension], 2)))
 		} else {
 			c.Skipped = append(c.Skipped, count)

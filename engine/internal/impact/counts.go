@@ -55,7 +55,7 @@ func (r *Result) restart(id index.ID) Counts {
 	r.addDirect()
 
 	counts := Counts{Callers: r.Count(Caller)}
-	for _, doubt := range r.Doubts(index.Untyped) {
+	for _, doubt := range append(r.Doubts(index.Untyped), r.Doubts(index.Unresolved)...) {
 		counts.Untyped += doubt.Count
 	}
 	return counts

@@ -221,8 +221,8 @@ type Doubt struct {
 	ref   index.Ref
 }
 
-// Doubts returns the changed symbols' names that occur in the space index.Untyped
-// or index.Quoted, in code of their own language.
+// Doubts returns the changed symbols' names that occur in the space index.Untyped,
+// index.Unresolved or index.Quoted, in code of their own language.
 func (r *Result) Doubts(space string) []Doubt {
 	var doubts []Doubt
 	seen := map[string]bool{}

@@ -50,6 +50,7 @@ type guess uint8
 const (
 	resolved guess = iota
 	byUntypedName
+	byUnresolvedName
 	byQuotedName
 	byForeignInterface
 	byImplicitCall
@@ -58,6 +59,7 @@ const (
 
 var guessTexts = [...]string{
 	byUntypedName:      "by its name, on a value of unknown type",
+	byUnresolvedName:   "by its name, in code that was not resolved",
 	byQuotedName:       "by its name, in a string",
 	byForeignInterface: "through an interface from outside the project",
 	byImplicitCall:     "implicitly, on a value of this type",
@@ -130,6 +132,9 @@ func (t *Tests) guessFrom(id index.ID) {
 	}
 	if name, ok := g.Lookup(index.Ref{Path: index.Untyped, Name: ref.Member()}); ok && ref.Name != ref.Member() {
 		users(name, reaching, byUntypedName)
+	}
+	if name, ok := g.Lookup(index.Ref{Path: index.Unresolved, Name: ref.Member()}); ok {
+		users(name, reaching, byUnresolvedName)
 	}
 	if name, ok := g.Lookup(index.Ref{Path: index.Quoted, Name: ref.Member()}); ok && kind.Callable() {
 		users(name, reaching, byQuotedName)

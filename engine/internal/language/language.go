@@ -25,6 +25,9 @@ type Language struct {
 	// TestFolders the names of folders that hold nothing else.
 	TestFiles, TestFolders []string
 
+	// Main is a run of folders under which nothing is a test, whatever its name.
+	Main string
+
 	// MayStray is set if projects in other languages often hold a few such files.
 	// See [Strays].
 	MayStray bool
@@ -90,6 +93,7 @@ var (
 		Config:      []string{"pom.xml", "build.gradle", "build.gradle.kts", "libs.versions.toml"},
 		TestFiles:   []string{"*Test.java", "*Tests.java"},
 		TestFolders: []string{"test", "tests", "androidTest", "testFixtures"},
+		Main:        "/src/main/",
 		MayStray:    true,
 	}
 )
@@ -126,6 +130,11 @@ func ConfiguredBy(file string) *Language {
 
 // IsTest reports whether a file of this language holds only tests or their support.
 func (l *Language) IsTest(file string) bool {
+	if l.Main != "" {
+		if before, _, ok := strings.Cut("/"+file, l.Main); ok {
+			file = before + "/"
+		}
+	}
 	for folder := range strings.SplitSeq(path.Dir(file), "/") {
 		if slices.Contains(l.TestFolders, folder) {
 			return true

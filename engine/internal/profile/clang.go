@@ -29,6 +29,7 @@ var clang = &Profile{
 	NamesConstructors: true,
 	Direct:            true,
 	Spelled:           true,
+	PassesOver:        true,
 	InFlight:          2, // clangd keeps three syntax trees, and one is the probe's
 	Unfound:           "an included file was not found, so uses may be missing; a compile_commands.json from a finished build would help",
 }
@@ -40,7 +41,6 @@ var clangDialect = &dialect{
 		static_assert static_cast struct switch template this throw true try typedef typename union unsigned using virtual void volatile while
 		class defined`),
 	accessors: []string{".", "->"},
-	amend:     amendClang,
 }
 
 func isHeader(file string) bool { return strings.HasPrefix(path.Ext(file), ".h") }
@@ -88,7 +88,15 @@ func clangLinkage(ctx context.Context, call Call, params lsp.TextDocumentPositio
 }
 
 func outlineClang(d *Document, outline []protocol.DocumentSymbol) {
-	clangDialect.outline(d, outline)
+	homes, reading := namespacesOfNames(outline), *clangDialect
+	reading.amend = func(d *Document, e *entry) {
+		if e.outer.listed.Kind == lsp.SKNamespace && !e.group && len(homes[firstPart(e.listed.Name)]) > 1 {
+			e.qualifier = namespaceOf(e.outer)
+			e.scope = join(e.qualifier, e.member)
+		}
+		amendClang(d, e)
+	}
+	reading.outline(d, outline)
 	for _, directive := range d.directives() {
 		switch name := directive.First + 2; {
 		case d.is(name-1, "define") && d.isName(name) && !d.isGuard(directive):
@@ -114,6 +122,39 @@ func outlineClang(d *Document, outline []protocol.DocumentSymbol) {
 		}
 	}
 }
+
+// namespacesOfNames returns the innermost namespaces in which a file declares each name.
+// If there are several, they are kept in the IDs, or else those would be one symbol.
+func namespacesOfNames(outline []protocol.DocumentSymbol) map[string]set {
+	homes := map[string]set{}
+	var visit func([]protocol.DocumentSymbol, *entry)
+	visit = func(outline []protocol.DocumentSymbol, outer *entry) {
+		for _, listed := range outline {
+			name := firstPart(listed.Name)
+			if listed.Kind == lsp.SKNamespace {
+				visit(listed.Children, &entry{listed: listed, outer: outer})
+			} else if homes[name] == nil {
+				homes[name] = set{namespaceOf(outer): true}
+			} else {
+				homes[name][namespaceOf(outer)] = true
+			}
+		}
+	}
+	visit(outline, nil)
+	return homes
+}
+
+// namespaceOf returns the name of the innermost namespace that has one, from an entry outwards.
+func namespaceOf(e *entry) string {
+	for ; e != nil; e = e.outer {
+		if e.listed.Kind == lsp.SKNamespace && isName(e.listed.Name) {
+			return e.listed.Name
+		}
+	}
+	return ""
+}
+
+func firstPart(name string) string { return name[:strings.IndexAny(name+":", ":<")] }
 
 // isTestMacro reports whether a GoogleTest case starts at a token.
 func (d *Document) isTestMacro(i int) bool {
@@ -159,8 +200,28 @@ func amendClang(d *Document, e *entry) {
 	if e.kind.Callable() || e.kind.IsType() && !d.is(e.First, "typedef", "using") || e.listed.Kind == lsp.SKVariable || e.listed.Kind == lsp.SKProperty {
 		e.traits |= Linked
 	}
+	if e.kind == index.KindField || e.kind == index.KindMethod && d.isNeverVirtual(e) {
+		e.slots = []string{index.NoSlot}
+	} else if e.kind == index.KindMethod {
+		e.slots = []string{""} // all fit, as aliases keep the tokens from telling overloads apart
+	}
 	isMain := e.scope == "main"
-	e.flags |= flagIf(isHeader(d.File.Path), index.Public) | flagIf(isMain, index.Implicit) | flagIf(isMain && d.test, index.TestCase)
+	e.flags |= flagIf(isHeader(d.File.Path), index.Public) | flagIf(isMain || e.kind == index.KindConstructor, index.Implicit) |
+		flagIf(isMain && d.test, index.TestCase)
+}
+
+// isNeverVirtual reports whether a method is static, or is not virtual in a class without
+// bases, from which it could have that unsaid. A word in capitals may be a macro that says it.
+func (d *Document) isNeverVirtual(e *entry) bool {
+	if !e.outer.kind.IsType() || e.outer.group || d.says(e, "virtual") {
+		return false
+	}
+	for word := range d.Words(Span{e.First, e.name}, lexer.Name) {
+		if len(word) > 1 && word == strings.ToUpper(word) {
+			return false
+		}
+	}
+	return d.says(e, "static") || d.find(Span{e.outer.name, e.outer.body}, ":") == e.outer.body
 }
 
 // qualifierOf returns "A.B" for "n::A<T>::B::c". A name in small letters is taken for a
@@ -233,9 +294,23 @@ func (d *Document) amendClangMention(i int, m *Mention, isBase bool) {
 		m.Kind = index.Call
 		m = d.mention(i+1, Bare, index.Call|index.Unwritten) // the bracket stands for the constructor of a member
 		m.Name, m.Scoped = "", true
+	case d.is(after, ">") && d.is(after+1, "(") && d.isMade(i),
+		declaresValue && d.declares(after) && d.owner(i).Kind == index.KindValue && !d.is(d.at(d.owner(i).Decls[0].Start), "extern"):
+		m.Kind = index.Call
 	case d.is(after, "("), m.Place == Bare && d.inBody(i) && (declaresValue || d.is(after, "{") || d.is(i-1, "new") && !d.spells(after, "::")):
 		m.Kind, m.Self = index.Call, d.follows(i, "::")
 	}
+}
+
+// isMade reports whether a type's name is the argument of a function that constructs one.
+func (d *Document) isMade(name int) bool {
+	for d.follows(name, "::") && d.isName(name-3) {
+		name -= 3
+	}
+	if d.is(name-1, "const") {
+		name--
+	}
+	return d.is(name-1, "<") && d.is(name-2, "make_unique", "make_shared", "allocate_shared", "make_optional")
 }
 
 // operators lists those that a class can define and a token can stand for, longest first.

@@ -5,6 +5,7 @@ package profile
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -17,6 +18,7 @@ import (
 	"ripple/engine/internal/analysis"
 	"ripple/engine/internal/language"
 	"ripple/engine/internal/servers"
+	"ripple/engine/internal/source"
 )
 
 const (
@@ -47,7 +49,9 @@ func databases(project servers.Project, _ []string) []string {
 
 func setUpClang(tree analysis.Tree, project servers.Project, _ *servers.Server) Setup {
 	sources := slices.DeleteFunc(slices.Clone(tree.Paths()), func(file string) bool { return language.Of(file) != language.C })
-	basis, flags := configFiles(tree, language.C), readDatabase(project)
+	basis := configFiles(tree, language.C)
+	flags, gaps := readDatabase(project)
+	basis["\x00"] = strings.Join(gaps, "\n")
 	byFolder, dialects := map[string][]string{}, map[string]string{}
 	for _, file := range slices.Sorted(maps.Keys(flags)) {
 		basis["\x00"+file] = strings.Join(flags[file], " ")
@@ -59,7 +63,7 @@ func setUpClang(tree analysis.Tree, project servers.Project, _ *servers.Server) 
 	}
 	for file, text := range basis {
 		if dir := path.Dir(file); file[0] != 0 && byFolder[dir] == nil {
-			byFolder[dir] = meaningful(strings.Fields(text), filepath.Join(project.Root, dir), project.Root)
+			byFolder[dir] = meaningful(flagLines(text), filepath.Join(project.Root, dir), project.Root)
 		}
 	}
 	for _, file := range sources {
@@ -93,8 +97,31 @@ func setUpClang(tree analysis.Tree, project servers.Project, _ *servers.Server) 
 	return Setup{
 		Files:  map[string]string{databaseName: data.String(), guessesFile: guessFolders(sources)},
 		Basis:  basis,
+		Gaps:   gaps,
 		Borrow: func(name string, _ bool) bool { return name[0] != '.' },
 	}
+}
+
+// flagLines returns the flags of a compile_flags.txt. Each has a line, so it may hold
+// spaces, but a line that goes on to a second flag is read as a shell would.
+func flagLines(text string) (flags []string) {
+	for line := range strings.Lines(text) {
+		line = strings.TrimSpace(line)
+		flag, value, _ := strings.Cut(line, " ")
+		switch {
+		case strings.Contains(line, " -"):
+			flags = append(flags, shellWords(line)...)
+		case value != "" && takesValue(flag):
+			flags = append(flags, flag, strings.TrimSpace(value))
+		case line != "":
+			flags = append(flags, line)
+		}
+	}
+	return flags
+}
+
+func takesValue(flag string) bool {
+	return flag == "-D" || flag == "-U" || slices.Contains(pathFlags, flag)
 }
 
 // nearest returns the value of the nearest folder above a file that has one.
@@ -139,8 +166,8 @@ func guessFolders(sources []string) string {
 }
 
 // readDatabase returns the flags of each file in the project's own databases. They are read
-// from the disk, since build folders are ignored.
-func readDatabase(project servers.Project) map[string][]string {
+// from the disk, since build folders are ignored. It also says why any of them is of no use.
+func readDatabase(project servers.Project) (flags map[string][]string, gaps []string) {
 	var entries []compilation
 	seen := set{}
 	for _, file := range databases(project, nil) {
@@ -148,12 +175,12 @@ func readDatabase(project servers.Project) map[string][]string {
 			continue
 		}
 		seen[file] = true
-		var more []compilation
-		if data, err := os.ReadFile(file); err == nil && json.Unmarshal(data, &more) == nil {
-			entries = append(entries, more...)
+		more, err := readCompilations(file)
+		if entries = append(entries, more...); err != nil {
+			gaps = append(gaps, fmt.Sprintf("%s cannot be read, so uses may be missing; have the build write it again\t%v", inProject(file, "", project.Root), err))
 		}
 	}
-	flags := map[string][]string{}
+	flags = map[string][]string{}
 	for _, entry := range entries {
 		if !filepath.IsAbs(entry.Directory) {
 			entry.Directory = filepath.Join(project.Root, entry.Directory)
@@ -165,7 +192,26 @@ func readDatabase(project servers.Project) map[string][]string {
 			flags[file] = meaningful(entry.Arguments, entry.Directory, project.Root)
 		}
 	}
-	return flags
+	if len(entries) > 0 && len(flags) == 0 {
+		gaps = append(gaps, databaseName+" lists no file of this project, so uses may be missing; have the build write it again in this folder")
+	}
+	return flags, gaps
+}
+
+func readCompilations(file string) (entries []compilation, err error) {
+	data, err := os.ReadFile(file)
+	if err != nil {
+		return nil, errors.Unwrap(err) // without the path
+	}
+	text, err := source.Decode(data)
+	if err != nil {
+		return nil, err
+	}
+	err = json.Unmarshal([]byte(text.Content), &entries)
+	if _, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return nil, errors.New("it is not a list of commands")
+	}
+	return entries, err
 }
 
 // inProject returns a path from the project's root if it lies there, and else as absolute.
@@ -191,9 +237,10 @@ var (
 // meaningful returns the flags that say where headers are, and how source is read.
 func meaningful(arguments []string, dir, root string) []string {
 	flags := []string{}
+	arguments = slices.DeleteFunc(slices.Clone(arguments), func(flag string) bool { return flag == "-Xclang" }) // it can part a flag from its value
 	for i := 0; i < len(arguments); i++ {
 		flag := arguments[i]
-		if (flag == "-D" || flag == "-U" || slices.Contains(pathFlags, flag)) && i+1 < len(arguments) {
+		if takesValue(flag) && i+1 < len(arguments) {
 			i++
 			flag += arguments[i]
 		}

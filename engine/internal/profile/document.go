@@ -112,6 +112,13 @@ type Mention struct {
 	// Foreign names the method that this one overrides, if that is not in the project.
 	Foreign string
 
+	// Holder is the offset of the name before a method reference's "::", or zero. If the
+	// server does not find the method, it is looked up in the type of that name.
+	Holder int
+
+	// Constructs is set on a base whose constructor runs even if no code calls it.
+	Constructs bool
+
 	// Required is set if the file cannot be understood unless the mention is resolved.
 	Required bool
 

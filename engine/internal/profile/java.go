@@ -21,6 +21,7 @@ var java = &Profile{
 	Scan:              scanJava,
 	NamesConstructors: true,
 	Direct:            true,
+	PassesOver:        true,
 	Views:             javaViews,
 	InFlight:          2,
 	ReadsDisk:         true,
@@ -71,9 +72,12 @@ func amendJava(d *Document, e *entry) {
 	if e.listed.Kind == lsp.SKMethod && e.member == e.outer.member {
 		e.kind = index.KindConstructor
 	}
+	if e.kind == index.KindMethod || e.kind == index.KindField {
+		e.slots = []string{d.javaSlot(e)}
+	}
 	isTest := d.isAnnotated(e.First, e.name, testAnnotations) || d.test && strings.HasPrefix(e.member, "test") && d.reads(e.name-2, "public", "void")
 	public := d.says(e, "public", "protected") || e.outer.kind == index.KindInterface || e.listed.Kind == lsp.SKEnumMember
-	e.flags |= flagIf(public, index.Public) | flagIf(e.member == "main", index.Implicit) |
+	e.flags |= flagIf(public, index.Public) | flagIf(e.member == "main" || e.kind == index.KindConstructor, index.Implicit) |
 		flagIf(isTest && e.kind == index.KindMethod, index.TestCode|index.TestCase)
 }
 
@@ -122,7 +126,8 @@ func scanJava(d *Document) {
 	}
 }
 
-// scanDeclared adds the mention of what a method says that it overrides.
+// scanDeclared adds the mention of what a method says that it overrides, or of the
+// constructor that an enum's constant runs.
 func (s *javaScan) scanDeclared(name int) {
 	first := name
 	for s.has(first-1) && !s.is(first-1, ";", "{", "}") {
@@ -132,13 +137,23 @@ func (s *javaScan) scanDeclared(name int) {
 		m := s.mention(name, Inherited, index.Override|index.Unwritten)
 		m.Foreign = m.Name
 	}
+	if s.owner(name).Kind == index.KindField && s.is(name-1, "{", ",") && s.is(s.parent(name), "{") && s.isEnum(s.parent(name)) {
+		s.mention(name, Own, index.Call|index.Unwritten)
+	}
+}
+
+// isEnum reports whether a brace opens the body of an enum.
+func (s *javaScan) isEnum(brace int) bool {
+	return s.owner(brace).Kind.IsType() && s.is(s.at(s.owner(brace).Decls[0].Name)-1, "enum")
 }
 
 func (s *javaScan) amend(i int, m *Mention) {
 	start, after := s.chain(i).First, s.angled(i+1)
 	switch {
 	case s.bases[i]:
-		m.Kind = index.Extend
+		m.Kind, m.Constructs = index.Extend, true
+	case s.follows(i, "::") && s.isName(i-3):
+		m.Holder = s.tokens[i-3].Start
 	case s.is(start-1, "@"):
 		m.Kind = index.Read
 	case s.is(start-1, "new") && s.is(after, "("):

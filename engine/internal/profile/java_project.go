@@ -6,17 +6,11 @@ package profile
 import (
 	"fmt"
 	"html"
-	"io/fs"
 	"maps"
-	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
-
-	"golang.org/x/mod/semver"
 
 	"ripple/engine/internal/analysis"
 	"ripple/engine/internal/language"
@@ -90,47 +84,4 @@ func sourceRoots(tree analysis.Tree) []string {
 		seen[dir], roots[path.Clean(root)] = true, true
 	}
 	return slices.Sorted(maps.Keys(roots))
-}
-
-// coordinates matches a dependency's group and artifact, as Maven and Gradle spell them.
-var coordinates = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`<dependency>\s*<groupId>([\w.-]+)</groupId>\s*<artifactId>([\w.-]+)<|["']([\w-]+(?:\.[\w-]+)*):([\w-][\w.-]*)[:"']`)
-})
-
-// jars returns those in the project, and the newest that Maven or Gradle has downloaded
-// of each dependency that the build names.
-func jars(tree analysis.Tree, project servers.Project) []string {
-	found := set{}
-	for _, file := range tree.Paths() {
-		if path.Ext(file) == ".jar" && !strings.Contains(file, "wrapper") {
-			found[filepath.Join(project.Root, file)] = true
-		}
-	}
-	home, _ := os.UserHomeDir() // without one, nothing is found there
-	for _, text := range configFiles(tree, language.Java) {
-		for _, m := range coordinates().FindAllStringSubmatch(text, -1) {
-			group, artifact := m[1]+m[3], m[2]+m[4]
-			for _, jar := range []string{
-				newestJar(filepath.Join(home, ".m2/repository", strings.ReplaceAll(group, ".", "/"), artifact), "*/*.jar"),
-				newestJar(filepath.Join(home, ".gradle/caches/modules-2/files-2.1", group, artifact), "*/*/*.jar"),
-			} {
-				found[jar] = true
-			}
-		}
-	}
-	delete(found, "")
-	return slices.Sorted(maps.Keys(found))
-}
-
-// newestJar returns an artifact's jar, given its folder of versions, or "".
-func newestJar(dir, pattern string) (jar string) {
-	matches, _ := fs.Glob(os.DirFS(dir), pattern) // the patterns are constants
-	newest := ""
-	for _, match := range matches {
-		version, _, _ := strings.Cut(match, "/")
-		if path.Base(match) == filepath.Base(dir)+"-"+version+".jar" && semver.Compare("v"+version, newest) >= 0 {
-			jar, newest = filepath.Join(dir, match), "v"+version
-		}
-	}
-	return jar
 }

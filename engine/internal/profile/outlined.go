@@ -34,6 +34,7 @@ type entry struct {
 	kind              index.Kind
 	flags             index.Flags
 	traits            Traits
+	slots             []string
 	group             bool // it only holds others, as a namespace does
 }
 
@@ -103,6 +104,7 @@ func (e *entry) makeMember() {
 func (d *Document) declareEntry(e *entry) {
 	i := d.declare(join(e.qualifier, e.member), e.kind, e.flags, e.declaration)
 	d.Details[i].Traits |= e.traits
+	d.File.Symbols[i].Slots = append(d.File.Symbols[i].Slots, e.slots...)
 	d.expose(i, Span{e.First, e.body})
 }
 
@@ -187,6 +189,21 @@ func (d *Document) inBody(token int) bool {
 
 // InHeading reports whether a mention comes before the body of the function that it is in.
 func (d *Document) InHeading(m *Mention) bool { return !d.inBody(d.at(m.Offset)) }
+
+// Qualifier returns the name before a mention's "::", if there is one that is not relative.
+// It also reports whether the mention could be a use: a name in an attribute is not.
+func (d *Document) Qualifier(m *Mention) (name string, could bool) {
+	i := d.at(m.Offset)
+	for open := d.parent(i); open >= 0; open = d.parent(open) {
+		if d.is(open, "[") && (d.is(open-1, "#") || d.reads(open-2, "#", "!")) {
+			return "", false
+		}
+	}
+	if d.follows(i, "::") && d.isName(i-3) && !d.is(i-3, "crate", "self", "super", "Self") {
+		name = d.word(i - 3)
+	}
+	return name, true
+}
 
 // baseNames returns the names of the types that follow any of the words in a type's
 // heading: b and d in "extends a.b<c>, d".

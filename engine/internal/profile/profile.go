@@ -85,6 +85,10 @@ type Profile struct {
 	// answer for the code around a token that it did not understand.
 	Spelled bool
 
+	// PassesOver is set if the server resolves nothing in some code that is in use, such as
+	// a macro's body or an argument of an unknown function. The names there are counted.
+	PassesOver bool
+
 	// ReadsDisk is set if the server answers about files that are not open.
 	ReadsDisk bool
 

@@ -25,6 +25,7 @@ var rust = &Profile{
 	Scan:         scanRust,
 	Index:        []string{"mod", "lib"},
 	Direct:       true,
+	PassesOver:   true,
 	ReadsDisk:    true,
 	Unseen:       "no crate has it as a module, so its uses are missing",
 }
@@ -102,7 +103,7 @@ func (d *Document) bindRust(statement Span) {
 }
 
 func amendRust(d *Document, e *entry) {
-	if e.member == "r" && d.is(e.name+1, "#") { // a raw identifier
+	if d.isRaw(e.name) {
 		e.member = d.word(e.name + 2)
 	}
 	for i := e.First; d.reads(i, "#", "["); i = d.next(i + 1) {
@@ -187,6 +188,14 @@ func scanRust(d *Document) {
 		switch block := impls[d.parent(i)]; {
 		case d.is(i, "self") && !d.spells(i+1, "::"), d.is(i-1, "$") && !d.is(i, "crate"), d.isName(i) && d.word(i)[0] == '\'':
 			continue
+		case d.isRaw(i):
+			if !d.declares(i) {
+				d.mentionRaw(i)
+			}
+			i += 2
+			continue
+		case d.isString(i) && d.is(d.parent(i)-1, "!"):
+			d.mentionCaptures(i)
 		case block.trait > 0 && d.is(i-1, "fn", "type", "const") && d.declares(i):
 			m := d.mention(i, Inherited, index.Override|index.Unwritten)
 			m.Foreign = d.word(block.trait) + "." + m.Name
@@ -201,6 +210,36 @@ func scanRust(d *Document) {
 			m.Kind = index.Extend
 		default:
 			d.amendRustMention(i, m, seen)
+		}
+	}
+}
+
+// isRaw reports whether a raw identifier, such as r#type, starts at a token.
+func (c *code) isRaw(i int) bool { return c.is(i, "r") && c.spells(i, "r#") && c.isName(i+2) }
+
+func (d *Document) mentionRaw(i int) {
+	m := d.mention(i, Bare, index.Read)
+	if m.Name = d.word(i + 2); d.follows(i, ".") {
+		m.Place = Member
+	}
+	switch {
+	case d.is(i+3, "("):
+		m.Kind = index.Call
+	case d.assigns(i + 3), d.is(i+3, ":") && d.is(i-1, "{", ",") && d.inBody(i):
+		m.Kind = index.Write
+	}
+}
+
+// mentionCaptures adds the constants that a format string names, as "{LIMIT:>4}" does.
+func (d *Document) mentionCaptures(i int) {
+	text := strings.ReplaceAll(d.word(i), "{{", "  ")
+	for at := range len(text) {
+		if text[at] != '{' {
+			continue
+		}
+		if name := lexer.WordAt(text, at+1); isCapitalized(name) && strings.IndexAny(text[at+1+len(name):], "}:") == 0 {
+			m := d.mention(i, Bare, index.Read)
+			m.Offset, m.Name = m.Offset+at+1, name
 		}
 	}
 }

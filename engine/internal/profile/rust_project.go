@@ -113,6 +113,7 @@ type cargoManifest struct {
 	Bin, Test, Example, Bench []cargoTarget
 	Target                    map[string]cargoNeeds
 	Features                  map[string][]string
+	Patch                     map[string]map[string]any // by registry and package
 	Workspace                 *struct {
 		Package      struct{ Edition string }
 		Dependencies map[string]any
@@ -307,7 +308,9 @@ func (g *crateGraph) depend(from int, dir string, needs map[string]any) {
 		renamed, _ := table["package"].(string)
 		folder, isLocal := table["path"].(string)
 		if folder = path.Join(base, folder); !isLocal || filepath.IsAbs(dir) {
-			folder = g.download(cmp.Or(renamed, name), version)
+			if folder, isLocal = g.patched(dir, cmp.Or(renamed, name)); !isLocal {
+				folder = g.download(cmp.Or(renamed, name), version)
+			}
 		}
 		library, ok := g.libraries[folder]
 		if !ok {
@@ -323,6 +326,21 @@ func (g *crateGraph) depend(from int, dir string, needs map[string]any) {
 		}
 		g.link(from, library)
 	}
+}
+
+// patched returns the folder that a package's workspace puts in the place of a registry's package.
+func (g *crateGraph) patched(dir, name string) (string, bool) {
+	if workspace, ok := g.workspaceOf(dir); ok {
+		dir = workspace
+	}
+	patches := g.manifests[dir].Patch
+	for _, registry := range slices.Sorted(maps.Keys(patches)) {
+		patch, _ := patches[registry][name].(map[string]any)
+		if folder, ok := patch["path"].(string); ok {
+			return path.Join(dir, folder), true
+		}
+	}
+	return "", false
 }
 
 // download returns the folder of the newest version of a package that fits a requirement

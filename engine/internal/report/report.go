@@ -252,6 +252,8 @@ func (b *builder) addNotes() {
 			implicit = append(implicit, s.Ref.Name)
 		case g.Is(s.ID, index.Public) && (s.Breaking() || b.Roles["caller"] == 0):
 			public = append(public, s.Ref.Name)
+		case slices.ContainsFunc(g.Uses(s.ID), func(e index.Edge) bool { return e.Kinds&index.Override != 0 && g.Ref(e.Other).Path == index.Foreign }):
+			implicit = append(implicit, s.Ref.Name) // as Rust's operators and Display are
 		}
 	}
 	if len(implicit) > 0 {
@@ -266,13 +268,19 @@ func (b *builder) addNotes() {
 		}
 	}
 
+	b.addUncounted(index.Untyped, "on values of unknown type")
+	b.addUncounted(index.Unresolved, "in code that the server did not resolve")
+}
+
+func (b *builder) addUncounted(space, where string) {
 	var names []string
-	count, doubts := 0, r.Doubts(index.Untyped)
+	count, doubts := 0, b.result.Doubts(space)
 	for _, doubt := range doubts {
 		names, count = append(names, doubt.Name), count+doubt.Count
 	}
 	if count > 0 {
-		b.Coverage.Unknown = []string{fmt.Sprintf("not counted: %s of %s on values of unknown type (%s)", prose.Count(count, "use"), prose.Some(names, 3), b.places(doubts[0]))}
+		b.Coverage.Unknown = append(slices.Clip(b.Coverage.Unknown),
+			fmt.Sprintf("not counted: %s of %s %s (%s)", prose.Count(count, "use"), prose.Some(names, 3), where, b.places(doubts[0])))
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"github.com/sourcegraph/go-lsp"
 
+	"ripple/engine/internal/lexer"
 	"ripple/engine/internal/profile"
 	"ripple/index"
 	"ripple/lsp/client"
@@ -88,8 +89,75 @@ func (r *resolver) answerStandIns(ctx context.Context) error {
 			}
 			known[m.Name] = a
 		}
-		if r.answers[i] = a; len(a.places) == 0 {
-			m.Place = profile.Member // so that it is counted as not resolved
+		r.answers[i] = a
+	}
+	return nil
+}
+
+// wasPassedOver reports whether a mention without an answer may still be a use of a symbol.
+// It is not if it is qualified by a name that the project does not have, as in Regex::new.
+func (r *resolver) wasPassedOver(m *profile.Mention) bool {
+	if !r.profile.PassesOver || m.Place != profile.Bare || m.Kind&(index.Import|index.Unwritten) != 0 || !r.vocabulary.worthAsking(m, r.doc) {
+		return false
+	}
+	qualifier, could := r.doc.Qualifier(m)
+	return could && (qualifier == "" || r.vocabulary[qualifier] != 0)
+}
+
+// answerHeld finds the methods of those method references that the server has not.
+// jdtls finds one only where it initializes a variable, or is an argument of a method.
+func (r *resolver) answerHeld(ctx context.Context) error {
+	for i := range r.doc.Mentions {
+		m := &r.doc.Mentions[i]
+		if m.Holder == 0 || len(r.answers[i].places) > 0 || !r.vocabulary.worthAsking(m, r.doc) {
+			continue
+		}
+		word := lexer.WordAt(r.doc.Text.Content, m.Holder)
+		holder, err := r.typeOfHolder(ctx, m, word)
+		if err != nil {
+			return err
+		}
+		r.answers[i].places = holder.places
+		for _, t := range slices.DeleteFunc(holder.targets, func(t target) bool { return !isType(t) }) {
+			ancestry, err := r.ancestry(ctx, t.symbol, m.Offset)
+			if err != nil {
+				return err
+			}
+			if word == "super" {
+				ancestry = ancestry[1:]
+			}
+			if member, ok := firstMember(ancestry, m.Name); ok {
+				r.answers[i].targets = []target{{symbol: member}}
+			}
+		}
+	}
+	return nil
+}
+
+func (r *resolver) typeOfHolder(ctx context.Context, m *profile.Mention, word string) (answer, error) {
+	if class := (symbol{r.unit, m.From}); word == "this" || word == "super" {
+		if !class.kind().IsType() {
+			class, _ = class.parent()
+		}
+		return answer{targets: []target{{symbol: class}}}, nil
+	}
+	defer r.refused.Store(r.refused.Load()) // a refusal is no gap, as the name is then counted as not resolved
+	return r.resolveAt(ctx, typeDefinition, r.doc.File.Path, m.Holder, &profile.Mention{Name: word}, maxHops)
+}
+
+// addBaseConstructors records that a class runs its base's constructor, if no code in it says so.
+func (r *resolver) addBaseConstructors(context.Context) error {
+	for i, m := range r.doc.Mentions {
+		if !m.Constructs || len(r.answers[i].targets) == 0 {
+			continue
+		}
+		class, base := symbol{r.unit, m.From}, r.answers[i].targets[0]
+		if own, ok := class.member(class.name()); ok {
+			m.From = own.i
+		}
+		constructor, ok := base.member(base.name())
+		if ok && !slices.ContainsFunc(r.uses, func(use index.Use) bool { return use.From == m.From && use.To == constructor.ref() }) {
+			r.use(&m, constructor.ref(), index.ExactCall|index.Unwritten)
 		}
 	}
 	return nil

@@ -224,6 +224,28 @@ func TestTypesPassThroughDownloadedCrates(t *testing.T) {
 	h.expect(t, "want: run -> call src/lib.rs:Gift.open")
 }
 
+func TestLibrariesPassOnTheirDependencies(t *testing.T) {
+	user := t.TempDir()
+	t.Setenv("HOME", user)
+	t.Setenv("USERPROFILE", user)
+	store := filepath.Join(user, ".m2/repository/org/box")
+	writeFile(t, filepath.Join(store, "all/1.0/all-1.0.pom"), `<dependency><groupId>${project.groupId}</groupId><artifactId>api</artifactId></dependency>
+		<dependency><groupId>org.box</groupId><artifactId>checks</artifactId><scope>test</scope></dependency>`)
+	writeFile(t, filepath.Join(store, "api/1.0/api-1.0.jar"), "")
+	writeFile(t, filepath.Join(store, "checks/1.0/checks-1.0.jar"), "")
+	for name, build := range map[string]string{
+		"pom.xml":            "<dependency>\n<!-- boxes -->\n<artifactId>all</artifactId>\n<groupId> org.box </groupId></dependency>",
+		"build.gradle":       "implementation group: 'org.box', name: 'all', version: '1.0'",
+		"build.gradle.kts":   `implementation("org.box:all:1.0")`,
+		"libs.versions.toml": `boxes = { group = "org.box", name = "all" }`,
+	} {
+		classpath := profile.Of(language.Java).Setup(newTree(t, map[string]string{name: build}), servers.Project{}, nil).Files[".classpath"]
+		if !strings.Contains(classpath, "api-1.0.jar") || strings.Contains(classpath, "checks") {
+			t.Errorf("%s gives %s", name, classpath)
+		}
+	}
+}
+
 func TestLongJavaFileIsReadInViews(t *testing.T) {
 	const methods = 60
 	var text strings.Builder

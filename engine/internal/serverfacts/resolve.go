@@ -56,8 +56,8 @@ func (r *resolver) resolve(ctx context.Context) error {
 	}
 	r.noteOwnBases()
 	for _, step := range []func(context.Context) error{
-		r.answerIncludes, r.answerStandIns, r.answerSame, r.checkSight, r.answerOwn, r.answerInherited, r.answerRequests, r.answerTraced,
-		r.answerArguments, r.addMentions, r.addImplied, r.addShapes, r.addImplementations, r.addLinkage,
+		r.answerIncludes, r.answerStandIns, r.answerSame, r.checkSight, r.answerOwn, r.answerInherited, r.answerHeld, r.answerRequests, r.answerTraced,
+		r.answerArguments, r.addMentions, r.addBaseConstructors, r.addImplied, r.addShapes, r.addImplementations, r.addLinkage,
 	} {
 		if err := step(ctx); err != nil {
 			return err
@@ -101,6 +101,8 @@ func (r *resolver) addMentions(ctx context.Context) error {
 			r.use(m, index.Ref{Path: index.Modules, Name: r.profile.Language.Name + ":" + m.Dependency}, index.Import)
 		case m.Place == profile.Member && len(a.places)+len(a.targets) == 0 && declared:
 			r.use(m, index.Ref{Path: index.Untyped, Name: m.Name}, m.Kind)
+		case declared && len(a.places)+len(a.targets) == 0 && r.wasPassedOver(m):
+			r.use(m, index.Ref{Path: index.Unresolved, Name: m.Name}, m.Kind)
 		case m.Place == profile.Quoted && declared:
 			r.use(m, index.Ref{Path: index.Quoted, Name: m.Name}, index.Read)
 		}
@@ -240,7 +242,7 @@ func rank(use index.Use) uint8 {
 	switch use.To.Path {
 	case index.Quoted:
 		return 1
-	case index.Untyped:
+	case index.Untyped, index.Unresolved:
 		return 2
 	}
 	return 0

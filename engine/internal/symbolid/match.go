@@ -25,16 +25,17 @@ func everything(g *index.Graph) iter.Seq[index.ID] {
 // names end in it, and then those for which it is qualified by a package or module.
 func matches(g *index.Graph, among iter.Seq[index.ID], name string) []index.ID {
 	plain := plainName(name)
-	qualifier, unqualified, _ := strings.Cut(plain, ".")
+	_, unqualified, _ := strings.Cut(plain, ".")
+	spelled := strings.ReplaceAll(name, "::", ".") // an operator keeps its brackets
 	var whole, ending, qualified []index.ID
 	for id := range among {
 		switch ref := g.Ref(id); {
 		case ref.Name == "":
-		case ref.Name == plain || ref.Name == name:
+		case ref.Name == plain || ref.Name == spelled:
 			whole = append(whole, id)
 		case strings.HasSuffix(ref.Name, plain) && ref.Name[len(ref.Name)-len(plain)-1] == '.':
 			ending = append(ending, id)
-		case ref.Name == unqualified && strings.Contains("/"+strings.TrimSuffix(ref.Path, path.Ext(ref.Path))+"/", "/"+qualifier+"/"):
+		case isQualified(plain, ref):
 			qualified = append(qualified, id)
 		}
 	}
@@ -54,6 +55,13 @@ func matches(g *index.Graph, among iter.Seq[index.ID], name string) []index.ID {
 		return whole
 	}
 	return qualified
+}
+
+// isQualified reports whether a name is that of a symbol, after some of its path: "a.b.F" for a/b/c.go:F.
+func isQualified(name string, ref index.Ref) bool {
+	qualifier, ok := strings.CutSuffix(name, ref.Name)
+	return ok && strings.HasSuffix(qualifier, ".") &&
+		strings.Contains("/"+strings.TrimSuffix(ref.Path, path.Ext(ref.Path))+"/", "/"+strings.ReplaceAll(qualifier, ".", "/"))
 }
 
 // distinct leaves out each symbol that another one stands for: a declaration whose

@@ -141,8 +141,15 @@ func split(text string) (file, name string) {
 	return "", text
 }
 
-// plainName reads "(*Ring[T]).Put()" and "Disc::area" as "Ring.Put" and "Disc.area".
+// plainName reads "(*Ring[T]).Put()" and "Disc::area" as "Ring.Put" and "Disc.area",
+// and so also Java's "Disc#area(int)".
 func plainName(name string) string {
+	if open := strings.LastIndexByte(name, '('); open > 0 && strings.HasSuffix(name, ")") && name[open-1] != '.' {
+		name = name[:open]
+	}
+	if class, member, ok := strings.Cut(name, "#"); ok && class != "" && !strings.HasSuffix(class, ".") {
+		name = class + "." + member
+	}
 	var b strings.Builder
 	depth := 0
 	for _, r := range strings.ReplaceAll(name, "::", ".") {

@@ -68,14 +68,36 @@ func cmakeTest(p *planner, file string) (string, func([]index.Ref) []string) {
 
 var javaPackage = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^\s*package\s+([\w.]+)`) })
 
-// classOf returns the binary name of a test's class, and its method.
-func (p *planner) classOf(test index.Ref) (class, method string) {
-	method = test.Member()
-	class = strings.ReplaceAll(strings.TrimSuffix(test.Name, "."+method), ".", "$")
-	if m := javaPackage().FindStringSubmatch(p.text(test.Path)); m != nil {
-		class = m[1] + "." + class
+// javaNames names each test in each class that runs it: its own, unless that is abstract,
+// and those that inherit it. The separator comes between the class and the method.
+func (p *planner) javaNames(tests []index.Ref, separator string) (names []string) {
+	g := p.view.Graph
+	for _, test := range tests {
+		id, _ := g.Lookup(test)
+		classes := []index.ID{g.Parent(id)}
+		for i := 0; i < len(classes); i++ {
+			for _, edge := range g.Users(classes[i]) {
+				if edge.Kinds&index.Extend != 0 && !slices.Contains(classes, edge.Other) {
+					classes = append(classes, edge.Other)
+				}
+			}
+		}
+		for _, class := range classes {
+			isAbstract := g.Kind(class) == index.KindInterface || slices.Contains(strings.Fields(g.Symbol(class).Signature), "abstract")
+			if name := p.binaryName(g.Ref(class)) + separator + test.Member(); (!isAbstract || len(classes) == 1) && !slices.Contains(names, name) {
+				names = append(names, name)
+			}
+		}
 	}
-	return class, method
+	return names
+}
+
+func (p *planner) binaryName(class index.Ref) string {
+	name := strings.ReplaceAll(class.Name, ".", "$")
+	if m := javaPackage().FindStringSubmatch(p.text(class.Path)); m != nil {
+		return m[1] + "." + name
+	}
+	return name
 }
 
 func javaTest(p *planner, file string) (string, func([]index.Ref) []string) {
@@ -95,9 +117,8 @@ func javaTest(p *planner, file string) (string, func([]index.Ref) []string) {
 		program = "./gradlew"
 	}
 	return in(top, program, "-p", from(top, module), "test"), func(tests []index.Ref) (filters []string) {
-		for _, test := range tests {
-			class, method := p.classOf(test)
-			filters = append(filters, "--tests", class+"."+method)
+		for _, name := range p.javaNames(tests, ".") {
+			filters = append(filters, "--tests", name)
 		}
 		return filters
 	}
@@ -130,11 +151,6 @@ func (p *planner) mavenTest(module string) (string, func([]index.Ref) []string) 
 		command = append(command, "-pl", from(top, module), "-am", "-Dsurefire.failIfNoSpecifiedTests=false")
 	}
 	return in(top, command...), func(tests []index.Ref) []string {
-		var names []string
-		for _, test := range tests {
-			class, method := p.classOf(test)
-			names = append(names, class+"#"+method)
-		}
-		return []string{"-Dtest=" + strings.Join(names, ",")}
+		return []string{"-Dtest=" + strings.Join(p.javaNames(tests, "#"), ",")}
 	}
 }
