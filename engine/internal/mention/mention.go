@@ -3,10 +3,8 @@
 package mention
 
 import (
-	"path"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 
@@ -15,98 +13,60 @@ import (
 	"ripple/index"
 )
 
-// A Location is a line of a file, as some program printed it.
-type Location struct {
-	Path string
-	Line int
-}
-
-// locationPattern matches `File "a.py", line 3`, `a.ts(3,1)` and `a.go:3`. The last
-// is how Go, Node, pytest, rustc, gcc and Java all put it.
-var locationPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`File "([^"\n]+)", line (\d+)|([^\s:()"'<>,;\[\]]+\.[A-Za-z]\w*)(?::|\()(\d+)`)
-})
-
-// Locations returns the places that a text names, in its order.
-func Locations(text string) []Location {
-	var found []Location
-	for _, m := range locationPattern().FindAllStringSubmatch(text, -1) {
-		if line, err := strconv.ParseInt(m[2]+m[4], 10, 32); err == nil {
-			found = append(found, Location{path.Clean(strings.ReplaceAll(m[1]+m[3], `\`, "/")), int(line)})
-		}
-	}
-	return found
-}
-
-// Parted returns a path with slashes for its spaces. Output seldom quotes a path, so
-// [Locations] may give only what follows the last space.
-func Parted(file string) string { return strings.ReplaceAll(file, " ", "/") }
-
-// Files returns the files that a printed path may mean. It may be absolute, on any
-// machine, or relative to any folder, so those that share its longest end are taken.
-func Files(g *index.Graph, printed string) []index.ID {
-	var best []index.ID
-	parts, longest := strings.Split(strings.TrimLeft(Parted(printed), "./"), "/"), 1
-	for file := range g.Files() {
-		if path.Base(Parted(file.Path)) != parts[len(parts)-1] {
-			continue
-		}
-		own, shared := strings.Split(Parted(file.Path), "/"), 0
-		for shared < min(len(own), len(parts)) && own[len(own)-1-shared] == parts[len(parts)-1-shared] {
-			shared++
-		}
-		// A name alone is not enough where both paths go on, as another package's may.
-		if shared == 1 && len(own) > 1 && len(parts) > 1 {
-			continue
-		}
-		if shared *= 2; shared == 2*len(own) {
-			shared++
-		}
-		if shared > longest {
-			best, longest = nil, shared
-		}
-		if shared == longest {
-			best = append(best, file.ID)
-		}
-	}
-	return best
-}
-
 // maxMeanings is how many symbols a word may name, and still point at them.
 const maxMeanings = 3
 
 // maxSymbols is how many symbols one text may point at.
 const maxSymbols = 6
 
-// Symbols returns the symbols that a text points at: first by place, then by name.
+// Symbols returns the symbols that a text points at: first by place, from the frame that
+// failed outwards, and then by name.
 func Symbols(g *index.Graph, text string) []index.ID {
-	var found []index.ID
-	add := func(ids ...index.ID) {
-		for _, id := range ids {
-			if len(ids) <= maxMeanings && len(found) < maxSymbols && g.Kind(id) != index.KindFile && !slices.Contains(found, id) {
-				found = append(found, id)
-			}
-		}
+	text, libraries := withoutLibraries(g, text)
+	found := byPlace(g, text)
+	for _, id := range byName(g, identifiers(text), identifiers(libraries), len(found) > 0) {
+		found = with(found, g, id)
+	}
+	return found
+}
+
+// with adds a symbol to those found, if it is new and there is room.
+func with(found []index.ID, g *index.Graph, id index.ID) []index.ID {
+	if len(found) == maxSymbols || g.Kind(id) == index.KindFile || slices.Contains(found, id) {
+		return found
+	}
+	return append(found, id)
+}
+
+func byPlace(g *index.Graph, text string) (found []index.ID) {
+	places := Locations(text)
+	if InnermostLast(text) {
+		slices.Reverse(places)
 	}
 	owners := map[string]func(line int) index.ID{} // nil if a path means no one file
-	for _, place := range Locations(text) {
+	for _, place := range places {
 		if _, ok := owners[place.Path]; !ok && len(found) < maxSymbols {
 			owners[place.Path] = nil
-			if files := Files(g, place.Path); len(files) == 1 {
-				owners[place.Path] = symbolid.Owners(g, files[0])
+			if meant := files(g, place.Path); len(meant) == 1 {
+				owners[place.Path] = symbolid.Owners(g, meant[0])
 			}
 		}
 		if owner := owners[place.Path]; owner != nil {
-			add(owner(place.Line))
+			found = with(found, g, owner(place.Line))
 		}
 	}
+	return found
+}
 
-	traced, words := len(found) > 0, identifiers(locationPattern().ReplaceAllString(text, " "))
-	if len(words) == 0 {
-		return found
+// byName returns the symbols that words name. A doubtful word must name a member together
+// with its type. In a trace, whose lines of code are full of them, no word names a field.
+func byName(g *index.Graph, words, doubtful []string, traced bool) (found []index.ID) {
+	all := slices.Concat(words, doubtful)
+	if len(all) == 0 {
+		return nil
 	}
 	named := map[string][]index.ID{}
-	for _, word := range words {
+	for _, word := range all {
 		named[index.Ref{Name: word}.Member()] = nil
 	}
 	for id := range index.ID(g.Len()) {
@@ -115,19 +75,27 @@ func Symbols(g *index.Graph, text string) []index.ID {
 			named[member] = append(ids, id)
 		}
 	}
-	for _, word := range words {
-		ids := named[index.Ref{Name: word}.Member()]
-		qualified := slices.DeleteFunc(slices.Clone(ids), func(id index.ID) bool { return !strings.HasSuffix("."+word, "."+g.Ref(id).Name) })
-		if len(qualified) > 0 {
+	for i, word := range all {
+		ids, sure := named[index.Ref{Name: word}.Member()], i < len(words)
+		qualified := slices.DeleteFunc(slices.Clone(ids), func(id index.ID) bool {
+			name := g.Ref(id).Name
+			return !strings.HasSuffix("."+word, "."+name) || !sure && !strings.Contains(name, ".")
+		})
+		if len(qualified) > 0 || !sure {
 			ids = qualified
 		}
 		if code := slices.DeleteFunc(slices.Clone(ids), func(id index.ID) bool { return g.Is(id, index.TestCode) }); len(code) > 0 {
 			ids = code
 		}
-		add(ids...)
+		if len(ids) <= maxMeanings {
+			found = append(found, ids...)
+		}
 	}
 	return found
 }
+
+// receiverPattern matches the type in "(*node).addRoute", as Go prints a method.
+var receiverPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\(\*([\pL\pN_]+)(?:\[\.\.\.\])?\)\.`) })
 
 var wordPattern = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile("`?[\\pL_][\\pL\\pN_]*(?:(?:\\.|::)[\\pL_][\\pL\\pN_]*)*\\(?")
@@ -136,6 +104,7 @@ var wordPattern = sync.OnceValue(func() *regexp.Regexp {
 // identifiers returns the words that are written as code: in backticks, called,
 // qualified, or joined from several words.
 func identifiers(text string) []string {
+	text = receiverPattern().ReplaceAllString(locationPattern().ReplaceAllString(text, " "), "$1.")
 	var words []string
 	for _, match := range wordPattern().FindAllString(text, -1) {
 		word := strings.ReplaceAll(strings.Trim(match, "`("), "::", ".")

@@ -15,6 +15,7 @@ import (
 	"ripple/engine/internal/document"
 	"ripple/engine/internal/impact"
 	"ripple/engine/internal/limit"
+	"ripple/engine/internal/mention"
 	"ripple/engine/internal/prose"
 	"ripple/engine/internal/survey"
 	"ripple/index"
@@ -36,8 +37,8 @@ func (p *packer) gatherFailure(ctx context.Context, changes []survey.Change, edi
 	if len(tests) > 0 {
 		p.offer(tests[0].piece, p.share()*5/4)
 	}
-	if strings.Contains(p.Output.Text, "most recent call last") || strings.Contains(p.Output.Text, "\nE   ") {
-		slices.Reverse(frames) // Python prints the innermost last
+	if mention.InnermostLast(p.Output.Text) {
+		slices.Reverse(frames)
 	}
 	if len(frames) > 0 {
 		p.offer(frames[0].piece, p.share())

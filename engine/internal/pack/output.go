@@ -34,10 +34,6 @@ var (
 	})
 	// unnamedTest matches the first line of a test that is a call with a function in it.
 	unnamedTest = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\s*(?:Deno\.)?(?:it|test)(?:\.\w+)*\s*[(\x60]`) })
-	// elsewhere matches the folders of dependencies and of standard libraries.
-	elsewhere = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?:^|/)(?:node_modules|site-packages|dist-packages|pkg/mod|lib/python[\d.]+|\.cargo/registry|rustc/[0-9a-f]+|usr/include|src/(?:runtime|testing|reflect))/`)
-	})
 )
 
 // offerOutput shows the failure. If it is too long, it keeps its first alarms and its end.
@@ -205,7 +201,7 @@ func (p *packer) find(printed string, tests []index.ID) string {
 	if _, ok := p.Snapshot.Entry(symbolid.Path(root, exact)); ok && (strings.Contains(printed, "/") || len(tests) == 0) {
 		return symbolid.Path(root, exact)
 	}
-	if elsewhere().MatchString(printed) {
+	if mention.InLibrary(printed) {
 		return ""
 	}
 	for strings.HasPrefix(printed, "../") {
