@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"io/fs"
 	"math/rand/v2"
@@ -151,6 +153,46 @@ func TestFileInAnEmptyFolderIsSeen(t *testing.T) {
 	s.write(".git/info/exclude", "empty\n")
 	if got := s.impact(e, "A").Total; got != 0 {
 		t.Fatalf("A has %d users once its caller is ignored", got)
+	}
+}
+
+func TestSettingsThatGitIgnoresAreFollowed(t *testing.T) {
+	files := callers(2)
+	files[".gitignore"], files[".ripple.toml"] = ".ripple.toml\n", ""
+	files["x.go"], files["y.go"] = "//go:build x\n\npackage m\n\nfunc New() X { return X{} }\n", "//go:build !x\n\npackage m\n\nfunc New() Y { return Y{} }\n"
+	files["z.go"] = "package m\n\ntype X struct{}\n\ntype Y struct{}\n\nfunc (X) M() {}\n\nfunc (Y) M() {}\n\nfunc Z() { New().M() }\n"
+	s := newSandbox(t, files)
+	running := s.open()
+	for _, step := range []struct {
+		settings, symbol string
+		want             int
+	}{{"", "A", 2}, {`exclude = ["c0.go"]`, "A", 1}, {"", "X.M", 0}, {`go_tags = ["x"]`, "X.M", 1}} {
+		s.must(os.WriteFile(filepath.Join(s.dir, ".ripple.toml"), []byte(step.settings), 0o600)) // in place, which its folder does not show
+		time.Sleep(40 * time.Millisecond)
+		for _, e := range []*Engine{s.open(), running, running} {
+			if got := s.impact(e, step.symbol).Roles["caller"]; got != step.want {
+				t.Errorf("with %q, %s has %d callers, want %d", step.settings, step.symbol, got, step.want)
+			}
+		}
+	}
+}
+
+func TestANewWorktreeClearsAwayThoseThatAreGone(t *testing.T) {
+	s := newSandbox(t, callers(2))
+	s.commit()
+	s.impact(s.open(), "A")
+	parent := t.TempDir()
+	for i, ask := range []func(*Engine, context.Context, Request) (Answer, error){(*Engine).Index, (*Engine).Mark, (*Engine).Index} {
+		dir := filepath.Join(parent, fmt.Sprint("tree", i))
+		s.git("worktree", "add", "--detach", dir)
+		e, err := New(Options{Dir: dir})
+		s.must(err)
+		_, err = ask(e, t.Context(), Request{})
+		s.must(errors.Join(err, e.Close()))
+		s.git("worktree", "remove", dir)
+	}
+	if left, _ := filepath.Glob(filepath.Join(s.home, "cache", "index", "tree*")); len(left) != 1 {
+		t.Errorf("only the last worktree's index should be left: %q", left)
 	}
 }
 

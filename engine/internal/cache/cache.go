@@ -4,6 +4,7 @@
 //	shared/            what several worktrees can use, such as dependencies' types
 //	mirrors/           the copies of source that running servers read; each removes its own
 //	servers/           installed language servers, which are never removed here
+//	turn               the lock by which large updates take turns
 //
 // Anything in the first two may be deleted at any moment, at the cost of time.
 package cache
@@ -52,6 +53,9 @@ func Worktree(root string) (string, error) {
 	name := []rune(filepath.Base(root))
 	return filepath.Join(dir, "index", fmt.Sprintf("%s-%016x", string(name[:min(len(name), 40)]), xxhash.Sum64String(root))), err
 }
+
+// Turn returns the path of the lock that large updates take, given any worktree's folder.
+func Turn(dir string) string { return filepath.Join(dir, "..", "..", "turn") }
 
 // Touch records that a worktree's index is in use.
 func Touch(dir, root string) error {
@@ -117,15 +121,15 @@ func Trim(spare string) {
 			continue
 		}
 		total += part.Size
-		RemoveTemporary(part.Path, maxTemporaryAge)
+		removeTemporary(part.Path)
 	}
 }
 
-// RemoveTemporary removes a folder's unfinished files of at least some age.
-func RemoveTemporary(dir string, age time.Duration) {
+// removeTemporary removes the unfinished files that a dead process left in a folder.
+func removeTemporary(dir string) {
 	entries, _ := os.ReadDir(dir) // it may be a file
 	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil && strings.HasPrefix(entry.Name(), "tmp-") && time.Since(info.ModTime()) >= age {
+		if info, err := entry.Info(); err == nil && strings.HasPrefix(entry.Name(), "tmp-") && time.Since(info.ModTime()) >= maxTemporaryAge {
 			_ = os.RemoveAll(filepath.Join(dir, entry.Name())) // or else the next trim will
 		}
 	}

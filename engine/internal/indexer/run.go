@@ -39,9 +39,10 @@ func (ix *Indexer) run(l *lane, u *update) {
 	briefly, cancel := context.WithTimeout(ix.life, patience)
 	defer cancel()
 	defer u.lock(briefly, filepath.Join(ix.dir, "lock"))()
+	isNew := l.series.Newest() == ""
 	base, distance := ix.chooseBase(l, u)
 	if distance > coldFiles {
-		defer u.lock(ix.life, filepath.Join(filepath.Dir(filepath.Dir(ix.dir)), "turn"))()
+		defer u.lock(ix.life, cache.Turn(ix.dir))()
 		base, _ = ix.chooseBase(l, u) // whoever had the turn may have done the work
 	}
 	if ix.life.Err() != nil {
@@ -65,7 +66,7 @@ func (ix *Indexer) run(l *lane, u *update) {
 	// The queries have their answer. On a full disk the index lives in memory.
 	l.saved, ix.saveErr = g.save(l.series)
 	_ = cache.Touch(ix.dir, u.snapshot.Root())
-	if base == nil || distance > coldFiles {
+	if isNew || base == nil || distance > coldFiles { // the cache may have grown
 		cache.Trim(ix.dir)
 	}
 }

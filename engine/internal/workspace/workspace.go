@@ -13,12 +13,14 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"reflect"
 	"runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
 
+	"ripple/engine/internal/cache"
 	"ripple/engine/internal/git"
 	"ripple/engine/internal/settings"
 	"ripple/engine/internal/stamp"
@@ -126,11 +128,13 @@ func (w *Workspace) scan(ctx context.Context, began time.Time) (changed bool, er
 		return false, err
 	}
 	same := func(a, b Entry) bool { a.stamp = b.stamp; return a == b }
-	if s := w.snapshot; s == nil || !slices.EqualFunc(s.Entries, next.entries, same) || !slices.Equal(s.Omissions, next.omissions) {
+	if s := w.snapshot; s == nil || !slices.EqualFunc(s.Entries, next.entries, same) || !slices.Equal(s.Omissions, next.omissions) ||
+		!reflect.DeepEqual(s.Settings, project) {
 		w.snapshot = w.newSnapshot(next.entries, next.omissions, project)
 	}
 	if w.state = next; changed {
 		saveState(w.stateFile(), next)
+		_ = cache.Touch(w.cacheDir, w.root) // or else the notes stay until they are idle
 	}
 	return changed, nil
 }
@@ -150,6 +154,10 @@ func (w *Workspace) relist(ctx context.Context, old []Entry, project settings.Pr
 	l, err := w.list(ctx)
 	if err != nil {
 		return state{}, err
+	}
+	// The settings count even if git ignores them, and then they are no entry.
+	if _, listed := slices.BinarySearch(l.files, settings.ProjectFile); !listed {
+		l.rules = append(l.rules, filepath.Join(w.root, settings.ProjectFile))
 	}
 	next := state{omissions: l.omissions, folders: marks(w.root, l.folders, began), rules: marks("", l.rules, began)}
 	next.entries = make([]Entry, len(l.files))
