@@ -77,9 +77,15 @@ type ImpactOptions struct {
 	Color   bool     // colour that tree
 }
 
-// Meta is how much a context's header says: "full", "compact" or "off". The
-// zero value is full.
+// Meta is how much a context's header says. The zero value is full.
 type Meta string
+
+// The levels of a header.
+const (
+	MetaFull    Meta = "full"    // the counts, the coverage and the best that was dropped
+	MetaCompact Meta = "compact" // one line
+	MetaOff     Meta = "off"     // only warnings
+)
 
 // ContextOptions ask what a model must read to make a change. With neither
 // symbols nor a ref, the change is taken from HEAD, or else found by the task.

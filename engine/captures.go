@@ -9,7 +9,6 @@ import (
 	"io/fs"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -144,18 +143,9 @@ func RecordShell(args []string) (Exit, error) {
 	return Exit(status), err
 }
 
-// InstallHook makes bash or zsh capture every command, through this very program. With no
-// names, it takes the user's shell and any other that has a start-up file.
-func InstallHook(shells []string) (Answer, error) {
-	program, err := os.Executable()
-	if err != nil {
-		return Answer{}, err
-	}
-	if link, err := exec.LookPath("ripple"); err == nil && filepath.IsAbs(link) {
-		if target, _ := filepath.EvalSymlinks(link); target == program {
-			program = link // which outlasts an upgrade
-		}
-	}
+// InstallHook makes bash or zsh capture every command, through the ripple at an absolute
+// path. With no names, it takes the user's shell and any other that has a start-up file.
+func InstallHook(program string, shells []string) (Answer, error) {
 	if len(shells) == 0 {
 		if shells = shell.InUse(); len(shells) == 0 {
 			return Answer{}, errors.New("neither bash nor zsh seems to be in use: name one, or capture single commands with `ripple cap`")

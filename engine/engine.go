@@ -131,6 +131,18 @@ func (r Request) from() string {
 	return ""
 }
 
+// wait returns how the request waits from now on, with the names to analyse first.
+func (r Request) wait(names []string) indexer.Wait {
+	wait := indexer.Wait{Names: names}
+	if r.Wait > 0 {
+		wait.Deadline = time.Now().Add(r.Wait)
+	}
+	if r.Progress != nil {
+		wait.Progress = func(message string, done, total int) { r.Progress(Progress{message, done, total}) }
+	}
+	return wait
+}
+
 // ask runs answer on the project's files as they are now. If a file changes or the
 // stored index proves damaged meanwhile, it starts again. The names are analysed first.
 func (e *Engine) ask(ctx context.Context, request Request, names []string, answer func(*query) (Answer, error)) (Answer, error) {
@@ -141,13 +153,7 @@ func (e *Engine) ask(ctx context.Context, request Request, names []string, answe
 	}
 	defer release()
 
-	q := &query{Indexer: ix, wait: indexer.Wait{Names: names}, from: request.from()}
-	if request.Wait > 0 {
-		q.wait.Deadline = time.Now().Add(request.Wait)
-	}
-	if request.Progress != nil {
-		q.wait.Progress = func(message string, done, total int) { request.Progress(Progress{message, done, total}) }
-	}
+	q := &query{Indexer: ix, wait: request.wait(names), from: request.from()}
 	for range maxAttempts {
 		if q.view, err = ix.Present(ctx, q.wait); err != nil {
 			return Answer{}, err

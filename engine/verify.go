@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"sync/atomic"
-	"time"
 
 	"ripple/engine/internal/analysis"
 	"ripple/engine/internal/indexer"
@@ -20,7 +19,7 @@ type VerifyOptions struct {
 	Cases int // how many commits to grade on, at most; zero means 20
 }
 
-const defaultCases, minCases, maxCases = 20, 5, 200
+const defaultCases, maxCases = 20, 200
 
 // A verification is one run, which may outlast the request that started it.
 type verification struct {
@@ -39,8 +38,8 @@ type verificationKey struct {
 // If the wait ends first, the run goes on, and the same request again collects it.
 func (e *Engine) Verify(ctx context.Context, options VerifyOptions) (Answer, error) {
 	cases := cmp.Or(options.Cases, defaultCases)
-	if cases < minCases || cases > maxCases {
-		return Answer{}, usage("the number of cases is %d: give %d to %d", cases, minCases, maxCases)
+	if cases < verify.MinCases || cases > maxCases {
+		return Answer{}, usage("the number of cases is %d: give %d to %d", cases, verify.MinCases, maxCases)
 	}
 	ix, release, err := e.open(options.Request)
 	if err != nil {
@@ -49,30 +48,22 @@ func (e *Engine) Verify(ctx context.Context, options VerifyOptions) (Answer, err
 	defer release()
 	key := verificationKey{ix.Workspace.Root(), cases}
 	v := e.startVerification(ix, key)
-
-	var expired <-chan time.Time
-	if options.Wait > 0 {
-		expired = time.After(options.Wait)
+	finished, err := options.wait(nil).Until(ctx, v.done, func() (string, int, int) {
+		p := v.progress.Load()
+		return p.Message, p.Done, p.Total
+	})
+	if err != nil {
+		return Answer{}, err
+	} else if !finished {
+		return masked(Answer{Text: fmt.Sprintf("No verdict yet for %s: the run goes on while ripple does. Ask again with the same arguments to collect it.\n", prose.Printable(key.root))}), nil
 	}
-	for tick := time.Tick(100 * time.Millisecond); ; {
-		select {
-		case <-v.done:
-			e.verifications.CompareAndDelete(key, v)
-			return masked(Answer{Text: v.result.Text, Complete: v.result.Complete}), v.err
-		case <-expired:
-			return masked(Answer{Text: fmt.Sprintf("No verdict yet for %s: the run goes on while ripple does. Ask again with the same arguments to collect it.\n", prose.Printable(key.root))}), nil
-		case <-ctx.Done():
-			return Answer{}, ctx.Err()
-		case <-tick:
-			if p := v.progress.Load(); p != nil && options.Progress != nil {
-				options.Progress(*p)
-			}
-		}
-	}
+	e.verifications.CompareAndDelete(key, v)
+	return masked(Answer(v.result)), v.err
 }
 
 func (e *Engine) startVerification(ix *indexer.Indexer, key verificationKey) *verification {
 	v := &verification{done: make(chan struct{})}
+	v.progress.Store(&Progress{Message: "reading the history"})
 	if running, ok := e.verifications.LoadOrStore(key, v); ok {
 		return running.(*verification)
 	}
@@ -93,7 +84,7 @@ func runVerification(ctx context.Context, ix *indexer.Indexer, cases int, wait i
 	}
 	repo, noRepository := ix.Workspace.Git(trusted)
 	if noRepository != nil {
-		return verify.Result{Text: fmt.Sprintf("NULL RESULT: %v, so it has no history.\n", noRepository), Complete: true}, nil
+		return verify.Result{Text: fmt.Sprintf("NULL RESULT for %s: it is not a git repository, so it has no history.\n", prose.Printable(ix.Workspace.Root())), Complete: true}, nil
 	}
 	snapshot, err := ix.Workspace.Snapshot(ctx)
 	if err != nil {

@@ -27,7 +27,7 @@ func newGate(o HTTPOptions, host string, loopback bool) gate {
 	if !o.NoAuth {
 		g.token = o.Token
 	}
-	for _, name := range o.Names {
+	for _, name := range o.HostNames {
 		g.names = append(g.names, hostName(name))
 	}
 	if machine, err := os.Hostname(); err == nil && !loopback {

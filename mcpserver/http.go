@@ -28,9 +28,9 @@ type HTTPOptions struct {
 	Token  string
 	NoAuth bool
 
-	// Names lists further host names by which clients reach the server, as through
+	// HostNames lists further host names by which clients reach the server, as through
 	// a proxy.
-	Names []string
+	HostNames []string
 
 	// Listening, if set, is told the server's URL once it takes connections.
 	Listening func(url string)
@@ -120,7 +120,7 @@ func (o HTTPOptions) resolve() (*net.TCPAddr, gate, error) {
 	switch {
 	case err != nil:
 		return nil, gate{}, fmt.Errorf("bad address %q: %w", o.Addr, err)
-	case o.NoAuth && (!address.IP.IsLoopback() || len(o.Names) > 0):
+	case o.NoAuth && (!address.IP.IsLoopback() || len(o.HostNames) > 0):
 		return nil, gate{}, usage("--no-auth is only for a server on loopback, with no --host-name: set a token instead")
 	case !o.NoAuth && o.Token == "":
 		return nil, gate{}, usage("HTTP needs a bearer token: set RIPPLE_TOKEN or give --token-file, or on loopback --no-auth")

@@ -48,7 +48,7 @@ func TestAddresses(t *testing.T) {
 		{Addr: "65536", Token: "t"},
 		{Addr: "0.0.0.0:8080", NoAuth: true},
 		{Addr: "[::]:8080", NoAuth: true},
-		{Addr: "8080", NoAuth: true, Names: []string{"proxy.example"}},
+		{Addr: "8080", NoAuth: true, HostNames: []string{"proxy.example"}},
 	} {
 		if _, _, err := o.resolve(); err == nil {
 			t.Errorf("%+v is accepted", o)
@@ -79,7 +79,7 @@ func TestGate(t *testing.T) {
 		{true, "foreign.example:8080", "http://foreign.example:8080", bearer, 403},
 		{false, "foreign.example:8080", "", bearer, 403},
 	} {
-		g := newGate(HTTPOptions{Token: "secret", Names: []string{"proxy.example"}}, "", c.loopback)
+		g := newGate(HTTPOptions{Token: "secret", HostNames: []string{"proxy.example"}}, "", c.loopback)
 		r := post(local, "", "Authorization", c.token)
 		if r.Host = c.host; c.origin != "" {
 			r.Header.Set("Origin", c.origin)

@@ -79,7 +79,7 @@ func (c *cli) term() *cobra.Command {
 		Short:   "Capture every command in bash or zsh",
 		Long:    "Add a hook to ~/.bashrc or ~/.zshrc that captures every command. A command that\nstarts with a space is skipped.",
 		Example: "  ripple term install\n  ripple term install zsh", ValidArgs: shells,
-		RunE: printing(engine.InstallHook),
+		RunE: printing(installHook),
 	}, &cobra.Command{
 		Use:     "uninstall [SHELL...]",
 		Short:   "Remove the shell hook",
@@ -97,6 +97,14 @@ func (c *cli) term() *cobra.Command {
 		RunE: printing(record),
 	})
 	return command
+}
+
+func installHook(shells []string) (engine.Answer, error) {
+	program, err := programPath()
+	if err != nil {
+		return engine.Answer{}, err
+	}
+	return engine.InstallHook(program, shells)
 }
 
 // record tells the hook that ripple works, or runs its shell and tells how that ended.

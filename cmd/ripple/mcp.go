@@ -63,7 +63,7 @@ Over HTTP, every request needs the bearer token in ` + tokenVariable + ` or --to
 	flags.StringVar(&f.Addr, "http", "", "serve Streamable HTTP at `ADDR`: a port on loopback, or HOST:PORT")
 	flags.StringVar(&f.tokenFile, "token-file", "", "read the bearer token from `FILE`, not from "+tokenVariable)
 	flags.BoolVar(&f.NoAuth, "no-auth", false, "ask for no token; on loopback only")
-	flags.StringArrayVar(&f.Names, "host-name", nil, "also answer to the host `NAME`, as behind a proxy; may be repeated")
+	flags.StringArrayVar(&f.HostNames, "host-name", nil, "also answer to the host `NAME`, as behind a proxy; may be repeated")
 	flags.BoolVar(&f.captures, "captures", false, "let HTTP clients see terminal captures")
 	return command
 }

@@ -80,8 +80,8 @@ func (c *cli) verify() *cobra.Command {
 			return e.Verify(ctx, options)
 		}),
 	}
-	command.Flags().IntVarP(&options.Cases, "cases", "n", 20, "grade on up to `N` commits")
-	return c.waits(command)
+	command.Flags().IntVarP(&options.Cases, "cases", "n", 20, "grade on up to `N` commits, from 5 to 200")
+	return c.judges(command)
 }
 
 // selection completes a command that asks about a selection of code.

@@ -25,23 +25,12 @@ const maxCode = 200
 // Places returns the sites of the n symbols that a change can most likely break, best
 // first, and how many symbols that leaves out. Open gives the buffer of a file.
 func Places(v *indexer.View, c *change.Set, n int, open func(path string, code *indexer.Code) *Buffer) (places []Place, omitted int, err error) {
-	codeOf := func(path string) (*indexer.Code, bool) {
-		file, _ := v.Graph.Lookup(index.Ref{Path: path})
-		code, ok, failure := v.CodeOf(file)
-		err = cmp.Or(err, failure)
-		return code, ok
-	}
-	read := func(path string) (string, bool) {
-		if code, ok := codeOf(path); ok {
-			return code.Plain.Content, true
-		}
-		return "", false
-	}
+	reader := indexer.Reader{View: v}
 	r, buffers := impact.Of(v.Graph, c), map[string]*Buffer{}
 	hits := r.Ranked(n)
 	for _, hit := range hits {
-		for _, site := range r.Sites(hit, read) {
-			code, ok := codeOf(site.Path)
+		for _, site := range r.Sites(hit, reader.Plain) {
+			code, ok := reader.Code(site.Path)
 			if !ok {
 				continue
 			}
@@ -52,7 +41,7 @@ func Places(v *indexer.View, c *change.Set, n int, open func(path string, code *
 			places = append(places, Place{span, site.Path, describe(r, hit), prose.Printable(prose.Around(code.Line(site.Line), site.Col, maxCode))})
 		}
 	}
-	return places, len(r.Hits) - len(hits), err
+	return places, len(r.Hits) - len(hits), reader.Err
 }
 
 func describe(r *impact.Result, hit *impact.Hit) string {

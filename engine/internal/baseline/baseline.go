@@ -46,8 +46,8 @@ type entry struct {
 	Fingerprint string `json:"fingerprint"`
 }
 
-// Path returns where the baseline of a project is kept.
-func Path(root string) (string, error) {
+// archivePath returns where the baseline of a project is kept.
+func archivePath(root string) (string, error) {
 	dir, err := home.State()
 	sum := sha256.Sum256([]byte(root))
 	return filepath.Join(dir, "baselines", fmt.Sprintf("%x.zip", sum[:12])), err
@@ -69,7 +69,7 @@ func read(w *workspace.Workspace, path string) (fingerprint string, data []byte)
 
 // Save replaces the project's baseline with the files of a snapshot, and counts them.
 func Save(ctx context.Context, w *workspace.Workspace, snapshot *workspace.Snapshot) (files int, err error) {
-	path, err := Path(w.Root())
+	path, err := archivePath(w.Root())
 	if err == nil {
 		err = os.MkdirAll(filepath.Dir(path), 0o700)
 	}
@@ -137,7 +137,7 @@ var ErrNone = errors.New("there is no baseline and no commit to compare with: ru
 
 // Compare compares a snapshot with the baseline, or else with HEAD.
 func Compare(ctx context.Context, w *workspace.Workspace, snapshot *workspace.Snapshot, trusted bool) (Base, error) {
-	path, err := Path(w.Root())
+	path, err := archivePath(w.Root())
 	if err != nil {
 		return Base{}, err
 	}

@@ -18,7 +18,7 @@ func stored(t *testing.T) (w *workspace.Workspace, snapshot *workspace.Snapshot,
 	t.Setenv("RIPPLE_HOME", t.TempDir())
 	w = workspace.New(t.TempDir(), t.TempDir())
 	t.Cleanup(w.Close)
-	path, _ = Path(w.Root())
+	path, _ = archivePath(w.Root())
 	sample, _ := os.ReadFile("testdata/v1.zip")
 	for name, data := range map[string]string{path: string(sample), filepath.Join(w.Root(), "a.txt"): "two\n", filepath.Join(w.Root(), "same.txt"): "same\n"} {
 		if err := home.WriteCache(name, []byte(data)); err != nil {

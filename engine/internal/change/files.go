@@ -67,7 +67,7 @@ func Compare(ctx context.Context, ix *indexer.Indexer, v *indexer.View, differen
 	s := &Set{Before: v.Graph}
 	overlay := map[string]*source.Text{}
 	for _, d := range differences {
-		file, changed := compareFile(ix.Workspace, v.Snapshot, d)
+		file, changed := Texts(ix.Workspace, v.Snapshot, d)
 		if !changed {
 			continue
 		}
@@ -97,9 +97,9 @@ func Compare(ctx context.Context, ix *indexer.Indexer, v *indexer.View, differen
 	return s, nil
 }
 
-// compareFile reads both sides of a difference, and reports whether they differ in
-// more than their line ends and encoding.
-func compareFile(w *workspace.Workspace, snapshot *workspace.Snapshot, d git.Difference) (File, bool) {
+// Texts reads both sides of a difference, and reports whether they differ in
+// more than their line ends and encoding. It needs no index.
+func Texts(w *workspace.Workspace, snapshot *workspace.Snapshot, d git.Difference) (File, bool) {
 	file := File{Path: d.Path}
 	if o, omitted := snapshot.Omission(d.Path); omitted && !o.Gap && d.Old == nil {
 		return file, false

@@ -110,7 +110,7 @@ func parseTree(lines []string) (files map[string]treeEntry, submodules map[strin
 // touched returns the paths that differ from a commit in the index, or from the
 // index in the working tree. Neither command refreshes the index, as `git diff` does.
 func (r Repo) touched(ctx context.Context, commit string) ([]string, error) {
-	r, err := r.WithoutFilters(ctx)
+	r, err := r.withoutFilters(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -53,19 +53,19 @@ func Plain(dir, scratch string) (Repo, error) {
 	return Repo{Dir: dir, options: []string{"--git-dir=" + scratch, "--work-tree=" + dir}}, err
 }
 
-// An Error is a failure of git, in its own words.
-type Error struct {
-	Command string
-	Code    int
-	Stderr  string
+// A commandError is a failure of git, in its own words.
+type commandError struct {
+	command string
+	code    int
+	stderr  string
 }
 
-func (e *Error) Error() string { return fmt.Sprintf("git %s: %s", e.Command, e.Stderr) }
+func (e *commandError) Error() string { return fmt.Sprintf("git %s: %s", e.command, e.stderr) }
 
 // saidNo reports whether an error is git's exit with 1, by which it says that it found nothing.
 func saidNo(err error) bool {
-	failure, ok := errors.AsType[*Error](err)
-	return ok && failure.Code == 1
+	failure, ok := errors.AsType[*commandError](err)
+	return ok && failure.code == 1
 }
 
 // Run runs a subcommand and returns its output. The caller must make sure that
@@ -85,7 +85,7 @@ func (r Repo) Run(ctx context.Context, stdin io.Reader, args ...string) ([]byte,
 	}
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
 		message := strings.TrimPrefix(strings.TrimSpace(stderr.String()), "fatal: ")
-		return stdout.Bytes(), &Error{args[0], exit.ExitCode(), message}
+		return stdout.Bytes(), &commandError{args[0], exit.ExitCode(), message}
 	}
 	return stdout.Bytes(), err
 }
@@ -112,9 +112,9 @@ func (r Repo) environment() []string {
 	return append(env, fmt.Sprintf("GIT_CONFIG_COUNT=%d", n), "GIT_CONFIG_PARAMETERS=")
 }
 
-// WithoutFilters returns a Repo for the subcommands that read the working tree's
+// withoutFilters returns a Repo for the subcommands that read the working tree's
 // files, which git would pass through the filters that the repository names.
-func (r Repo) WithoutFilters(ctx context.Context) (Repo, error) {
+func (r Repo) withoutFilters(ctx context.Context) (Repo, error) {
 	if r.Trusted {
 		return r, nil
 	}

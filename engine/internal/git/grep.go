@@ -36,7 +36,7 @@ func (r Repo) Grep(ctx context.Context, pattern Pattern, glob string) ([]Line, e
 	if pattern.IgnoreCase {
 		args = append(args, "-i")
 	}
-	r, err := r.pinned().WithoutFilters(ctx)
+	r, err := r.pinned().withoutFilters(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -49,7 +49,7 @@ type Status struct {
 // Status returns the paths with uncommitted changes, in order, and untracked
 // files one by one.
 func (r Repo) Status(ctx context.Context) ([]Status, error) {
-	plain, err := r.pinned().WithoutFilters(ctx)
+	plain, err := r.pinned().withoutFilters(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -1,6 +1,7 @@
 package indexer
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"sync"
@@ -75,4 +76,26 @@ func (v *View) CodeOf(id index.ID) (_ *Code, ok bool, err error) {
 	}
 	code, err := v.Code(file.Path)
 	return code, err == nil, err
+}
+
+// A Reader gives a view's indexed files by path, and keeps the first failure to read one.
+type Reader struct {
+	View *View
+	Err  error
+}
+
+// Code returns a file as it may be shown, if its facts are for that very text.
+func (r *Reader) Code(path string) (*Code, bool) {
+	file, _ := r.View.Graph.Lookup(index.Ref{Path: path})
+	code, ok, err := r.View.CodeOf(file)
+	r.Err = cmp.Or(r.Err, err)
+	return code, ok
+}
+
+// Plain is like Code, but returns the text before masking.
+func (r *Reader) Plain(path string) (string, bool) {
+	if code, ok := r.Code(path); ok {
+		return code.Plain.Content, true
+	}
+	return "", false
 }

@@ -75,13 +75,6 @@ func Derive[T any](v *View, compute func(*View) T) T {
 	return value.(T)
 }
 
-// A Wait says how a query waits for an update.
-type Wait struct {
-	Deadline time.Time // zero means never
-	Names    []string  // what it asks about, which is analysed first
-	Progress func(message string, done, total int)
-}
-
 // New returns the indexer of the worktree at root. It does no work yet.
 func New(root string) (*Indexer, error) {
 	dir, err := cache.Worktree(root)
@@ -224,22 +217,8 @@ func (u *update) await(ctx context.Context, wait Wait) (finished bool, err error
 	}
 	u.mu.Unlock()
 
-	var expired <-chan time.Time
-	if !wait.Deadline.IsZero() {
-		expired = time.After(time.Until(wait.Deadline))
+	if finished, err = wait.Until(ctx, u.done, u.progress); finished {
+		err = u.err
 	}
-	for tick := time.Tick(100 * time.Millisecond); ; {
-		select {
-		case <-u.done:
-			return true, u.err
-		case <-expired:
-			return false, nil
-		case <-ctx.Done():
-			return false, ctx.Err()
-		case <-tick:
-			if wait.Progress != nil {
-				wait.Progress(u.progress())
-			}
-		}
-	}
+	return finished, err
 }

@@ -3,7 +3,6 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -104,14 +103,14 @@ type builder struct {
 	*Impact
 	view   *indexer.View
 	result *impact.Result
-	err    error // the first failure to read a file
+	reader indexer.Reader
 	masked []string
 }
 
 // New gathers the report of a change's impact.
 func New(v *indexer.View, c *change.Set, options Options) (*Impact, error) {
 	r := impact.Of(v.Graph, c)
-	b := &builder{view: v, result: r, Impact: &Impact{
+	b := &builder{view: v, reader: indexer.Reader{View: v}, result: r, Impact: &Impact{
 		Symbols: []string{}, Impacted: []Entry{}, Roles: map[string]int{},
 		Total: r.Total, TestsTotal: r.TestsTotal, ForeignTotal: r.ForeignTotal, SymbolsTotal: len(c.Symbols),
 		Coverage: coverage.Of(v, c), Root: v.Snapshot.Root(), Base: c.Base, Notes: slices.Clone(c.Notes),
@@ -127,22 +126,7 @@ func New(v *indexer.View, c *change.Set, options Options) (*Impact, error) {
 	if options.Tests {
 		b.addTests()
 	}
-	return b.Impact, b.err
-}
-
-// code returns a file as it may be shown, if its facts are for that very text.
-func (b *builder) code(path string) (*indexer.Code, bool) {
-	file, _ := b.view.Graph.Lookup(index.Ref{Path: path})
-	code, ok, err := b.view.CodeOf(file)
-	b.err = cmp.Or(b.err, err)
-	return code, ok
-}
-
-func (b *builder) read(path string) (string, bool) {
-	if code, ok := b.code(path); ok {
-		return code.Plain.Content, true
-	}
-	return "", false
+	return b.Impact, b.reader.Err
 }
 
 func (b *builder) addSymbols() {
@@ -202,7 +186,7 @@ func (b *builder) addEntries() {
 		} else if use != "calls" && hit.Role != impact.Implementation {
 			e.Use = use
 		}
-		sites := r.Sites(hit, b.read)
+		sites := r.Sites(hit, b.reader.Plain)
 		if e.SitesTotal = len(sites); b.options.Limit <= defaultLimit {
 			sites = sites[:min(len(sites), defaultSites)]
 		}
@@ -300,9 +284,9 @@ func (b *builder) places(doubt impact.Doubt) string {
 }
 
 func (b *builder) addSites() {
-	for _, site := range b.result.DirectSites(b.read) {
+	for _, site := range b.result.DirectSites(b.reader.Plain) {
 		s := Site{Place: site.String(), Use: useOf(site.Kind)}
-		if code, ok := b.code(site.Path); ok {
+		if code, ok := b.reader.Code(site.Path); ok {
 			s.Text = prose.Around(code.Line(site.Line), site.Col, maxLine)
 			if slices.Contains(code.Masked, site.Line) {
 				b.masked = append(b.masked, fmt.Sprintf("%s:%d", site.Path, site.Line))

@@ -19,8 +19,8 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// ErrBinary is the error for bytes that are no text in any encoding.
-var ErrBinary = errors.New("it is binary")
+// errBinary is the error for bytes that are no text in any encoding.
+var errBinary = errors.New("it is binary")
 
 // Decode returns the text in a file's bytes. It knows UTF-8, UTF-16 and UTF-32, obeys a
 // "coding:" comment, and otherwise chooses between Shift-JIS and Latin-1.
@@ -29,12 +29,12 @@ func Decode(data []byte) (*Text, error) {
 	if enc := encodingOf(data); enc != nil {
 		decoded, err := enc.NewDecoder().Bytes(data)
 		if err != nil {
-			return nil, ErrBinary
+			return nil, errBinary
 		}
 		data, recoded = decoded, true
 	}
 	if bytes.IndexByte(data, 0) >= 0 {
-		return nil, ErrBinary
+		return nil, errBinary
 	}
 	content := string(data)
 	if strings.IndexByte(content, '\r') >= 0 {

@@ -22,7 +22,7 @@ func TestDecode(t *testing.T) {
 			t.Errorf("Decode(%q) = %v, %v; want %q", data, text, err, want)
 		}
 	}
-	if _, err := Decode([]byte("\x7fELF\x00\x00\x01")); !errors.Is(err, ErrBinary) {
+	if _, err := Decode([]byte("\x7fELF\x00\x00\x01")); !errors.Is(err, errBinary) {
 		t.Errorf("a program decodes with error %v", err)
 	}
 }

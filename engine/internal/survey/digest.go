@@ -24,7 +24,7 @@ func (p *Project) Digest(folder string) (*document.Document, error) {
 	d, g := p.NewDocument(), p.View.Graph
 	NoteCoverage(d, coverage.Of(p.View, nil))
 	var unindexed []string
-	for _, file := range p.Files(folder) {
+	for _, file := range p.files(folder) {
 		id, indexed := g.Lookup(index.Ref{Path: file})
 		if !indexed {
 			if language.IsSource(file) {

@@ -114,7 +114,7 @@ func (p *Project) Folder(name string) (string, error) {
 		return "", err
 	}
 	root := p.Workspace.Root()
-	if resolved, err := filepath.EvalSymlinks(filepath.Join(root, folder)); err == nil && len(p.Files(folder)) == 0 {
+	if resolved, err := filepath.EvalSymlinks(filepath.Join(root, folder)); err == nil && len(p.files(folder)) == 0 {
 		folder = symbolid.Path(root, resolved)
 	}
 	return folder, nil
@@ -126,8 +126,8 @@ func Under(folder, file string) bool {
 	return folder == "." || ok && (rest == "" || rest[0] == '/')
 }
 
-// Files returns the files in a folder that are not ignored, in order.
-func (p *Project) Files(folder string) []string {
+// files returns the files in a folder that are not ignored, in order.
+func (p *Project) files(folder string) []string {
 	return slices.DeleteFunc(slices.Clone(p.Snapshot.Paths()), func(file string) bool { return !Under(folder, file) })
 }
 

@@ -42,7 +42,7 @@ func (p *Project) Scan(ctx context.Context, o ScanOptions) (*document.Document, 
 	}
 	if len(o.Targets) == 0 {
 		p.noteOmissions(d, o.Folder)
-		for _, file := range p.Files(o.Folder) {
+		for _, file := range p.files(o.Folder) {
 			targets = append(targets, Target{Path: file})
 		}
 	}

@@ -100,7 +100,7 @@ func parseRange(text string) (excerpt.Span, bool) {
 
 func (p *Project) filesOf(name string, isFolder bool) ([]Target, error) {
 	var targets []Target
-	for _, file := range p.Files(name) {
+	for _, file := range p.files(name) {
 		targets = append(targets, Target{Path: file})
 	}
 	switch {

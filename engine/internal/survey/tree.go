@@ -10,7 +10,7 @@ import (
 
 // Tree returns the tree of a folder, in about size bytes unless that is zero.
 func (p *Project) Tree(folder string, size int) *document.Document {
-	d, files := p.NewDocument(), p.Files(folder)
+	d, files := p.NewDocument(), p.files(folder)
 	d.Note("%s, without those that git ignores.", prose.Count(len(files), "file"))
 	p.noteOmissions(d, folder)
 	d.Blocks = []document.Block{{Kind: "tree", Text: drawTree(files, size*3/4)}}

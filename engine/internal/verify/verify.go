@@ -24,10 +24,10 @@ import (
 	"ripple/index"
 )
 
-const (
-	budget   = 4000
-	minCases = 5 // below which an interval means nothing
-)
+// MinCases is the number of cases below which an interval means nothing.
+const MinCases = 5
+
+const budget = 4000
 
 // A Result is the report, and whether the code that it was measured on was seen whole.
 type Result struct {
@@ -61,7 +61,7 @@ func Run(ctx context.Context, repo git.Repo, paths []string, n int, wait indexer
 	}
 	defer func() { err = errors.Join(err, w.Close(), w.Remove()) }()
 
-	if len(w.Cases) >= minCases {
+	if len(w.Cases) >= MinCases {
 		return grade(ctx, w, repo.Dir)
 	}
 	advice := ""
@@ -71,7 +71,7 @@ func Run(ctx context.Context, repo git.Repo, paths []string, n int, wait indexer
 		advice = "\n" + strings.TrimSpace(coverage.Of(w.View, nil).String())
 	}
 	return null("too little history: %s gave %s that changed 2 to 10 functions together, and it takes %d.%s",
-		prose.Count(w.Commits, "commit"), prose.Count(len(w.Cases), "case"), minCases, advice), nil
+		prose.Count(w.Commits, "commit"), prose.Count(len(w.Cases), "case"), MinCases, advice), nil
 }
 
 func scratch() (string, error) {
@@ -124,7 +124,10 @@ func grade(ctx context.Context, w *history.Window, root string) (Result, error) 
 	}
 	b.WriteString("\nGiven one function that a commit changed, recall is the share of its others that are shown, and a hit is at least one.\n")
 	cov := coverage.Of(w.View, nil)
-	return Result{b.String() + cov.String(), cov.Complete}, nil
+	if b.WriteString(cov.String()); !cov.Complete {
+		b.WriteString("Those gaps are in the copy of the older commit, whose dependencies may differ from today's.\n")
+	}
+	return Result{b.String(), cov.Complete}, nil
 }
 
 func gradeCase(c history.Case, m method) (recall, hits float64, err error) {
