@@ -101,8 +101,7 @@ func TestReleasedTools(t *testing.T) {
 		{"jsonrpc":"2.0","method":"notifications/initialized"}
 		{"jsonrpc":"2.0","id":2,"method":"tools/list"}
 		{"jsonrpc":"2.0","id":3,"method":"prompts/list"}
-		{"jsonrpc":"2.0","id":4,"method":"resources/list"}
-		{"jsonrpc":"2.0","id":5,"method":"resources/templates/list"}`)
+		{"jsonrpc":"2.0","id":4,"method":"resources/templates/list"}`)
 	output, err := cmd.Output()
 	if err != nil {
 		t.Fatal(err)
@@ -120,7 +119,7 @@ func TestReleasedTools(t *testing.T) {
 					Required bool
 				}
 			}
-			Resources, ResourceTemplates []struct{ URI, URITemplate string }
+			ResourceTemplates []struct{ URITemplate string }
 		}
 	}
 	for line := range strings.Lines(string(output)) {
@@ -141,8 +140,8 @@ func TestReleasedTools(t *testing.T) {
 			r.add("prompt %s argument %s, required %v", prompt.Name, argument.Name, argument.Required)
 		}
 	}
-	for _, resource := range slices.Concat(lists.Resources, lists.ResourceTemplates) {
-		r.add("resource %s", resource.URI+resource.URITemplate)
+	for _, resource := range lists.ResourceTemplates {
+		r.add("resource %s", resource.URITemplate)
 	}
 	r.check(t, "mcp.txt")
 }
