@@ -118,7 +118,7 @@ func Capture(args []string) (Exit, error) {
 		return Exit{Code: 2}, usage("there is no command to run")
 	}
 	dir, _ := os.Getwd() // a program can run in a folder that is gone
-	recording := capture.Start(shell.Quote(args...), dir)
+	recording := capture.Start(prose.Command(args...), dir)
 	status, err := terminal.Run(terminal.Command{
 		Args: args, Stdout: os.Stdout, Stderr: os.Stderr,
 		Watch: func(stream io.Writer) io.Writer { return io.MultiWriter(recording, stream) },

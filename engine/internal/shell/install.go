@@ -19,6 +19,7 @@ import (
 	"strings"
 
 	"ripple/engine/internal/home"
+	"ripple/engine/internal/prose"
 )
 
 // Names lists the shells that have a hook.
@@ -58,10 +59,10 @@ func Install(shell, ripple string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if err := home.WriteFile(hook, []byte(strings.ReplaceAll(string(script), "@RIPPLE@", Quote(ripple)))); err != nil {
+	if err := home.WriteFile(hook, []byte(strings.ReplaceAll(string(script), "@RIPPLE@", prose.Command(ripple)))); err != nil {
 		return "", err
 	}
-	line := fmt.Sprintf("if [ -r %s ]; then . %[1]s; fi%s", Quote(hook), tag)
+	line := fmt.Sprintf("if [ -r %s ]; then . %[1]s; fi%s", prose.Command(hook), tag)
 	_, err = rewrite(startup, func(text string) string {
 		if text = withoutHook(text); text != "" && !strings.HasSuffix(text, "\n") {
 			return line + "\n" + text + "\n" + line // like the text, with no final newline
@@ -112,16 +113,4 @@ func rewrite(path string, edit func(string) string) (changed bool, err error) {
 		err = os.Chmod(path, info.Mode().Perm())
 	}
 	return true, err
-}
-
-// Quote spells some words as a command line.
-func Quote(words ...string) string {
-	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,:/@%"
-	quoted := make([]string, len(words))
-	for i, word := range words {
-		if quoted[i] = word; word == "" || strings.Trim(word, plain) != "" {
-			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-		}
-	}
-	return strings.Join(quoted, " ")
 }

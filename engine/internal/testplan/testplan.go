@@ -9,6 +9,7 @@ import (
 
 	"ripple/engine/internal/indexer"
 	"ripple/engine/internal/language"
+	"ripple/engine/internal/prose"
 	"ripple/index"
 )
 
@@ -65,7 +66,7 @@ func For(v *indexer.View, tests []index.ID) Plan {
 		}
 	}
 	for _, c := range commands {
-		line := c.start + " " + words(c.finish(c.tests)...)
+		line := c.start + " " + prose.Command(c.finish(c.tests)...)
 		if strings.HasPrefix(line, "(") {
 			line += ")"
 		}
@@ -97,9 +98,9 @@ func (p *planner) above(file, name string, accept func(text string) bool) (strin
 // in returns the start of a command that runs in a folder, in a subshell if need be.
 func in(folder string, command ...string) string {
 	if folder == "." {
-		return words(command...)
+		return prose.Command(command...)
 	}
-	return "(cd " + words("./"+folder) + " && " + words(command...)
+	return "(cd " + prose.Command("./"+folder) + " && " + prose.Command(command...)
 }
 
 // from spells a path from a folder above it, so that it cannot be taken for an option.
@@ -108,18 +109,4 @@ func from(folder, file string) string {
 		return "."
 	}
 	return "./" + strings.TrimPrefix(file, folder+"/")
-}
-
-// words quotes each word for a POSIX shell.
-func words(list ...string) string {
-	quoted := slices.Clone(list)
-	for i, word := range quoted {
-		plain := func(r rune) bool {
-			return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' || strings.ContainsRune("_-./:,=@+", r)
-		}
-		if word == "" || strings.TrimFunc(word, plain) != "" {
-			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-		}
-	}
-	return strings.Join(quoted, " ")
 }
