@@ -49,27 +49,11 @@ func Of(v *indexer.View, c *change.Set) Coverage {
 
 func (c *Coverage) add(gap string) { c.Gaps, c.Complete = append(slices.Clip(c.Gaps), gap), false }
 
-// otherLanguages holds the extensions of source that ripple does not index. Those that
-// are true can hold code of a language that it does, so callers may be missing.
-var otherLanguages = map[string]bool{
-	".vue": true, ".svelte": true, ".astro": true, ".pyx": true, ".templ": true,
-	".kt": false, ".scala": false, ".cs": false, ".swift": false, ".rb": false, ".php": false, ".ipynb": false,
-	".groovy": false, ".inc": false, ".def": false, ".inl": false, ".ipp": false, ".tpp": false, ".tcc": false,
-	".cu": false, ".cuh": false, ".mm": false, ".cppm": false, ".ixx": false,
-}
-
-// callers holds the extensions, among those, of source that uses a language's symbols directly.
-var callers = map[*language.Language][]string{
-	language.Java: {".kt", ".scala", ".groovy"},
-	language.C:    {".inl", ".ipp", ".tpp", ".tcc", ".cu", ".cuh", ".mm", ".cppm", ".ixx"},
-}
-
+// addOthers accounts for the source in languages that are not indexed, given by extension.
 func (c *Coverage) addOthers(files map[string][]string) {
 	for _, extension := range slices.Sorted(maps.Keys(files)) {
-		calls := slices.ContainsFunc(language.All(), func(l *language.Language) bool {
-			return c.Languages[l.Name] > 0 && slices.Contains(callers[l], extension)
-		})
-		if count := prose.Count(len(files[extension]), extension+" file"); calls || otherLanguages[extension] {
+		calls := slices.ContainsFunc(language.All(), func(l *language.Language) bool { return c.Languages[l.Name] > 0 && l.IsUsedBy(extension) })
+		if count := prose.Count(len(files[extension]), extension+" file"); calls {
 			c.add(fmt.Sprintf("%s (%s): not analysed, so uses in them are missing", count, prose.Some(files[extension], 2)))
 		} else {
 			c.Skipped = append(c.Skipped, count)
@@ -81,8 +65,8 @@ func (c *Coverage) addOthers(files map[string][]string) {
 func (c *Coverage) addUnread(snapshot *workspace.Snapshot, note func(path, gap string)) {
 	others, strays := map[string][]string{}, map[*language.Language]int{}
 	for _, e := range snapshot.Entries {
-		switch _, other := otherLanguages[path.Ext(e.Path)]; {
-		case other && language.Of(e.Path) == nil:
+		switch {
+		case language.IsUnindexed(e.Path):
 			others[path.Ext(e.Path)] = append(others[path.Ext(e.Path)], e.Path)
 		case snapshot.IsStray(e):
 			strays[language.Of(e.Path)]++

@@ -17,6 +17,7 @@ import (
 	"golang.org/x/mod/semver"
 
 	"ripple/engine/internal/analysis"
+	"ripple/engine/internal/limit"
 )
 
 // modules knows a project's modules and what they require. They are taken as one
@@ -55,8 +56,24 @@ func loadModules(tree analysis.Tree, tools toolchain) *modules {
 			m.read(file, text.Content, &r)
 		}
 	}
+	if _, listed := tree.Hash("go.work"); !listed {
+		m.readIgnoredWork(tree, &r)
+	}
 	m.locate(&r)
 	return m
+}
+
+// readIgnoredWork reads the go.work at the root from the disk, as git is often told to ignore it.
+func (m *modules) readIgnoredWork(tree analysis.Tree, r *requirements) {
+	file := m.absolute(".", "go.work")
+	m.probes = append(m.probes, file)
+	if info, err := os.Lstat(file); err != nil || !info.Mode().IsRegular() || info.Size() > limit.FileSize || slices.Contains(tree.Overlaid(), "go.work") {
+		return
+	}
+	if content, err := os.ReadFile(file); err == nil {
+		m.key = analysis.MixString(m.key, string(content))
+		m.read("go.work", string(content), r)
+	}
 }
 
 type requirements struct {

@@ -34,6 +34,8 @@ type Language struct {
 
 	// Server is set for a language that the user's settings define.
 	Server *Server
+
+	users []string // see [Language.IsUsedBy]
 }
 
 // The built-in languages.
@@ -84,6 +86,7 @@ var (
 		TestFiles:   []string{"*_test.*", "*_tests.*", "*_unittest.*", "*-test.*", "test_*"},
 		TestFolders: []string{"tests", "test", "unittests"},
 		MayStray:    true,
+		users:       []string{".inl", ".ipp", ".tpp", ".tcc", ".cu", ".cuh", ".mm", ".cppm", ".ixx"},
 	}
 	Java = &Language{
 		Name:        "java",
@@ -95,6 +98,7 @@ var (
 		TestFolders: []string{"test", "tests", "androidTest", "testFixtures"},
 		Main:        "/src/main/",
 		MayStray:    true,
+		users:       []string{".kt", ".scala", ".groovy"},
 	}
 )
 
