@@ -169,7 +169,7 @@ func amendClang(d *Document, e *entry) {
 			e.kind = index.KindFunction
 		}
 		return
-	case d.isTestMacro(e.name), strings.HasPrefix(name, standIn):
+	case d.isTestMacro(e.name), d.reads(e.First, "using", "namespace"), strings.HasPrefix(name, standIn):
 		e.member = ""
 		return
 	case strings.HasPrefix(name, "("): // it is anonymous, unless a typedef names it

@@ -95,7 +95,7 @@ func setUpClang(tree analysis.Tree, project servers.Project, _ *servers.Server) 
 	encoder.SetEscapeHTML(false)
 	_ = encoder.Encode(database) // it holds only strings
 	return Setup{
-		Files:  map[string]string{databaseName: data.String(), guessesFile: guessFolders(sources)},
+		Files:  map[string]string{databaseName: data.String(), guessesFile: guessFolders(sources), fallbackFolder + "/gtest/gtest.h": googleTestHeader()},
 		Basis:  basis,
 		Gaps:   gaps,
 		Borrow: func(name string, _ bool) bool { return name[0] != '.' },
@@ -162,7 +162,7 @@ func guessFolders(sources []string) string {
 			fmt.Fprintf(&flags, "\"-idirafter./%s\"\n", dir)
 		}
 	}
-	return flags.String()
+	return flags.String() + "-idirafter./" + fallbackFolder + "\n"
 }
 
 // readDatabase returns the flags of each file in the project's own databases. They are read

@@ -176,8 +176,19 @@ func (d *Document) impls() map[int]impl {
 	return impls
 }
 
+// selfType returns the token that names the type of the impl block around a token, or -1.
+func (d *Document) selfType(i int, impls map[int]impl) int {
+	for open := d.parent(i); open >= 0; open = d.parent(open) {
+		if block, ok := impls[open]; ok {
+			return block.self
+		}
+	}
+	return -1
+}
+
 func scanRust(d *Document) {
 	impls, traits, imports, seen := d.impls(), map[int]bool{}, d.imports, repeats{}
+	mentionAt := map[int]int{} // by token
 	for _, block := range impls {
 		traits[block.trait] = block.trait > 0
 	}
@@ -202,6 +213,9 @@ func scanRust(d *Document) {
 			continue
 		}
 		m := rustDialect.mentionName(d, i)
+		if m != nil {
+			mentionAt[i] = len(d.Mentions) - 1
+		}
 		switch {
 		case m == nil:
 		case len(imports) > 0 && imports[0].First < i || d.is(i-1, "mod"):
@@ -210,6 +224,9 @@ func scanRust(d *Document) {
 			m.Kind = index.Extend
 		default:
 			d.amendRustMention(i, m, seen)
+			if m.Name == "Self" { // the server leads only to the block, which is no symbol if its type is in another file
+				m.Same = mentionAt[d.selfType(i, impls)]
+			}
 		}
 	}
 }

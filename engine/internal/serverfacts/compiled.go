@@ -4,9 +4,11 @@ package serverfacts
 // headers and macros, constructors that have their class's name, and files in no build.
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/sourcegraph/go-lsp"
 
@@ -95,13 +97,29 @@ func (r *resolver) answerStandIns(ctx context.Context) error {
 }
 
 // wasPassedOver reports whether a mention without an answer may still be a use of a symbol.
-// It is not if it is qualified by a name that the project does not have, as in Regex::new.
-func (r *resolver) wasPassedOver(m *profile.Mention) bool {
+// It is not if it is qualified by a type that the project does not have, as in Regex::new, or
+// is imported from a library that is not there.
+func (r *resolver) wasPassedOver(m *profile.Mention, absent map[string]bool) bool {
 	if !r.profile.PassesOver || m.Place != profile.Bare || m.Kind&(index.Import|index.Unwritten) != 0 || !r.vocabulary.worthAsking(m, r.doc) {
 		return false
 	}
 	qualifier, could := r.doc.Qualifier(m)
-	return could && (qualifier == "" || r.vocabulary[qualifier] != 0)
+	if qualifier != "" && r.vocabulary[qualifier] == 0 { // crates and namespaces are no symbols
+		could = could && qualifier != "std" && qualifier == strings.ToLower(qualifier) && r.vocabulary[m.Name]&asGlobal != 0
+	}
+	return could && !absent[cmp.Or(qualifier, m.Name)]
+}
+
+// absentImports returns the names that the file imports, and the server does not find.
+// An import inside a macro shows nothing, as the server may have passed over that too.
+func (r *resolver) absentImports() map[string]bool {
+	names := map[string]bool{}
+	for i := range r.doc.Mentions {
+		if m := &r.doc.Mentions[i]; m.Kind == index.Import && m.Place == profile.Bare && len(r.answers[i].places) == 0 && !r.doc.InMacro(m) {
+			names[m.Name] = true
+		}
+	}
+	return names
 }
 
 // answerHeld finds the methods of those method references that the server has not.

@@ -88,6 +88,7 @@ func (r *resolver) depend(offset int, k key) {
 const nowhere = -1
 
 func (r *resolver) addMentions(ctx context.Context) error {
+	absent := r.absentImports()
 	for i := range r.doc.Mentions {
 		m, a := &r.doc.Mentions[i], r.answers[i]
 		declared := r.vocabulary[m.Name]&asSymbol != 0
@@ -101,7 +102,7 @@ func (r *resolver) addMentions(ctx context.Context) error {
 			r.use(m, index.Ref{Path: index.Modules, Name: r.profile.Language.Name + ":" + m.Dependency}, index.Import)
 		case m.Place == profile.Member && len(a.places)+len(a.targets) == 0 && declared:
 			r.use(m, index.Ref{Path: index.Untyped, Name: m.Name}, m.Kind)
-		case declared && len(a.places)+len(a.targets) == 0 && r.wasPassedOver(m):
+		case declared && len(a.places)+len(a.targets) == 0 && r.wasPassedOver(m, absent):
 			r.use(m, index.Ref{Path: index.Unresolved, Name: m.Name}, m.Kind)
 		case m.Place == profile.Quoted && declared:
 			r.use(m, index.Ref{Path: index.Quoted, Name: m.Name}, index.Read)

@@ -1,0 +1,42 @@
+package profile
+
+// Most projects have their build download GoogleTest, so it is missing from a fresh clone.
+// Without its macros a case is no member of its fixture, and little in it resolves. This
+// file writes a header that stands in for it, in the last folder that is searched.
+
+import (
+	"fmt"
+	"strings"
+)
+
+const fallbackFolder = ".ripple-probe/include"
+
+func googleTestHeader() string {
+	var header strings.Builder
+	header.WriteString(`#pragma once
+#include <map>
+#include <memory>
+#include <set>
+#include <string>
+#include <vector>
+namespace testing {
+struct Test { virtual ~Test(); virtual void SetUp(); virtual void TearDown(); };
+template <class T> struct WithParamInterface { static const T& GetParam(); };
+template <class T> struct TestWithParam : Test, WithParamInterface<T> {};
+struct Message { template <class T> Message& operator<<(const T&); };
+template <class... T> Message Check(const T&...);
+}
+#define TEST_F(suite, name) struct suite##_##name##_Test : suite { void TestBody(); }; void suite##_##name##_Test::TestBody()
+#define TEST(suite, name) struct suite##_##name##_Test : ::testing::Test { void TestBody(); }; void suite##_##name##_Test::TestBody()
+#define TEST_P TEST_F
+`)
+	for _, prefix := range []string{"EXPECT", "ASSERT"} {
+		for check := range strings.FieldsSeq("TRUE FALSE EQ NE LT LE GT GE STREQ STRNE STRCASEEQ STRCASENE FLOAT_EQ DOUBLE_EQ NEAR") {
+			fmt.Fprintf(&header, "#define %s_%s(...) ::testing::Check(__VA_ARGS__)\n", prefix, check)
+		}
+		for check := range strings.FieldsSeq("THROW NO_THROW ANY_THROW DEATH NO_FATAL_FAILURE") {
+			fmt.Fprintf(&header, "#define %s_%s(statement, ...) if (({ statement; 1; })) ::testing::Message()\n", prefix, check)
+		}
+	}
+	return header.String()
+}
