@@ -123,6 +123,6 @@ func line(format string, args ...any) string {
 }
 
 func mask(text string) string {
-	text, _ = redact.Mask(strings.ToValidUTF8(text, "\uFFFD"))
+	text, _ = redact.MaskURLs(strings.ToValidUTF8(text, "\uFFFD"))
 	return text
 }

@@ -44,7 +44,7 @@ func readReadme(w *workspace.Workspace, name string) (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("cannot read %s: %w", name, err)
 	}
-	text, masked := redact.Mask(decoded.Content)
+	text, masked := redact.MaskURLs(decoded.Content)
 	if !strings.HasSuffix(text, "\n") {
 		text += "\n"
 	}

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"ripple/engine/internal/git"
+	"ripple/engine/internal/language"
 	"ripple/engine/internal/prose"
 	"ripple/engine/internal/redact"
 	"ripple/engine/internal/source"
@@ -172,7 +173,11 @@ func visibleLines(w *workspace.Workspace, file string, lines []git.Line, f finde
 	}
 	before := strings.Split(content, "\n")
 	after := before
-	if text, changed := redact.Mask(content); len(changed) > 0 { // A key is known only by its first line.
+	hide := redact.MaskURLs
+	if language.IsSource(file) { // and git tracks it
+		hide = redact.Mask
+	}
+	if text, changed := hide(content); len(changed) > 0 { // A key is known only by its first line.
 		after = strings.Split(text, "\n")
 	}
 	for _, l := range lines {
