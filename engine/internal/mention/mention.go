@@ -52,10 +52,32 @@ func byPlace(g *index.Graph, text string) (found []index.ID) {
 			}
 		}
 		if owner := owners[place.Path]; owner != nil {
-			found = with(found, g, owner(place.Line))
+			found = with(found, g, framed(g, owner(place.Line), place))
 		}
 	}
 	return found
+}
+
+// framed returns the function that a frame names, given the symbol at its line. The two
+// differ if the file has been edited since, or the trace is of another version.
+func framed(g *index.Graph, atLine index.ID, frame Location) index.ID {
+	if frame.Function == "" || g.Ref(atLine).Member() == frame.Function {
+		return atLine
+	}
+	distance := func(id index.ID) int {
+		decls := g.Symbol(id).Decls
+		return max(decls[0].StartLine-frame.Line, frame.Line-decls[len(decls)-1].EndLine)
+	}
+	var namesakes []index.ID
+	for id := range g.Siblings(atLine) {
+		if g.Kind(id).Callable() && g.Ref(id).Member() == frame.Function {
+			namesakes = append(namesakes, id)
+		}
+	}
+	if len(namesakes) == 0 { // as for a nested function, which is no symbol
+		return atLine
+	}
+	return slices.MinFunc(namesakes, func(a, b index.ID) int { return distance(a) - distance(b) })
 }
 
 // byName returns the symbols that words name. A doubtful word must name a member together

@@ -29,6 +29,8 @@ func TestSymbols(t *testing.T) {
 	}
 	for name, c := range map[string]struct{ text, want string }{
 		"Python's innermost frames": {traceback, "h g f e d c"},
+		"lines that have moved":     {"  File \"src/shop/core.py\", line 2, in d\n  File \"src/shop/core.py\", line 90, in a\n", "a d"},
+		"a nested function":         {"  File \"src/shop/core.py\", line 2, in inner\n", "b"},
 		"Go's innermost frames":     {"\t/ci/tree.go:2 +0x1\n\t/ci/tree.go:1 +0x1\n", "node.insertChild node.addRoute"},
 		"Go's standard library": {
 			"m.(*node).insertChild()\n\t/ci/tree.go:2 +0x1\ncontext.(*valueCtx).Value(0x1)\n\t/usr/local/go/src/context/context.go:1 +0x5\n", "node.insertChild",

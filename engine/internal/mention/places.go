@@ -14,22 +14,23 @@ import (
 
 // A Location is a line of a file, as some program printed it.
 type Location struct {
-	Path string
-	Line int
+	Path     string
+	Line     int
+	Function string // if the frame names one, as Python's do
 }
 
-// locationPattern matches `File "a.py", line 3`, `a.ts(3,1)` and `a.go:3`. The last
+// locationPattern matches `File "a.py", line 3, in f`, `a.ts(3,1)` and `a.go:3`. The last
 // is how Go, Node, pytest, rustc, gcc and Java all put it.
 var locationPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`File "([^"\n]+)", line (\d+)|([^\s:()"'<>,;\[\]]+\.[A-Za-z]\w*)(?::|\()(\d+)`)
+	return regexp.MustCompile(`File "([^"\n]+)", line (\d+)(?:, in ([\pL\pN_]+))?|([^\s:()"'<>,;\[\]]+\.[A-Za-z]\w*)(?::|\()(\d+)`)
 })
 
 // Locations returns the places that a text names, in its order.
 func Locations(text string) []Location {
 	var found []Location
 	for _, m := range locationPattern().FindAllStringSubmatch(text, -1) {
-		if line, err := strconv.ParseInt(m[2]+m[4], 10, 32); err == nil {
-			found = append(found, Location{path.Clean(strings.ReplaceAll(m[1]+m[3], `\`, "/")), int(line)})
+		if line, err := strconv.ParseInt(m[2]+m[5], 10, 32); err == nil {
+			found = append(found, Location{path.Clean(strings.ReplaceAll(m[1]+m[4], `\`, "/")), int(line), m[3]})
 		}
 	}
 	return found
