@@ -125,7 +125,7 @@ func grade(ctx context.Context, w *history.Window, root string) (Result, error) 
 	b.WriteString("\nGiven one function that a commit changed, recall is the share of its others that are shown, and a hit is at least one.\n")
 	cov := coverage.Of(w.View, nil)
 	if b.WriteString(cov.String()); !cov.Complete {
-		b.WriteString("Those gaps are in the copy of the older commit, whose dependencies may differ from today's.\n")
+		b.WriteString("Those gaps are in the copy of the older commit, whose dependencies may differ from today's, so a remedy applied to this checkout may not close them.\n")
 	}
 	return Result{b.String(), cov.Complete}, nil
 }
