@@ -76,12 +76,18 @@ func (c *code) conditionals() (spans []Span) {
 const standIn = "ripple_stand_in_"
 
 // standIns returns lines to add to a file that name, at its top level, whatever the
-// bodies of its macros and its conditional code name. It also returns where each name is.
+// bodies of its macros and its conditional code name, and the fixtures of its test cases.
+// It also returns where each name is.
 func (c *code) standIns() (string, map[string]lsp.Position) {
 	spans := c.conditionals()
 	for _, directive := range c.directives() {
 		if c.is(directive.First+1, "define") {
 			spans = append(spans, Span{min(directive.First+3, directive.End), directive.End})
+		}
+	}
+	for i := range c.tokens {
+		if c.isTestMacro(i) && !c.is(i, "TEST") {
+			spans = append(spans, Span{i + 2, i + 3})
 		}
 	}
 	var lines strings.Builder

@@ -1,16 +1,23 @@
 package profile
 
-// Most projects have their build download GoogleTest, so it is missing from a fresh clone.
-// Without its macros a case is no member of its fixture, and little in it resolves. This
-// file writes a header that stands in for it, in the last folder that is searched.
+// This file holds what is known of GoogleTest.
 
 import (
 	"fmt"
 	"strings"
 )
 
+// isTestMacro reports whether a GoogleTest case starts at a token.
+func (c *code) isTestMacro(i int) bool {
+	return c.is(i, "TEST", "TEST_F", "TEST_P", "TYPED_TEST", "TYPED_TEST_P") && c.is(i+1, "(") && c.is(i+3, ",") && c.reads(i+5, ")", "{")
+}
+
+// fallbackFolder is the last that an #include searches.
 const fallbackFolder = ".ripple-probe/include"
 
+// googleTestHeader stands in for gtest.h. Most projects have their build download it, so
+// it is missing from a fresh clone. Without its macros a case is no member of its fixture,
+// and little in the case resolves.
 func googleTestHeader() string {
 	var header strings.Builder
 	header.WriteString(`#pragma once

@@ -116,7 +116,8 @@ type Mention struct {
 	// server does not find the method, it is looked up in the type of that name.
 	Holder int
 
-	// Constructs is set on a base whose constructor runs even if no code calls it.
+	// Constructs is set on a type whose constructor runs even if no code calls it: a
+	// base, or that of a field which holds its value.
 	Constructs bool
 
 	// Required is set if the file cannot be understood unless the mention is resolved.

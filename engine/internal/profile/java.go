@@ -126,8 +126,8 @@ func scanJava(d *Document) {
 	}
 }
 
-// scanDeclared adds the mention of what a method says that it overrides, or of the
-// constructor that an enum's constant runs.
+// scanDeclared adds the mention of what a method says that it overrides, of the constructor
+// that an enum's constant runs, or of the class whose set-up JUnit runs for a nested one.
 func (s *javaScan) scanDeclared(name int) {
 	first := name
 	for s.has(first-1) && !s.is(first-1, ";", "{", "}") {
@@ -136,6 +136,9 @@ func (s *javaScan) scanDeclared(name int) {
 	if s.owner(name).Kind == index.KindMethod && s.isAnnotated(first, name, set{"Override": true}) {
 		m := s.mention(name, Inherited, index.Override|index.Unwritten)
 		m.Foreign = m.Name
+	}
+	if s.owner(name).Kind.IsType() && s.isAnnotated(first, name, set{"Nested": true}) {
+		s.mention(name, Own, index.Read|index.Unwritten)
 	}
 	if s.owner(name).Kind == index.KindField && s.is(name-1, "{", ",") && s.is(s.parent(name), "{") && s.isEnum(s.parent(name)) {
 		s.mention(name, Own, index.Call|index.Unwritten)

@@ -4,6 +4,8 @@ package profile
 
 import (
 	"cmp"
+	"encoding/xml"
+	"io"
 	"io/fs"
 	"maps"
 	"os"
@@ -59,35 +61,42 @@ func jars(tree analysis.Tree, project servers.Project) []string {
 	return slices.Sorted(maps.Keys(found))
 }
 
+// A pomDependencies is a part of a POM that lists dependencies.
+type pomDependencies struct {
+	Dependencies []struct {
+		Group    string `xml:"groupId"`
+		Name     string `xml:"artifactId"`
+		Scope    string `xml:"scope"`
+		Optional string `xml:"optional"`
+	} `xml:"dependencies>dependency"`
+}
+
 // dependenciesIn returns those of a POM. Of a library's, whose group is given, it
 // returns only those that its users can compile against.
-func dependenciesIn(pom, library string) (artifacts []artifact) {
-	if library != "" {
-		pom = withoutElement(pom, "dependencyManagement")
+func dependenciesIn(text, library string) (artifacts []artifact) {
+	var pom struct {
+		pomDependencies
+		Managed  pomDependencies   `xml:"dependencyManagement"`
+		Profiles []pomDependencies `xml:"profiles>profile"`
 	}
-	for _, text := range strings.Split(withoutElement(pom, "build"), "<dependency>")[1:] {
-		text, _, _ = strings.Cut(text, "</dependency>")
-		text = withoutElement(text, "exclusions")
-		a := artifact{strings.ReplaceAll(element(text, "groupId"), "${project.groupId}", library), element(text, "artifactId")}
-		isPassedOn := cmp.Or(element(text, "scope"), "compile") == "compile" && element(text, "optional") != "true"
-		if (library == "" || isPassedOn) && a.group != "" && filepath.IsLocal(a.name) && !strings.ContainsAny(a.group+a.name, `/\`) {
-			artifacts = append(artifacts, a)
+	decoder := xml.NewDecoder(strings.NewReader(strings.ToValidUTF8(text, "?")))
+	decoder.Strict = false
+	decoder.CharsetReader = func(_ string, input io.Reader) (io.Reader, error) { return input, nil } // the names are ASCII
+	_ = decoder.Decode(&pom)                                                                         // what comes before a fault is still of use
+	parts := append(pom.Profiles, pom.pomDependencies)
+	if library == "" {
+		parts = append(parts, pom.Managed)
+	}
+	for _, part := range parts {
+		for _, d := range part.Dependencies {
+			a := artifact{strings.ReplaceAll(strings.TrimSpace(d.Group), "${project.groupId}", library), strings.TrimSpace(d.Name)}
+			isPassedOn := cmp.Or(strings.TrimSpace(d.Scope), "compile") == "compile" && strings.TrimSpace(d.Optional) != "true"
+			if (library == "" || isPassedOn) && a.group != "" && filepath.IsLocal(a.name) && !strings.ContainsAny(a.group+a.name, `/\`) {
+				artifacts = append(artifacts, a)
+			}
 		}
 	}
 	return artifacts
-}
-
-// element returns the text of the first element of a name.
-func element(xml, name string) string {
-	_, rest, _ := strings.Cut(xml, "<"+name+">")
-	text, _, _ := strings.Cut(rest, "<")
-	return strings.TrimSpace(text)
-}
-
-func withoutElement(xml, name string) string {
-	before, rest, _ := strings.Cut(xml, "<"+name+">")
-	_, after, _ := strings.Cut(rest, "</"+name+">")
-	return before + after
 }
 
 // newest returns the artifact's downloaded file with an extension, or "".

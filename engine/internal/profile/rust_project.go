@@ -6,7 +6,6 @@ package profile
 
 import (
 	"cmp"
-	"context"
 	"encoding/json"
 	"maps"
 	"os"
@@ -16,13 +15,11 @@ import (
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
-	"github.com/sourcegraph/go-lsp"
 	"golang.org/x/mod/semver"
 
 	"ripple/engine/internal/analysis"
 	"ripple/engine/internal/language"
 	"ripple/engine/internal/servers"
-	"ripple/lsp/protocol"
 )
 
 const rustProbe = ".ripple-probe/lib.rs"
@@ -54,24 +51,6 @@ func setUpRust(tree analysis.Tree, project servers.Project, server *servers.Serv
 	return setup
 }
 
-// locateRust spells a module's file as other servers do: they give no range, and not all of it.
-func locateRust(ctx context.Context, call Call, params lsp.TextDocumentPositionParams) (places protocol.Locations, err error) {
-	err = call(ctx, "textDocument/definition", params, &places)
-	for i, place := range places {
-		if place.Range.Start == (lsp.Position{}) {
-			places[i].Range = lsp.Range{}
-		}
-	}
-	return places, err
-}
-
-// crateFolders returns the folders that hold the source of downloaded crates.
-func crateFolders(project servers.Project, _ []string) []string {
-	home, _ := os.UserHomeDir() // without one, nothing is found there
-	registries, _ := filepath.Glob(filepath.Join(cmp.Or(os.Getenv("CARGO_HOME"), filepath.Join(home, ".cargo")), "registry", "src", "*"))
-	return append(registries, filepath.Join(project.Root, "vendor"))
-}
-
 // A crate is one entry of a rust-project.json.
 type crate struct {
 	Name    string              `json:"display_name,omitempty"`
@@ -98,49 +77,6 @@ func standardCrates(library string) (crates []*crate) {
 		deps = append(slices.Clip(deps), crateID{i, name})
 	}
 	return crates
-}
-
-// A cargoManifest is the part of a Cargo.toml that says what its crates are, and need.
-type cargoManifest struct {
-	cargoNeeds
-	Package *struct {
-		Name    string
-		Edition any // a table, if it is the workspace's
-
-		Autobins, Autotests, Autoexamples, Autobenches *bool
-	}
-	Lib                       cargoTarget
-	Bin, Test, Example, Bench []cargoTarget
-	Target                    map[string]cargoNeeds
-	Features                  map[string][]string
-	Patch                     map[string]map[string]any // by registry and package
-	Workspace                 *struct {
-		Package      struct{ Edition string }
-		Dependencies map[string]any
-	}
-}
-
-type cargoTarget struct{ Name, Path string }
-
-type cargoNeeds struct {
-	Dependencies map[string]any
-	Dev          map[string]any `toml:"dev-dependencies"`
-	Build        map[string]any `toml:"build-dependencies"`
-}
-
-// needs returns the dependencies for all systems. Those for tests and builds come apart.
-func (m *cargoManifest) needs() (normal, other map[string]any) {
-	normal, other = map[string]any{}, map[string]any{}
-	for _, system := range append(slices.Sorted(maps.Keys(m.Target)), "") {
-		needs, ok := m.Target[system]
-		if !ok {
-			needs = m.cargoNeeds
-		}
-		maps.Copy(normal, needs.Dependencies)
-		maps.Copy(other, needs.Build)
-		maps.Copy(other, needs.Dev)
-	}
-	return normal, other
 }
 
 type crateGraph struct {
@@ -178,27 +114,6 @@ func newCrateGraph(paths []string, manifests map[string]string, registries []str
 	}
 	g.add(rustProbe, "2021")
 	return g
-}
-
-func downloadsIn(registries []string) map[string][]string {
-	downloads := map[string][]string{}
-	for _, registry := range registries {
-		entries, _ := os.ReadDir(registry) // none are downloaded if it is missing
-		for _, entry := range entries {
-			name, _ := splitVersion(entry.Name())
-			downloads[name] = append(downloads[name], filepath.Join(registry, entry.Name()))
-		}
-	}
-	return downloads
-}
-
-// splitVersion cuts "sha-1-0.10.1" into a name and a version such as "v0.10.1".
-func splitVersion(folder string) (name, version string) {
-	head, _, dotted := strings.Cut(folder, ".")
-	if dash := strings.LastIndexByte(head, '-'); dotted && dash > 0 {
-		return folder[:dash], "v" + folder[dash+1:]
-	}
-	return folder, ""
 }
 
 func (g *crateGraph) has(file string) bool {
@@ -282,11 +197,6 @@ func (g *crateGraph) addTargets(dir string) {
 		}
 		g.depend(target, dir, other)
 	}
-}
-
-func (m *cargoManifest) discovers(folder string) bool {
-	on := map[string]*bool{"src/bin": m.Package.Autobins, "tests": m.Package.Autotests, "examples": m.Package.Autoexamples, "benches": m.Package.Autobenches}[folder]
-	return on == nil || *on
 }
 
 // depend links a crate to those of its dependencies that are on the disk.

@@ -1,14 +1,12 @@
 package serverfacts
 
 // This file holds the steps that only compiled languages and the user's own need: for
-// headers and macros, constructors that have their class's name, and files in no build.
+// headers, constructors that have their class's name, and files in no build.
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
-	"strings"
 
 	"github.com/sourcegraph/go-lsp"
 
@@ -70,58 +68,6 @@ func (r *resolver) answerWith(ctx context.Context, a *answer, m *profile.Mention
 	return nil
 }
 
-// answerStandIns resolves the names that the compiler passed over, in a macro's body or
-// a branch that is switched off, by asking what they mean at the end of the file.
-func (r *resolver) answerStandIns(ctx context.Context) error {
-	if len(r.doc.StandIns) == 0 {
-		return nil
-	}
-	known := map[string]answer{}
-	for i := range r.doc.Mentions {
-		m := &r.doc.Mentions[i]
-		position, ok := r.doc.StandIns[m.Name]
-		if !ok || m.Place != profile.Bare || len(r.answers[i].places) > 0 || !r.vocabulary.worthAsking(m, r.doc) {
-			continue
-		}
-		a, asked := known[m.Name]
-		if !asked {
-			params := lsp.TextDocumentPositionParams{TextDocument: lsp.TextDocumentIdentifier{URI: r.uri}, Position: position}
-			if err := r.answerWith(ctx, &a, m, r.session.call, params); err != nil {
-				return err
-			}
-			known[m.Name] = a
-		}
-		r.answers[i] = a
-	}
-	return nil
-}
-
-// wasPassedOver reports whether a mention without an answer may still be a use of a symbol.
-// It is not if it is qualified by a type that the project does not have, as in Regex::new, or
-// is imported from a library that is not there.
-func (r *resolver) wasPassedOver(m *profile.Mention, absent map[string]bool) bool {
-	if !r.profile.PassesOver || m.Place != profile.Bare || m.Kind&(index.Import|index.Unwritten) != 0 || !r.vocabulary.worthAsking(m, r.doc) {
-		return false
-	}
-	qualifier, could := r.doc.Qualifier(m)
-	if qualifier != "" && r.vocabulary[qualifier] == 0 { // crates and namespaces are no symbols
-		could = could && qualifier != "std" && qualifier == strings.ToLower(qualifier) && r.vocabulary[m.Name]&asGlobal != 0
-	}
-	return could && !absent[cmp.Or(qualifier, m.Name)]
-}
-
-// absentImports returns the names that the file imports, and the server does not find.
-// An import inside a macro shows nothing, as the server may have passed over that too.
-func (r *resolver) absentImports() map[string]bool {
-	names := map[string]bool{}
-	for i := range r.doc.Mentions {
-		if m := &r.doc.Mentions[i]; m.Kind == index.Import && m.Place == profile.Bare && len(r.answers[i].places) == 0 && !r.doc.InMacro(m) {
-			names[m.Name] = true
-		}
-	}
-	return names
-}
-
 // answerHeld finds the methods of those method references that the server has not.
 // jdtls finds one only where it initializes a variable, or is an argument of a method.
 func (r *resolver) answerHeld(ctx context.Context) error {
@@ -163,17 +109,18 @@ func (r *resolver) typeOfHolder(ctx context.Context, m *profile.Mention, word st
 	return r.resolveAt(ctx, typeDefinition, r.doc.File.Path, m.Holder, &profile.Mention{Name: word}, maxHops)
 }
 
-// addBaseConstructors records that a class runs its base's constructor, if no code in it says so.
-func (r *resolver) addBaseConstructors(context.Context) error {
+// addUnwrittenConstructors records that a class runs its base's constructor, and a field
+// that of its type, if no code says so.
+func (r *resolver) addUnwrittenConstructors(context.Context) error {
 	for i, m := range r.doc.Mentions {
 		if !m.Constructs || len(r.answers[i].targets) == 0 {
 			continue
 		}
-		class, base := symbol{r.unit, m.From}, r.answers[i].targets[0]
-		if own, ok := class.member(class.name()); ok {
+		user, made := symbol{r.unit, m.From}, r.answers[i].targets[0]
+		if own, ok := user.member(user.name()); ok {
 			m.From = own.i
 		}
-		constructor, ok := base.member(base.name())
+		constructor, ok := made.member(made.name())
 		if ok && !slices.ContainsFunc(r.uses, func(use index.Use) bool { return use.From == m.From && use.To == constructor.ref() }) {
 			r.use(&m, constructor.ref(), index.ExactCall|index.Unwritten)
 		}
@@ -210,7 +157,7 @@ func (r *resolver) checkSight(ctx context.Context) error {
 }
 
 // answerInherited finds what methods say they override, what anonymous classes extend,
-// and the classes that destructors name.
+// and the class around a mention whose place is Own.
 func (r *resolver) answerInherited(ctx context.Context) (err error) {
 	for i := 0; i < len(r.doc.Mentions) && err == nil; i++ {
 		switch m := &r.doc.Mentions[i]; {

@@ -229,12 +229,14 @@ func TestLibrariesPassOnTheirDependencies(t *testing.T) {
 	t.Setenv("HOME", user)
 	t.Setenv("USERPROFILE", user)
 	store := filepath.Join(user, ".m2/repository/org/box")
-	writeFile(t, filepath.Join(store, "all/1.0/all-1.0.pom"), `<dependency><groupId>${project.groupId}</groupId><artifactId>api</artifactId></dependency>
-		<dependency><groupId>org.box</groupId><artifactId>checks</artifactId><scope>test</scope></dependency>`)
+	writeFile(t, filepath.Join(store, "all/1.0/all-1.0.pom"), `<project><dependencies><dependency><groupId>${project.groupId}</groupId><artifactId>api</artifactId></dependency>
+		<dependency><groupId>org.box</groupId><artifactId>checks</artifactId><scope>test</scope></dependency></dependencies></project>`)
 	writeFile(t, filepath.Join(store, "api/1.0/api-1.0.jar"), "")
 	writeFile(t, filepath.Join(store, "checks/1.0/checks-1.0.jar"), "")
 	for name, build := range map[string]string{
-		"pom.xml":            "<dependency>\n<!-- boxes -->\n<artifactId>all</artifactId>\n<groupId> org.box </groupId></dependency>",
+		"pom.xml": `<?xml version="1.0" encoding="ISO-8859-1"?><project><dependencies>
+			<!-- <dependency><groupId>org.box</groupId><artifactId>checks</artifactId></dependency> -->
+			<dependency ><artifactId><![CDATA[all]]></artifactId><groupId> org.box </groupId></dependency></dependencies></project>`,
 		"build.gradle":       "implementation group: 'org.box', name: 'all', version: '1.0'",
 		"build.gradle.kts":   `implementation("org.box:all:1.0")`,
 		"libs.versions.toml": `boxes = { group = "org.box", name = "all" }`,

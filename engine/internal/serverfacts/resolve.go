@@ -57,7 +57,7 @@ func (r *resolver) resolve(ctx context.Context) error {
 	r.noteOwnBases()
 	for _, step := range []func(context.Context) error{
 		r.answerIncludes, r.answerStandIns, r.answerSame, r.checkSight, r.answerOwn, r.answerInherited, r.answerHeld, r.answerRequests, r.answerTraced,
-		r.answerArguments, r.addMentions, r.addBaseConstructors, r.addImplied, r.addShapes, r.addImplementations, r.addLinkage,
+		r.answerArguments, r.addMentions, r.addUnwrittenConstructors, r.addImplied, r.addShapes, r.addImplementations, r.addLinkage,
 	} {
 		if err := step(ctx); err != nil {
 			return err
