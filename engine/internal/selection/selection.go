@@ -89,14 +89,6 @@ type piece struct {
 	seed   bool
 }
 
-// A line names a symbol without showing it.
-type line struct {
-	id   index.ID // of a caller
-	ref  index.Ref
-	role string
-	text string
-}
-
 // New makes the selection for a change, which may be empty if there is a task.
 func New(v *indexer.View, c *change.Set, options Options) (*Selection, error) {
 	s := &Selection{
@@ -106,7 +98,7 @@ func New(v *indexer.View, c *change.Set, options Options) (*Selection, error) {
 	mentioned := s.findSeeds()
 	s.impact = impact.Direct(s.g, &change.Set{Symbols: s.seeds, Before: c.Before})
 	for _, hit := range s.impact.Ranked(len(s.impact.Hits)) {
-		if hit.Role <= impact.Reference && !hit.Test && !hit.Foreign && hit.Kinds != index.Import && !hit.Wraps() {
+		if hit.Role <= impact.Reference && !hit.Test && !hit.Changed && !hit.Foreign && hit.Kinds != index.Import && !hit.Wraps() {
 			s.callers = append(s.callers, hit)
 		}
 	}
@@ -128,8 +120,7 @@ func New(v *indexer.View, c *change.Set, options Options) (*Selection, error) {
 
 // findSeeds settles where the selection starts, and returns what the task points at.
 func (s *Selection) findSeeds() (mentioned []index.ID) {
-	s.seeds = slices.Clone(s.change.Symbols)
-	slices.SortStableFunc(s.seeds, func(a, b change.Symbol) int { return s.urgency(a) - s.urgency(b) })
+	s.seeds = s.byUrgency(s.change.Symbols)
 	if s.Task != "" {
 		mentioned = mention.Symbols(s.g, s.Task)
 	}
@@ -146,7 +137,25 @@ func (s *Selection) findSeeds() (mentioned []index.ID) {
 	return nil
 }
 
-// urgency orders the changed symbols for when there is not room for all.
+// byUrgency orders the changed symbols for when there is not room for all. Among equals
+// from a diff, the files take turns.
+func (s *Selection) byUrgency(symbols []change.Symbol) []change.Symbol {
+	type group struct {
+		urgency int
+		path    string
+	}
+	sizes, turn := map[group]int{}, make(map[index.Ref]int, len(symbols))
+	for _, symbol := range symbols {
+		if g := (group{s.urgency(symbol), symbol.Ref.Path}); symbol.Kind != change.Named {
+			turn[symbol.Ref] = sizes[g]
+			sizes[g]++
+		}
+	}
+	return slices.SortedStableFunc(slices.Values(symbols), func(a, b change.Symbol) int {
+		return cmp.Or(s.urgency(a)-s.urgency(b), turn[a.Ref]-turn[b.Ref])
+	})
+}
+
 func (s *Selection) urgency(symbol change.Symbol) int {
 	switch {
 	case symbol.Kind == change.Named:
@@ -202,9 +211,6 @@ func newPiece(id index.ID, ref index.Ref, role, form string, e excerpt.Excerpt) 
 	heading := fmt.Sprintf("## %s %d-%d", prose.Printable(ref.String()), span.First, span.Last)
 	if role != "related" {
 		heading += " " + role
-	}
-	if form == "declaration" {
-		heading += ", declaration only"
 	}
 	return (&piece{id: id, ref: ref, role: role, form: form, first: span.First}).with(heading + maskNote(e) + "\n" + e.String())
 }
