@@ -74,6 +74,8 @@ func (c *Coverage) addUnread(snapshot *workspace.Snapshot, note func(path, gap s
 			c.Skipped = append(c.Skipped, e.Path+" (minified)")
 		case e.Role == workspace.Source && e.Problem != "":
 			note(e.Path, "skipped: "+e.Problem)
+		case e.Role == workspace.Source && e.Malformed:
+			note(e.Path, "resolve the merge conflict, which may hide uses or give them to the wrong symbol")
 		case (e.Malformed || e.Problem != "") && snapshot.Configures(e.Path):
 			c.add(fmt.Sprintf("%s cannot be read, so imports may not resolve: %s", prose.Printable(e.Path), cmp.Or(e.Problem, "it has a syntax error")))
 		}

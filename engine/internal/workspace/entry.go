@@ -76,8 +76,18 @@ func (w *Workspace) readEntry(old Entry) Entry {
 		e.Problem = err.Error()
 		return e
 	}
-	e.Hash, e.Recoded, e.Malformed = text.Hash, text.Recoded, e.Role == Config && isMalformed(e.Path, text.Content)
+	e.Hash, e.Recoded = text.Hash, text.Recoded
+	e.Malformed = e.Role == Config && isMalformed(e.Path, text.Content) || e.Role == Source && hasConflict(text.Content, language.OfSource(e.Path).Syntax)
 	return e
+}
+
+// hasConflict reports whether a line of code, and not of a string or a comment, opens a
+// merge conflict. Most language servers pass over that in silence.
+func hasConflict(text string, syntax *lexer.Syntax) bool {
+	const marker = "<<<<<<< "
+	return strings.Contains(text, marker) && slices.ContainsFunc(lexer.Tokens(text, syntax), func(t lexer.Token) bool {
+		return strings.HasPrefix(text[t.Start:], marker) && (t.Start == 0 || text[t.Start-1] == '\n')
+	})
 }
 
 // isMalformed reports whether a configuration has a syntax error, which a language server

@@ -34,7 +34,7 @@ type Entry struct {
 	Problem string // why it could not be read
 
 	Recoded   bool // as in [source.Text]
-	Malformed bool // it is a configuration with a syntax error
+	Malformed bool // it is a configuration with a syntax error, or source with a merge conflict
 
 	byShebang bool   // it has no extension, so its first line decides its role
 	stamp     uint64 // zero if the file must be read again
