@@ -99,7 +99,7 @@ func serveHTTP(ctx context.Context, e *engine.Engine, tools []tool, options HTTP
 		return fmt.Errorf("serving MCP: %w", err)
 	case <-ctx.Done():
 	}
-	grace, cancel := context.WithTimeout(context.Background(), options.Wait+15*time.Second)
+	grace, cancel := context.WithTimeout(context.Background(), options.Wait+answerTime)
 	defer cancel()
 	if err := web.Shutdown(grace); err != nil {
 		return errors.Join(fmt.Errorf("some requests were cut off: %w", err), web.Close())

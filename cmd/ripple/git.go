@@ -72,9 +72,7 @@ func (c *cli) readme() *cobra.Command {
 		Short:   "Print the project's README",
 		Example: "  ripple readme --repo ~/src/api",
 		Args:    noArgs,
-		RunE: c.answer(func(ctx context.Context, e *engine.Engine, request engine.Request, _ []string) (engine.Answer, error) {
-			return e.Readme(ctx, request)
-		}),
+		RunE:    c.answer(plain((*engine.Engine).Readme)),
 	}
 }
 

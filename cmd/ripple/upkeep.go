@@ -98,7 +98,7 @@ func (c *cli) clean() *cobra.Command {
 	return &cobra.Command{
 		Use:     "clean",
 		Short:   "Remove the cached indexes",
-		Long:    "Remove the cached indexes of all repositories. Each is rebuilt when it is next\nneeded. Settings and trust are kept.",
+		Long:    "Remove the cached indexes of all repositories. Each is rebuilt when it is next\nneeded. Installed servers, settings, trust, baselines and captures are kept.",
 		Example: "  ripple clean",
 		Args:    noArgs,
 		RunE: c.answer(func(ctx context.Context, e *engine.Engine, _ engine.Request, _ []string) (engine.Answer, error) {

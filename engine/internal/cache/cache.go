@@ -54,6 +54,12 @@ func Worktree(root string) (string, error) {
 	return filepath.Join(dir, "index", fmt.Sprintf("%s-%016x", string(name[:min(len(name), 40)]), xxhash.Sum64String(root))), err
 }
 
+// Shared returns the folder for what belongs to no one worktree. It may not exist yet.
+func Shared() (string, error) {
+	dir, err := home.Cache()
+	return filepath.Join(dir, "shared"), err
+}
+
 // Turn returns the path of the lock that large updates take, given any worktree's folder.
 func Turn(dir string) string { return filepath.Join(dir, "..", "..", "turn") }
 

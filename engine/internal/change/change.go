@@ -40,6 +40,9 @@ type Symbol struct {
 	Before index.ID // in Set.Before
 }
 
+// NamedSymbol returns a symbol that is asked about, and so has no past.
+func NamedSymbol(g *index.Graph, id index.ID) Symbol { return Symbol{g.Ref(id), Named, id, None} }
+
 // Breaking reports whether the symbol's users may no longer compile.
 func (s Symbol) Breaking() bool { return s.Kind == Signature || s.Kind == Removed || s.Kind == Hidden }
 
@@ -70,7 +73,7 @@ func (s *Set) Name(g *index.Graph, id index.ID) {
 	known := s.IDs()
 	for _, id := range ids {
 		if !known[id] {
-			s.Symbols = append(s.Symbols, Symbol{g.Ref(id), Named, id, None})
+			s.Symbols = append(s.Symbols, NamedSymbol(g, id))
 		}
 	}
 }

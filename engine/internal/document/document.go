@@ -175,14 +175,10 @@ func (k Block) writeMarkdown(b *strings.Builder) {
 	b.WriteString("## " + k.Kind)
 	separator := ": "
 	for name, value := range k.attributes {
-		ticks := backticks(value, 1)
-		if len(ticks) > 1 {
-			value = " " + value + " "
-		}
-		b.WriteString(separator + name + " " + ticks + value + ticks)
+		b.WriteString(separator + name + " " + prose.CodeSpan(value))
 		separator = ", "
 	}
-	fence, info := backticks(k.Text, 3), strings.TrimPrefix(path.Ext(k.Path), ".")
+	fence, info := prose.Backticks(k.Text, 3), strings.TrimPrefix(path.Ext(k.Path), ".")
 	if k.Kind == "diff" {
 		info = "diff"
 	} else if strings.Trim(info, "abcdefghijklmnopqrstuvwxyz0123456789") != "" {
@@ -198,16 +194,4 @@ func (k Block) writeText(b *strings.Builder) {
 	if k.Text != "" && !strings.HasSuffix(k.Text, "\n") {
 		b.WriteByte('\n')
 	}
-}
-
-// backticks returns a run of them that is longer than any in a text.
-func backticks(text string, least int) string {
-	run := 0
-	for i := range len(text) {
-		if run++; text[i] != '`' {
-			run = 0
-		}
-		least = max(least, run+1)
-	}
-	return strings.Repeat("`", least)
 }

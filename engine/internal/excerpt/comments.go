@@ -98,7 +98,7 @@ func (e Excerpt) remarks(symbol *index.Symbol, syntax *lexer.Syntax) []remark {
 		offset, text := e.Code.LineStart(span.First), e.Code.Lines(span.First, span.Last)
 		for _, t := range lexer.Tokens(text, syntax) {
 			comment := t.Text(text)
-			if t.Kind != lexer.Comment || slices.ContainsFunc(syntax.Directives, func(d string) bool { return strings.HasPrefix(comment, d) }) {
+			if t.Kind != lexer.Comment || syntax.IsDirective(comment) {
 				continue
 			}
 			first, col := e.Code.Position(offset + t.Start)

@@ -14,6 +14,7 @@ import (
 
 	"ripple/engine/internal/indexer"
 	"ripple/engine/internal/prose"
+	"ripple/engine/internal/source"
 	"ripple/engine/internal/tokens"
 	"ripple/index"
 )
@@ -30,13 +31,20 @@ type Excerpt struct {
 	edits map[int]string
 }
 
-// Whole returns all the declarations of a symbol.
-func Whole(code *indexer.Code, symbol *index.Symbol) Excerpt {
-	var spans []Span
+// Spans returns the lines of a symbol's declarations.
+func Spans(symbol *index.Symbol) (spans []Span) {
 	for _, decl := range symbol.Decls {
 		spans = append(spans, Span{decl.StartLine, decl.EndLine})
 	}
-	return Lines(code, spans...)
+	return spans
+}
+
+// Whole returns all the declarations of a symbol.
+func Whole(code *indexer.Code, symbol *index.Symbol) Excerpt { return Lines(code, Spans(symbol)...) }
+
+// Of returns all of a text that is no file, and that is masked already.
+func Of(text *source.Text) Excerpt {
+	return Lines(&indexer.Code{Text: text, Plain: text}, Span{1, text.LineCount()})
 }
 
 // Lines returns some lines, in any order. It joins those that only blank lines part.

@@ -14,10 +14,7 @@ func HeadMark(top string) string {
 	if !ok {
 		return ""
 	}
-	common := dir
-	if shared, ok := readPath(dir, filepath.Join(dir, "commondir"), ""); ok {
-		common = shared
-	}
+	common := CommonDir(top)
 	head, _ := readPath("", filepath.Join(dir, "HEAD"), "")
 	mark := []byte(head)
 	if ref, ok := strings.CutPrefix(head, "ref: "); ok && filepath.IsLocal(ref) {

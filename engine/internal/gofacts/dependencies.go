@@ -15,6 +15,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 	"golang.org/x/tools/go/gcexportdata"
 
+	"ripple/engine/internal/cache"
 	"ripple/engine/internal/home"
 )
 
@@ -45,8 +46,8 @@ type outsidePackage struct {
 
 func newDependencies(m *modules, b build, key uint64) *dependencies {
 	d := &dependencies{modules: m, build: b, wanted: map[string]bool{}, saved: map[string][]byte{}, units: map[string]*unit{}}
-	if cache, err := home.Cache(); err == nil {
-		d.archive = filepath.Join(cache, "shared", fmt.Sprintf("go-%016x", key))
+	if shared, err := cache.Shared(); err == nil {
+		d.archive = filepath.Join(shared, fmt.Sprintf("go-%016x", key))
 		d.load()
 	}
 	return d

@@ -50,7 +50,7 @@ func (r *Result) restart(id index.ID) Counts {
 	for _, hit := range r.Hits {
 		r.slots.set(hit.ID, 0)
 	}
-	r.Change = &change.Set{Symbols: []change.Symbol{{Ref: r.Graph.Ref(id), Kind: change.Named, ID: id, Before: change.None}}}
+	r.Change = &change.Set{Symbols: []change.Symbol{change.NamedSymbol(r.Graph, id)}}
 	r.seeds, r.Hits = map[index.ID]bool{id: true}, r.Hits[:0]
 	r.addDirect()
 

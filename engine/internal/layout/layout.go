@@ -67,7 +67,7 @@ func split(words []Word, text string, tokens []lexer.Token, syntax *lexer.Syntax
 	var last Word
 	for i, t := range tokens {
 		w := Word{Text: t.Text(text), Start: t.Start, kind: t.Kind}
-		if t.Kind == lexer.Comment && !isDirective(w.Text, syntax) || w.Text == `\` {
+		if t.Kind == lexer.Comment && !syntax.IsDirective(w.Text) || w.Text == `\` {
 			continue
 		}
 		if t.Kind == lexer.Punct && last.kind == lexer.Punct && last.Start+len(last.Text) == t.Start && isOperator(text[last.Start:t.End]) {
@@ -87,10 +87,6 @@ func split(words []Word, text string, tokens []lexer.Token, syntax *lexer.Syntax
 		words, last = append(words, w), w
 	}
 	return words
-}
-
-func isDirective(comment string, syntax *lexer.Syntax) bool {
-	return slices.ContainsFunc(syntax.Directives, func(prefix string) bool { return strings.HasPrefix(comment, prefix) })
 }
 
 func isOperator(text string) bool {

@@ -1,6 +1,9 @@
 package lexer
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // A Syntax is the little that the lexer must know of a language.
 type Syntax struct {
@@ -32,6 +35,11 @@ type Syntax struct {
 	// RawString returns the opener and the closer of the raw string that a text
 	// starts with, if its closer depends on its opener.
 	RawString func(text string) (opener, closer string)
+}
+
+// IsDirective reports whether a comment is one that a compiler obeys.
+func (s *Syntax) IsDirective(comment string) bool {
+	return slices.ContainsFunc(s.Directives, func(start string) bool { return strings.HasPrefix(comment, start) })
 }
 
 // A Quote is one form of string literal.

@@ -9,7 +9,6 @@ import (
 	"ripple/engine/internal/document"
 	"ripple/engine/internal/excerpt"
 	"ripple/engine/internal/impact"
-	"ripple/engine/internal/indexer"
 	"ripple/engine/internal/source"
 	"ripple/engine/internal/survey"
 	"ripple/engine/internal/symbolid"
@@ -79,7 +78,7 @@ func (p *packer) offerAll(pieces []piece) {
 func (p *packer) symbol(id index.ID, reason string, focus ...int) piece {
 	ref := p.g.Ref(id)
 	focus = append(slices.Clip(focus), p.g.Symbol(id).Decls[0].NameLine)
-	return piece{survey.Target{Path: ref.Path, Symbol: ref.Name, Spans: survey.Spans(p.g, id)}, reason, focus}
+	return piece{survey.Target{Path: ref.Path, Symbol: ref.Name, Spans: excerpt.Spans(p.g.Symbol(id))}, reason, focus}
 }
 
 // file returns the symbol of a file whose facts are of its present text.
@@ -142,7 +141,7 @@ func (p *packer) offerDiff(c survey.Change) {
 	}
 	p.skipped[name] = true
 	text := source.New(c.Text)
-	whole := excerpt.Lines(&indexer.Code{Text: text, Plain: text}, excerpt.Span{First: 1, Last: text.LineCount()})
+	whole := excerpt.Of(text)
 	taken, ok := p.addCut(whole, []int{1}, p.share(), func(e excerpt.Excerpt) document.Block {
 		block := c.Block
 		if block.Text, block.Reason = e.String(), "changed"; block.Text != c.Text {
@@ -163,7 +162,7 @@ func (p *packer) offerDiff(c survey.Change) {
 func (p *packer) impactOf(ids []index.ID) *impact.Result {
 	set := new(change.Set)
 	for _, id := range slices.Compact(slices.Sorted(slices.Values(ids))) {
-		set.Symbols = append(set.Symbols, change.Symbol{Ref: p.g.Ref(id), Kind: change.Named, ID: id, Before: change.None})
+		set.Symbols = append(set.Symbols, change.NamedSymbol(p.g, id))
 	}
 	return impact.Of(p.g, set)
 }

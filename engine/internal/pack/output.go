@@ -12,7 +12,6 @@ import (
 
 	"ripple/engine/internal/document"
 	"ripple/engine/internal/excerpt"
-	"ripple/engine/internal/indexer"
 	"ripple/engine/internal/mention"
 	"ripple/engine/internal/source"
 	"ripple/engine/internal/survey"
@@ -46,7 +45,7 @@ func (p *packer) offerOutput() {
 			focus = append(focus, line)
 		}
 	}
-	whole := excerpt.Lines(&indexer.Code{Text: text, Plain: text}, excerpt.Span{First: 1, Last: text.LineCount()})
+	whole := excerpt.Of(text)
 	taken, ok := p.addCut(whole, append(focus, text.LineCount()), limit, func(e excerpt.Excerpt) document.Block {
 		block := *p.Output
 		if block.Text = e.String(); !slices.Equal(e.Spans, whole.Spans) || e.Shortened() {

@@ -98,3 +98,26 @@ func Command(words ...string) string {
 	}
 	return strings.Join(quoted, " ")
 }
+
+// Backticks returns a run of at least some backticks that is longer than any in a text,
+// and so can enclose it in Markdown.
+func Backticks(text string, least int) string {
+	run := 0
+	for i := range len(text) {
+		if run++; text[i] != '`' {
+			run = 0
+		}
+		least = max(least, run+1)
+	}
+	return strings.Repeat("`", least)
+}
+
+// CodeSpan spells a text as inline code in Markdown.
+func CodeSpan(text string) string {
+	text = Printable(text)
+	ticks := Backticks(text, 1)
+	if len(ticks) > 1 {
+		text = " " + text + " "
+	}
+	return ticks + text + ticks
+}

@@ -51,23 +51,23 @@ func (r *Impact) Markdown() string {
 		}
 		var sites []string
 		for _, site := range e.Sites[:min(len(e.Sites), 3)] {
-			sites = append(sites, codeSpan(site))
+			sites = append(sites, prose.CodeSpan(site))
 		}
 		if more := e.SitesTotal - len(sites); more > 0 {
 			sites = append(sites, fmt.Sprintf("%d more", more))
 		}
-		c.line("| %s | %s | %s | %s |", cell(codeSpan(e.ID)), role, cell(codeSpan(shortName(e.Via))), cell(strings.Join(sites, ", ")))
+		c.line("| %s | %s | %s | %s |", cell(prose.CodeSpan(e.ID)), role, cell(prose.CodeSpan(shortName(e.Via))), cell(strings.Join(sites, ", ")))
 	}
 
 	c.line("\n**Changed:** %s\n", prose.Count(r.SymbolsTotal, "symbol"))
 	for _, id := range r.Symbols {
-		c.line("- %s %s", codeSpan(id), r.Changes[id])
+		c.line("- %s %s", prose.CodeSpan(id), r.Changes[id])
 	}
 	if len(r.Sites) > 0 {
 		c.line("\n**Direct uses**\n")
 	}
 	for _, s := range r.Sites {
-		c.line("- %s %s", codeSpan(s.Place), codeSpan(s.Text))
+		c.line("- %s %s", prose.CodeSpan(s.Place), prose.CodeSpan(s.Text))
 	}
 	if r.Tests != nil {
 		r.commentOnTests(&c)
@@ -86,18 +86,6 @@ func (r *Impact) commentOnTests(c *comment) {
 	for _, command := range r.Tests.Commands {
 		c.line("\n    %s", prose.Printable(command))
 	}
-}
-
-// codeSpan puts text between more backticks than it holds in a row.
-func codeSpan(text string) string {
-	text, fence := prose.Printable(text), "`"
-	for strings.Contains(text, fence) {
-		fence += "`"
-	}
-	if len(fence) > 1 {
-		text = " " + text + " "
-	}
-	return fence + text + fence
 }
 
 func cell(text string) string { return strings.ReplaceAll(text, "|", `\|`) }

@@ -71,17 +71,9 @@ func (p *Project) target(name, folder string) ([]Target, error) {
 	}
 	t := Target{Path: g.Ref(id).Path, Symbol: g.Ref(id).Name}
 	if g.Kind(id) != index.KindFile {
-		t.Spans = Spans(g, id)
+		t.Spans = excerpt.Spans(g.Symbol(id))
 	}
 	return []Target{t}, nil
-}
-
-// Spans returns the lines of a symbol's declarations.
-func Spans(g *index.Graph, id index.ID) (spans []excerpt.Span) {
-	for _, decl := range g.Symbol(id).Decls {
-		spans = append(spans, excerpt.Span{First: decl.StartLine, Last: decl.EndLine})
-	}
-	return spans
 }
 
 func cutLast(name string) (before, after string) {

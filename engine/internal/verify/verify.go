@@ -8,15 +8,14 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
+	"ripple/engine/internal/cache"
 	"ripple/engine/internal/change"
 	"ripple/engine/internal/coverage"
 	"ripple/engine/internal/git"
 	"ripple/engine/internal/history"
-	"ripple/engine/internal/home"
 	"ripple/engine/internal/indexer"
 	"ripple/engine/internal/language"
 	"ripple/engine/internal/prose"
@@ -75,14 +74,14 @@ func Run(ctx context.Context, repo git.Repo, paths []string, n int, wait indexer
 }
 
 func scratch() (string, error) {
-	cache, err := home.Cache()
+	shared, err := cache.Shared()
 	if err != nil {
 		return "", err
 	}
-	if err := os.MkdirAll(filepath.Join(cache, "shared"), 0o700); err != nil {
+	if err := os.MkdirAll(shared, 0o700); err != nil {
 		return "", err
 	}
-	return os.MkdirTemp(filepath.Join(cache, "shared"), "verify-")
+	return os.MkdirTemp(shared, "verify-")
 }
 
 // A method returns whether it would show each function, given a changed one.
