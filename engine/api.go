@@ -3,7 +3,12 @@
 // go in, and an [Answer] comes out, ready to be shown as it is.
 package engine
 
-import "time"
+import (
+	"context"
+	"time"
+
+	"ripple/engine/internal/clipboard"
+)
 
 // Options configure an [Engine].
 type Options struct {
@@ -52,6 +57,9 @@ type Answer struct {
 	Complete bool
 }
 
+// Copy puts an answer on the user's clipboard: over SSH, through the terminal.
+func (a Answer) Copy(ctx context.Context) error { return clipboard.Copy(ctx, a.Text) }
+
 // A Format is a way to write an answer. The zero value is text.
 type Format string
 
@@ -62,41 +70,6 @@ const (
 	FormatMarkdown Format = "markdown"
 	FormatMermaid  Format = "mermaid"
 )
-
-// ImpactOptions ask what a change can break. With neither symbols nor a ref,
-// the change is the difference between HEAD and the working tree.
-type ImpactOptions struct {
-	Request
-	Symbols []string // symbol IDs, or any shorter form that names one
-	Ref     string   // the changes from this git ref to the working tree
-	Limit   int      // how many to show; zero means 10
-	Format  Format   // text, json, markdown or mermaid
-	Sites   bool     // list every direct use, with its line of code
-	Tests   bool     // list the tests to run, with their commands
-	Tree    bool     // draw the text form as a tree, for a terminal
-	Color   bool     // colour that tree
-}
-
-// Meta is how much a context's header says. The zero value is full.
-type Meta string
-
-// The levels of a header.
-const (
-	MetaFull    Meta = "full"    // the counts, the coverage and the best that was dropped
-	MetaCompact Meta = "compact" // one line
-	MetaOff     Meta = "off"     // only warnings
-)
-
-// ContextOptions ask what a model must read to make a change. With neither
-// symbols nor a ref, the change is taken from HEAD, or else found by the task.
-type ContextOptions struct {
-	Request
-	Symbols   []string
-	Ref       string
-	Task      string // what the change is for, in words
-	MaxTokens int    // the size of the whole reply in o200k_base; zero means 8000
-	Meta      Meta
-}
 
 // A UsageError reports an option that could never be right, such as a negative
 // limit, as opposed to one that does not fit this repository.

@@ -16,6 +16,27 @@ import (
 
 const defaultTokens = 8000
 
+// Meta is how much a context's header says. The zero value is full.
+type Meta string
+
+// The levels of a header.
+const (
+	MetaFull    Meta = "full"    // the counts, the coverage and the best that was dropped
+	MetaCompact Meta = "compact" // one line
+	MetaOff     Meta = "off"     // only warnings
+)
+
+// ContextOptions ask what a model must read to make a change. With neither
+// symbols nor a ref, the change is taken from HEAD, or else found by the task.
+type ContextOptions struct {
+	Request
+	Symbols   []string
+	Ref       string
+	Task      string // what the change is for, in words
+	MaxTokens int    // the size of the whole reply in o200k_base; zero means 8000
+	Meta      Meta
+}
+
 // Context answers "what must a model read to make this change?": the changed code,
 // then what is most likely to be needed with it, within a budget.
 func (e *Engine) Context(ctx context.Context, options ContextOptions) (Answer, error) {

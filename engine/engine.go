@@ -72,6 +72,10 @@ func (e *Engine) Close() error {
 	return err
 }
 
+// Root returns the absolute path of the project around a folder, or for "" that of
+// the default project.
+func (e *Engine) Root(folder string) (string, error) { return e.fence.Root(folder) }
+
 // open returns the indexer of a request's project, and a function to call when done.
 func (e *Engine) open(request Request) (_ *indexer.Indexer, release func(), err error) {
 	if request.Wait < 0 {

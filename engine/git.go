@@ -93,10 +93,6 @@ func (e *Engine) Readme(_ context.Context, request Request) (Answer, error) {
 	return masked(Answer{Text: text, Complete: true}), err
 }
 
-// Root returns the absolute path of the project around a folder, or for "" that of
-// the default project.
-func (e *Engine) Root(folder string) (string, error) { return e.fence.Root(folder) }
-
 // askGit runs answer on the project's repository. Trust is not passed on, so no
 // filter ever runs.
 func (e *Engine) askGit(options GitOptions, answer func(*workspace.Workspace, git.Repo) (Answer, error)) (Answer, error) {

@@ -7,6 +7,20 @@ import (
 	"ripple/engine/internal/report"
 )
 
+// ImpactOptions ask what a change can break. With neither symbols nor a ref,
+// the change is the difference between HEAD and the working tree.
+type ImpactOptions struct {
+	Request
+	Symbols []string // symbol IDs, or any shorter form that names one
+	Ref     string   // the changes from this git ref to the working tree
+	Limit   int      // how many to show; zero means 10
+	Format  Format   // text, json, markdown or mermaid
+	Sites   bool     // list every direct use, with its line of code
+	Tests   bool     // list the tests to run, with their commands
+	Tree    bool     // draw the text form as a tree, for a terminal
+	Color   bool     // colour that tree
+}
+
 // Impact answers "what breaks if I change this?": the callers, the other users, the
 // implementations and callees, and the users of those, ranked.
 func (e *Engine) Impact(ctx context.Context, options ImpactOptions) (Answer, error) {

@@ -11,7 +11,6 @@ import (
 
 	"ripple/engine/internal/baseline"
 	"ripple/engine/internal/change"
-	"ripple/engine/internal/clipboard"
 	"ripple/engine/internal/coverage"
 	"ripple/engine/internal/document"
 	"ripple/engine/internal/limit"
@@ -115,9 +114,6 @@ func (e *Engine) Mark(ctx context.Context, request Request) (Answer, error) {
 		return Answer{Text: text, Complete: true}, nil
 	})
 }
-
-// Copy puts an answer on the user's clipboard: over SSH, through the terminal.
-func (a Answer) Copy(ctx context.Context) error { return clipboard.Copy(ctx, a.Text) }
 
 func (e *Engine) survey(ctx context.Context, o SurveyOptions, compose func(*survey.Project, *query, string) (*document.Document, error)) (Answer, error) {
 	format, err := o.check()
