@@ -2,6 +2,7 @@ package profile
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/sourcegraph/go-lsp"
@@ -13,15 +14,34 @@ import (
 // directives returns the lines of the preprocessor, each from its "#".
 func (c *code) directives() (directives []Span) {
 	for i := 0; c.has(i); i++ {
-		if c.is(i, "#") && c.startsLine(i) {
+		if c.is(i, "#") && c.startsLogicalLine(i) {
 			directive := Span{i, i + 1}
-			for c.has(directive.End) && !c.startsLine(directive.End) {
+			for c.has(directive.End) && !c.startsLogicalLine(directive.End) {
 				directive.End++
 			}
 			directives, i = append(directives, directive), directive.End-1
 		}
 	}
 	return directives
+}
+
+// startsLogicalLine reports whether a token is the first of a line as the preprocessor sees
+// them: a backslash undoes one line break, and those inside a comment do not count.
+func (c *code) startsLogicalLine(i int) bool {
+	if i == 0 {
+		return true
+	}
+	gap := c.Text.Content[c.tokens[i-1].End:c.tokens[i].Start]
+	if c.is(i-1, `\`) {
+		_, gap, _ = strings.Cut(gap, "\n")
+	}
+	for {
+		blank, comment, _ := strings.Cut(gap, "/*")
+		if breaks := strings.Contains(blank, "\n") || strings.Contains(blank, "//"); breaks || comment == "" {
+			return breaks
+		}
+		_, gap, _ = strings.Cut(comment, "*/")
+	}
 }
 
 // included returns the file that a directive includes, and the offset of its name.
@@ -70,6 +90,34 @@ func (c *code) conditionals() (spans []Span) {
 		}
 	}
 	return spans
+}
+
+// isUnbalanced reports whether more brackets are opened than closed, or fewer. Each branch of
+// a conditional may open the same one, so only the first that is not "#if 0" counts.
+func (c *code) isUnbalanced() bool {
+	const waiting, counting, done = 0, 1, 2
+	var conditionals []int // the state of each around a token
+	depth, directives := 0, c.directives()
+	for i := 0; c.has(i); i++ {
+		if len(directives) == 0 || directives[0].First != i {
+			if !slices.Contains(conditionals, waiting) && !slices.Contains(conditionals, done) {
+				depth += c.tokens[i].Nesting(c.Text.Content)
+			}
+			continue
+		}
+		switch last := len(conditionals) - 1; {
+		case c.reads(i+1, "if", "0"):
+			conditionals = append(conditionals, waiting)
+		case c.is(i+1, "if", "ifdef", "ifndef"):
+			conditionals = append(conditionals, counting)
+		case last >= 0 && c.is(i+1, "else", "elif", "elifdef", "elifndef"):
+			conditionals[last] = min(conditionals[last]+1, done)
+		case last >= 0 && c.is(i+1, "endif"):
+			conditionals = conditionals[:last]
+		}
+		i, directives = directives[0].End-1, directives[1:]
+	}
+	return depth != 0
 }
 
 // standIn starts the names of the declarations that standIns adds.

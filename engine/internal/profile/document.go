@@ -8,6 +8,7 @@ import (
 	"github.com/sourcegraph/go-lsp"
 
 	"ripple/engine/internal/analysis"
+	"ripple/engine/internal/language"
 	"ripple/engine/internal/lexer"
 	"ripple/engine/internal/source"
 	"ripple/index"
@@ -159,8 +160,7 @@ func (p *Profile) Read(path string, text *source.Text, outline []protocol.Docume
 		test:    p.Language.IsTest(path),
 		names:   map[string]int{},
 	}
-	// The branches of a conditional need not have balanced brackets. Nothing is known of the user's languages.
-	if p.Included == nil && p.Language.Server == nil && d.isMalformed(strings.HasSuffix(path, "sx") || strings.HasSuffix(path, ".js")) {
+	if p.seemsBroken(d) {
 		d.File.Gaps = append(d.File.Gaps, "syntax errors may hide some uses")
 	}
 	p.Outline(d, outline)
@@ -172,6 +172,18 @@ func (p *Profile) Read(path string, text *source.Text, outline []protocol.Docume
 		}
 	}
 	return d
+}
+
+// seemsBroken reports whether a file's brackets show a syntax error.
+func (p *Profile) seemsBroken(d *Document) bool {
+	switch path := d.File.Path; {
+	case p.Language.Server != nil: // nothing is known of the user's languages
+		return false
+	case p.Language == language.C:
+		return d.isUnbalanced()
+	default:
+		return d.isMalformed(strings.HasSuffix(path, "sx") || strings.HasSuffix(path, ".js"))
+	}
 }
 
 // Describe completes the symbols, which costs more than to find them.
