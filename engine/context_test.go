@@ -75,11 +75,12 @@ func TestNoCallerIsLostSilently(t *testing.T) {
 }
 
 func TestAFewCallersAreNeverOnlyCounted(t *testing.T) {
-	source := "package m\n\nfunc A() {}\nfunc Near1() { A() }\nfunc Near2() { A() }\nfunc Near3() { A() }\n"
+	var source strings.Builder
+	source.WriteString("package m\n\nfunc A() {}\nfunc Near1() { A() }\nfunc Near2() { A() }\nfunc Near3() { A() }\n")
 	for i := range 100 {
-		source += longFunction(fmt.Sprint("Other", i), 2, "")
+		source.WriteString(longFunction(fmt.Sprint("Other", i), 2, ""))
 	}
-	s := newSandbox(t, map[string]string{"go.mod": "module m\n", "a.go": source, "far.go": "package m\n" + longFunction("Far", 400, "\tA()\n")})
+	s := newSandbox(t, map[string]string{"go.mod": "module m\n", "a.go": source.String(), "far.go": "package m\n" + longFunction("Far", 400, "\tA()\n")})
 	text := s.context(s.open(), ContextOptions{Symbols: []string{"A"}, MaxTokens: 1000})
 	if strings.Contains(text, "No room") || !strings.Contains(text, "## ./far.go:Far caller, not shown; line 204: A()\n") {
 		t.Error(text)
@@ -90,11 +91,11 @@ func TestTheFilesOfALargeChangeTakeTurns(t *testing.T) {
 	s := newSandbox(t, map[string]string{"go.mod": "module m\n", "base.go": "package m\n"})
 	s.commit()
 	for _, file := range []string{"a", "b", "c"} {
-		source := "package m\n"
+		var source strings.Builder
 		for i := range 70 {
-			source += longFunction(fmt.Sprint(file, i), 3, "\ta0()\n")
+			source.WriteString(longFunction(fmt.Sprint(file, i), 3, "\ta0()\n"))
 		}
-		s.write(file+".go", source)
+		s.write(file+".go", "package m\n"+source.String())
 	}
 	text := s.context(s.open(), ContextOptions{MaxTokens: 2000})
 	for _, want := range []string{"func a3()", "func b3()", "func c3()", " changed symbols: ask"} { // no changed caller is counted twice

@@ -9,7 +9,6 @@ import (
 	"ripple/engine/internal/analysis"
 	"ripple/engine/internal/indexer"
 	"ripple/engine/internal/prose"
-	"ripple/engine/internal/settings"
 	"ripple/engine/internal/verify"
 )
 
@@ -70,25 +69,9 @@ func (e *Engine) startVerification(ix *indexer.Indexer, key verificationKey) *ve
 	e.background.Go(func() {
 		defer close(v.done)
 		defer analysis.Recover(&v.err)
-		v.result, v.err = runVerification(e.life, ix, key.cases, indexer.Wait{Progress: func(message string, done, total int) {
+		v.result, v.err = verify.Run(e.life, ix.Workspace, key.cases, indexer.Wait{Progress: func(message string, done, total int) {
 			v.progress.Store(&Progress{message, done, total})
 		}})
 	})
 	return v
-}
-
-func runVerification(ctx context.Context, ix *indexer.Indexer, cases int, wait indexer.Wait) (verify.Result, error) {
-	trusted, err := settings.Trusted(ix.Workspace.Root())
-	if err != nil {
-		return verify.Result{}, err
-	}
-	repo, noRepository := ix.Workspace.Git(trusted)
-	if noRepository != nil {
-		return verify.Result{Text: fmt.Sprintf("NULL RESULT for %s: it is not a git repository, so it has no history.\n", prose.Printable(ix.Workspace.Root())), Complete: true}, nil
-	}
-	snapshot, err := ix.Workspace.Snapshot(ctx)
-	if err != nil {
-		return verify.Result{}, err
-	}
-	return verify.Run(ctx, repo, snapshot.Paths(), cases, wait)
 }

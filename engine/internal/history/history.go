@@ -8,6 +8,7 @@ package history
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -129,7 +130,7 @@ func unpack(ctx context.Context, repo git.Repo, commit, dir string) error {
 	for path, content := range contents {
 		file := filepath.Join(dir, filepath.FromSlash(path))
 		if err := errors.Join(os.MkdirAll(filepath.Dir(file), 0o700), os.WriteFile(file, content, 0o600)); err != nil {
-			return err
+			return fmt.Errorf("cannot unpack the older commit: %w; free some space, or set RIPPLE_HOME to another folder", err)
 		}
 	}
 	_, err = git.Plain(dir, filepath.Join(dir, ".git"))

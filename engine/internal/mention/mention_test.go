@@ -23,12 +23,13 @@ func TestSymbols(t *testing.T) {
 		file("context.go", "Context.Copy", "Context.Value"),
 		file("tree.go", "node.addRoute", "node.insertChild", "other.addRoute"),
 	})
-	traceback := "Traceback (most recent call last):\n"
+	var traceback strings.Builder
+	traceback.WriteString("Traceback (most recent call last):\n")
 	for line := range 8 {
-		traceback += fmt.Sprintf("  File \"/ci/src/shop/core.py\", line %d, in %c\n", line+1, 'a'+line)
+		fmt.Fprintf(&traceback, "  File \"/ci/src/shop/core.py\", line %d, in %c\n", line+1, 'a'+line)
 	}
 	for name, c := range map[string]struct{ text, want string }{
-		"Python's innermost frames": {traceback, "h g f e d c"},
+		"Python's innermost frames": {traceback.String(), "h g f e d c"},
 		"lines that have moved":     {"  File \"src/shop/core.py\", line 2, in d\n  File \"src/shop/core.py\", line 90, in a\n", "a d"},
 		"a nested function":         {"  File \"src/shop/core.py\", line 2, in inner\n", "b"},
 		"Go's innermost frames":     {"\t/ci/tree.go:2 +0x1\n\t/ci/tree.go:1 +0x1\n", "node.insertChild node.addRoute"},

@@ -25,7 +25,7 @@ func Trusted(root string) (bool, error) {
 		return false, nil
 	}
 	if err != nil {
-		return false, fmt.Errorf("reading the record of trust: %w", err)
+		return false, fmt.Errorf("reading the record of trust: %w; set RIPPLE_HOME to a folder that ripple may use", err)
 	}
 	// A record that is damaged, or of another version, grants nothing.
 	return string(got) == want, nil
@@ -43,7 +43,7 @@ func SetTrusted(root string, trusted bool) error {
 		err = nil
 	}
 	if err != nil {
-		return fmt.Errorf("changing the record of trust: %w", err)
+		return fmt.Errorf("changing the record of trust: %w; set RIPPLE_HOME to a folder that ripple may use", err)
 	}
 	return nil
 }

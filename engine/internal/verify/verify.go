@@ -20,6 +20,7 @@ import (
 	"ripple/engine/internal/language"
 	"ripple/engine/internal/prose"
 	"ripple/engine/internal/selection"
+	"ripple/engine/internal/workspace"
 	"ripple/index"
 )
 
@@ -34,13 +35,21 @@ type Result struct {
 	Complete bool
 }
 
-// Run mines up to n cases from a repository's commits, and grades the context on them.
-// The paths are those of its working tree, which it does not otherwise look at.
-func Run(ctx context.Context, repo git.Repo, paths []string, n int, wait indexer.Wait) (_ Result, err error) {
+// Run mines up to n cases from a project's commits, and grades the context on them.
+// Of the working tree, it looks only at the names of the files.
+func Run(ctx context.Context, project *workspace.Workspace, n int, wait indexer.Wait) (_ Result, err error) {
+	repo := git.Repo{Dir: project.Root()}
 	null := func(format string, args ...any) Result {
 		return Result{fmt.Sprintf("NULL RESULT for %s: %s\n", prose.Printable(repo.Dir), fmt.Sprintf(format, args...)), true}
 	}
-	if !slices.ContainsFunc(paths, func(path string) bool { return language.Of(path) != nil }) {
+	if _, ok := git.Top(repo.Dir); !ok {
+		return null("it is not a git repository, so it has no history."), nil
+	}
+	snapshot, err := project.Snapshot(ctx)
+	if err != nil {
+		return Result{}, err
+	}
+	if !slices.ContainsFunc(snapshot.Paths(), func(path string) bool { return language.Of(path) != nil }) {
 		return null("it has no file in a language that ripple indexes."), nil
 	}
 	head, err := repo.Resolve(ctx, "HEAD")
