@@ -132,7 +132,7 @@ func (s *Selection) findSeeds() (mentioned []index.ID) {
 		starts = rank.Matches(s.g, rank.Query{Task: s.Task, Search: s.Search})
 	}
 	for _, id := range starts {
-		s.seeds = append(s.seeds, change.Symbol{Ref: s.g.Ref(id), Kind: change.Named, ID: id, Before: change.None})
+		s.seeds = append(s.seeds, change.NamedSymbol(s.g, id))
 	}
 	return nil
 }

@@ -2,7 +2,6 @@ package serverfacts
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"strings"
 
@@ -11,7 +10,6 @@ import (
 	"ripple/engine/internal/lexer"
 	"ripple/engine/internal/profile"
 	"ripple/engine/internal/source"
-	"ripple/lsp/client"
 	"ripple/lsp/protocol"
 )
 
@@ -53,13 +51,7 @@ func (r *resolver) ask(ctx context.Context, method, path string, offset int, res
 		}
 		uri = r.session.uri(path)
 	}
-	err := r.session.call(ctx, method, positionIn(uri, text, offset), result)
-	var refusal *client.RefusalError
-	if errors.As(err, &refusal) {
-		r.refused.Store(true)
-		return nil
-	}
-	return err
+	return r.tolerate(r.session.call(ctx, method, positionIn(uri, text, offset), result))
 }
 
 // resolveAt asks about a place, and finds the symbols that the answer means for a mention.

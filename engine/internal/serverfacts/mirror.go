@@ -28,14 +28,18 @@ type mirror struct {
 	folders map[string]bool // those that exist, relative to the root
 }
 
+func mirrorsFolder() (string, error) {
+	cache, err := home.Cache()
+	return filepath.Join(cache, "mirrors"), err
+}
+
 // newMirror takes an empty folder. Its path is the same each time if it can be,
 // since servers key their own caches by path.
 func newMirror(name string) (*mirror, error) {
-	cache, err := home.Cache()
+	dir, err := mirrorsFolder()
 	if err != nil {
 		return nil, err
 	}
-	dir := filepath.Join(cache, "mirrors")
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, err
 	}
@@ -66,11 +70,10 @@ func newMirror(name string) (*mirror, error) {
 
 // Sweep removes the copies of source that were left by processes that were killed.
 func Sweep() error {
-	cache, err := home.Cache()
+	dir, err := mirrorsFolder()
 	if err != nil {
 		return err
 	}
-	dir := filepath.Join(cache, "mirrors")
 	turn := flock.New(dir + ".lock")
 	if turn.Lock() == nil { // or else there is no cache
 		sweepMirrors(dir)

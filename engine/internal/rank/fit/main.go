@@ -19,9 +19,9 @@ import (
 	"slices"
 	"strings"
 
+	"ripple/engine/internal/cache"
 	"ripple/engine/internal/git"
 	"ripple/engine/internal/history"
-	"ripple/engine/internal/home"
 	"ripple/engine/internal/indexer"
 	"ripple/engine/internal/mention"
 	"ripple/engine/internal/rank"
@@ -87,7 +87,7 @@ func main() {
 // gather asks a repository's questions. Its old commits stay unpacked in the cache,
 // so that the next run need not index them again.
 func gather(ctx context.Context, dir string) (questions []question, err error) {
-	cache, err := home.Cache()
+	shared, err := cache.Shared()
 	if err != nil {
 		return nil, err
 	}
@@ -95,7 +95,7 @@ func gather(ctx context.Context, dir string) (questions []question, err error) {
 	tip, err := repo.Commit(ctx, "HEAD")
 	for i := 0; i < *windows && tip != "" && err == nil; i++ {
 		var w *history.Window
-		if w, err = history.Open(ctx, repo, tip, *cases, filepath.Join(cache, "shared", fmt.Sprintf("fit-%.12s-%d", tip, *cases)), indexer.Wait{}); err != nil {
+		if w, err = history.Open(ctx, repo, tip, *cases, filepath.Join(shared, fmt.Sprintf("fit-%.12s-%d", tip, *cases)), indexer.Wait{}); err != nil {
 			return nil, err
 		}
 		for _, c := range w.Cases {
