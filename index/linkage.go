@@ -67,11 +67,11 @@ func (l *linker) shadows(id ID, meanings []ID) (shadows []ID) {
 	if meanings[0] != id {
 		shadows = append(shadows, id)
 	}
+	if l.Kind(id).IsType() { // a forward declaration keeps only its own uses
+		return shadows
+	}
 	for _, meaning := range meanings {
 		for _, declaration := range l.declarations[meaning] {
-			if l.Kind(id).IsType() {
-				break
-			}
 			if !l.defines[declaration] && !slices.Contains(shadows, declaration) {
 				shadows = append(shadows, declaration)
 			}

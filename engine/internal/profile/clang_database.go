@@ -32,29 +32,14 @@ type compilation struct {
 
 func setUpClang(tree analysis.Tree, project servers.Project, _ *servers.Server) Setup {
 	sources := slices.DeleteFunc(slices.Clone(tree.Paths()), func(file string) bool { return language.Of(file) != language.C })
-	basis := configFiles(tree, language.C)
 	flags, gaps := readDatabase(project)
-	basis["\x00"] = strings.Join(gaps, "\n")
-	byFolder, dialects := map[string][]string{}, map[string]string{}
-	for _, file := range slices.Sorted(maps.Keys(flags)) {
-		basis["\x00"+file] = strings.Join(flags[file], " ")
-		for dir := file; dir != "."; {
-			if dir = path.Dir(dir); byFolder[dir] == nil {
-				byFolder[dir] = flags[file]
-			}
-		}
-	}
-	for file, text := range basis {
-		if dir := path.Dir(file); file[0] != 0 && byFolder[dir] == nil {
-			byFolder[dir] = meaningful(flagLines(text), filepath.Join(project.Root, dir), project.Root)
-		}
-	}
-	for _, file := range sources {
-		for dir := file; dir != "." && path.Ext(file) != ".h"; {
-			if dir = path.Dir(dir); dialects[dir] != "c++" {
-				dialects[dir] = dialectOf(file, nil)
-			}
-		}
+	flagFiles := configFiles(tree, language.C)
+	byFolder, dialects := folderFlags(flags, flagFiles, project.Root), folderDialects(sources)
+
+	basis := map[string]string{"\x00": strings.Join(gaps, "\n")} // no file's name has that byte
+	maps.Copy(basis, flagFiles)
+	for file, own := range flags {
+		basis["\x00"+file] = strings.Join(own, " ")
 	}
 
 	database := []compilation{{Directory: Mirror, File: clangProbe, Arguments: []string{"clang", clangProbe}}}
@@ -83,6 +68,38 @@ func setUpClang(tree analysis.Tree, project servers.Project, _ *servers.Server) 
 		Gaps:   gaps,
 		Borrow: func(name string, _ bool) bool { return name[0] != '.' },
 	}
+}
+
+// folderFlags returns the flags for the files that no database lists, by folder: those of the
+// first listed file under it, or else those of its compile_flags.txt.
+func folderFlags(listed map[string][]string, flagFiles map[string]string, root string) map[string][]string {
+	byFolder := map[string][]string{}
+	for _, file := range slices.Sorted(maps.Keys(listed)) {
+		for dir := file; dir != "."; {
+			if dir = path.Dir(dir); byFolder[dir] == nil {
+				byFolder[dir] = listed[file]
+			}
+		}
+	}
+	for file, text := range flagFiles {
+		if dir := path.Dir(file); byFolder[dir] == nil {
+			byFolder[dir] = meaningful(flagLines(text), filepath.Join(root, dir), root)
+		}
+	}
+	return byFolder
+}
+
+// folderDialects returns "c++" for each folder with such source under it, and "c" for one with only C.
+func folderDialects(sources []string) map[string]string {
+	dialects := map[string]string{}
+	for _, file := range sources {
+		for dir := file; dir != "." && path.Ext(file) != ".h"; {
+			if dir = path.Dir(dir); dialects[dir] != "c++" {
+				dialects[dir] = dialectOf(file, nil)
+			}
+		}
+	}
+	return dialects
 }
 
 // nearest returns the value of the nearest folder above a file that has one.

@@ -190,32 +190,6 @@ func (d *Document) inBody(token int) bool {
 // InHeading reports whether a mention comes before the body of the function that it is in.
 func (d *Document) InHeading(m *Mention) bool { return !d.inBody(d.at(m.Offset)) }
 
-// InMacro reports whether a mention is in the body or the arguments of a Rust macro.
-func (d *Document) InMacro(m *Mention) bool {
-	for open := d.parent(d.at(m.Offset)); open >= 0; open = d.parent(open) {
-		if d.is(open-1, "!") && d.isName(open-2) || d.reads(open-3, "macro_rules", "!") {
-			return true
-		}
-	}
-	return false
-}
-
-// Qualifier returns the name before a mention's "::", if there is one that is not relative.
-// It also reports whether the mention could be a use: a name in an attribute
-// is not, nor that of an annotation's argument.
-func (d *Document) Qualifier(m *Mention) (name string, could bool) {
-	i := d.at(m.Offset)
-	for open := d.parent(i); open >= 0; open = d.parent(open) {
-		if d.is(open, "[") && (d.is(open-1, "#") || d.reads(open-2, "#", "!")) || d.equals(i+1) && d.isName(open-1) && d.is(d.chain(open-1).First-1, "@") {
-			return "", false
-		}
-	}
-	if d.follows(i, "::") && d.isName(i-3) && !d.is(i-3, "crate", "self", "super", "Self") {
-		name = d.word(i - 3)
-	}
-	return name, true
-}
-
 // baseNames returns the names of the types that follow any of the words in a type's
 // heading: b and d in "extends a.b<c>, d".
 func (d *Document) baseNames(words ...string) map[int]bool {

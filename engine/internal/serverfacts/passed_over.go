@@ -46,11 +46,16 @@ func (r *resolver) wasPassedOver(m *profile.Mention, absent map[string]bool) boo
 	if !r.profile.PassesOver || m.Place != profile.Bare || m.Kind&(index.Import|index.Unwritten) != 0 || !r.vocabulary.worthAsking(m, r.doc) {
 		return false
 	}
-	qualifier, could := r.doc.Qualifier(m)
-	if qualifier != "" && r.vocabulary[qualifier] == 0 { // crates and namespaces are no symbols
-		could = could && qualifier != "std" && qualifier == strings.ToLower(qualifier) && r.vocabulary[m.Name]&asGlobal != 0
+	qualifier := r.doc.Qualifier(m)
+	switch {
+	case !r.doc.CouldBeUse(m), absent[cmp.Or(qualifier, m.Name)], qualifier == "std":
+		return false
+	case qualifier == "":
+		return true
+	case qualifier == strings.ToLower(qualifier) && r.vocabulary[qualifier]&asGlobal == 0: // a crate or a namespace, which has no members
+		return r.vocabulary[m.Name]&asGlobal != 0
 	}
-	return could && !absent[cmp.Or(qualifier, m.Name)]
+	return r.vocabulary[qualifier] != 0
 }
 
 // absentImports returns the names that the file imports, and the server does not find.
