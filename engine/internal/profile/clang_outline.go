@@ -54,12 +54,12 @@ func namespacesOfNames(outline []protocol.DocumentSymbol) map[string]set {
 	var visit func([]protocol.DocumentSymbol, *entry)
 	visit = func(outline []protocol.DocumentSymbol, outer *entry) {
 		for _, listed := range outline {
-			name := firstPart(listed.Name)
-			if listed.Kind == lsp.SKNamespace {
+			switch name := firstPart(listed.Name); {
+			case listed.Kind == lsp.SKNamespace:
 				visit(listed.Children, &entry{listed: listed, outer: outer})
-			} else if homes[name] == nil {
+			case homes[name] == nil:
 				homes[name] = set{namespaceOf(outer): true}
-			} else {
+			default:
 				homes[name][namespaceOf(outer)] = true
 			}
 		}

@@ -83,7 +83,7 @@ func dependenciesIn(text, library string) (artifacts []artifact) {
 	decoder.Strict = false
 	decoder.CharsetReader = func(_ string, input io.Reader) (io.Reader, error) { return input, nil } // the names are ASCII
 	_ = decoder.Decode(&pom)                                                                         // what comes before a fault is still of use
-	parts := append(pom.Profiles, pom.pomDependencies)
+	parts := append([]pomDependencies{pom.pomDependencies}, pom.Profiles...)
 	if library == "" {
 		parts = append(parts, pom.Managed)
 	}
