@@ -122,6 +122,7 @@ func (p *Project) rangeOf(file string, span excerpt.Span) ([]Target, error) {
 
 // Imports returns the project's files that a file imports. In Go those are the files
 // whose symbols it uses, in its own package too, and then the rest of each imported package.
+// Java needs no import within a package, so there too they are the files whose symbols it uses.
 func Imports(g *index.Graph, importer string) []string {
 	file, ok := g.Lookup(index.Ref{Path: importer})
 	if !ok {
@@ -139,7 +140,7 @@ func Imports(g *index.Graph, importer string) []string {
 		case path.IsAbs(use.To.Path): // outside the project
 		case isGo && isImport:
 			packages = append(packages, path.Dir(use.To.Path))
-		case isGo || isImport:
+		case isGo || isImport || language.Of(importer) == language.Java:
 			add(use.To.Path)
 		}
 	}
