@@ -71,9 +71,10 @@ func (t *tail) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-// String returns those bytes as one line.
+// String returns the last two lines of those bytes, as one. What comes before is mostly a log.
 func (t *tail) String() string {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	return strings.Join(strings.Fields(strings.ToValidUTF8(string(t.last), "")), " ")
+	lines := strings.FieldsFunc(strings.ToValidUTF8(string(t.last), ""), func(r rune) bool { return r == '\n' || r == '\r' })
+	return strings.Join(strings.Fields(strings.Join(lines[max(len(lines)-2, 0):], " ")), " ")
 }

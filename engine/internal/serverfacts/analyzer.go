@@ -198,8 +198,7 @@ func (a *analyzer) withServer(ctx context.Context, texts *texts, work func(*sess
 		if err == nil {
 			err = work(a.session)
 		}
-		var local localError
-		if err == nil || ctx.Err() != nil || errors.As(err, &local) {
+		if !isServerFault(ctx, err) {
 			return err
 		}
 		_ = a.disconnect() // the server's failure is the one to report
@@ -213,6 +212,12 @@ func (a *analyzer) withServer(ctx context.Context, texts *texts, work func(*sess
 type localError struct{ error }
 
 func (e localError) Unwrap() error { return e.error }
+
+// isServerFault reports whether an error is the server's fault.
+func isServerFault(ctx context.Context, err error) bool {
+	_, local := errors.AsType[localError](err)
+	return err != nil && ctx.Err() == nil && !local
+}
 
 // connect leaves a session that sees the tree of the texts.
 func (a *analyzer) connect(ctx context.Context, texts *texts) error {

@@ -48,6 +48,10 @@ func serveFaultily(fault string) {
 		case "crash":
 			fmt.Fprintln(os.Stderr, "out of memory")
 			os.Exit(3)
+		case "crash at":
+			if strings.Contains(string(params.TextDocument.URI), file) {
+				os.Exit(3)
+			}
 		case "hang":
 			time.Sleep(time.Hour)
 		case "garbage":
@@ -134,6 +138,21 @@ func TestPassingFaultsAreOutlasted(t *testing.T) {
 		h := newFaultyHarness(t, fault)
 		h.update(t)
 		h.expect(t, "want: g -> call a.py:f")
+	}
+}
+
+func TestAFileThatKillsTheServerCostsNoOther(t *testing.T) {
+	for fatal, want := range map[string]int{"m001.py": batchSize + 5, "/m0": 1} {
+		h := newFaultyHarness(t, "crash at:"+fatal)
+		for i := range batchSize + 5 {
+			h.tree.files[fmt.Sprintf("m%03d.py", i)] = source.New("def f(): ...\nf()\n")
+		}
+		if err := h.tryUpdate(t); err == nil || !strings.Contains(err.Error(), "ended early") {
+			t.Errorf("the error is %v", err)
+		}
+		if len(h.resolved) != want || !h.facts["m001.py"].Pending {
+			t.Errorf("with a crash at %s, want %d files resolved, not %v", fatal, want, h.resolved)
+		}
 	}
 }
 

@@ -1,16 +1,13 @@
 package serverfacts
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"maps"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/sourcegraph/go-lsp"
-	"golang.org/x/sync/errgroup"
 
 	"ripple/engine/internal/analysis"
 	"ripple/engine/internal/profile"
@@ -36,11 +33,6 @@ type update struct {
 	outlines map[string][]protocol.DocumentSymbol // the server's, until the file is resolved
 	bases    map[string]map[string][]index.Ref    // by path, then by the name of a type
 }
-
-const (
-	batchSize     = 64 // files that are opened together, as each opening upsets a server's caches
-	filesInFlight = 4
-)
 
 func newUpdate(a *analyzer, job *analysis.Job) *update {
 	u := &update{
@@ -214,58 +206,6 @@ func (u *update) pending(path string) *index.File {
 	return &file
 }
 
-// inBatches does some work on each file, first on those that queries wait for.
-func (u *update) inBatches(ctx context.Context, paths []string, work func(context.Context, *session, string) error) error {
-	var wanted []string
-	for paths = slices.Clone(paths); len(paths) > 0; {
-		if now := u.job.Wanted(); !slices.Equal(now, wanted) {
-			wanted = now
-			u.moveForward(paths, wanted)
-		}
-		batch := paths[:min(batchSize, len(paths))]
-		paths = paths[len(batch):]
-		done := make([]bool, len(batch))
-		err := u.withServer(ctx, u.texts, func(s *session) error {
-			if err := s.makeRoom(); err != nil {
-				return err
-			}
-			if u.profile.InFlight == 0 {
-				if err := s.open(batch...); err != nil {
-					return err
-				}
-			}
-			return each(ctx, len(batch), cmp.Or(u.profile.InFlight, filesInFlight), func(ctx context.Context, i int) (err error) {
-				if err = s.open(batch[i]); err == nil && !done[i] {
-					err = work(ctx, s, batch[i])
-					done[i] = err == nil
-				}
-				return err
-			})
-		})
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// moveForward puts first the files that hold any of the names.
-func (u *update) moveForward(paths, names []string) {
-	var first, rest []string
-	for _, path := range paths {
-		text, err := u.texts.of(path)
-		if err == nil && slices.ContainsFunc(names, func(name string) bool {
-			_, word := profile.Split(name)
-			return strings.Contains(text.Content, word)
-		}) {
-			first = append(first, path)
-		} else {
-			rest = append(rest, path)
-		}
-	}
-	copy(paths[copy(paths, first):], rest)
-}
-
 // resolveFile emits a file's whole facts.
 func (u *update) resolveFile(ctx context.Context, s *session, path string) error {
 	d, err := u.read(ctx, s, path)
@@ -285,26 +225,4 @@ func (u *update) resolveFile(ctx context.Context, s *session, path string) error
 	u.mu.Unlock()
 	u.job.Emit(r.facts())
 	return nil
-}
-
-// each does some work for each number below n, with a few in flight at a time.
-func each(ctx context.Context, n, inFlight int, work func(ctx context.Context, i int) error) error {
-	group, ctx := errgroup.WithContext(ctx)
-	next := make(chan int, n)
-	for i := range n {
-		next <- i
-	}
-	close(next)
-	for range min(n, inFlight) {
-		group.Go(func() (err error) {
-			defer analysis.Recover(&err)
-			for i := range next {
-				if err := work(ctx, i); err != nil {
-					return err
-				}
-			}
-			return nil
-		})
-	}
-	return group.Wait()
 }
