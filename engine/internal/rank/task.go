@@ -37,7 +37,7 @@ func newTask(g *index.Graph, q Query) *task {
 }
 
 // Matches returns the few symbols that a task is most likely about, for when no change
-// says where to start.
+// says where to start. Size is no signal here, as a large match leaves no room for the next.
 func Matches(g *index.Graph, q Query) []index.ID {
 	const (
 		maxMatches = 3
@@ -48,7 +48,7 @@ func Matches(g *index.Graph, q Query) []index.ID {
 	for _, id := range t.candidates {
 		c := &Candidate{ID: id}
 		s := &c.Signals
-		s[Size], s[Aside] = size(g, id), flag(isAside(path.Dir(g.Ref(id).Path)))
+		s[Aside] = flag(isAside(path.Dir(g.Ref(id).Path)))
 		s[NotFunction], s[Test], s[Generated] = flag(!g.Kind(id).Callable()), flag(g.Is(id, index.TestCode)), flag(g.Is(id, index.Generated))
 		if t.best > 0 {
 			t.addText(&t.vector, id, s)
