@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"runtime"
 	"slices"
 	"sync"
 	"time"
@@ -139,6 +140,8 @@ func (s *stream) readLines() error {
 		} else if message := s.admit(line); message != nil {
 			select {
 			case s.messages <- message:
+				// Reading blocks this thread. The call starts sooner on it than on one that must first wake.
+				runtime.Gosched()
 			case <-s.ended:
 				return nil
 			}

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"sync"
 
 	"ripple/engine/internal/git"
 )
@@ -16,6 +17,7 @@ type Fence struct {
 	dir     string // where ripple was started
 	project string // empty if that is no project
 	allowed []string
+	notBare sync.Map // the roots that have passed checkNotBare
 }
 
 // NewFence returns the fence around the project of a folder.
@@ -44,7 +46,7 @@ func (f *Fence) Root(folder string) (string, error) {
 		if f.project == "" {
 			return "", fmt.Errorf("there is no project, as ripple was started in %s: start it in a repository, or name one with --repo DIR or --allow DIR", f.dir)
 		}
-		return f.project, git.CheckNotBare(f.project)
+		return f.project, f.checkNotBare(f.project)
 	}
 	if !filepath.IsAbs(folder) {
 		folder = filepath.Join(f.base(), folder)
@@ -67,7 +69,19 @@ func (f *Fence) Root(folder string) (string, error) {
 	if !canBeProject(top) {
 		return "", fmt.Errorf("%s is too wide to be a project: name a repository inside it", top)
 	}
-	return top, git.CheckNotBare(top)
+	return top, f.checkNotBare(top)
+}
+
+// checkNotBare looks at each root once, as that would be a sixth of a quick answer's time.
+func (f *Fence) checkNotBare(root string) error {
+	if _, ok := f.notBare.Load(root); ok {
+		return nil
+	}
+	err := git.CheckNotBare(root)
+	if err == nil {
+		f.notBare.Store(root, nil)
+	}
+	return err
 }
 
 func (f *Fence) base() string {
