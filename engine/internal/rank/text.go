@@ -3,6 +3,7 @@ package rank
 import (
 	"cmp"
 	"math"
+	"math/bits"
 	"slices"
 	"sync/atomic"
 
@@ -63,16 +64,31 @@ type similarity struct {
 	lengths lengths
 	seed    index.ID
 	vector  vector
-	filter  [1 << 13]bool // by a word's low bits: whether the seed may have it
+
+	// The seed's words are looked up for each word of every function, so they have a table
+	// of their own. It has a word's position, from 1, in the first free slot from its low bits on.
+	slots    []int32
+	rarities []float32 // by position
 }
 
 func newSimilarity(v *indexer.View, seed index.ID) *similarity {
 	s := &similarity{g: v.Graph, seed: seed, vector: newVector(v.Graph, v.Graph.Symbol(seed).Terms)}
 	s.lengths = indexer.Derive(v, func(v *indexer.View) lengths { return make(lengths, v.Graph.Len()) })
-	for _, term := range s.vector.terms {
-		s.filter[int(term.Word())%len(s.filter)] = true
+	s.slots = make([]int32, 32<<bits.Len(uint(len(s.vector.terms))))
+	for i, term := range s.vector.terms {
+		*s.slotOf(term), s.rarities = int32(i+1), append(s.rarities, s.vector.rarity(i))
 	}
 	return s
+}
+
+// slotOf returns the slot that holds a term's word, or else the free one where it belongs.
+func (s *similarity) slotOf(term index.Term) *int32 {
+	for at := term.Word() >> 1; ; at++ { // its lowest bit only says whether it is whole
+		slot := &s.slots[int(at)&(len(s.slots)-1)]
+		if *slot == 0 || s.vector.terms[*slot-1].Word() == term.Word() {
+			return slot
+		}
+	}
 }
 
 // A likeness is what a symbol's text shares with the seed's.
@@ -85,14 +101,11 @@ type likeness struct {
 
 func (s *similarity) compare(id index.ID) (l likeness) {
 	for _, term := range s.g.Symbol(id).Terms {
-		if !s.filter[int(term.Word())%len(s.filter)] {
+		i := *s.slotOf(term) - 1
+		if i < 0 {
 			continue
 		}
-		i, ok := s.vector.find(term)
-		if !ok {
-			continue
-		}
-		rarity := s.vector.rarity(i)
+		rarity := s.rarities[i]
 		if l.rareWords += rarity * rarity * rarity * rarity; term.Whole() {
 			l.rarestName = max(l.rarestName, rarity*rarity)
 		} else {
@@ -113,11 +126,20 @@ const maxScanned = 30_000
 // best returns up to n functions whose words are most like the seed's, in order.
 func (s *similarity) best(v *indexer.View, q Query, n int) []index.Match {
 	var matches []index.Match
+	var least float64 // of the n best so far
+	keepBest := func() {
+		if slices.SortFunc(matches, index.Match.Compare); len(matches) >= n {
+			matches, least = matches[:n], matches[n-1].Score
+		}
+	}
 	wantTests := s.g.Is(s.seed, index.TestCode)
 	consider := func(id index.ID) {
 		if id != s.seed && s.g.Kind(id).Callable() && (wantTests || !s.g.Is(id, index.TestCode)) {
-			if l := s.compare(id); l.cosine > 0 {
-				matches = append(matches, index.Match{ID: id, Score: float64(l.cosine)})
+			if cosine := float64(s.compare(id).cosine); cosine > 0 && cosine >= least {
+				matches = append(matches, index.Match{ID: id, Score: cosine})
+			}
+			if len(matches) == 2*n {
+				keepBest()
 			}
 		}
 	}
@@ -131,8 +153,8 @@ func (s *similarity) best(v *indexer.View, q Query, n int) []index.Match {
 			consider(match.ID)
 		}
 	}
-	slices.SortFunc(matches, index.Match.Compare)
-	return matches[:min(n, len(matches))]
+	keepBest()
+	return matches
 }
 
 // add gives a symbol, whose place is known, the signals of its text.
