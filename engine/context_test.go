@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"math/rand/v2"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -196,5 +198,21 @@ func TestAnInterfaceIsDeclaredWithTheMethodsInUse(t *testing.T) {
 		"b.go": "package m\ntype Binding interface {\n\tName() string\n\tBind()\n\tOther()\n}\n"})
 	if text := s.context(s.open(), ContextOptions{Symbols: []string{"A"}}); !strings.Contains(text, " type\ntype Binding interface {\n\tBind()\n…\n") {
 		t.Error(text)
+	}
+}
+
+func TestTheTextIndexChangesNoAnswer(t *testing.T) {
+	files := callers(5500)
+	files["retry.go"] = "package m\n\n// Tries again until the deadline.\nfunc retry() {}\n"
+	s := newSandbox(t, files)
+	s.commit()
+	e, options := s.open(), ContextOptions{Task: "ignores the deadline"}
+	before := s.context(e, options)
+	_, err := e.Index(t.Context(), Request{})
+	s.must(err)
+	built, err := filepath.Glob(filepath.Join(os.Getenv("RIPPLE_HOME"), "cache", "index", "*", "text*", "manifest"))
+	s.must(err)
+	if after := s.context(e, options); len(built) == 0 || after != before || !strings.Contains(after, ":retry 3-4 match") {
+		t.Errorf("with the indexes %q, the answer\n%s\nbecame\n%s", built, before, after)
 	}
 }

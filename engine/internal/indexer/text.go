@@ -53,8 +53,15 @@ func (ix *Indexer) buildInBackground(v *View) {
 	})
 }
 
+// fewSymbols is the number up to which a project has no text index. To score them all
+// takes under 2 ms, and to ask the index takes three times that.
+const fewSymbols = 5000
+
 // reopen opens the newest index, and reports whether it is time for a newer one.
 func (t *textIndex) reopen(v *View) (outdated bool) {
+	if v.Graph.Len() <= fewSymbols {
+		return false
+	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if path := t.series.Newest(); path != t.path {

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/sourcegraph/go-lsp"
+	"golang.org/x/sync/errgroup"
 
 	"ripple/engine/internal/analysis"
 	"ripple/engine/internal/profile"
@@ -148,6 +149,14 @@ func (u *update) outline(ctx context.Context, paths []string) error {
 	}
 	if !u.profile.OwnOutline {
 		return u.inBatches(ctx, paths, outline)
+	}
+	var starting errgroup.Group
+	defer starting.Wait() //nolint:errcheck // A failure comes again when the server is needed.
+	if u.session == nil && len(paths) > 0 {
+		starting.Go(func() (err error) {
+			defer analysis.Recover(&err)
+			return u.connect(ctx, u.texts)
+		})
 	}
 	return each(ctx, len(paths), filesInFlight, func(ctx context.Context, i int) error { return outline(ctx, nil, paths[i]) })
 }
