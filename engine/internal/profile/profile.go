@@ -103,6 +103,10 @@ type Profile struct {
 	// They are then opened one by one.
 	InFlight int
 
+	// FewOpen is set if the server keeps a whole project in memory for each open file's
+	// sake, and opens a file the more slowly the more are open.
+	FewOpen bool
+
 	// Adapt returns the text that the server is shown for a file. What the file holds
 	// must keep its lines and columns.
 	Adapt func(path string, text *source.Text) string

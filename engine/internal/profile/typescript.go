@@ -27,6 +27,7 @@ var typescript = &Profile{
 	Index:        []string{"index"},
 	Constructors: []string{"constructor"},
 	Structural:   true,
+	FewOpen:      true,
 }
 
 // looseConfig makes one program of a project that has no configuration.

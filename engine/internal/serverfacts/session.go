@@ -206,7 +206,7 @@ func (s *session) showing(path, text string, work func() error) error {
 
 // makeRoom closes files if too many are open. No question may be in flight.
 func (s *session) makeRoom() error {
-	if len(s.versions) < maxOpen {
+	if open := len(s.versions); open < batchSize || open < maxOpen && !s.profile.FewOpen {
 		return nil
 	}
 	s.places.Clear()
