@@ -14,7 +14,7 @@ func HeadMark(top string) string {
 	if !ok {
 		return ""
 	}
-	common := CommonDir(top)
+	common := sharedWith(dir)
 	head, _ := readPath("", filepath.Join(dir, "HEAD"), "")
 	mark := []byte(head)
 	if ref, ok := strings.CutPrefix(head, "ref: "); ok && filepath.IsLocal(ref) {

@@ -53,11 +53,16 @@ func CommonDir(top string) string {
 	if !ok {
 		return ""
 	}
-	if common, ok := readPath(dir, filepath.Join(dir, "commondir"), ""); ok {
-		dir = common
-	}
-	resolved, _ := filepath.EvalSymlinks(dir) // "" on failure
+	resolved, _ := filepath.EvalSymlinks(sharedWith(dir)) // "" on failure
 	return resolved
+}
+
+// sharedWith returns the folder that a working tree's own git folder takes its refs from.
+func sharedWith(dir string) string {
+	if common, ok := readPath(dir, filepath.Join(dir, "commondir"), ""); ok {
+		return common
+	}
+	return dir
 }
 
 // readPath reads a file that holds a path, which is relative to base.

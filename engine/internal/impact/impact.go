@@ -7,9 +7,9 @@ package impact
 
 import (
 	"cmp"
-	"slices"
 
 	"ripple/engine/internal/change"
+	"ripple/engine/internal/top"
 	"ripple/index"
 )
 
@@ -128,22 +128,11 @@ func (r *Result) Ranked(n int) []*Hit {
 	order := func(a, b *Hit) int {
 		return cmp.Or(tier(a)-tier(b), cmp.Compare(b.Score, a.Score), cmp.Compare(a.ID, b.ID))
 	}
-	n = min(n, len(r.Hits))
-
-	// Sorting whenever twice n have gathered keeps this linear for a short list.
-	best := make([]*Hit, 0, min(2*n, len(r.Hits)))
-	var cutoff *Hit
+	best := top.New(min(n, len(r.Hits)), order)
 	for i := range r.Hits {
-		if n == 0 || cutoff != nil && order(&r.Hits[i], cutoff) > 0 {
-			continue
-		}
-		if best = append(best, &r.Hits[i]); len(best) == 2*n {
-			slices.SortFunc(best, order)
-			best, cutoff = best[:n], best[n-1]
-		}
+		best.Add(&r.Hits[i])
 	}
-	slices.SortFunc(best, order)
-	return best[:n]
+	return best.Sorted()
 }
 
 // offer records a hit, unless its symbol has a better one.

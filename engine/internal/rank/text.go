@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 
 	"ripple/engine/internal/indexer"
+	"ripple/engine/internal/top"
 	"ripple/index"
 )
 
@@ -125,21 +126,12 @@ const maxScanned = 30_000
 
 // best returns up to n functions whose words are most like the seed's, in order.
 func (s *similarity) best(v *indexer.View, q Query, n int) []index.Match {
-	var matches []index.Match
-	var least float64 // of the n best so far
-	keepBest := func() {
-		if slices.SortFunc(matches, index.Match.Compare); len(matches) >= n {
-			matches, least = matches[:n], matches[n-1].Score
-		}
-	}
+	matches := top.New(n, index.Match.Compare)
 	wantTests := s.g.Is(s.seed, index.TestCode)
 	consider := func(id index.ID) {
 		if id != s.seed && s.g.Kind(id).Callable() && (wantTests || !s.g.Is(id, index.TestCode)) {
-			if cosine := float64(s.compare(id).cosine); cosine > 0 && cosine >= least {
-				matches = append(matches, index.Match{ID: id, Score: cosine})
-			}
-			if len(matches) == 2*n {
-				keepBest()
+			if l := s.compare(id); l.cosine > 0 {
+				matches.Add(index.Match{ID: id, Score: float64(l.cosine)})
 			}
 		}
 	}
@@ -153,8 +145,7 @@ func (s *similarity) best(v *indexer.View, q Query, n int) []index.Match {
 			consider(match.ID)
 		}
 	}
-	keepBest()
-	return matches
+	return matches.Sorted()
 }
 
 // add gives a symbol, whose place is known, the signals of its text.

@@ -154,12 +154,11 @@ func (s *Selection) addRelated(callers *callerLines) {
 		}
 		role := s.roleOf(c.ID)
 		p, spans := s.related(c.ID, role, depthOf(c.Candidate, role))
-		if s.left += refund; p != nil && s.take(p, s.left, spans) {
-			s.left -= refund
+		s.left += refund
+		taken := p != nil && s.take(p, s.left, spans)
+		if s.left -= refund; taken {
 			callers.update()
-			continue
-		}
-		if s.left, misses = s.left-refund, misses+1; misses == maxMisses {
+		} else if misses++; misses == maxMisses {
 			return
 		}
 	}

@@ -5,9 +5,9 @@ package serverfacts
 import (
 	"cmp"
 	"context"
-	"errors"
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 
@@ -43,12 +43,7 @@ func (u *update) inBatches(ctx context.Context, paths []string, work fileWork) (
 			return err
 		}
 		for _, path := range left {
-			err := u.withServer(ctx, u.texts, func(s *session) error {
-				if err := errors.Join(s.makeRoom(), s.open(path)); err != nil {
-					return err
-				}
-				return work(ctx, s, path)
-			})
+			err := u.withServer(ctx, u.texts, func(s *session) error { return u.workOn(ctx, s, []string{path}, work) })
 			if err == nil {
 				fatal = 0
 			} else if failure, fatal = err, fatal+1; fatal == maxFatal || !isServerFault(ctx, err) {
@@ -62,34 +57,45 @@ func (u *update) inBatches(ctx context.Context, paths []string, work fileWork) (
 // together does the work on a batch. If the server fails at that and a new one
 // starts, it returns the files that are left, as any of them may be the cause.
 func (u *update) together(ctx context.Context, batch []string, work fileWork) (left []string, err error) {
-	tried, done := false, make([]bool, len(batch))
+	var done sync.Map
+	tried := false
 	err = u.withServer(ctx, u.texts, func(s *session) error {
 		if tried {
 			return nil
 		}
 		tried = true
-		if err := s.makeRoom(); err != nil {
-			return err
-		}
-		if u.profile.InFlight == 0 {
-			if err := s.open(batch...); err != nil {
-				return err
+		return u.workOn(ctx, s, batch, func(ctx context.Context, s *session, path string) error {
+			err := work(ctx, s, path)
+			if err == nil {
+				done.Store(path, nil)
 			}
-		}
-		return each(ctx, len(batch), cmp.Or(u.profile.InFlight, filesInFlight), func(ctx context.Context, i int) (err error) {
-			if err = s.open(batch[i]); err == nil {
-				err = work(ctx, s, batch[i])
-			}
-			done[i] = err == nil
 			return err
 		})
 	})
-	for i, path := range batch {
-		if !done[i] {
+	for _, path := range batch {
+		if _, ok := done.Load(path); !ok {
 			left = append(left, path)
 		}
 	}
 	return left, err
+}
+
+// workOn opens some files, and does the work on each.
+func (u *update) workOn(ctx context.Context, s *session, paths []string, work fileWork) error {
+	if err := s.makeRoom(); err != nil {
+		return err
+	}
+	if u.profile.InFlight == 0 {
+		if err := s.open(paths...); err != nil {
+			return err
+		}
+	}
+	return each(ctx, len(paths), cmp.Or(u.profile.InFlight, filesInFlight), func(ctx context.Context, i int) error {
+		if err := s.open(paths[i]); err != nil {
+			return err
+		}
+		return work(ctx, s, paths[i])
+	})
 }
 
 // moveForward puts first the files that hold any of the names.

@@ -61,6 +61,9 @@ func (r *resolver) wasPassedOver(m *profile.Mention, absent map[string]bool) boo
 // absentImports returns the names that the file imports, and the server does not find.
 // An import inside a macro shows nothing, as the server may have passed over that too.
 func (r *resolver) absentImports() map[string]bool {
+	if !r.profile.PassesOver {
+		return nil
+	}
 	names := map[string]bool{}
 	for i := range r.doc.Mentions {
 		if m := &r.doc.Mentions[i]; m.Kind == index.Import && m.Place == profile.Bare && len(r.answers[i].places) == 0 && !r.doc.InMacro(m) {
