@@ -90,7 +90,7 @@ func load(series cache.Series) *generation {
 func loadFile(path string) *generation {
 	graph, data, err := index.Load(path)
 	g := &generation{graph: graph, path: path}
-	if err != nil || json.Unmarshal(data, &g.note) != nil || g.Version != cache.Version() {
+	if err != nil || json.Unmarshal(data, &g.note) != nil || g.Version != cache.Version {
 		return nil
 	}
 	return g

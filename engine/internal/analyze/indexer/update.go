@@ -244,7 +244,7 @@ const retryAfter = 30 * time.Second
 
 // generation links the facts as they are now.
 func (u *update) generation(joiner *join.Joiner) *generation {
-	g := &generation{note: note{cache.Version(), u.snapshot.Digest, u.content(), u.setup.key, true, nil, map[string]languageNote{}}}
+	g := &generation{note: note{cache.Version, u.snapshot.Digest, u.content(), u.setup.key, true, nil, map[string]languageNote{}}}
 	var files []*index.File
 	u.mu.Lock()
 	isFocused := u.focus != nil

@@ -1,40 +1,31 @@
 package cache
 
 import (
+	"math/rand/v2"
 	"os"
-	"runtime"
-	"runtime/debug"
-	"sync"
 
-	"ripple/engine/internal/base/checksum"
+	"github.com/cespare/xxhash/v2"
 )
 
-//go:generate go test -run TestAnalysisSum -update
+// Version decides whether a cache is kept: only the build of ripple that wrote one reads it.
+// It is read at the start, since an upgrade may replace the file of a server that is running.
+var Version = buildHash()
 
-// Version tells apart the builds of ripple whose facts may differ. A build from edited
-// source may not have its [analysisSum] yet, and so is like no other.
-var Version = sync.OnceValue(func() uint64 {
-	sum := checksum.String(analysisSum, runtime.Version())
-	if info, ok := debug.ReadBuildInfo(); ok {
-		for _, setting := range info.Settings {
-			switch {
-			case setting.Key == "CGO_ENABLED":
-				sum = checksum.String(sum, setting.Value)
-			case setting.Key == "vcs.modified" && setting.Value == "true":
-				sum = checksum.String(sum, programHead())
-			}
-		}
+// buildHash hashes the start of the running program, which holds Go's build ID.
+// A program that cannot read itself gets a value that matches no cache.
+func buildHash() uint64 {
+	program, err := os.Executable()
+	if err != nil {
+		return rand.Uint64()
 	}
-	return sum
-})
-
-// programHead returns the start of the running program, which on every system holds Go's build ID.
-func programHead() string {
+	file, err := os.Open(program)
+	if err != nil {
+		return rand.Uint64()
+	}
+	defer file.Close()
 	head := make([]byte, 32<<10)
-	program, _ := os.Executable() // on failure, so does the next step
-	if file, err := os.Open(program); err == nil {
-		defer file.Close()
-		_, _ = file.ReadAt(head, 0) // a shorter program leaves zeros
+	if _, err := file.ReadAt(head, 0); err != nil {
+		return rand.Uint64()
 	}
-	return string(head)
+	return xxhash.Sum64(head)
 }

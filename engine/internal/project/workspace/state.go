@@ -17,7 +17,7 @@ import (
 
 func (w *Workspace) stateFile() string { return filepath.Join(w.cacheDir, "files") }
 
-func stateSum(data []byte, key uint64) uint64 { return xxhash.Sum64(data) ^ cache.Version() ^ key }
+func stateSum(data []byte, key uint64) uint64 { return xxhash.Sum64(data) ^ cache.Version ^ key }
 
 // saveState stores the state. A failure costs the next process only time.
 func saveState(file string, key uint64, s state) {
