@@ -56,8 +56,7 @@ func tryInput(t *testing.T, archive *txtar.Archive) {
 		t.Fatal(err)
 	}
 
-	var output []byte
-	var listed map[string][]string
+	var answer impactAnswer
 	var routes []string
 	for line := range strings.Lines(string(archive.Comment)) {
 		verb, rest, _ := strings.Cut(strings.TrimSpace(line), " ")
@@ -67,13 +66,11 @@ func tryInput(t *testing.T, archive *txtar.Archive) {
 			routes = append(routes, rest)
 		case "impact":
 			args := slices.Concat([]string{verb}, arguments(rest), []string{"--limit", "100000", "--format", "json"})
-			output, _ = p.command(t, binary, args...).CombinedOutput() // --strict may fail it
-			listed = listedIn(t, output)
+			output, _ := p.command(t, binary, args...).CombinedOutput() // --strict may fail it
+			answer = readImpact(t, output)
 		default:
-			ids, known := listed[verb]
-			inside := regexp.MustCompile("^" + regexp.QuoteMeta(rest) + `([.:]|$)`)
-			if !known || slices.ContainsFunc(ids, inside.MatchString) == (verb == "reject" || verb == "unlisted" || verb == "spared") {
-				t.Errorf("%s %s does not hold of %v", verb, rest, ids)
+			if !answer.holds(t, verb, rest) {
+				t.Errorf("%s %s does not hold of\n%s", verb, rest, answer.text)
 			}
 		}
 	}
@@ -114,33 +111,67 @@ func arguments(line string) (args []string) {
 	return args
 }
 
-// listedIn returns the IDs of an answer that each kind of check looks at.
-func listedIn(t *testing.T, output []byte) map[string][]string {
-	type entry struct {
-		ID, Role string
-		Certain  bool
+// An impactAnswer holds the fields of an answer that the checks look at.
+type impactAnswer struct {
+	Symbols            []string
+	Impacted, Possible []listedSymbol
+	Tests              struct {
+		Cases      []listedSymbol
+		WholeSuite bool `json:"run_whole_suite"`
 	}
-	var answer struct {
-		Impacted, Possible []entry
-		Tests              struct{ Cases []entry }
-	}
-	if err := json.NewDecoder(strings.NewReader(string(output))).Decode(&answer); err != nil {
+	DirectUses json.RawMessage `json:"direct_uses"`
+	Coverage   struct{ Complete bool }
+
+	text string
+}
+
+type listedSymbol struct {
+	ID, Role string
+	Certain  bool
+}
+
+func readImpact(t *testing.T, output []byte) impactAnswer {
+	answer := impactAnswer{text: string(output)}
+	if err := json.NewDecoder(strings.NewReader(answer.text)).Decode(&answer); err != nil {
 		t.Fatalf("%v in\n%s", err, output)
 	}
-	ids := func(entries []entry, keep func(entry) bool) (ids []string) {
-		for _, e := range entries {
-			if keep == nil || keep(e) {
-				ids = append(ids, e.ID)
-			}
-		}
-		return ids
+	return answer
+}
+
+// holds reports whether one line of an input is true of the answer.
+func (a impactAnswer) holds(t *testing.T, verb, subject string) bool {
+	inside := regexp.MustCompile("^" + regexp.QuoteMeta(subject) + `([.:]|$)`).MatchString
+	var impacted, possible, test, certain bool
+	for _, s := range a.Impacted {
+		impacted = impacted || inside(s.ID) && s.Role != "callee"
 	}
-	impacted := ids(answer.Impacted, func(e entry) bool { return e.Role != "callee" })
-	tests, certain := ids(answer.Tests.Cases, nil), ids(answer.Tests.Cases, func(e entry) bool { return e.Certain })
-	possible := ids(answer.Possible, nil)
-	return map[string][]string{
-		"test": tests, "spared": tests, "certain": certain, "possible": possible,
-		"want": slices.Concat(impacted, tests), "maybe": slices.Concat(impacted, tests, possible),
-		"reject": slices.Concat(impacted, certain), "unlisted": slices.Concat(impacted, certain, possible),
+	for _, s := range a.Possible {
+		possible = possible || inside(s.ID)
 	}
+	for _, s := range a.Tests.Cases {
+		test = test || inside(s.ID)
+		certain = certain || inside(s.ID) && s.Certain
+	}
+	result, known := map[string]bool{
+		"want":     impacted || test,
+		"possible": possible,
+		"maybe":    impacted || test || possible,
+		"test":     test,
+		"certain":  certain,
+		"safe":     test || a.Tests.WholeSuite,
+		"spared":   !test,
+		"skipped":  !test && !a.Tests.WholeSuite,
+		"reject":   !impacted && !certain,
+		"unlisted": !impacted && !certain && !possible,
+		"changed":  slices.ContainsFunc(a.Symbols, inside),
+		"same":     !slices.Contains(a.Symbols, subject),
+		"site":     strings.Contains(string(a.DirectUses), subject+":"),
+		"nosite":   !strings.Contains(string(a.DirectUses), subject+":"),
+		"hidden":   !strings.Contains(a.text, subject),
+		"complete": a.Coverage.Complete,
+	}[verb]
+	if !known || a.text == "" {
+		t.Fatalf("%q is no check, or follows no question", verb)
+	}
+	return result
 }
