@@ -24,11 +24,14 @@ func NewFile(path, language string, text *source.Text) *index.File {
 
 // Describe completes symbols that have a name, a kind and the offsets of their
 // declarations: it fills in their lines, signatures, hashes and terms, and the file's
-// comments and strings.
+// comments and strings. It leaves a file that is already described as it is.
 //
 // The hashes ignore layout and comments. For the file's own symbol,
 // SignatureHash covers the imports, and CodeHash the other top-level code.
 func Describe(file *index.File, text *source.Text, code Code) {
+	if file.Symbols[0].Decls[0].StartLine > 0 {
+		return
+	}
 	d := describer{Code: code, text: cmp.Or(code.Only, text.Content)}
 	for _, symbol := range file.Symbols[1:] {
 		for _, decl := range symbol.Decls {
