@@ -126,7 +126,8 @@ func (q *query) addRemoved(ctx context.Context, set *change.Set, symbol string) 
 	}
 	found := false
 	for _, s := range since.Symbols {
-		if s.Kind == change.Removed && (s.Before == id || since.Before.FileOf(s.Before) == id) {
+		before, _ := s.Before.Get()
+		if s.Kind == change.Removed && (before == id || since.Before.FileOf(before) == id) {
 			if found, set.Before = true, since.Before; !slices.Contains(set.Symbols, s) {
 				set.Symbols = append(set.Symbols, s)
 			}

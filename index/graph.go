@@ -11,6 +11,23 @@ import (
 // within a file the order of the source, so they make a stable tie-break.
 type ID uint32
 
+// An Optional is an ID or none, which is its zero value. It cannot be used as an ID unchecked.
+type Optional struct{ successor ID }
+
+// Some returns the Optional that holds an ID.
+func Some(id ID) Optional { return Optional{id + 1} }
+
+// Get returns the ID, if there is one.
+func (o Optional) Get() (ID, bool) {
+	if o.successor == 0 {
+		return 0, false
+	}
+	return o.successor - 1, true
+}
+
+// IsNone reports whether there is no ID.
+func (o Optional) IsNone() bool { return o.successor == 0 }
+
 // An Edge sums up the uses between two symbols, as seen from one of them.
 type Edge struct {
 	Other ID

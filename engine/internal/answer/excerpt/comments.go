@@ -6,7 +6,7 @@ import (
 	"sort"
 	"strings"
 
-	"ripple/engine/internal/answer/indexed"
+	"ripple/engine/internal/lang"
 	"ripple/engine/internal/lang/lexer"
 	"ripple/index"
 )
@@ -18,8 +18,8 @@ type Comments struct {
 }
 
 // CommentsOf returns the comments of a symbol's file.
-func CommentsOf(v *indexed.View, id index.ID) Comments {
-	return Comments{v.Graph.Facts(id).Comments, v.Snapshot.Languages.OfSource(v.Graph.Ref(id).Path).Info().Syntax}
+func CommentsOf(languages *lang.Set, g *index.Graph, id index.ID) Comments {
+	return Comments{g.Facts(id).Comments, languages.OfSource(g.Ref(id).Path).Info().Syntax}
 }
 
 // A remark is a run of whole lines that hold nothing but comment.

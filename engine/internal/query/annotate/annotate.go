@@ -156,13 +156,17 @@ func Marks(ctx context.Context, ix *indexer.Indexer, v *indexed.View, wait index
 	}
 	marks := map[index.ID]string{}
 	for _, s := range set.Symbols {
+		id, exists := s.ID.Get()
+		if !exists {
+			continue
+		}
 		switch s.Kind {
 		case change.Added:
-			marks[s.ID] = "● new"
+			marks[id] = "● new"
 		case change.Signature:
-			marks[s.ID] = "● signature changed"
+			marks[id] = "● signature changed"
 		default:
-			marks[s.ID] = "● changed"
+			marks[id] = "● changed"
 		}
 	}
 	memoOf(v).changes.Store(&changes{head, marks})

@@ -49,7 +49,7 @@ func describe(r *impact.Result, hit *impact.Hit) string {
 	role := hit.Role.String()
 	switch {
 	case hit.Role == impact.Transitive:
-		role = "via " + name(r.ViaRef(hit))
+		role = "via " + name(r.ViaRef(hit.Link))
 	case hit.Foreign:
 		role = "possible " + role
 	}

@@ -30,22 +30,19 @@ const (
 	Rerouted   Kind = "rerouted"   // it is an endpoint that is gone, or has another path or method
 )
 
-// None is the ID of a symbol in the graph that lacks it.
-const None = ^index.ID(0)
-
-// A Symbol is one changed symbol.
+// A Symbol is one changed symbol. It is in at least one of the two graphs.
 type Symbol struct {
 	Ref    index.Ref
 	Kind   Kind
-	ID     index.ID // in the present graph
-	Before index.ID // in Set.Before
+	ID     index.Optional // in the present graph
+	Before index.Optional // in Set.Before
 
 	Widened bool // its signature has changed, but every call that fitted it still does
 }
 
 // NamedSymbol returns a symbol that is asked about, and so has no past.
 func NamedSymbol(g *index.Graph, id index.ID) Symbol {
-	return Symbol{Ref: g.Ref(id), Kind: Named, ID: id, Before: None}
+	return Symbol{Ref: g.Ref(id), Kind: Named, ID: index.Some(id)}
 }
 
 // Breaking reports whether the symbol's users may no longer compile.
@@ -94,11 +91,20 @@ func (s *Set) Name(g *index.Graph, id index.ID) {
 func (s *Set) IDs() map[index.ID]bool {
 	ids := make(map[index.ID]bool, len(s.Symbols))
 	for _, symbol := range s.Symbols {
-		if symbol.ID != None {
-			ids[symbol.ID] = true
+		if id, exists := symbol.ID.Get(); exists {
+			ids[id] = true
 		}
 	}
 	return ids
+}
+
+// Latest returns a changed symbol in the present graph or, if it is gone, in that from before.
+func (s *Set) Latest(present *index.Graph, symbol Symbol) (*index.Graph, index.ID) {
+	if id, exists := symbol.ID.Get(); exists {
+		return present, id
+	}
+	id, _ := symbol.Before.Get()
+	return s.Before, id
 }
 
 // File returns a changed file.

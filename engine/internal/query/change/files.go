@@ -111,7 +111,7 @@ func Compare(ctx context.Context, ix *indexer.Indexer, v *indexed.View, differen
 	c.addRebound()
 	if !v.Indexing && !s.Indexing {
 		for _, id := range routes.Lost(s.Before, v.Graph) {
-			c.add(s.Before.Ref(id), Rerouted, None, id)
+			c.addGone(Rerouted, id)
 		}
 	}
 	return s, nil

@@ -31,7 +31,7 @@ func (c *comparison) addEmbedders(file string) (found bool) {
 		for name := file; name != "."; name = path.Dir(name) { // a folder embeds all below it
 			if ok, _ := path.Match(c.after.Ref(pattern).Name, name); ok {
 				for _, edge := range c.after.Users(pattern) {
-					c.add(c.after.Ref(edge.Other), Embedded, edge.Other, None)
+					c.addPresent(Embedded, edge.Other)
 				}
 				found = true
 			}
@@ -105,7 +105,7 @@ func (c *comparison) addImported(dependency, separator string) (found bool) {
 		ref := c.after.Ref(id)
 		rest, ok := strings.CutPrefix(strings.ToLower(ref.Name), strings.ToLower(dependency))
 		if ok && (rest == "" || strings.HasPrefix(rest, separator)) {
-			c.add(ref, Dependency, id, None)
+			c.addPresent(Dependency, id)
 			found = true
 		}
 	}

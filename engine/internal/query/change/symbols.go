@@ -28,11 +28,26 @@ func newComparison(s *Set, v *indexed.View) *comparison {
 	}
 }
 
+// add lists a symbol that is in both graphs.
 func (c *comparison) add(ref index.Ref, kind Kind, id, before index.ID) {
-	if !c.listed[ref] {
-		c.listed[ref] = true
-		widened := kind == Signature && c.isWidened(id, before)
-		c.Symbols = append(c.Symbols, Symbol{Ref: ref, Kind: kind, ID: id, Before: before, Widened: widened})
+	widened := kind == Signature && c.isWidened(id, before)
+	c.list(Symbol{Ref: ref, Kind: kind, ID: index.Some(id), Before: index.Some(before), Widened: widened})
+}
+
+// addPresent lists a symbol that has no past to be compared with.
+func (c *comparison) addPresent(kind Kind, id index.ID) {
+	c.list(Symbol{Ref: c.after.Ref(id), Kind: kind, ID: index.Some(id)})
+}
+
+// addGone lists a symbol that is only in the graph from before.
+func (c *comparison) addGone(kind Kind, before index.ID) {
+	c.list(Symbol{Ref: c.Before.Ref(before), Kind: kind, Before: index.Some(before)})
+}
+
+func (c *comparison) list(symbol Symbol) {
+	if !c.listed[symbol.Ref] {
+		c.listed[symbol.Ref] = true
+		c.Symbols = append(c.Symbols, symbol)
 	}
 }
 
@@ -51,7 +66,7 @@ func (c *comparison) compareSource(path string) bool {
 	if existed {
 		for id := range c.Before.Siblings(then) {
 			if _, kept := c.forward(id); !kept {
-				c.add(c.Before.Ref(id), Removed, None, id)
+				c.addGone(Removed, id)
 			}
 		}
 	}
@@ -62,7 +77,7 @@ func (c *comparison) compareSource(path string) bool {
 func (c *comparison) addWhole(path string) {
 	if file, ok := c.after.Lookup(index.Ref{Path: path}); ok {
 		for id := range c.after.Siblings(file) {
-			c.add(c.after.Ref(id), Named, id, None)
+			c.addPresent(Named, id)
 		}
 	}
 }
@@ -79,7 +94,7 @@ func (c *comparison) compareSymbol(id index.ID) {
 	before, existed := c.back(id)
 	if !existed {
 		if now.Kind != index.KindFile || len(c.after.Facts(id).Symbols) == 1 {
-			c.add(ref, Added, id, None)
+			c.addPresent(Added, id)
 		}
 		return
 	}

@@ -8,11 +8,13 @@ package impact
 import (
 	"cmp"
 	"math"
+	"slices"
 
 	"ripple/engine/internal/answer/coverage"
 	"ripple/engine/internal/answer/indexed"
 	"ripple/engine/internal/base/top"
 	"ripple/engine/internal/lang"
+	"ripple/engine/internal/lang/syntax"
 	"ripple/engine/internal/query/change"
 	"ripple/index"
 )
@@ -33,29 +35,49 @@ func (r Role) String() string {
 	return [...]string{"caller", "reference", "implementation", "callee", "transitive"}[r]
 }
 
-// A Hit is one impacted symbol.
-type Hit struct {
-	ID    index.ID
-	Via   index.ID // the symbol through which it is reached, or change.None if that is removed
-	Base  index.ID // the method that it names, if it reaches Via by dispatch; else change.None
-	Seed  int32    // the index of the changed symbol that it leads back to
+// A Link ties a hit to one symbol through which it is reached.
+type Link struct {
+	Via   index.Optional // that symbol, unless it is removed
+	Base  index.Optional // the method that the hit names, if it reaches Via by dispatch
+	Seed  int32          // the index of the changed symbol that it leads back to
 	Depth int32
 	Score float32 // up to 100
 	Kinds index.UseKind
 	Role  Role
 
-	Test    bool
 	Foreign bool // it reaches Via only through an interface from outside the project
-	Changed bool // it is itself part of the change
-	Broken  bool // it depends on a signature that is changed or gone, and has not been changed itself
+	Wraps   bool // the hit is a decorator whose wrapper calls Via
+	Broken  bool // the signature of Via is changed or gone, and the hit has not been changed itself
 	Past    bool // its use is in the graph from before the change
 
-	spreads bool // its own users are impacted
+	alsoPast bool // it has uses in both graphs
 }
 
-// Wraps reports whether the hit is a decorator whose wrapper calls the changed symbol.
-func (h *Hit) Wraps() bool {
-	return h.Role == Caller && !h.spreads && h.Kinds&handed == index.Decorate
+// isDirectUse reports whether the hit's own code depends on a changed symbol.
+func (l *Link) isDirectUse() bool { return l.Depth == 1 && l.Role < Callee }
+
+// isBetter reports whether a link says more of its hit than another does.
+func (l *Link) isBetter(other *Link) bool {
+	switch {
+	case l.Foreign != other.Foreign:
+		return other.Foreign
+	case l.Broken != other.Broken:
+		return l.Broken
+	case l.Role != other.Role:
+		return l.Role < other.Role
+	}
+	return l.Depth <= other.Depth && l.Score > other.Score
+}
+
+// A Hit is one impacted symbol, with the best of its links. [Result.Links] has the others.
+type Hit struct {
+	ID index.ID
+	Link
+
+	Test    bool
+	Changed bool // it is itself part of the change
+
+	spreads bool // its own users are impacted
 }
 
 // A Result is the impact of a change.
@@ -72,8 +94,12 @@ type Result struct {
 	slots     slots // 1 + the index of each symbol's hit, or 0
 	seeds     map[index.ID]bool
 
-	targetSets [2]*targets // see directTargets
-	viaTargets map[index.ID]*targets
+	links map[index.ID][]Link // of the direct users, in the order of the changed symbols
+
+	// What the search for sites has worked out.
+	viaTargets map[index.ID]targets
+	seedUsers  map[index.ID]*user
+	documents  map[string]*syntax.Document
 }
 
 // Of returns the impact of a change on the graph that it led to.
@@ -109,7 +135,11 @@ func Direct(g *index.Graph, languages *lang.Set, c *change.Set) *Result {
 }
 
 func newResult(g *index.Graph, languages *lang.Set, c *change.Set) *Result {
-	return &Result{Graph: g, Change: c, languages: languages, Hits: make([]Hit, 0, 128), slots: newSlots(g), seeds: c.IDs()}
+	return &Result{
+		Graph: g, Change: c, Hits: make([]Hit, 0, 128),
+		languages: languages, slots: newSlots(g), seeds: c.IDs(), links: map[index.ID][]Link{},
+		viaTargets: map[index.ID]targets{}, seedUsers: map[index.ID]*user{}, documents: map[string]*syntax.Document{},
+	}
 }
 
 // reaches reports whether the result holds the hits at a depth.
@@ -128,12 +158,30 @@ func (r *Result) Hit(id index.ID) *Hit {
 	return nil
 }
 
-// ViaRef returns the symbol through which a hit is reached.
-func (r *Result) ViaRef(hit *Hit) index.Ref {
-	if hit.Via == change.None {
-		return r.Change.Symbols[hit.Seed].Ref
+// Links returns the links of a hit, its own first. A direct user has one to each changed symbol that it uses.
+func (r *Result) Links(hit *Hit) []Link {
+	if !hit.isDirectUse() {
+		return []Link{hit.Link}
 	}
-	return r.Graph.Ref(hit.Via)
+	links := slices.DeleteFunc(slices.Clone(r.links[hit.ID]), func(l Link) bool { return l.Foreign != hit.Foreign })
+	slices.SortStableFunc(links, func(a, b Link) int {
+		switch {
+		case a.isBetter(&b):
+			return -1
+		case b.isBetter(&a):
+			return 1
+		}
+		return 0
+	})
+	return links
+}
+
+// ViaRef returns the symbol to which a link leads.
+func (r *Result) ViaRef(link Link) index.Ref {
+	if via, exists := link.Via.Get(); exists {
+		return r.Graph.Ref(via)
+	}
+	return r.Change.Symbols[link.Seed].Ref
 }
 
 // Coverage returns the gaps of a view that could change the result.
@@ -181,7 +229,7 @@ func (r *Result) Ranked(n int) []*Hit {
 	return best.Sorted()
 }
 
-// offer records a hit, unless its symbol has a better one.
+// offer records a hit. If its symbol has one already, that keeps the better link.
 func (r *Result) offer(hit Hit) {
 	hit.Test, hit.Changed = r.Graph.Is(hit.ID, index.TestCode), r.seeds[hit.ID]
 	if hit.Changed && hit.Role >= Callee {
@@ -189,17 +237,34 @@ func (r *Result) offer(hit Hit) {
 	} else if hit.Changed {
 		hit.Score, hit.Broken = hit.Score*alreadyChanged, false
 	}
+	if r.links != nil && hit.isDirectUse() {
+		r.keepLink(hit.ID, hit.Link)
+	}
 	old := r.Hit(hit.ID)
 	if old == nil {
 		r.Hits = append(r.Hits, hit)
 		r.slots.set(hit.ID, int32(len(r.Hits)))
 		return
 	}
-	spreads, broken := old.spreads || hit.spreads, old.Broken || hit.Broken
-	if old.Foreign && !hit.Foreign || old.Foreign == hit.Foreign && (hit.Role < old.Role || hit.Role == old.Role && hit.Depth <= old.Depth && hit.Score > old.Score) {
-		*old = hit
+	if hit.isBetter(&old.Link) {
+		old.Link = hit.Link
 	}
-	old.spreads, old.Broken = spreads, broken
+	old.spreads = old.spreads || hit.spreads
+}
+
+// keepLink keeps a direct user's best link to each changed symbol. They come one symbol after another.
+func (r *Result) keepLink(id index.ID, link Link) {
+	links := r.links[id]
+	if len(links) == 0 || links[len(links)-1].Seed != link.Seed {
+		r.links[id] = append(links, link)
+		return
+	}
+	last := &links[len(links)-1]
+	inBoth := last.alsoPast || last.Past != link.Past
+	if link.isBetter(last) {
+		*last = link
+	}
+	last.alsoPast = inBoth
 }
 
 // slots holds a number for each ID. Most impacts touch a small part of a large graph, so

@@ -10,7 +10,6 @@ import (
 	"slices"
 
 	"ripple/engine/internal/lang"
-	"ripple/engine/internal/query/change"
 	"ripple/engine/internal/query/suite"
 	"ripple/index"
 )
@@ -22,13 +21,20 @@ type node = index.ID
 type link struct {
 	to     node
 	guess  guess
-	chance float32  // that it does, if it is run itself
-	needs  index.ID // the type that a test must make to go this way, or one of the two below
+	chance float32 // that it does, if it is run itself
+	needs  need
 }
 
-const (
-	nothing   = change.None
-	noRequest = change.None - 1 // the test requests no endpoint that is known
+// A need is what must be true of a test for it to follow a link.
+type need struct {
+	makes     index.Optional // it makes a value of this type
+	noRequest bool           // it requests no endpoint that is known
+}
+
+// The needs that name no type.
+var (
+	nothing   = need{}
+	noRequest = need{noRequest: true}
 )
 
 // A guess is why a link may hold, if no resolved use says that it does.
@@ -119,7 +125,7 @@ func (f *linkFinder) addTests(tests []int, why guess) {
 }
 
 // addUsers adds those of a target, which stands for the symbol with some chance.
-func (f *linkFinder) addUsers(target index.ID, kinds index.UseKind, why guess, chance float32, needs index.ID) {
+func (f *linkFinder) addUsers(target index.ID, kinds index.UseKind, why guess, chance float32, needs need) {
 	for _, edge := range f.g.Users(target) {
 		switch {
 		case edge.Kinds&kinds == 0, f.g.Kind(edge.Other) == index.KindFile && f.isPassive(target, edge):
@@ -176,7 +182,7 @@ func (f *linkFinder) find() {
 	}
 	receiver := nothing
 	if g.Kind(parent) == index.KindType {
-		receiver = parent
+		receiver = need{makes: index.Some(parent)}
 	}
 	isImplicit := f.addDispatch(receiver) || g.Is(id, index.Implicit) || f.mayBeForLibrary()
 	f.addNamesakes(receiver)
@@ -243,7 +249,7 @@ func (f *linkFinder) mayBeForLibrary() bool {
 }
 
 // addDispatch adds the users of what the symbol overrides, and reports whether any of that is foreign.
-func (f *linkFinder) addDispatch(receiver index.ID) (hasForeign bool) {
+func (f *linkFinder) addDispatch(receiver need) (hasForeign bool) {
 	for _, base := range overridden(f.g, f.id) {
 		if isForeign(f.g, base) {
 			hasForeign = true
@@ -255,12 +261,12 @@ func (f *linkFinder) addDispatch(receiver index.ID) (hasForeign bool) {
 	return hasForeign
 }
 
-func (f *linkFinder) addNamesakes(receiver index.ID) {
+func (f *linkFinder) addNamesakes(receiver need) {
 	ref := f.g.Ref(f.id)
 	if f.g.Kind(f.id) == index.KindConstructor && f.g.Is(f.id, index.Implicit) { // all have one name, and its type says more
 		return
 	}
-	byName := func(space, name string, why guess, needs index.ID) {
+	byName := func(space, name string, why guess, needs need) {
 		if outside, ok := f.g.Lookup(index.Ref{Path: space, Name: name}); ok {
 			f.addUsers(outside, reaching, why, 1, needs)
 		}

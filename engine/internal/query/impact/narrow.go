@@ -16,7 +16,7 @@ type testSet = *big.Int
 type narrower struct {
 	*linker
 	all    testSet
-	able   map[index.ID]testSet
+	able   map[need]testSet
 	effort int // what is left, in links; without any, every test is taken to be able
 }
 
@@ -24,12 +24,12 @@ func newNarrower(l *linker) *narrower {
 	const effort = 3_000_000
 	one := big.NewInt(1)
 	all := new(big.Int).Lsh(one, uint(len(l.Tests)))
-	return &narrower{linker: l, all: all.Sub(all, one), able: map[index.ID]testSet{}, effort: effort}
+	return &narrower{linker: l, all: all.Sub(all, one), able: map[need]testSet{}, effort: effort}
 }
 
 // spread returns the tests that some links lead to, by a way whose needs they all meet. It
 // leaves out the links that need one thing, and is false if the effort runs out.
-func (n *narrower) spread(starts []link, without index.ID) (testSet, bool) {
+func (n *narrower) spread(starts []link, without need) (testSet, bool) {
 	var (
 		found   = new(big.Int)
 		allowed = map[node]testSet{}
@@ -91,25 +91,25 @@ func (n *narrower) either(a, b testSet) testSet {
 }
 
 // meeting returns the tests that may meet a need.
-func (n *narrower) meeting(need index.ID) testSet {
-	if set, ok := n.able[need]; ok {
+func (n *narrower) meeting(want need) testSet {
+	if set, ok := n.able[want]; ok {
 		return set
 	}
-	n.able[need] = n.all // for as long as it is not known
-	if need == noRequest {
-		if set, ok := n.spread(n.requests(), need); ok {
-			n.able[need] = set.AndNot(n.all, set)
+	n.able[want] = n.all // for as long as it is not known
+	if typ, isType := want.makes.Get(); !isType {
+		if set, ok := n.spread(n.requests(), want); ok {
+			n.able[want] = set.AndNot(n.all, set)
 		}
-	} else if m := n.makersOf(need); m.isAll {
+	} else if m := n.makersOf(typ); m.isAll {
 		var starts []link
 		for _, id := range m.code {
-			starts = append(starts, link{to: id, needs: nothing})
+			starts = append(starts, link{to: id})
 		}
-		if set, ok := n.spread(starts, need); ok && set.Cmp(n.all) != 0 {
-			n.able[need] = set
+		if set, ok := n.spread(starts, want); ok && set.Cmp(n.all) != 0 {
+			n.able[want] = set
 		}
 	}
-	return n.able[need]
+	return n.able[want]
 }
 
 // requests returns links to the test code that requests any endpoint.
@@ -117,7 +117,7 @@ func (n *narrower) requests() (links []link) {
 	for route := range n.g.Space(index.Routes) {
 		for _, edge := range n.g.Users(route) {
 			if edge.Kinds&index.Call != 0 && n.g.Is(edge.Other, index.TestCode) && !n.g.Is(edge.Other, index.Implicit|index.SetUp) {
-				links = append(links, link{to: edge.Other, needs: nothing})
+				links = append(links, link{to: edge.Other})
 			}
 		}
 	}

@@ -22,7 +22,8 @@ import (
 func Needs(v *indexed.View, c *change.Set, steps int) (focus analysis.Focus, ok bool) {
 	n := needs{View: v, wirings: indexed.Derive(v, newWirings), isDeep: steps > 1}
 	for _, seed := range c.Symbols {
-		if !n.addUsers(seed.ID) || !n.addBody(seed.ID) {
+		id, exists := seed.ID.Get()
+		if !exists || !n.addUsers(id) || !n.addBody(id) {
 			return focus, false
 		}
 	}

@@ -5,7 +5,6 @@ package impact
 import (
 	"slices"
 
-	"ripple/engine/internal/query/change"
 	"ripple/engine/internal/query/routes"
 	"ripple/index"
 )
@@ -15,9 +14,9 @@ func (d direct) addRequests() {
 	for _, edge := range d.g.Users(d.id) {
 		switch {
 		case edge.Kinds&index.Call != 0 && (d.forward == nil || !d.hasMoved(edge.Other)):
-			d.add(edge, Caller, callerScore, change.None, true)
+			d.add(edge, Caller, callerScore, true)
 		case edge.Kinds&index.Write != 0 && d.forward == nil:
-			d.add(edge, Implementation, implementationScore, change.None, false)
+			d.add(edge, Implementation, implementationScore, false)
 		}
 	}
 }
@@ -39,8 +38,16 @@ func (d direct) onlyRequests(edge index.Edge) bool {
 	if edge.Kinds&(index.Call|index.Indirect|index.Enclosed) == 0 || routes.Is(d.g, d.id) {
 		return false
 	}
-	sites := usesOf(d.g, edge.Other, only(d.seed.Ref, written))
-	return len(sites) > 0 && !slices.ContainsFunc(sites, func(s Site) bool { return s.Origin != index.ByRoute })
+	requests := false
+	for use := range d.g.Places(edge.Other) {
+		if use.To == d.seed.Ref && use.Kind&written != 0 {
+			if use.Origin != index.ByRoute {
+				return false
+			}
+			requests = true
+		}
+	}
+	return requests
 }
 
 // Routes returns the endpoints that the change reaches.

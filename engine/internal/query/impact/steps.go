@@ -6,7 +6,6 @@ import (
 	"iter"
 	"slices"
 
-	"ripple/engine/internal/query/change"
 	"ripple/index"
 )
 
@@ -26,7 +25,6 @@ const (
 // method that it overrides.
 type way struct {
 	target index.ID
-	base   index.ID      // the target, or change.None if that is the symbol itself
 	kinds  index.UseKind // the uses of the target that count
 }
 
@@ -34,11 +32,11 @@ type way struct {
 // outside the project lead to too much, and are left out unless they are asked for.
 func ways(g *index.Graph, id index.ID, foreign bool) iter.Seq[way] {
 	return func(yield func(way) bool) {
-		if !yield(way{id, change.None, reaching}) {
+		if !yield(way{id, reaching}) {
 			return
 		}
 		for _, base := range overridden(g, id) {
-			if (foreign || !isForeign(g, base)) && !yield(way{base, base, dispatched}) {
+			if (foreign || !isForeign(g, base)) && !yield(way{base, dispatched}) {
 				return
 			}
 		}

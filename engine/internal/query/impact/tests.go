@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"ripple/engine/internal/lang"
-	"ripple/engine/internal/query/change"
 	"ripple/engine/internal/query/suite"
 	"ripple/index"
 )
@@ -39,8 +38,8 @@ type Tests struct {
 
 // A trail says how a search came to a node.
 type trail struct {
-	from   node  // change.None at the start
-	depth  int32 // plus one, so that zero means not reached
+	from   index.Optional // the node before, unless this is the start
+	depth  int32          // plus one, so that zero means not reached
 	chance float32
 	guess  guess
 }
@@ -73,26 +72,39 @@ func (r *Result) Tests(s *suite.Suite) *Tests {
 func (t *Tests) starts() (links []link) {
 	r := t.result
 	for _, seed := range r.Change.Symbols {
-		if seed.ID != change.None {
-			links = append(links, link{seed.ID, resolved, 1, nothing})
+		if id, exists := seed.ID.Get(); exists {
+			links = append(links, link{id, resolved, 1, nothing})
 		}
 	}
 	for i := range r.Hits {
 		hit := &r.Hits[i]
-		isDirect := hit.Role != Callee && (hit.Via == change.None || r.seeds[hit.Via])
-		if isLinked := hit.Base != change.None && !hit.Past; hit.spreads && isDirect && !isLinked && !t.onlyChecks(hit) {
+		if hit.spreads && slices.ContainsFunc(r.Links(hit), func(l Link) bool { return t.isStart(hit.ID, l) }) {
 			links = append(links, link{hit.ID, resolved, t.chanceOf(index.Edge{Other: hit.ID, Kinds: hit.Kinds}), nothing})
 		}
 	}
 	return links
 }
 
-// onlyChecks reports whether a direct hit is top-level code that only checks a method which still fits.
-func (t *Tests) onlyChecks(hit *Hit) bool {
-	if t.g.Kind(hit.ID) != index.KindFile || hit.Past || hit.Via == change.None || !t.g.Kind(hit.Via).Callable() {
+// isStart reports whether the search must start from a user, for the sake of one of its links.
+func (t *Tests) isStart(user index.ID, l Link) bool {
+	via, exists := l.Via.Get()
+	switch {
+	case l.Role == Callee || exists && !t.result.seeds[via]:
+		return false
+	case l.Past || !exists:
+		return true
+	}
+	return l.Base.IsNone() && !t.onlyChecks(user, via)
+}
+
+// onlyChecks reports whether a user is top-level code that only checks a method which still fits.
+func (t *Tests) onlyChecks(user, method index.ID) bool {
+	if t.g.Kind(user) != index.KindFile || !t.g.Kind(method).Callable() {
 		return false
 	}
-	return !slices.ContainsFunc(t.g.Users(hit.Via), func(edge index.Edge) bool { return edge.Other == hit.ID && !t.isPassive(hit.Via, edge) })
+	return !slices.ContainsFunc(t.g.Users(method), func(edge index.Edge) bool {
+		return edge.Other == user && !t.isPassive(method, edge)
+	})
 }
 
 // findSure follows the hits, and goes on from them to the tests that they are or set up.
@@ -100,8 +112,8 @@ func (t *Tests) findSure() {
 	t.sure = make([]trail, t.nodes())
 	var reached []node
 	for _, seed := range t.result.Change.Symbols {
-		if seed.ID != change.None {
-			t.sure[seed.ID], reached = trail{from: change.None, depth: 1}, append(reached, seed.ID)
+		if id, exists := seed.ID.Get(); exists {
+			t.sure[id], reached = trail{depth: 1}, append(reached, id)
 		}
 	}
 	for i := range t.result.Hits {
@@ -112,7 +124,7 @@ func (t *Tests) findSure() {
 	for _, from := range reached {
 		for _, l := range t.linksOf(from) {
 			if _, isTest := t.testOf(l.to); isTest && l.guess == resolved && t.sure[l.to].depth == 0 {
-				t.sure[l.to] = trail{from: from, depth: t.sure[from].depth + 1}
+				t.sure[l.to] = trail{from: index.Some(from), depth: t.sure[from].depth + 1}
 			}
 		}
 	}
@@ -138,7 +150,7 @@ func (t *Tests) findLikely(starts []link) {
 		next, _ := heap.Pop(&queue).(link)
 		if from := t.likely[next.to]; from.chance == next.chance {
 			for _, l := range t.linksOf(next.to) {
-				offer(l.to, trail{from: next.to, depth: from.depth + 1, chance: from.chance * l.chance, guess: l.guess})
+				offer(l.to, trail{from: index.Some(next.to), depth: from.depth + 1, chance: from.chance * l.chance, guess: l.guess})
 			}
 		}
 	}
@@ -170,22 +182,22 @@ func (t *Tests) Path(test Test) []Step {
 	}
 	how := trails[t.g.Len()+test.Number]
 	steps := []Step{{test.Ref, guesses[how.guess].text}}
-	if how.from == test.Decl && how.guess == resolved && !test.Example { // the test is that symbol
+	if how.from == index.Some(test.Decl) && how.guess == resolved && !test.Example { // the test is that symbol
 		steps = nil
 	}
-	for id := how.from; ; id = how.from {
-		if how = trails[id]; how.depth == 0 { // a hit that is on the way, but does not spread
-			how = trail{from: r.Hit(id).Via, depth: r.Hit(id).Depth + 1}
+	for id, goesOn := how.from.Get(); goesOn; id, goesOn = how.from.Get() {
+		how = trails[id]
+		hit := r.Hit(id)
+		if how.depth == 0 && hit != nil { // it is on the way, but does not spread
+			how = trail{from: hit.Via, depth: hit.Depth + 1}
 		}
-		if steps = append(steps, Step{t.g.Ref(id), guesses[how.guess].text}); len(steps) == 1 {
+		steps = append(steps, Step{t.g.Ref(id), guesses[how.guess].text})
+		if len(steps) == 1 {
 			steps[0].Ref = test.Ref
 		}
-		switch {
-		case how.from != change.None:
-		case how.depth > 1:
-			return append(steps, Step{Ref: r.ViaRef(r.Hit(id))})
-		default:
-			return steps
+		if how.from.IsNone() && how.depth > 1 { // it leads to a symbol that is gone
+			steps = append(steps, Step{Ref: r.ViaRef(hit.Link)})
 		}
 	}
+	return steps
 }

@@ -43,18 +43,19 @@ func (r *Result) weight(g *index.Graph, edge index.Edge) float32 {
 func (r *Result) addDirect() {
 	var forward func(index.ID) (index.ID, bool)
 	for i, seed := range r.Change.Symbols {
-		if seed.ID != change.None && seed.Kind != change.Hidden {
-			d := direct{r, r.Graph, seed, seed.ID, int32(i), nil}
+		if id, exists := seed.ID.Get(); exists && seed.Kind != change.Hidden {
+			d := direct{r, r.Graph, seed, id, int32(i), nil}
 			d.addUsers()
 			d.addRelatives()
+			d.addIncomplete()
 			d.addCallees()
 			d.addBuilders()
 		}
-		if seed.Breaking() {
+		if before, existed := seed.Before.Get(); existed && seed.Breaking() {
 			if forward == nil {
 				forward = change.Translator(r.Change.Before, r.Graph)
 			}
-			d := direct{r, r.Change.Before, seed, seed.Before, int32(i), forward}
+			d := direct{r, r.Change.Before, seed, before, int32(i), forward}
 			d.addUsers()
 			d.addRelatives()
 		}
@@ -72,27 +73,33 @@ type direct struct {
 	forward func(index.ID) (index.ID, bool) // nil in the present graph
 }
 
-func (d direct) add(edge index.Edge, role Role, score float32, base index.ID, spreads bool) {
-	hit := Hit{
-		ID: edge.Other, Via: d.seed.ID, Base: base, Seed: d.number, Depth: 1, Score: score * d.weight(d.g, edge),
-		Kinds: edge.Kinds, Role: role, Foreign: base != change.None && isForeign(d.g, base), spreads: spreads,
-	}
+func (d direct) add(edge index.Edge, role Role, score float32, spreads bool) {
+	d.addLink(edge, Link{Role: role, Score: score}, spreads)
+}
+
+// addLink completes a link from the other end of an edge to the seed, and offers it.
+func (d direct) addLink(edge index.Edge, link Link, spreads bool) {
+	link.Via, link.Seed, link.Depth, link.Kinds = d.seed.ID, d.number, 1, edge.Kinds
+	link.Score *= d.weight(d.g, edge)
 	if d.seed.Kind != change.Named && !d.seed.Breaking() {
-		hit.Score *= sameSignature
+		link.Score *= sameSignature
 	}
-	if role == Transitive {
-		hit.Depth = 2
+	if link.Role == Transitive {
+		link.Depth = 2
 	}
-	if hit.Foreign {
-		hit.Score, hit.spreads = foreignScore*d.weight(d.g, edge), false
+	base, isDispatched := link.Base.Get()
+	if isDispatched && isForeign(d.g, base) {
+		link.Foreign, link.Score, spreads = true, foreignScore*d.weight(d.g, edge), false
 	}
+	hit := Hit{ID: edge.Other, Link: link, spreads: spreads}
 	if d.forward != nil && !d.bringForward(&hit) {
 		return
 	}
-	if hit.ID == d.seed.ID || !d.reaches(hit.Depth) || d.Graph.Kind(hit.ID) == index.KindOutside {
+	if index.Some(hit.ID) == d.seed.ID || !d.reaches(hit.Depth) || d.Graph.Kind(hit.ID) == index.KindOutside {
 		return
 	}
-	if hit.Broken = base == change.None && d.breaks(&hit) && !d.onlyRequests(edge); hit.Broken || d.seed.Kind != change.Hidden {
+	hit.Broken = !isDispatched && d.breaks(&hit) && !d.onlyRequests(edge)
+	if hit.Broken || d.seed.Kind != change.Hidden {
 		d.offer(hit)
 	}
 }
@@ -103,7 +110,7 @@ func (d direct) breaks(hit *Hit) bool {
 	switch {
 	case hit.Kinds&index.Convert != 0 && hit.Past:
 		return d.seed.Kind != change.Added && !d.stillUses(hit.ID, index.Convert) || d.seed.Kind == change.Signature && d.implementsFewer()
-	case hit.Role >= Callee || hit.Wraps() || !d.seed.Breaking(), d.seed.Widened && hit.Role != Implementation:
+	case hit.Role >= Callee || hit.Wraps || !d.seed.Breaking(), d.seed.Widened && hit.Role != Implementation:
 		return false
 	}
 	return d.seed.Kind == change.Signature || d.seed.Kind == change.Rerouted || !d.stillUses(hit.ID, ^index.UseKind(0))
@@ -111,7 +118,8 @@ func (d direct) breaks(hit *Hit) bool {
 
 // implementsFewer reports whether the seed implements fewer methods than it did.
 func (d direct) implementsFewer() bool {
-	return len(overrides(d.Graph.Uses(d.seed.ID))) < len(overrides(d.g.Uses(d.id)))
+	id, exists := d.seed.ID.Get()
+	return exists && len(overrides(d.Graph.Uses(id))) < len(overrides(d.g.Uses(d.id)))
 }
 
 // stillUses reports whether a symbol now uses anything that has the seed's name.
@@ -135,9 +143,11 @@ func (d direct) bringForward(hit *Hit) bool {
 	if d.seeds[id] && hit.Role != Implementation && hit.Kinds&index.Unwritten == 0 && !mentions(d.Graph.Symbol(id), d.seed.Ref.Member()) {
 		return false
 	}
-	if hit.ID, hit.Past = id, true; hit.Base != change.None {
-		if hit.Base, ok = d.forward(hit.Base); !ok {
-			hit.Base = change.None
+	hit.ID, hit.Past = id, true
+	if before, isDispatched := hit.Base.Get(); isDispatched {
+		hit.Base = index.Optional{}
+		if base, ok := d.forward(before); ok {
+			hit.Base = index.Some(base)
 		}
 	}
 	return true
@@ -175,15 +185,15 @@ func (d direct) addUsers() {
 		switch {
 		case edge.Kinds&reaching != 0:
 			role, score := roleOf(edge.Kinds & reaching)
-			d.add(edge, role, score, change.None, carries(edge))
+			d.add(edge, role, score, carries(edge))
 		case edge.Kinds&handed == handed && !d.isWrappedBy(edge.Other):
-			d.add(edge, Caller, callerScore*byDispatch, change.None, false)
+			d.add(edge, Caller, callerScore*byDispatch, false)
 		case edge.Kinds&handed == index.Enclosed:
-			d.add(edge, Transitive, callerScore*byDistance, change.None, true)
+			d.add(edge, Transitive, callerScore*byDistance, true)
 		case edge.Kinds&index.Import != 0 && importsMatter:
-			d.add(edge, Reference, importScore, change.None, false)
+			d.add(edge, Reference, importScore, false)
 		case edge.Kinds&index.Convert != 0 && d.forward != nil:
-			d.add(edge, Reference, writerScore, change.None, false)
+			d.add(edge, Reference, writerScore, false)
 		}
 	}
 	for _, base := range overridden(d.g, d.id) {
@@ -191,7 +201,7 @@ func (d direct) addUsers() {
 			if role, score := roleOf(edge.Kinds & dispatched); edge.Kinds&dispatched != 0 {
 				spreads := carries(edge)
 				edge.Kinds &= dispatched
-				d.add(edge, role, score*byDispatch, base, spreads)
+				d.addLink(edge, Link{Role: role, Score: score * byDispatch, Base: index.Some(base)}, spreads)
 			}
 		}
 	}
@@ -206,26 +216,34 @@ func (d direct) isWrappedBy(decorator index.ID) bool {
 // must follow a change of contract, and so their users are impacted too.
 func (d direct) addRelatives() {
 	for _, base := range closure(nil, d.id, d.g.Uses) {
-		d.add(index.Edge{Other: base, Kinds: index.Override}, Implementation, implementationScore*byDispatch, change.None, false)
+		d.add(index.Edge{Other: base, Kinds: index.Override}, Implementation, implementationScore*byDispatch, false)
 	}
 	for _, twin := range counterparts(d.g, d.id) {
-		d.add(index.Edge{Other: twin, Kinds: index.Define}, Implementation, implementationScore, change.None, false)
+		d.add(index.Edge{Other: twin, Kinds: index.Define}, Implementation, implementationScore, false)
 	}
 	contract := d.seed.Breaking() || d.g.Kind(d.g.Parent(d.id)) == index.KindInterface
 	for _, heir := range closure(nil, d.id, d.g.Users) {
-		d.add(index.Edge{Other: heir, Kinds: index.Override}, Implementation, implementationScore, change.None, contract)
+		d.add(index.Edge{Other: heir, Kinds: index.Override}, Implementation, implementationScore, contract)
 	}
-	// A method that an interface gains is missing from the types that had all the others.
-	if parent := d.g.Parent(d.id); d.seed.Kind == change.Added && d.g.Kind(parent) == index.KindInterface {
-		if before, ok := d.Change.Before.Lookup(d.g.Ref(parent)); ok {
-			past := direct{d.Result, d.Change.Before, d.seed, before, d.number, change.Translator(d.Change.Before, d.g)}
-			for _, edge := range past.g.Users(before) {
-				if edge.Kinds&(index.Override|index.Extend) != 0 {
-					past.add(edge, Implementation, implementationScore, change.None, false)
-				} else if edge.Kinds&index.Convert != 0 {
-					past.add(edge, Reference, writerScore, change.None, false)
-				}
-			}
+}
+
+// addIncomplete adds the types that had all of an interface's methods before it gained the seed, and the
+// code that passes values as it.
+func (d direct) addIncomplete() {
+	parent := d.g.Parent(d.id)
+	if d.seed.Kind != change.Added || d.g.Kind(parent) != index.KindInterface {
+		return
+	}
+	before, existed := d.Change.Before.Lookup(d.g.Ref(parent))
+	if !existed {
+		return
+	}
+	past := direct{d.Result, d.Change.Before, d.seed, before, d.number, change.Translator(d.Change.Before, d.g)}
+	for _, edge := range past.g.Users(before) {
+		if edge.Kinds&(index.Override|index.Extend) != 0 {
+			past.add(edge, Implementation, implementationScore, false)
+		} else if edge.Kinds&index.Convert != 0 {
+			past.add(edge, Reference, writerScore, false)
 		}
 	}
 }
@@ -242,9 +260,9 @@ func (d direct) addCallees() {
 	isNamed := func(id index.ID) bool { return named[d.g.Ref(id)] }
 	for _, edge := range d.g.Uses(d.id) {
 		if edge.Kinds&index.Decorate != 0 && d.g.Is(edge.Other, index.Wraps) {
-			d.add(edge, Caller, wrapperScore, change.None, false)
+			d.addLink(edge, Link{Role: Caller, Score: wrapperScore, Wraps: true}, false)
 		} else if edge.Kinds&(index.Call|index.ExactCall) != 0 && (d.steps == 0 || slices.ContainsFunc(append(d.g.Declarations(edge.Other), edge.Other), isNamed)) {
-			d.add(edge, Callee, calleeScore, change.None, false)
+			d.add(edge, Callee, calleeScore, false)
 		}
 	}
 }
@@ -258,7 +276,7 @@ func (d direct) addBuilders() {
 	}
 	for _, edge := range d.g.Users(typ) {
 		if edge.Kinds &= index.Construct | index.Copy; edge.Kinds != 0 {
-			d.add(edge, Reference, referenceScore, change.None, true)
+			d.add(edge, Reference, referenceScore, true)
 		}
 	}
 }
@@ -280,9 +298,13 @@ func (r *Result) spread() {
 			if from.Changed || !passesOn(r.Graph, id) {
 				continue
 			}
-			step := Hit{Via: id, Base: change.None, Seed: from.Seed, Depth: depth, Score: from.Score * byDistance, Kinds: reaching, Role: Transitive}
-			if next = r.addUsers(next, id, step); canOverride(r.Graph, id) {
-				methods = append(methods, step)
+			step := Link{
+				Via: index.Some(id), Seed: from.Seed, Depth: depth,
+				Score: from.Score * byDistance, Kinds: reaching, Role: Transitive,
+			}
+			next = r.addUsers(next, id, step)
+			if canOverride(r.Graph, id) {
+				methods = append(methods, Hit{ID: id, Link: step})
 			}
 		}
 		next = r.addDispatched(next, methods, climbed)
@@ -290,19 +312,20 @@ func (r *Result) spread() {
 	}
 }
 
-// addDispatched is like addUsers, for all that the steps' methods override. Thousands may share
+// addDispatched is like addUsers, for all that some methods override. Thousands may share
 // a base, so each is climbed to once, from the nearest and best.
-func (r *Result) addDispatched(next []index.ID, steps []Hit, climbed slots) []index.ID {
-	slices.SortStableFunc(steps, func(a, b Hit) int { return cmp.Compare(b.Score, a.Score) })
-	for _, step := range steps {
+func (r *Result) addDispatched(next []index.ID, methods []Hit, climbed slots) []index.ID {
+	slices.SortStableFunc(methods, func(a, b Hit) int { return cmp.Compare(b.Score, a.Score) })
+	for _, method := range methods {
+		step := method.Link
 		step.Score, step.Kinds = step.Score*byDispatch, dispatched
-		for queue := []index.ID{step.Via}; len(queue) > 0; queue = queue[1:] {
+		for queue := []index.ID{method.ID}; len(queue) > 0; queue = queue[1:] {
 			for _, edge := range r.Graph.Uses(queue[0]) {
 				if edge.Kinds&index.Override == 0 || climbed.get(edge.Other) != 0 || isForeign(r.Graph, edge.Other) {
 					continue
 				}
 				climbed.set(edge.Other, 1)
-				step.Base, queue = edge.Other, append(queue, edge.Other)
+				step.Base, queue = index.Some(edge.Other), append(queue, edge.Other)
 				next = r.addUsers(next, edge.Other, step)
 			}
 		}
@@ -312,7 +335,7 @@ func (r *Result) addDispatched(next []index.ID, steps []Hit, climbed slots) []in
 
 // addUsers offers a hit like the step for each user of a target, in one of the step's
 // kinds, and appends those that are yet to be spread from.
-func (r *Result) addUsers(next []index.ID, target index.ID, step Hit) []index.ID {
+func (r *Result) addUsers(next []index.ID, target index.ID, step Link) []index.ID {
 	users := r.Graph.Users(target)
 	step.Score /= 1 + float32(math.Log2(float64(max(len(users), 1))))/4
 	for _, edge := range users {
@@ -320,7 +343,7 @@ func (r *Result) addUsers(next []index.ID, target index.ID, step Hit) []index.ID
 		if edge.Kinds&step.Kinds == 0 || old != nil && old.spreads && old.Depth < step.Depth || old == nil && r.seeds[edge.Other] {
 			continue
 		}
-		hit := step
+		hit := Hit{Link: step}
 		if hit.spreads = carries(edge); hit.spreads && (old == nil || !old.spreads && !old.Changed) {
 			next = append(next, edge.Other)
 		}

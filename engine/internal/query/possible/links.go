@@ -10,7 +10,6 @@ import (
 	"ripple/engine/internal/base/urlpath"
 	"ripple/engine/internal/base/words"
 	"ripple/engine/internal/lang"
-	"ripple/engine/internal/query/change"
 	"ripple/engine/internal/query/routes"
 	"ripple/index"
 )
@@ -37,10 +36,7 @@ func (s *search) addLinks() error {
 	}
 	links, err := s.links()
 	for _, t := range endpoints {
-		g, id := s.g, t.seed.ID
-		if id == change.None {
-			g, id = s.before, t.seed.Before
-		}
+		g, id := t.g, t.id
 		handlers := words.Set{}
 		for _, route := range routes.Providing(g, []index.ID{id}) {
 			if !route.Inline {
@@ -81,7 +77,7 @@ func (s *search) links() (links []link, err error) {
 			start, end := max(at[4], at[6]), max(at[5], at[7])
 			line, col := text.Position(start)
 			l := readLink(strings.ToUpper(text.Content[at[2]:at[3]]), text.Content[start:end])
-			l.site = Site{e.Path, line, col, Template, change.None, reasons[Request].chance}
+			l.site = Site{Path: e.Path, Line: line, Col: col, Why: Template, Chance: reasons[Request].chance}
 			links = append(links, l)
 		}
 	}

@@ -66,8 +66,8 @@ type Site struct {
 	Path      string
 	Line, Col int
 	Why       Reason
-	Owner     index.ID // the symbol around it, or change.None in a file that is not indexed
-	Chance    float32  // a rough figure, for ranking
+	Owner     index.Optional // the symbol around it, unless its file is not indexed
+	Chance    float32        // a rough figure, for ranking
 }
 
 func (s Site) compare(other Site) int {
@@ -106,7 +106,7 @@ func CountEach(v *indexed.View, ids []index.ID) (map[index.ID]int, error) {
 	err := f.addSearched()
 	counts := map[index.ID]int{}
 	for _, t := range f.targets {
-		counts[t.seed.ID] += len(distinct(t.sites))
+		counts[t.id] += len(distinct(t.sites))
 	}
 	return counts, err
 }
@@ -114,6 +114,8 @@ func CountEach(v *indexed.View, ids []index.ID) (map[index.ID]int, error) {
 // A target is one name under which a symbol may be used.
 type target struct {
 	seed     change.Symbol
+	g        *index.Graph // the latest that has it
+	id       index.ID
 	name     string
 	kind     index.Kind
 	language lang.Language
@@ -133,18 +135,15 @@ type finder struct {
 func newFinder(v *indexed.View, c *change.Set) *finder {
 	f := &finder{view: v, g: v.Graph, before: c.Before}
 	for _, seed := range c.Symbols {
-		g, id := f.g, seed.ID
-		if id == change.None {
-			g, id = c.Before, seed.Before
-		}
+		g, id := c.Latest(f.g, seed)
 		if g.Ref(id).Path == index.Routes {
-			f.targets = append(f.targets, &target{seed: seed, kind: index.KindOutside})
+			f.targets = append(f.targets, &target{seed: seed, g: g, id: id, kind: index.KindOutside})
 		}
 		if kind := g.Kind(id); kind == index.KindFile || kind == index.KindOutside || seed.Kind == change.Added {
 			continue
 		}
 		add := func(ref index.Ref, name string) *target {
-			t := &target{seed: seed, name: name, kind: g.Kind(id), isMember: ref.Name != ref.Member()}
+			t := &target{seed: seed, g: g, id: id, name: name, kind: g.Kind(id), isMember: ref.Name != ref.Member()}
 			t.language = v.Snapshot.Languages.OfSource(ref.Path)
 			f.targets = append(f.targets, t)
 			return t
@@ -188,8 +187,8 @@ func (f *finder) users() []User {
 	places := map[index.Ref]int{}
 	for _, site := range distinct(all) {
 		ref := index.Ref{Path: site.Path}
-		if site.Owner != change.None {
-			ref = f.g.Ref(site.Owner)
+		if owner, ok := site.Owner.Get(); ok {
+			ref = f.g.Ref(owner)
 		}
 		if _, ok := places[ref]; !ok {
 			places[ref], users = len(users), append(users, User{Ref: ref})

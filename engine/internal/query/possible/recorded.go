@@ -7,13 +7,13 @@ import (
 	"slices"
 
 	"ripple/engine/internal/answer/indexed"
-	"ripple/engine/internal/query/change"
 	"ripple/engine/internal/query/symbolid"
 	"ripple/index"
 )
 
 // spaces returns the names in the graph's outside spaces that may stand for a target.
-func (t *target) spaces(g *index.Graph, id index.ID) map[index.Ref]Reason {
+func (t *target) spaces() map[index.Ref]Reason {
+	g, id := t.g, t.id
 	spaces := map[index.Ref]Reason{{Path: index.Unresolved, Name: t.name}: Unresolved, {Path: index.Unimported, Name: t.name}: Unimported}
 	types := t.language.Info().Types
 	if t.isMember || types.ModulesAreValues || types.HasExtensions {
@@ -54,20 +54,20 @@ func exporters(g *index.Graph, id index.ID) []index.ID {
 
 func (f *finder) addRecorded() {
 	for _, t := range f.targets {
-		if t.seed.ID == change.None {
+		if t.seed.ID.IsNone() {
 			continue
 		}
 		if f.addJoined(t); t.kind == index.KindOutside {
 			continue
 		}
 		var near map[index.ID]bool
-		for ref, why := range t.spaces(f.g, t.seed.ID) {
+		for ref, why := range t.spaces() {
 			name, ok := f.g.Lookup(ref)
 			if !ok {
 				continue
 			}
 			if near == nil {
-				near = f.filesNear(t.seed.ID)
+				near = f.filesNear(t.id)
 			}
 			for _, edge := range f.g.Users(name) {
 				f.addPlaces(t, edge.Other, ref, why, near[f.g.FileOf(edge.Other)])
@@ -78,7 +78,7 @@ func (f *finder) addRecorded() {
 
 // addJoined adds the requests that only may be for a target, and the calls of the hubs that hold it.
 func (f *finder) addJoined(t *target) {
-	for _, edge := range append([]index.Edge{{Other: t.seed.ID, Kinds: index.Write}}, f.g.Uses(t.seed.ID)...) {
+	for _, edge := range append([]index.Edge{{Other: t.id, Kinds: index.Write}}, f.g.Uses(t.id)...) {
 		place := f.g.Ref(edge.Other)
 		why, isJoined := map[string]Reason{index.Routes: Request, index.Hubs: Hub}[place.Path]
 		if !isJoined || edge.Kinds&index.Write == 0 {
@@ -90,7 +90,7 @@ func (f *finder) addJoined(t *target) {
 			}
 			for use := range f.g.Places(user.Other) {
 				if use.To == place && use.Kind&index.Read != 0 {
-					f.add(t, Site{f.g.Ref(user.Other).Path, use.Line, use.Col, why, user.Other, reasons[why].chance})
+					f.add(t, Site{f.g.Ref(user.Other).Path, use.Line, use.Col, why, index.Some(user.Other), reasons[why].chance})
 				}
 			}
 		}
@@ -128,7 +128,7 @@ func (f *finder) addPlaces(t *target, user index.ID, name index.Ref, why Reason,
 		if use.To != name {
 			continue
 		}
-		site := Site{info.Path, use.Line, use.Col, why, user, chance}
+		site := Site{info.Path, use.Line, use.Col, why, index.Some(user), chance}
 		if isCall := use.Kind&index.Call != 0; why != Namespace && why != Unimported && t.isMember && isCall != t.kind.Callable() {
 			site.Chance /= 2
 		}
@@ -137,7 +137,7 @@ func (f *finder) addPlaces(t *target, user index.ID, name index.Ref, why Reason,
 }
 
 func (f *finder) add(t *target, site Site) {
-	if site.Owner != change.None && f.g.Is(site.Owner, index.TestCode|index.Generated) {
+	if owner, ok := site.Owner.Get(); ok && f.g.Is(owner, index.TestCode|index.Generated) {
 		site.Chance *= 0.7
 	}
 	t.sites = append(t.sites, site)

@@ -16,7 +16,6 @@ import (
 	"ripple/engine/internal/lang/analysis"
 	"ripple/engine/internal/lang/syntax"
 	"ripple/engine/internal/project/workspace"
-	"ripple/engine/internal/query/change"
 	"ripple/engine/internal/query/symbolid"
 	"ripple/index"
 )
@@ -85,7 +84,7 @@ func (s *search) searchText(file string, text *source.Text, why Reason) {
 			continue
 		}
 		for _, t := range s.targets[word] {
-			site := Site{file, line, col, why, change.None, reasons[why].chance}
+			site := Site{Path: file, Line: line, Col: col, Why: why, Chance: reasons[why].chance}
 			if why == Unanalysed && !s.canUse(file, t) {
 				site.Why, site.Chance = OtherLanguage, reasons[OtherLanguage].chance
 			}
@@ -125,12 +124,12 @@ func (s *search) searchSource(info index.FileInfo) error {
 			owner = symbolid.Owners(s.g, info.ID)
 		}
 		for _, t := range s.targets[word] {
-			site := Site{Path: info.Path, Line: line, Col: col, Owner: owner(line)}
+			site := Site{Path: info.Path, Line: line, Col: col, Owner: index.Some(owner(line))}
 			var ok bool
 			if literal, inString := syntax.SpanAt(facts.Strings, offset); inString {
 				site.Why, ok = reasonInString(text.Content[literal.Start:literal.End]), !isModuleName(facts, text, literal)
 			} else {
-				site.Why, ok = s.reasonInCode(info, t, site)
+				site.Why, ok = s.reasonInCode(info, t, owner(line))
 			}
 			if site.Chance = reasons[site.Why].chance; isPlainWord(word) && site.Why != Unanalysed {
 				site.Chance /= 3
@@ -169,7 +168,7 @@ func usesAt(facts *index.File, text *source.Text, span index.Span) []index.Use {
 
 // reasonInCode returns why a loose name in code may be a use. Most are known not to be: the
 // analyzer took them for locals or for a library's, and would have recorded any doubt.
-func (s *search) reasonInCode(info index.FileInfo, t *target, site Site) (Reason, bool) {
+func (s *search) reasonInCode(info index.FileInfo, t *target, user index.ID) (Reason, bool) {
 	hasGap := s.view.Lacks(info) || slices.ContainsFunc(info.Gaps, func(gap string) bool {
 		return strings.Count(gap, "\t") < 2 && !strings.HasPrefix(gap, analysis.FromSyntax)
 	})
@@ -178,8 +177,8 @@ func (s *search) reasonInCode(info index.FileInfo, t *target, site Site) (Reason
 		return 0, false
 	case !s.canUse(info.Path, t): // data keeps the names of its fields from one language to the next
 		return OtherLanguage, t.kind == index.KindField
-	case t.seed.ID == change.None && !hasGap: // no analyzer looks for a name that is gone
-		return s.pastReason(t, site.Owner)
+	case t.seed.ID.IsNone() && !hasGap: // no analyzer looks for a name that is gone
+		return s.pastReason(t, user)
 	}
 	return Unanalysed, hasGap
 }
@@ -190,7 +189,7 @@ func (s *search) pastReason(t *target, user index.ID) (best Reason, found bool) 
 	if !existed {
 		return Unresolved, true
 	}
-	spaces := t.spaces(s.before, t.seed.Before)
+	spaces := t.spaces()
 	for _, edge := range s.before.Uses(old) {
 		if why, ok := spaces[s.before.Ref(edge.Other)]; ok && (!found || why < best) {
 			best, found = why, true

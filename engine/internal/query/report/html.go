@@ -41,7 +41,7 @@ func (r *Impact) HTML(v *indexed.View) (string, error) {
 			n.Test, n.Broken, n.Label = e.Test, e.Broken, e.caption()
 		}
 	}
-	for _, e := range r.Impacted {
+	for _, e := range r.eachLink() {
 		p.Node(e.Via, min(changeColumn+e.Depth-1, farColumn)) // the limit may have left it out
 		remark := e.Use
 		if e.Through != "" {

@@ -43,7 +43,7 @@ func (r *Impact) Markdown() string {
 	if len(r.Impacted) > 0 {
 		c.line("\n| Symbol | Role | Through | Where |\n|---|---|---|---|")
 	}
-	for _, e := range r.Impacted {
+	for _, e := range r.eachLink() {
 		role := e.label()
 		if e.Origin != "" {
 			role += ", inferred: " + e.Origin

@@ -33,7 +33,7 @@ func (r *Impact) Mermaid() string {
 			node(e.ID, "far")
 		}
 	}
-	for _, e := range r.Impacted {
+	for _, e := range r.eachLink() {
 		from, to, arrow := node(e.ID, "far"), node(e.Via, "far"), "-->"
 		switch {
 		case e.Role == "callee":

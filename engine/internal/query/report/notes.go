@@ -13,20 +13,21 @@ import (
 
 // addNotes says who else may use the change, beyond what the graph shows.
 func (b *builder) addNotes() {
-	r, g := b.result, b.view.Graph
+	r := b.result
 	var entries, implicit, public []string
 	for _, s := range r.Change.Symbols {
+		g, id := r.Change.Latest(b.view.Graph, s)
 		switch {
-		case s.ID == change.None && r.Change.Before.Is(s.Before, index.Public):
+		case s.ID.IsNone() && g.Is(id, index.Public):
 			public = append(public, s.Ref.Name)
-		case s.ID == change.None || s.Kind == change.Added || s.Ref.Name == "":
-		case routes.IsEntryPoint(g, s.ID):
+		case s.ID.IsNone() || s.Kind == change.Added || s.Ref.Name == "":
+		case routes.IsEntryPoint(g, id):
 			entries = append(entries, s.Ref.Name)
-		case g.Is(s.ID, index.Implicit) && (g.Kind(s.ID) != index.KindConstructor || b.Roles["caller"] == 0):
+		case g.Is(id, index.Implicit) && (g.Kind(id) != index.KindConstructor || b.Roles["caller"] == 0):
 			implicit = append(implicit, s.Ref.Name)
-		case g.Is(s.ID, index.Public) && (s.Breaking() || b.Roles["caller"] == 0):
+		case g.Is(id, index.Public) && (s.Breaking() || b.Roles["caller"] == 0):
 			public = append(public, s.Ref.Name)
-		case slices.ContainsFunc(g.Uses(s.ID), func(e index.Edge) bool { return e.Kinds&index.Override != 0 && g.Ref(e.Other).Path == index.Foreign }):
+		case slices.ContainsFunc(g.Uses(id), func(e index.Edge) bool { return e.Kinds&index.Override != 0 && g.Ref(e.Other).Path == index.Foreign }):
 			implicit = append(implicit, s.Ref.Name) // as Rust's operators and Display are
 		}
 	}

@@ -5,7 +5,6 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 
 	"ripple/engine/internal/answer/coverage"
@@ -64,28 +63,6 @@ type Impact struct {
 	hasEntryPoint bool
 }
 
-// An Entry is one impacted symbol.
-type Entry struct {
-	ID         string   `json:"id"`
-	Role       string   `json:"role"`
-	Depth      int      `json:"depth"`
-	Score      float64  `json:"score"`
-	Test       bool     `json:"test"`
-	Via        string   `json:"via"`
-	Sites      []string `json:"sites"`
-	SitesTotal int      `json:"sites_total"`
-	Use        string   `json:"use,omitempty"`     // what it does there, if that is not plain from the role
-	Through    string   `json:"through,omitempty"` // the interface's or base's method that it names
-	Origin     string   `json:"origin,omitempty"`  // the rule that it is inferred by, if no type checker resolved it
-	Foreign    bool     `json:"foreign,omitempty"` // that method is declared outside the project
-	Changed    bool     `json:"changed,omitempty"`
-	Broken     bool     `json:"untouched_user,omitempty"` // of a signature that is changed or gone
-
-	path  string
-	tier  int
-	parts parts
-}
-
 // A Site is one line that a change of signature must be carried to.
 type Site struct {
 	Place string `json:"site"`
@@ -97,6 +74,7 @@ type Site struct {
 const (
 	defaultLimit   = 10
 	defaultSites   = 6
+	defaultLinks   = 3
 	defaultSymbols = 12
 	maxLine        = 300
 )
@@ -138,20 +116,24 @@ func New(v *indexed.View, c *change.Set, options Options) (*Impact, error) {
 
 func (b *builder) limit() int { return cmp.Or(b.options.Limit, defaultLimit) }
 
+// isBrief reports whether each entry is to be kept short.
+func (b *builder) isBrief() bool { return b.options.Limit <= defaultLimit }
+
 func (b *builder) addSymbols() {
 	symbols := b.result.Change.Symbols
 	if b.Base != "" {
 		symbols = slices.SortedStableFunc(slices.Values(symbols), func(x, y change.Symbol) int { return b.inTests(x) - b.inTests(y) })
 	}
-	if b.options.Limit <= defaultLimit && len(symbols) > defaultSymbols {
+	if b.isBrief() && len(symbols) > defaultSymbols {
 		symbols = slices.SortedStableFunc(slices.Values(symbols), func(x, y change.Symbol) int {
 			return cmp.Or(b.inTests(x)-b.inTests(y), urgency(x)-urgency(y))
 		})[:defaultSymbols]
 	}
 	for _, s := range symbols {
 		b.Symbols = append(b.Symbols, s.Ref.String())
-		if g := b.view.Graph; s.ID != change.None && s.Ref.Name != "" && g.Kind(s.ID) != index.KindOutside {
-			b.Declared[s.Ref.String()] = fmt.Sprintf("%s:%d", s.Ref.Path, g.Symbol(s.ID).Decls[0].NameLine)
+		g := b.view.Graph
+		if id, exists := s.ID.Get(); exists && s.Ref.Name != "" && g.Kind(id) != index.KindOutside {
+			b.Declared[s.Ref.String()] = fmt.Sprintf("%s:%d", s.Ref.Path, g.Symbol(id).Decls[0].NameLine)
 		}
 		if s.Kind != change.Named {
 			if b.Changes == nil {
@@ -164,7 +146,7 @@ func (b *builder) addSymbols() {
 
 // inTests returns 1 for a symbol of test code, and 0 for any other.
 func (b *builder) inTests(s change.Symbol) int {
-	if s.ID != change.None && b.view.Graph.Is(s.ID, index.TestCode) {
+	if id, exists := s.ID.Get(); exists && b.view.Graph.Is(id, index.TestCode) {
 		return 1
 	}
 	return 0
@@ -178,78 +160,6 @@ func urgency(s change.Symbol) int {
 		return 2
 	}
 	return 1
-}
-
-func (b *builder) addEntries() {
-	r := b.result
-	for role := impact.Caller; role <= impact.Transitive; role++ {
-		b.Roles[role.String()] = r.Count(role)
-	}
-	for i := range r.Hits {
-		if r.Hits[i].Broken {
-			b.Broken++
-		}
-		if hit := &r.Hits[i]; hit.Test && !hit.Foreign && hit.Role == impact.Caller {
-			b.testCallers++
-		}
-	}
-	for _, hit := range r.Ranked(b.limit()) {
-		e := Entry{
-			ID: r.Graph.Ref(hit.ID).String(), Role: hit.Role.String(), Depth: int(hit.Depth), Score: math.Round(float64(hit.Score)*10) / 10,
-			Test: hit.Test, Via: r.ViaRef(hit).String(), Sites: []string{}, Foreign: hit.Foreign, Changed: hit.Changed,
-			Broken: hit.Broken, path: r.Graph.Ref(hit.ID).Path, tier: hit.Tier(),
-		}
-		if hit.Base != change.None {
-			e.Through = r.Graph.Ref(hit.Base).String()
-		}
-		switch use := useOf(hit.Kinds); {
-		case hit.Wraps():
-			e.Use = "wraps"
-		case hit.Kinds&index.Define != 0 && len(r.Graph.Definitions(hit.ID)) > 0:
-			e.Use = "declares"
-		case r.ViaRef(hit).Path == index.Routes && hit.Role == impact.Implementation:
-			e.Use = "handles"
-		case use != "calls" && hit.Role != impact.Implementation:
-			e.Use = use
-		}
-		sites := r.Sites(hit, b.reader.Plain)
-		if len(sites) > 0 {
-			e.Origin = slices.MinFunc(sites, func(a, b impact.Site) int { return cmp.Compare(a.Origin, b.Origin) }).Origin.String()
-		}
-		if e.SitesTotal = len(sites); b.options.Limit <= defaultLimit {
-			sites = sites[:min(len(sites), defaultSites)]
-		}
-		for _, site := range sites {
-			e.Sites, e.parts = append(e.Sites, b.place(site)), b.Parts
-		}
-		b.Impacted = append(b.Impacted, e)
-	}
-}
-
-func useOf(kinds index.UseKind) string {
-	switch {
-	case kinds == 0:
-		return "declares"
-	case kinds&index.Construct != 0:
-		return "constructs"
-	case kinds&(index.Call|index.ExactCall|index.Enclosed) != 0, kinds&^index.Unwritten == index.Indirect:
-		return "calls"
-	case kinds&index.Write != 0 && kinds&index.Read != 0:
-		return "reads and writes"
-	case kinds&index.Write != 0:
-		return "writes"
-	case kinds&index.Copy != 0:
-		return "copies"
-	case kinds&index.Extend != 0:
-		return "extends"
-	case kinds&index.Read != 0:
-		return "reads"
-	case kinds&index.Convert != 0:
-		return "converts"
-	case kinds&index.Import != 0:
-		return "imports"
-	}
-	return "overrides"
 }
 
 func (b *builder) addSites() {

@@ -185,21 +185,37 @@ func (e Entry) label() string {
 // brief spells an ID without its path, if that is the entry's own.
 func (e Entry) brief(id string) string { return strings.TrimPrefix(id, "./"+e.path+":") }
 
-// detail says how and where an entry uses what it does. A site has no path if that is the
-// one before it, or for the first a file that goes without saying.
+// detail says how and where an entry uses each symbol that it is linked to.
 func (e Entry) detail(via bool, file string) string {
+	var parts []string
+	for _, l := range e.links() {
+		parts = append(parts, e.describe(l, via, file))
+	}
+	if more := e.LinksTotal - len(e.Links); more > 0 {
+		parts = append(parts, " and via "+prose.Count(more, "more change"))
+	}
+	detail := strings.Join(parts, ";")
+	if e.Changed {
+		detail += " (also changed)"
+	}
+	return prose.Printable(detail)
+}
+
+// describe spells one link. A site has no path if that is the one before it, or for the
+// first a file that goes without saying.
+func (e Entry) describe(l Link, via bool, file string) string {
 	var b strings.Builder
-	if e.Use != "" {
-		b.WriteString(" " + e.Use)
+	if l.Use != "" {
+		b.WriteString(" " + l.Use)
 	}
 	if via {
-		b.WriteString(" via " + e.brief(e.Via))
+		b.WriteString(" via " + e.brief(l.Via))
 	}
-	if e.Through != "" {
-		b.WriteString(" through " + e.brief(e.Through))
+	if l.Through != "" {
+		b.WriteString(" through " + e.brief(l.Through))
 	}
 	separator := " at "
-	for _, site := range e.Sites {
+	for _, site := range l.Sites {
 		rest, isSame := strings.CutPrefix(site, file+":")
 		if !isSame {
 			file = site[:strings.LastIndexByte(site[:strings.LastIndexByte(site, ':')], ':')]
@@ -207,18 +223,16 @@ func (e Entry) detail(via bool, file string) string {
 		b.WriteString(separator + rest + e.parts.after(site))
 		separator = ", "
 	}
-	if more := e.SitesTotal - len(e.Sites); more > 0 {
+	if more := l.SitesTotal - len(l.Sites); more > 0 {
 		fmt.Fprintf(&b, " and %d more", more)
 	}
-	if e.Origin != "" {
-		b.WriteString(" (inferred: " + e.Origin + ")")
+	if l.Origin != "" {
+		b.WriteString(" (inferred: " + l.Origin + ")")
 	}
-	if e.Changed {
-		b.WriteString(" (also changed)")
-	} else if e.Broken {
+	if l.Broken {
 		b.WriteString(" (not updated)")
 	}
-	return prose.Printable(b.String())
+	return b.String()
 }
 
 func shortName(id string) string { return id[strings.LastIndexByte(id, ':')+1:] }

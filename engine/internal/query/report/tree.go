@@ -42,6 +42,18 @@ func (r *Impact) Tree(color bool) string {
 	})
 }
 
+// eachLink returns the entries, each once for every link that it lists, with that link as its own.
+func (r *Impact) eachLink() (entries []Entry) {
+	for _, e := range r.Impacted {
+		links := e.links()
+		e.Links, e.LinksTotal = nil, 0
+		for _, e.Link = range links {
+			entries = append(entries, e)
+		}
+	}
+	return entries
+}
+
 type root struct {
 	id      string
 	entries []Entry
@@ -55,7 +67,7 @@ func (r *Impact) forest() (roots []root, children map[string][]Entry) {
 		depths[e.ID] = e.Depth
 	}
 	children, position := map[string][]Entry{}, map[string]int{}
-	for _, e := range r.Impacted {
+	for _, e := range r.eachLink() {
 		if depth, shown := depths[e.Via]; shown && depth < e.Depth {
 			children[e.Via] = append(children[e.Via], e)
 			continue

@@ -98,31 +98,30 @@ func (s *Selection) roleOfSeed(seed change.Symbol) string {
 // newDraft returns nil for a symbol with no code to show, or that is within another.
 func (s *Selection) newDraft(seed change.Symbol, covered map[index.ID]excerpt.Excerpt) *draft {
 	d := &draft{Symbol: seed}
-	var symbol *index.Symbol
+	g, id := s.change.Latest(s.g, seed)
 	old, hasOld := s.oldCode(seed)
-	if seed.ID == change.None {
-		if d.code = old; !hasOld || s.change.Before.Kind(seed.Before) == index.KindFile {
+	if seed.ID.IsNone() {
+		if d.code = old; !hasOld || g.Kind(id) == index.KindFile {
 			return nil
 		}
-		symbol = s.change.Before.Symbol(seed.Before)
-		d.focus = []int{symbol.Decls[0].NameLine}
+		d.focus = []int{g.Symbol(id).Decls[0].NameLine}
 	} else {
-		if s.g.Kind(seed.ID) == index.KindOutside {
+		if s.g.Kind(id) == index.KindOutside {
 			return nil
 		}
-		code, ok := s.code(seed.ID)
+		code, ok := s.code(id)
 		if !ok {
 			return nil
 		}
 		// A named type is shown with its methods; a changed one has them as seeds if they changed too.
-		d.code, d.focus = own(s.g, seed.ID, code), []int{s.g.Symbol(seed.ID).Decls[0].NameLine}
-		if seed.Kind == change.Named && s.g.Kind(seed.ID).IsType() && !s.fromTask {
-			d.code = excerpt.Whole(code, s.g.Symbol(seed.ID))
+		d.code, d.focus = own(s.g, id, code), []int{s.g.Symbol(id).Decls[0].NameLine}
+		if seed.Kind == change.Named && s.g.Kind(id).IsType() && !s.fromTask {
+			d.code = excerpt.Whole(code, s.g.Symbol(id))
 		}
-		if s.isCovered(seed.ID, covered) || len(d.code.Spans) == 0 {
+		if s.isCovered(id, covered) || len(d.code.Spans) == 0 {
 			return nil
 		}
-		covered[seed.ID], symbol = d.code, s.g.Symbol(seed.ID)
+		covered[id] = d.code
 		if !d.code.Has(d.focus[0]) {
 			d.focus[0] = d.code.Range().First
 		}
@@ -132,14 +131,14 @@ func (s *Selection) newDraft(seed change.Symbol, covered map[index.ID]excerpt.Ex
 			d.focus = append(d.focus, changed...)
 		}
 		d.focus = append(d.focus, s.quotedLines(seed.Ref.Path, d.code)...)
-		if s.g.Kind(seed.ID) == index.KindFile && len(d.focus) > 1 {
+		if s.g.Kind(id) == index.KindFile && len(d.focus) > 1 {
 			d.focus = d.focus[1:] // its first line is a licence
 		}
 	}
 	if len(d.code.Spans) == 0 {
 		return nil
 	}
-	d.bare = func() excerpt.Excerpt { return d.code.Bare(symbol, excerpt.CommentsOf(s.view, seed.ID)) }
+	d.bare = func() excerpt.Excerpt { return d.code.Bare(g.Symbol(id), excerpt.CommentsOf(s.languages, g, id)) }
 	d.whole = newPiece(seed.ID, seed.Ref, s.roleOfSeed(seed), "whole", d.code)
 	return d
 }
@@ -194,13 +193,14 @@ func own(g *index.Graph, id index.ID, code *indexed.Code) excerpt.Excerpt {
 // oldCode returns a symbol as it was before the change.
 func (s *Selection) oldCode(seed change.Symbol) (excerpt.Excerpt, bool) {
 	file, ok := s.change.File(seed.Ref.Path)
-	if !ok || file.Old == nil || seed.Before == change.None || s.change.Before.Info(seed.Before).Hash != file.Old.Hash {
+	before, existed := seed.Before.Get()
+	if !ok || file.Old == nil || !existed || s.change.Before.Info(before).Hash != file.Old.Hash {
 		return excerpt.Excerpt{}, false
 	}
 	if s.old[file.Path] == nil {
 		s.old[file.Path] = indexed.Mask(s.view.Snapshot, file.Path, file.Old)
 	}
-	return own(s.change.Before, seed.Before, s.old[file.Path]), true
+	return own(s.change.Before, before, s.old[file.Path]), true
 }
 
 func (d *draft) withoutComments() *piece {

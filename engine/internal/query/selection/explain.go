@@ -86,11 +86,12 @@ var reasons = map[string]string{
 
 func (s *Selection) explain(p *piece) Included {
 	in := Included{ID: p.ref.String(), Role: p.role, Tokens: p.tokens, Form: p.form, Why: reasons[p.role]}
-	c := s.ranked[p.id]
+	id, exists := p.id.Get()
+	c := s.ranked[id]
 	if p.seed {
 		in.Score = 1
 	}
-	if p.seed && !s.fromTask || c == nil {
+	if p.seed && !s.fromTask || !exists || c == nil {
 		return in
 	}
 	in.Score, in.Signals = round(c.Score, 4), map[string]float64{}
@@ -104,7 +105,7 @@ func (s *Selection) explain(p *piece) Included {
 			helping = append(helping, rank.Signal(signal))
 		}
 	}
-	if hit := s.impact.Hit(p.id); hit != nil && hit.Broken {
+	if hit := s.impact.Hit(id); hit != nil && hit.Broken {
 		in.Why = "it depends on a signature that is changed or gone"
 	} else if in.Why == "" {
 		slices.SortStableFunc(helping, func(a, b rank.Signal) int { return cmp.Compare(shares[b], shares[a]) })

@@ -8,14 +8,13 @@ import (
 	"ripple/engine/internal/answer/excerpt"
 	"ripple/engine/internal/answer/tokens"
 	"ripple/engine/internal/base/prose"
-	"ripple/engine/internal/query/change"
 	"ripple/engine/internal/query/impact"
 	"ripple/index"
 )
 
 // A line names a symbol without showing it.
 type line struct {
-	id     index.ID // of a caller
+	id     index.Optional // of a caller
 	ref    index.Ref
 	role   string
 	text   string
@@ -40,7 +39,7 @@ func (s *Selection) nameCallers(room int) *callerLines {
 
 // costOf returns what showing a symbol would give back.
 func (c *callerLines) costOf(id index.ID) int {
-	if i := slices.IndexFunc(c.lines, func(l line) bool { return l.id == id }); i >= 0 {
+	if i := slices.IndexFunc(c.lines, func(l line) bool { return l.id == index.Some(id) }); i >= 0 {
 		return c.lines[i].tokens
 	}
 	return 0
@@ -57,7 +56,9 @@ func (c *callerLines) fill() {
 func (c *callerLines) update() {
 	lines, all := c.fitting()
 	if !all {
-		lines = slices.DeleteFunc(lines, func(l line) bool { return c.costOf(l.id) == 0 })
+		lines = slices.DeleteFunc(lines, func(l line) bool {
+			return !slices.ContainsFunc(c.lines, func(kept line) bool { return kept.id == l.id })
+		})
 	}
 	c.keep(lines)
 }
@@ -104,7 +105,7 @@ func (s *Selection) callerLine(hit *impact.Hit) line {
 		}
 	}
 	text += "\n"
-	return line{hit.ID, s.g.Ref(hit.ID), hit.Role.String(), text, tokens.Count(text)}
+	return line{index.Some(hit.ID), s.g.Ref(hit.ID), hit.Role.String(), text, tokens.Count(text)}
 }
 
 // nameTests sets aside one line that names the nearest tests.
@@ -144,7 +145,7 @@ func (s *Selection) nameInOneLine(title, role string, refs []index.Ref, room int
 		if cost > min(room, s.left) && (len(lines) > 0 || cost > s.left/4) {
 			break
 		}
-		lines, room, s.left, text = append(lines, line{change.None, ref, role, text, cost}), room-cost, s.left-cost, ", "
+		lines, room, s.left, text = append(lines, line{ref: ref, role: role, text: text, tokens: cost}), room-cost, s.left-cost, ", "
 	}
 	if len(lines) > 0 {
 		lines[len(lines)-1].text += "\n"

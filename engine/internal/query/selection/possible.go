@@ -16,15 +16,16 @@ func (s *Selection) rankPossible() {
 	s.possible = map[index.ID]bool{}
 	for _, user := range possible.Recorded(s.view, &change.Set{Symbols: s.seeds, Before: s.change.Before}) {
 		site := user.Sites[0]
-		isCode := s.g.Kind(site.Owner) != index.KindFile && !s.g.Is(site.Owner, index.TestCode)
-		if site.Chance < leastChance || !isCode || s.impact.Hit(site.Owner) != nil {
+		owner, _ := site.Owner.Get() // what an analyzer recorded has one
+		isCode := s.g.Kind(owner) != index.KindFile && !s.g.Is(owner, index.TestCode)
+		if site.Chance < leastChance || !isCode || s.impact.Hit(owner) != nil {
 			continue
 		}
-		if s.ranked[site.Owner] == nil {
-			s.ranked[site.Owner] = &rank.Candidate{ID: site.Owner, Seed: site.Owner}
-			s.candidates = append(s.candidates, s.ranked[site.Owner])
+		if s.ranked[owner] == nil {
+			s.ranked[owner] = &rank.Candidate{ID: owner, Seed: owner}
+			s.candidates = append(s.candidates, s.ranked[owner])
 		}
-		c := s.ranked[site.Owner]
-		c.Score, s.possible[site.Owner] = max(c.Score, callerScore*float64(site.Chance)), true
+		c := s.ranked[owner]
+		c.Score, s.possible[owner] = max(c.Score, callerScore*float64(site.Chance)), true
 	}
 }

@@ -80,7 +80,7 @@ func (s *Selection) makeRelated(id index.ID, role string, d depth) (*piece, []ex
 	if !ok {
 		return nil, nil
 	}
-	e, comments := own(s.g, id, code), excerpt.CommentsOf(s.view, id)
+	e, comments := own(s.g, id, code), excerpt.CommentsOf(s.languages, s.g, id)
 	if len(e.Spans) == 0 {
 		return nil, nil
 	}
@@ -96,7 +96,7 @@ func (s *Selection) makeRelated(id index.ID, role string, d depth) (*piece, []ex
 	if e.Shortened() {
 		form = "shortened"
 	}
-	return newPiece(id, s.g.Ref(id), role, form, e), e.Spans
+	return newPiece(index.Some(id), s.g.Ref(id), role, form, e), e.Spans
 }
 
 // addMentioned adds what the task points at, cut if need be.
@@ -111,7 +111,7 @@ func (s *Selection) addMentioned(mentioned []index.ID, room int) {
 				continue
 			}
 			var e excerpt.Excerpt
-			d := s.newDraft(change.Symbol{Ref: p.ref, ID: id, Before: change.None}, map[index.ID]excerpt.Excerpt{})
+			d := s.newDraft(change.Symbol{Ref: p.ref, ID: index.Some(id)}, map[index.ID]excerpt.Excerpt{})
 			d.whole = p
 			p, e = d.shrink(limit)
 			spans = e.Spans

@@ -86,7 +86,7 @@ type Selection struct {
 
 // A piece is one symbol's code under its heading.
 type piece struct {
-	id     index.ID // change.None if it is removed
+	id     index.Optional // none if it is removed
 	ref    index.Ref
 	role   string
 	form   string // whole, shortened, declaration or cut
@@ -108,7 +108,7 @@ func New(v *indexed.View, c *change.Set, options Options) (*Selection, error) {
 	}
 	s.impact = impact.Direct(s.g, s.languages, &change.Set{Symbols: s.seeds, Before: c.Before})
 	for _, hit := range s.impact.Ranked(len(s.impact.Hits)) {
-		if hit.Role <= impact.Reference && !hit.Test && !hit.Changed && !hit.Foreign && hit.Kinds != index.Import && !hit.Wraps() && !s.fromTask {
+		if hit.Role <= impact.Reference && !hit.Test && !hit.Changed && !hit.Foreign && hit.Kinds != index.Import && !hit.Wraps && !s.fromTask {
 			s.callers = append(s.callers, hit)
 		}
 	}
@@ -143,15 +143,15 @@ func (s *Selection) findSeeds() (mentioned []index.ID) {
 func (s *Selection) withHandlers(symbols []change.Symbol) []change.Symbol {
 	var endpoints []index.ID
 	for _, symbol := range symbols {
-		if symbol.Kind == change.Named && routes.Is(s.g, symbol.ID) {
-			endpoints = append(endpoints, symbol.ID)
+		if id, exists := symbol.ID.Get(); exists && symbol.Kind == change.Named && routes.Is(s.g, id) {
+			endpoints = append(endpoints, id)
 		}
 	}
 	if len(endpoints) == 0 {
 		return symbols
 	}
 	for _, route := range routes.Providing(s.g, endpoints) {
-		if !slices.ContainsFunc(symbols, func(symbol change.Symbol) bool { return symbol.ID == route.Handler }) {
+		if !slices.ContainsFunc(symbols, func(symbol change.Symbol) bool { return symbol.ID == index.Some(route.Handler) }) {
 			symbols = append(slices.Clip(symbols), change.NamedSymbol(s.g, route.Handler))
 		}
 	}
@@ -178,10 +178,10 @@ func (s *Selection) byUrgency(symbols []change.Symbol) []change.Symbol {
 }
 
 func (s *Selection) urgency(symbol change.Symbol) int {
-	switch {
+	switch id, exists := symbol.ID.Get(); {
 	case symbol.Kind == change.Named:
 		return 0
-	case symbol.ID != change.None && s.g.Is(symbol.ID, index.TestCode|index.Generated):
+	case exists && s.g.Is(id, index.TestCode|index.Generated):
 		return 4
 	case symbol.Breaking():
 		return 1
@@ -194,8 +194,8 @@ func (s *Selection) urgency(symbol change.Symbol) int {
 func (s *Selection) rank(mentioned []index.ID) {
 	q := rank.Query{Task: s.Task, Mentioned: mentioned, Search: s.Search}
 	for _, seed := range s.seeds {
-		if seed.ID != change.None && s.g.Kind(seed.ID) != index.KindOutside {
-			q.Seeds = append(q.Seeds, seed.ID)
+		if id, exists := seed.ID.Get(); exists && s.g.Kind(id) != index.KindOutside {
+			q.Seeds = append(q.Seeds, id)
 		}
 	}
 	if !s.fromTask {
@@ -213,7 +213,7 @@ func (s *Selection) rank(mentioned []index.ID) {
 			continue
 		}
 		if s.ranked[hit.ID] == nil {
-			s.ranked[hit.ID] = &rank.Candidate{ID: hit.ID, Seed: hit.Via}
+			s.ranked[hit.ID] = &rank.Candidate{ID: hit.ID, Seed: hit.ID}
 			s.candidates = append(s.candidates, s.ranked[hit.ID])
 		}
 		s.ranked[hit.ID].Score = brokenScore
@@ -232,7 +232,7 @@ func (s *Selection) code(id index.ID) (*indexed.Code, bool) {
 }
 
 // newPiece puts a heading over an excerpt.
-func newPiece(id index.ID, ref index.Ref, role, form string, e excerpt.Excerpt) *piece {
+func newPiece(id index.Optional, ref index.Ref, role, form string, e excerpt.Excerpt) *piece {
 	span := e.Range()
 	heading := fmt.Sprintf("## %s %d-%d", prose.Printable(ref.String()), span.First, span.Last)
 	if role != "related" {
@@ -268,8 +268,8 @@ func (s *Selection) take(p *piece, room int, spans []excerpt.Span) bool {
 	}
 	s.left -= p.tokens
 	s.pieces, s.lines[p.ref.Path] = append(s.pieces, p), append(s.lines[p.ref.Path], spans...)
-	if p.id != change.None {
-		s.shown[p.id] = p
+	if id, exists := p.id.Get(); exists {
+		s.shown[id] = p
 	}
 	return true
 }

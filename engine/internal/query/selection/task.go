@@ -80,7 +80,8 @@ func (s *Selection) addStarts() {
 	}
 	var drafts []*draft
 	for _, seed := range s.seeds {
-		if d := s.taskDraft(seed.ID, "match"); d != nil {
+		id, _ := seed.ID.Get() // a task matches only what is there
+		if d := s.taskDraft(id, "match"); d != nil {
 			drafts = append(drafts, d)
 		}
 	}

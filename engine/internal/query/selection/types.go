@@ -6,7 +6,6 @@ import (
 
 	"ripple/engine/internal/answer/excerpt"
 	"ripple/engine/internal/base/prose"
-	"ripple/engine/internal/query/change"
 	"ripple/index"
 )
 
@@ -25,11 +24,12 @@ func (s *Selection) usedTypes() (types []index.ID, fields map[index.ID][]index.I
 		}
 	}
 	for _, p := range s.pieces {
-		if !p.seed || p.id == change.None {
+		seed, exists := p.id.Get()
+		if !p.seed || !exists {
 			continue
 		}
-		note(s.g.Parent(p.id))
-		for use := range s.g.Places(p.id) {
+		note(s.g.Parent(seed))
+		for use := range s.g.Places(seed) {
 			if id, ok := s.g.Lookup(use.To); ok {
 				note(id)
 			}
@@ -105,5 +105,5 @@ func (s *Selection) declaration(id index.ID, fields []index.ID) *piece {
 	if len(e.Spans) > 1 || e.Range().Last < decl.EndLine {
 		b.WriteString("…\n")
 	}
-	return (&piece{id: id, ref: s.g.Ref(id), role: "type", form: "declaration", first: decl.NameLine}).with(b.String())
+	return (&piece{id: index.Some(id), ref: s.g.Ref(id), role: "type", form: "declaration", first: decl.NameLine}).with(b.String())
 }

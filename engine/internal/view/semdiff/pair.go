@@ -30,12 +30,13 @@ func pair(g *index.Graph, languages *lang.Set, set *change.Set) map[index.ID]ind
 	r := reader{languages, map[*source.Text]syntax.Code{}}
 	var removed, added []side
 	for _, s := range set.Symbols {
+		latest, id := set.Latest(g, s)
 		switch file, _ := set.File(s.Ref.Path); {
 		case s.Ref.Name == "":
 		case s.Kind == change.Removed:
-			removed = append(removed, r.side(set.Before, s.Before, file.Old))
+			removed = append(removed, r.side(latest, id, file.Old))
 		case s.Kind == change.Added:
-			added = append(added, r.side(g, s.ID, file.New))
+			added = append(added, r.side(latest, id, file.New))
 		}
 	}
 	origins := map[index.ID]index.ID{}

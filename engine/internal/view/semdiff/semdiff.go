@@ -43,16 +43,17 @@ func Blocks(g *index.Graph, languages *lang.Set, set *change.Set, folder string)
 	var present, past []index.ID
 	for _, s := range set.Symbols {
 		inFolder := survey.Under(folder, s.Ref.Path)
-		if before, ok := origins[s.ID]; ok {
-			s.Before, inFolder = before, inFolder || survey.Under(folder, set.Before.Ref(before).Path)
+		_, id := set.Latest(g, s)
+		if before, ok := origins[id]; ok && s.Kind == change.Added {
+			s.Before, inFolder = index.Some(before), inFolder || survey.Under(folder, set.Before.Ref(before).Path)
 		}
 		switch {
-		case !inFolder, s.Kind == change.Dependency, s.Kind == change.Rerouted, s.Kind == change.Removed && (gone[s.Before] || s.Ref.Name == ""):
+		case !inFolder, s.Kind == change.Dependency, s.Kind == change.Rerouted, s.Kind == change.Removed && (gone[id] || s.Ref.Name == ""):
 			continue
-		case s.ID == change.None:
-			past = append(past, s.Before)
+		case s.ID.IsNone():
+			past = append(past, id)
 		default:
-			present = append(present, s.ID)
+			present = append(present, id)
 		}
 		symbols = append(symbols, s)
 	}
@@ -61,7 +62,7 @@ func Blocks(g *index.Graph, languages *lang.Set, set *change.Set, folder string)
 	byFile := map[string][]Item{}
 	for _, s := range symbols {
 		counts := &now
-		if s.ID == change.None {
+		if s.ID.IsNone() {
 			counts = &then
 		}
 		item := describe(g, set.Before, s)
@@ -84,23 +85,25 @@ func describe(g, before *index.Graph, s change.Symbol) Item {
 		return text
 	}
 	item := Item{ID: s.Ref.String(), Change: string(s.Kind)}
-	if s.ID == change.None {
-		item.Kind, item.OldSignature = before.Kind(s.Before).String(), signature(before, s.Before)
+	id, exists := s.ID.Get()
+	old, existed := s.Before.Get()
+	if !exists {
+		item.Kind, item.OldSignature = before.Kind(old).String(), signature(before, old)
 		return item
 	}
-	item.Kind = g.Kind(s.ID).String()
+	item.Kind = g.Kind(id).String()
 	switch {
 	case s.Kind == change.Signature:
-		item.OldSignature, item.NewSignature = signature(before, s.Before), signature(g, s.ID)
-	case s.Kind == change.Added && s.Before == change.None:
-		item.NewSignature = signature(g, s.ID)
+		item.OldSignature, item.NewSignature = signature(before, old), signature(g, id)
+	case s.Kind == change.Added && !existed:
+		item.NewSignature = signature(g, id)
 	case s.Kind == change.Added:
-		old, then, now := before.Ref(s.Before), before.Symbol(s.Before), g.Symbol(s.ID)
-		if item.From, item.Change = old.String(), "renamed"; old.Name != s.Ref.Name {
+		origin, then, now := before.Ref(old), before.Symbol(old), g.Symbol(id)
+		if item.From, item.Change = origin.String(), "renamed"; origin.Name != s.Ref.Name {
 			break
 		}
 		if item.Change = "moved"; then.SignatureHash != now.SignatureHash {
-			item.OldSignature, item.NewSignature = signature(before, s.Before), signature(g, s.ID)
+			item.OldSignature, item.NewSignature = signature(before, old), signature(g, id)
 		} else {
 			item.BodyChanged = then.CodeHash != now.CodeHash
 		}
