@@ -16,7 +16,7 @@ type Parser interface {
 // declarations of its server's outline, which may be nil.
 func Read(l Language, s syntax.Source, outline []protocol.DocumentSymbol) *syntax.Document {
 	info := l.Info()
-	s.Language, s.Test = info.Name, info.IsTest(s.Path)
+	s.Language, s.Spelling, s.Test = info.Name, info.Syntax, info.IsTest(s.Path)
 	own := s.Text
 	s.Text = Script(l, s.Path, own)
 	if info.Embeds(s.Path) {
@@ -29,6 +29,7 @@ func Read(l Language, s syntax.Source, outline []protocol.DocumentSymbol) *synta
 		d.File.Gaps = append(d.File.Gaps, noParser)
 	}
 	d.Text, d.Script, d.File.Hash = own, s.Text, own.Hash
+	d.GovernFile(d.AddDirectives(own.Content, info.Syntax))
 	return d
 }
 

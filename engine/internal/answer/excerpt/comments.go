@@ -118,7 +118,8 @@ func (e Excerpt) remarks(symbol *index.Symbol, comments Comments) []remark {
 			comment := text.Content[c.Start:c.End]
 			first, col := text.Position(c.Start)
 			last, end := text.Position(c.End)
-			if comments.Syntax.IsDirective(comment) || !isBlank(text.Line(first)[:col-1]) || !isBlank(text.Line(last)[end-1:]) {
+			isDirective := first == last && comments.Syntax.DirectiveIn(comment).Says != ""
+			if isDirective || !isBlank(text.Line(first)[:col-1]) || !isBlank(text.Line(last)[end-1:]) {
 				continue
 			}
 			r := remark{Span: Span{first, last}}

@@ -14,6 +14,8 @@ import (
 var frames = map[string]string{
 	"py": "%s\n", "tsx": "function f() {\n%s\n}\n", "go": "package p\nfunc f() {\n%s\n}\n",
 	"rs": "fn f() {\n%s\n}\n", "c": "int f(void) {\n%s\n}\n", "java": "class A { void f() {\n%s\n} }\n",
+	"kt": "fun f() {\n%s\n}\n", "cs": "class A { void F() {\n%s\n} }\n", "php": "<?php\n%s\n", "rb": "%s\n",
+	"js": "%s\n", "vue": "<template>%s</template>\n", "svelte": "%s\n",
 }
 
 func hashOf(extension, code string) uint64 {
@@ -21,11 +23,23 @@ func hashOf(extension, code string) uint64 {
 	return Languages().Read("a."+extension, text).Hash(0, syntax.Span{End: len(text.Content)})
 }
 
+// An edit is two texts, and whether they are the same code.
+type edit struct {
+	extension, a, b string
+	same            bool
+}
+
+func checkEdits(t *testing.T, edits []edit) {
+	t.Helper()
+	for _, c := range edits {
+		if (hashOf(c.extension, c.a) == hashOf(c.extension, c.b)) != c.same {
+			t.Errorf("%q and %q in .%s: same should be %v", c.a, c.b, c.extension, c.same)
+		}
+	}
+}
+
 func TestOnlyLayoutIsSetAside(t *testing.T) {
-	for _, c := range []struct {
-		extension, a, b string
-		same            bool
-	}{
+	checkEdits(t, []edit{
 		{"py", "if(a): x = 0XF; y = u'it\\'s'", "if a:\n  x = 0xf\n  y = \"it's\"", true},
 		{"py", "for (a, b) in c:\n\treturn (\n a + b\n)", "for a, b in c:\n  return a + b", true},
 		{"py", "x = (a + b) * c", "x = a + b * c", false},
@@ -77,9 +91,115 @@ func TestOnlyLayoutIsSetAside(t *testing.T) {
 		{"go", "for a(); ; {}", "for ; ; a() {}", false},
 		{"go", "x = s[a:]", "x = s[:a]", false},
 		{"java", "for (a();;) {}", "for (;;a()) {}", false},
-	} {
-		if (hashOf(c.extension, c.a) == hashOf(c.extension, c.b)) != c.same {
-			t.Errorf("%q and %q in .%s: same should be %v", c.a, c.b, c.extension, c.same)
-		}
-	}
+	})
+}
+
+func TestSignsCountUnlessListed(t *testing.T) {
+	checkEdits(t, []edit{
+		{"py", "(a,) = x", "(a) = x", false},
+		{"py", "a, = x", "(a,) = x", true},
+		{"py", "a, b, = x", "(a, b) = x", true},
+		{"py", "for a, in x: f()", "for a in x: f()", false},
+		{"py", "f(),", "f()", false},
+		{"py", "match x:\n  case (a,): f()", "match x:\n  case (a): f()", false},
+		{"py", "match x:\n  case a,: f()", "match x:\n  case a: f()", false},
+		{"py", `f"{a+b=}"`, `f"{a + b=}"`, false},
+		{"py", "with a as b, c as d: f()", "with (\n a as b,\n c as d,\n): f()", true},
+		{"js", "x = [, a]", "x = [a]", false},
+		{"js", "x = [a, /* b */ ,]", "x = [a,]", false},
+		{"js", "x = (a?.b).c", "x = a?.b.c", false},
+		{"js", "x = (a?.b)?.c", "x = a?.b?.c", true},
+		{"js", "x = new A", "x = new A()", true},
+		{"js", "x = `${ a } b`", "x = `${a} b`", true},
+		{"js", "x = `${a} b`", "x = `${a}b`", false},
+		{"js", "if (a); b()", "if (a) b()", false},
+		{"rs", "let x: (A,) = y;", "let x: (A) = y;", false},
+		{"rs", "let (a,) = y;", "let (a) = y;", false},
+		{"rs", "x = [a; 2];", "x = [a, 2];", false},
+		{"rs", "(a.f)();", "a.f();", false},
+		{"rs", "assert_eq!(x, (a,));", "assert_eq!(x, (a));", false},
+		{"rs", "if a { return b }", "if a {\n return b;\n}", true},
+		{"rs", "match a { B => { c } D => e }", "match a { B => { c }, D => e, }", true},
+		{"php", "list($a, , $b) = $x;", "list($a, $b) = $x;", false},
+		{"php", "f(['a', $b]);", "f([\n \"a\",\n $b,\n]);", true},
+		{"php", "($a->f)();", "$a->f();", false},
+		{"php", `f('a\n');`, `f("a\n");`, false},
+		{"php", "$a = <<<T\n b\nT;", "$a = <<<T\nb\nT;", false},
+		{"rb", "a, = x", "a = x", false},
+		{"rb", "x.each { |a,| a }", "x.each { |a| a }", false},
+		{"rb", `f('a\n')`, `f("a\n")`, false},
+		{"rb", "f 'a'; g [b,]", "f(\"a\")\ng([b])", true},
+		{"rb", "def f = super()", "def f = super", false},
+		{"rb", "f(<<T)\n a\nT", "f(<<T)\na\nT", false},
+		{"rb", "__END__\na", "__END__\nb", false},
+		{"kt", "f(a, b)\ng()", "f(\n a,\n b,\n)\ng()", true},
+		{"kt", "while (a); b()", "while (a) b()", false},
+		{"cs", "var t = typeof(A<,>);", "var t = typeof(A<>);", false},
+		{"cs", "var x = (a?.B).C;", "var x = a?.B.C;", false},
+		{"cs", "var x = new A { B = 1 };", "var x = new A {\n B = 1,\n};", true},
+		{"c", "for (a();;) {}", "for (;;a()) {}", false},
+		{"c", "(max)(a, b);", "max(a, b);", false},
+	})
+}
+
+func TestSpacesCountWhereTheyAreShown(t *testing.T) {
+	checkEdits(t, []edit{
+		{"js", "<p>{a} {b}</p>", "<p>{a}{b}</p>", false},
+		{"js", "<p>{a} {b}</p>", "<p>{a}\n{b}</p>", false},
+		{"js", "<p>{a} {b}</p>", "<p>\n {a}{\" \"}\n {b}\n</p>", true},
+		{"js", "<p>a b, c</p>", "<p>\n a\n b,  c\n</p>", true},
+		{"js", "<p>a, b</p>", "<p>a ,b</p>", false},
+		{"js", "<p>a <b>c</b></p>", "<p>a\n<b>c</b></p>", false},
+		{"js", "<> a</>", "<>a</>", false},
+		{"js", "<p>a &amp; b</p>", "<p>a &amp;b</p>", false},
+		{"js", "<p>\n<b/>\n</p>", "<p>\n{/* b */}\n<b/>\n</p>", true},
+		{"tsx", "<p>{a} days</p>", "<p>{a}days</p>", false},
+		{"vue", "<div><p>a b</p></div>", "<div>\n <p>\n a\n b\n </p>\n</div>", true},
+		{"vue", "<b>a</b><i>b</i>", "<b>a</b>\n<i>b</i>", true},
+		{"vue", "<b>a</b> <i>b</i>", "<b>a</b>\n<i>b</i>", false},
+		{"vue", "<p>{{ a }} {{b}}</p>", "<p>{{a}}\n{{ b }}</p>", true},
+		{"vue", "<p>{{ a }} {{ b }}</p>", "<p>{{ a }}{{ b }}</p>", false},
+		{"vue", "<pre>a  b</pre>", "<pre>a b</pre>", false},
+		{"vue", `<p title='a' class=" b  c"/>`, "<p\n title=\"a\"\n class=\"b c\"\n/>", true},
+		{"vue", `<p title="a  b"/>`, `<p title="a b"/>`, false},
+		{"vue", `<p v-for="(a, b) in c">{{ a }}</p>`, `<p v-for="(a, b) in c">{{ b }}</p>`, false},
+		{"svelte", "<p>{$a}</p>", "<p>{a}</p>", false},
+		{"svelte", `<p class="a {b}"/>`, `<p class="a{b}"/>`, false},
+		{"svelte", "{#if a}<b>c</b>{:else}d{/if}", "{#if a}\n <b>c</b>\n{:else}\n d\n{/if}", true},
+		{"svelte", "<style>a :hover{}</style>", "<style>a:hover{}</style>", false},
+		{"svelte", "<style>a>b{top:.50em}</style>", "<style>\na > b {\n top: 0.5em; /* c */\n}\n</style>", true},
+		{"svelte", "<style>a{content:'b  c'}</style>", "<style>a{content:'b c'}</style>", false},
+	})
+}
+
+func TestCommentsCountIfTheyAreObeyed(t *testing.T) {
+	checkEdits(t, []edit{
+		{"py", "x = []  # type: List[int]", "x = []  # type: List[str]", false},
+		{"py", "x = []  #type: List[int]", "x = []  # type: List[int]", true},
+		{"py", "x = 1  # TODO: more", "x = 1  # noqa: E501", true},
+		{"py", "#!/usr/bin/python2", "#!/usr/bin/python3", false},
+		{"py", "# -*- coding: gbk -*-", "# A note.", false},
+		{"py", "\"\"\"One.\n\n>>> f()\n1\n\"\"\"", "\"\"\"Two.\n\n  >>> f()\n  1\"\"\"", true},
+		{"py", "\"\"\"\n>>> f()\n1\n\"\"\"", "\"\"\"\n>>> f()\n2\n\"\"\"", false},
+		{"py", "\"\"\"Usage: a\"\"\"\nf(__doc__)", "\"\"\"Usage: b\"\"\"\nf(__doc__)", false},
+		{"js", "import(/* webpackIgnore: true */ a)", "import(a)", false},
+		{"js", "import(/* @vite-ignore */ a)", "import(a)", false},
+		{"js", "x = /*#__PURE__*/ f()", "x = f()", false},
+		{"js", "// @ts-ignore\nf(); g()", "f()\n// @ts-ignore\ng()", false},
+		{"js", "// @ts-ignore: old\nf()", "// @ts-ignore: new\nf()", true},
+		{"js", "/** @param {string} a */", "/** @param {number} a */", false},
+		{"js", "/** @param {A} a one */", "/**\n * Two.\n * @param {A} a two\n * @see b\n */", true},
+		{"js", "// Ask me@example.com.", "// eslint-disable-next-line", true},
+		{"js", `/// <reference types="a" />`, `/// <reference types="b" />`, false},
+		{"php", `/** @Route("/a") */`, `/** @Route("/b") */`, false},
+		{"php", "/**\n * @A(\n *  b=1)\n */", "/**\n * @A(\n *  b=2)\n */", false},
+		{"php", "/** @dataProvider a */", "/** @dataProvider b */", false},
+		{"php", "/** @return int one */", "/**\n * @return int two\n * @since 2\n */", true},
+		{"rb", "# frozen_string_literal: true", "# frozen_string_literal: false", false},
+		{"rb", "# rubocop:disable all", "# Note: a", true},
+		{"rs", "/// ```\n/// f(1);\n/// ```\nfn g() {}", "/// ```\n/// f(2);\n/// ```\nfn g() {}", false},
+		{"rs", "/// One.\nfn g() {}", "/// Two.\nfn g() {}", true},
+		{"go", "//go:generate a", "//go:generate b", false},
+		{"go", "f() //nolint:errcheck", "f() // See https://example.com.", true},
+	})
 }

@@ -36,3 +36,5 @@
 ; Layout
 
 (parenthesized_expression) @layout.through
+(call_expression function: (parenthesized_expression) @layout.keep)
+[(enumerator_list) (initializer_list)] @layout.separated

@@ -28,3 +28,12 @@
   (field_expression operator: "->" @operator)
   (subscript_argument_list "[" @operator)
 ]
+
+; Brackets make a reference of a name's type.
+(decltype (parenthesized_expression) @layout.keep)
+
+; Lines that govern others
+
+[(using_declaration) (namespace_alias_definition)] @governs
+[(field_declaration_list (access_specifier) @guard) (namespace_definition name: (_) @guard)]
+(linkage_specification value: (_) @guard)

@@ -25,8 +25,8 @@ var (
 )
 
 var (
-	cGrammar   = &syntax.Grammar{Load: sitter.Language, Query: cQuery, Types: cTypes}
-	cppGrammar = &syntax.Grammar{Load: cpp.Language, Query: cQuery + cppQuery, Types: cTypes + cppTypes}
+	cGrammar   = &syntax.Grammar{Load: sitter.Language, Query: cQuery, Types: cTypes, Loading: syntax.Compiled}
+	cppGrammar = &syntax.Grammar{Load: cpp.Language, Query: cQuery + cppQuery, Types: cTypes + cppTypes, Loading: syntax.Initialized}
 )
 
 // Parse implements [lang.Parser]. A header is read as C++, which it may be.

@@ -33,6 +33,7 @@ func read(grammar *syntax.Grammar, s syntax.Source) *syntax.Document {
 	for i, directive := range p.directives {
 		r.readDirective(directive, p.isGuard(i))
 	}
+	r.addGovernors()
 	r.scan()
 	r.ReadProgram(dialect)
 	_, r.StandIns = p.standIns()

@@ -33,6 +33,7 @@ var info = &lang.Info{
 var spelling = &lexer.Syntax{
 	LineComment:  "//",
 	BlockComment: [2]string{"/*", "*/"},
+	Directive:    directive,
 	Quotes: []lexer.Quote{
 		{Open: `"""`, Close: `"""`, Multiline: true, Raw: true},
 		{Open: `@"`, Close: `"`, Multiline: true, Raw: true},

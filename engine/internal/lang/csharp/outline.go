@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"ripple/engine/internal/lang"
+	"ripple/engine/internal/lang/lexer"
 	"ripple/engine/internal/lang/syntax"
 	"ripple/engine/internal/lang/tree"
 	"ripple/index"
@@ -26,8 +27,6 @@ func read(grammar *syntax.Grammar, s syntax.Source) *syntax.Document {
 		r.Expose(0, using.Span())
 		if alias := using.Field("name"); alias.Exists() {
 			r.Import(alias.Text(), syntax.Head(using.Child(1)).Text(), using.Text())
-		} else {
-			r.Imports["*"] += using.Text()
 		}
 		if using.Part("global").Exists() {
 			r.Bind(syntax.Everywhere, syntax.Everywhere, using.Text())
@@ -48,6 +47,14 @@ var condition = lang.Pattern(`(?m)^[ \t]*#[ \t]*(?:if|elif|else|endif)\b.*`)
 // mend hides the conditions, which the grammar knows only around whole members and statements.
 func mend(text string) string {
 	return condition().ReplaceAllStringFunc(text, func(line string) string { return "//" + line[2:] })
+}
+
+// directive counts the conditions that have been hidden as comments.
+func directive(comment string) lexer.Directive {
+	if !condition().MatchString(comment) {
+		return lexer.Directive{}
+	}
+	return lexer.Directive{Says: comment}
 }
 
 // unnamed holds the names of the members that code runs without naming them.

@@ -105,5 +105,16 @@
 ; Layout
 
 (parenthesized_expression) @layout.through
-(for_statement ";" @layout.keep)
-(array_rank_specifier "," @layout.keep)
+(member_access_expression expression: (parenthesized_expression (conditional_access_expression)) @layout.keep)
+(element_access_expression expression: (parenthesized_expression (conditional_access_expression)) @layout.keep)
+[
+  (enum_member_declaration_list) (parameter_list) (attribute_list) (initializer_expression) (with_expression)
+  (anonymous_object_creation_expression) (switch_expression) (list_pattern) (property_pattern_clause)
+] @layout.separated
+
+; Lines that govern others
+
+[(using_directive !name) (extern_alias_directive) (file_scoped_namespace_declaration)] @governs
+[(preproc_define) (preproc_undef) (preproc_nullable)] @governs
+[(namespace_declaration name: (_) @guard) (preproc_if condition: (_) @guard) (preproc_elif condition: (_) @guard)]
+(preproc_else "#else" @guard)

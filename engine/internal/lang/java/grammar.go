@@ -16,7 +16,7 @@ var query string
 //go:embed types.scm
 var types string
 
-var grammar = &syntax.Grammar{Load: sitter.Language, Query: query, Types: types}
+var grammar = &syntax.Grammar{Load: sitter.Language, Query: query, Types: types, Loading: syntax.Initialized}
 
 // Parse implements [lang.Parser].
 func (Language) Parse(s syntax.Source) *syntax.Document { return read(grammar, s) }

@@ -27,7 +27,6 @@ func read(grammar *syntax.Grammar, s syntax.Source) *syntax.Document {
 	for statement := range r.Tree.Captured("import") {
 		if statement.Is("package_declaration") || statement.Part("asterisk").Exists() {
 			r.Expose(0, statement.Span())
-			r.Imports["*"] += statement.Text()
 		} else {
 			name := syntax.Head(statement.Child(0)).Text()
 			r.Import(name, name, statement.Child(0).Text())

@@ -63,7 +63,14 @@
 ; Layout
 
 (parenthesized_expression) @layout.through
-(for_statement ";" @layout.keep)
+[
+  (program) (class_body) (interface_body) (enum_body) (enum_body_declarations) (formal_parameters)
+  (array_initializer) (element_value_array_initializer) (resource_specification)
+] @layout.separated
+
+; Lines that govern others
+
+[(package_declaration) (import_declaration (asterisk))] @governs
 
 ; Types that are only checked for
 

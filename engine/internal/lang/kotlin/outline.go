@@ -22,7 +22,6 @@ func read(grammar *syntax.Grammar, s syntax.Source) *syntax.Document {
 	for statement := range r.Tree.Captured("import") {
 		if name, alias := lastName(statement.Child(0)), statement.Child(1); statement.Is("package_header") || statement.Part("*").Exists() {
 			r.Expose(0, statement.Span())
-			r.Imports["*"] += statement.Text()
 		} else if alias.Exists() {
 			r.Import(alias.Text(), name.Text(), statement.Child(0).Text())
 		} else {

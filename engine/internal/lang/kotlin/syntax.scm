@@ -74,3 +74,14 @@
 ; Layout
 
 (parenthesized_expression) @layout.through
+(call_expression . (parenthesized_expression (navigation_expression)) @layout.keep)
+[
+  (source_file) (package_header) (import) (class_body) (enum_class_body) (block) (lambda_literal) (when_entry)
+  (type_parameters) (class_parameters) (function_value_parameters) (function_type_parameters) (lambda_parameters)
+  (multi_variable_declaration) (value_arguments) (type_arguments) (index_expression) (collection_literal)
+] @layout.separated
+
+; Lines that govern others
+
+[(package_header) (file_annotation) (import "*")] @governs
+(companion_object "companion" @guard)

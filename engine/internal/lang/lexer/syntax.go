@@ -1,10 +1,5 @@
 package lexer
 
-import (
-	"slices"
-	"strings"
-)
-
 // A Syntax is the little that the lexer must know of a language.
 type Syntax struct {
 	LineComment  string
@@ -18,8 +13,8 @@ type Syntax struct {
 	// NameBytes holds the punctuation that names may contain, besides "_".
 	NameBytes string
 
-	// Directives lists the starts of comments that a compiler obeys.
-	Directives []string
+	// Directive returns what a program obeys in a comment. It may be nil.
+	Directive func(comment string) Directive
 
 	Regexps    bool // a slash may open a regular expression
 	Markup     bool // prose may stand between tags
@@ -33,11 +28,6 @@ type Syntax struct {
 	// RawString returns the opener and the closer of the raw string that a text
 	// starts with, if its closer depends on its opener.
 	RawString func(text string) (opener, closer string)
-}
-
-// IsDirective reports whether a comment is one that a compiler obeys.
-func (s *Syntax) IsDirective(comment string) bool {
-	return slices.ContainsFunc(s.Directives, func(start string) bool { return strings.HasPrefix(comment, start) })
 }
 
 // A Quote is one form of string literal.

@@ -29,6 +29,7 @@ var spelling = &lexer.Syntax{
 	LineComment:  "//",
 	BlockComment: [2]string{"/*", "*/"},
 	Quotes:       []lexer.Quote{{Open: `"`, Close: `"`, Multiline: true}, {Open: "'", Close: "'", Multiline: true}},
+	Directive:    directive,
 	NameBytes:    "$",
 }
 

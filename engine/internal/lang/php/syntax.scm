@@ -66,4 +66,16 @@
 ; Layout
 
 (parenthesized_expression) @layout.through
-(for_statement ";" @layout.keep)
+(function_call_expression function: (parenthesized_expression) @layout.keep)
+((string) @layout.quotes (#not-match? @layout.quotes "[\\\\$]"))
+((encapsed_string) @layout.quotes (#not-match? @layout.quotes "[\\\\$]"))
+[
+  (namespace_use_group) (formal_parameters) (anonymous_function_use_clause) (arguments) (attribute_group)
+  (array_creation_expression) (list_literal) (match_block) (match_condition_list) (unset_statement)
+] @layout.separated
+
+; Lines that govern others
+
+(declare_statement) @governs
+(program (namespace_definition !body) @guard)
+[(namespace_definition name: (_) @guard body: (_)) (if_statement condition: (_) @guard) (else_clause "else" @guard)]

@@ -17,7 +17,7 @@ var query string
 var types string
 
 var grammar = &syntax.Grammar{
-	Load: sitter.Language, Query: query, Types: types, AnyQuotes: true,
+	Load: sitter.Language, Query: query, Types: types,
 	Same: map[string]string{"expression_list": "tuple", "pattern_list": "tuple_pattern"},
 }
 

@@ -47,7 +47,6 @@ func (r *reader) bindImport(statement tree.Node) {
 	if statement.Part("wildcard_import").Exists() {
 		r.Star = true
 		r.Expose(0, statement.Span())
-		r.Imports["*"] += from.Text() + ";"
 	}
 	for _, item := range itemsOf(statement) {
 		first := item.dotted.Child(0).Text()

@@ -46,6 +46,7 @@ func read(grammar *syntax.Grammar, s syntax.Source) *syntax.Document {
 		r.File.Doc = index.Span(first.Span())
 	}
 	r.MarkExamples(">>>")
+	r.countDocstrings()
 	for statement := range r.Tree.Captured("import") {
 		r.bindImport(statement)
 	}
@@ -57,6 +58,21 @@ func read(grammar *syntax.Grammar, s syntax.Source) *syntax.Document {
 	}
 	r.NoteFaults()
 	return r.Document
+}
+
+// countDocstrings makes code of the docstrings of a file that reads any, as for docopt.
+func (r *reader) countDocstrings() {
+	if !strings.Contains(r.Text.Content, "__doc__") {
+		return
+	}
+	var words []syntax.Word
+	for n := range r.Tree.Captured("comment") {
+		if !n.Is("comment") {
+			text := strings.Trim(strings.TrimLeft(n.Text(), "rRuU"), `"'`)
+			words = append(words, syntax.NewDirective(strings.Join(strings.Fields(text), " "), n.Start()))
+		}
+	}
+	r.Insert(words)
 }
 
 // declare adds a declaration, with its decorators and any docstring after it.

@@ -46,6 +46,7 @@ var spelling = &lexer.Syntax{
 		{Open: "'", Close: "'", Hole: "{", HolePrefixes: "fFtT"},
 	},
 	QuotePrefixes: "rRbBuUfFtT",
+	Directive:     directive,
 	Indented:      true,
 	Docstrings:    true,
 }

@@ -104,5 +104,26 @@
 ; Layout
 
 [(block) (parenthesized_expression)] @layout.through
+(string) @layout.quotes
+(interpolation expression: (_) @exact "=")
 (class_definition superclasses: (argument_list "(" . ")") @layout.skip)
-(subscript value: (_) . subscript: (_) . "," @layout.keep . "]")
+[
+  (tuple ["(" ")"] @layout.skip) (tuple_pattern ["(" ")"] @layout.skip) (with_clause ["(" ")"] @layout.skip)
+  (import_from_statement ["(" ")"] @layout.skip) (future_import_statement ["(" ")"] @layout.skip)
+]
+[
+  (module) (block) (import_from_statement) (future_import_statement) (with_clause)
+  (parameters) (lambda_parameters) (type_parameter) (argument_list)
+  (tuple) (expression_list) (list) (set) (dictionary) (list_pattern) (dict_pattern) (class_pattern)
+] @layout.separated
+
+; In these, a comma after the only item makes a tuple of it.
+[(tuple_pattern . (_) . (_)) (pattern_list . (_) . (_)) (subscript . (_) . (_) . (_))] @layout.separated
+
+; Lines that govern others
+
+[(future_import_statement) (import_from_statement (wildcard_import))] @governs
+(module (expression_statement (assignment left: (_) @word)) @governs (#eq? @word "pytestmark"))
+[(if_statement condition: (_) @guard) (elif_clause condition: (_) @guard) (else_clause "else" @guard)]
+[(try_statement "try" @guard) (except_clause "except" @guard) (finally_clause "finally" @guard)]
+[(with_statement (with_clause) @guard) (for_statement right: (_) @guard) (case_clause (case_pattern) @guard)]

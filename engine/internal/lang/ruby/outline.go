@@ -66,6 +66,11 @@ func (r *reader) declare(f *syntax.Found) {
 	if !n.Is("assignment") {
 		f.BodyAt = cmp.Or(n.Field("parameters"), n.Field("superclass"), name).End()
 	}
+	for next := n.Next(); next.Is("heredoc_body", "comment"); next = next.Next() {
+		if next.Is("heredoc_body") { // it stands after the statement that it is a part of
+			f.End = next.End()
+		}
+	}
 	switch {
 	case f.Kind.IsType():
 		f.Traits, r.classes[n] = syntax.Partial|syntax.If(onlyWraps(n), syntax.Wrapping), f.FullName()

@@ -24,6 +24,7 @@ var info = &lang.Info{
 
 var spelling = &lexer.Syntax{
 	LineComment: "#",
+	Directive:   directive,
 	Quotes:      []lexer.Quote{{Open: `"`, Close: `"`, Hole: "#{"}, {Open: "'", Close: "'"}},
 }
 

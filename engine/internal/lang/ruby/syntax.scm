@@ -1,7 +1,8 @@
 ; Ruby's syntax. Package syntax explains the common captures.
 
-[(comment) (uninterpreted)] @comment
+(comment) @comment
 [(string) (simple_symbol) (delimited_symbol) (bare_string) (bare_symbol) (heredoc_body) (regex) (subshell)] @string
+(uninterpreted) @string
 (interpolation (_) @hole)
 (call !receiver method: (_) @word arguments: (_ . (string) @module .) (#any-of? @word "require" "require_relative")) @import
 
@@ -60,3 +61,16 @@
 ; Layout
 
 (parenthesized_statements . (_) .) @layout.through
+((string) @layout.quotes (#not-match? @layout.quotes "\\\\"))
+[(argument_list ["(" ")"] @layout.skip) (method_parameters ["(" ")"] @layout.skip)]
+(empty_statement) @layout.skip
+[
+  (program) (class) (module) (singleton_class) (method) (singleton_method) (body_statement) (block_body)
+  (begin) (then) (else) (do) (argument_list) (method_parameters) (array) (hash)
+] @layout.separated
+
+; Lines that govern others
+
+(body_statement (identifier) @guard (#any-of? @guard "public" "private" "protected" "module_function"))
+[(singleton_class value: (_) @guard) (if condition: (_) @guard) (unless condition: (_) @guard) (else "else" @guard)]
+((call !receiver method: (_) @word) @governs (#eq? @word "using"))

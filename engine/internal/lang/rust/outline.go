@@ -26,6 +26,7 @@ func read(grammar *syntax.Grammar, s syntax.Source) *syntax.Document {
 		r.Bind(module.Text(), module.Text(), "mod")
 	}
 	r.MarkExamples("```", "~~~")
+	r.countExamples()
 	r.scan()
 	r.ReadProgram(dialect)
 	if s.Sketched {
@@ -33,6 +34,23 @@ func read(grammar *syntax.Grammar, s syntax.Source) *syntax.Document {
 	}
 	r.NoteFaults()
 	return r.Document
+}
+
+// countExamples makes code of the examples in documentation, which are run as tests.
+func (r reader) countExamples() {
+	var words []syntax.Word
+	inExample := false
+	for comment := range r.Tree.Captured("comment") {
+		for line := range strings.Lines(comment.Field("doc").Text()) {
+			line = strings.TrimSpace(strings.TrimLeft(line, " \t*"))
+			isFence := strings.HasPrefix(line, "```") || strings.HasPrefix(line, "~~~")
+			if inExample = inExample != isFence; inExample {
+				words = append(words, syntax.NewDirective(line, comment.Start()))
+			}
+		}
+		inExample = inExample && comment.Next().Has("comment")
+	}
+	r.Insert(words)
 }
 
 func (r reader) declare(f *syntax.Found) {
@@ -47,6 +65,9 @@ func (r reader) declare(f *syntax.Found) {
 	f.Flags |= syntax.If(isExported || isPublic && f.Flags&index.TestCode == 0, index.Public) |
 		syntax.If(f.FullName() == "main", index.Implicit)
 
+	if f.Node.Is("impl_item", "mod_item") && f.Body.Exists() { // its attributes and bounds are those of its items
+		r.Govern(f.Body.Span(), r.Hash(0, f.Heading()))
+	}
 	r.noteAttached(f)
 	switch _, declared := r.Symbol(f.FullName()); {
 	case f.Node.Is("mod_item"), f.Name == "_":
@@ -98,7 +119,6 @@ func (r reader) bindUse(statement tree.Node) {
 		switch n.Kind() {
 		case "use_wildcard":
 			r.Expose(0, statement.Span())
-			r.Imports["*"] += from + n.Text() + ";"
 		case "scoped_use_list":
 			bind(n.Field("list"), from+n.Field("path").Text()+"::")
 		case "use_list":

@@ -64,6 +64,25 @@
 ; Layout
 
 (parenthesized_expression) @layout.through
-[(token_tree ["," ";" "(" ")"] @layout.keep) (token_tree_pattern ["," ";" "(" ")"] @layout.keep)]
-(token_tree "," @layout.skip . [")" "]" "}"])
-(tuple_pattern . (_) . "," @layout.keep . ")")
+(call_expression function: (parenthesized_expression (field_expression)) @layout.keep)
+[
+  (use_list) (enum_variant_list) (field_declaration_list) (ordered_field_declaration_list) (where_clause)
+  (type_parameters) (type_arguments) (parameters) (closure_parameters) (arguments) (match_arm)
+  (tuple_expression) (array_expression !length) (field_initializer_list)
+  (slice_pattern) (tuple_struct_pattern) (struct_pattern)
+] @layout.separated
+
+; In these, a comma after the only item makes a tuple of it.
+[(tuple_pattern . (_) . (_)) (tuple_type . (_) . (_))] @layout.separated
+
+; Among a macro's tokens (a,) may be a tuple, but a formatter ends a list of many lines with a comma.
+(token_tree "," @layout.skip . ["]" "}"])
+((token_tree "," @layout.skip . ")") @word (#match? @word ",\\n\\s*\\)\\z"))
+
+; What never ends has the same value with a semicolon.
+(expression_statement [(return_expression) (break_expression) (continue_expression)] ";" @layout.skip) @layout.through
+
+; Lines that govern others
+
+(inner_attribute_item (attribute . (_) @word) (#not-any-of? @word "allow" "warn" "deny" "forbid" "doc")) @governs
+((use_declaration) @governs (#match? @governs "\\*|\\bas\\s+_\\b"))

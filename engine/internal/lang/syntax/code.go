@@ -2,21 +2,16 @@ package syntax
 
 import (
 	"cmp"
+	"slices"
 	"sort"
-	"strings"
-	"unicode/utf8"
 
 	"github.com/cespare/xxhash/v2"
 
 	"ripple/engine/internal/base/checksum"
 	"ripple/engine/internal/lang/lexer"
-	"ripple/engine/internal/lang/tree"
 )
 
-// This file holds the one rule for what is no change to code. Two texts are the same code
-// if their syntax trees are equal, less comments, separators and brackets that only group.
-
-// Code is a file's text without its layout.
+// Code is a file's text without its layout. Two texts are the same code if their words are equal.
 type Code struct {
 	Tokens []lexer.Token // with the comments
 	Words  []Word
@@ -27,11 +22,21 @@ type Code struct {
 
 // A Word is one node of a syntax tree. In order, and with their depths, they spell the tree.
 type Word struct {
-	Hash     uint64 // of a leaf's text in its plain spelling, or else of the node's kind
-	Start    int32
-	Depth    uint16
-	InImport bool
+	Hash  uint64 // of a leaf's text in its plain spelling, or else of the node's kind
+	Start int32
+	Depth uint16
+	Role  Role
 }
+
+// A Role says what a word is a part of.
+type Role uint8
+
+// The roles.
+const (
+	InCode      Role = iota
+	InImport         // a statement of imports
+	InDirective      // a comment that a program obeys, which has no place in the tree
+)
 
 // NewWord returns the word for a node.
 func NewWord(text string, start, depth int) Word {
@@ -40,6 +45,14 @@ func NewWord(text string, start, depth int) Word {
 
 func (w Word) mixInto(sum uint64, top uint16) uint64 {
 	return checksum.Mix(sum, w.Hash+uint64(w.Depth-top))
+}
+
+// Insert adds words that the tree lacks, each in its place.
+func (c *Code) Insert(words []Word) {
+	if len(words) > 0 {
+		c.Words = append(c.Words, words...)
+		slices.SortStableFunc(c.Words, func(a, b Word) int { return cmp.Compare(a.Start, b.Start) })
+	}
 }
 
 // WordsIn returns the words that start in a span.
@@ -61,181 +74,35 @@ func within[T any](sorted []T, span Span, start func(T) int) []T {
 
 // Hash mixes the code of some spans into a sum. How deep they lie as a whole does not count.
 func (c Code) Hash(sum uint64, spans ...Span) uint64 {
-	var first []Word
+	sum = c.hashTree(sum, spans...)
 	for _, span := range spans {
-		words := c.WordsIn(span)
-		if len(first) == 0 {
-			first = words
-		}
-		for _, w := range words {
-			sum = w.mixInto(sum, first[0].Depth)
+		place := uint64(0)
+		for _, w := range c.WordsIn(span) {
+			if w.Role == InDirective {
+				sum = checksum.Mix(sum, w.Hash+place)
+			} else {
+				place++
+			}
 		}
 	}
 	return sum
 }
 
-// A speller turns a tree into code.
-type speller struct {
-	Code
-	*Grammar
-	text     string
-	inImport bool
-}
-
-func (g *Grammar) spell(t *tree.Tree, text string) Code {
-	s := speller{Grammar: g, text: text}
-	s.Tokens, s.Words = make([]lexer.Token, 0, len(text)/5), make([]Word, 0, len(text)/4)
-	s.spell(t.Root(), 0)
-	return s.Code
-}
-
-func (s *speller) addWord(text string, start, depth int) {
-	w := NewWord(text, start, depth)
-	w.InImport = s.inImport
-	s.Words = append(s.Words, w)
-}
-
-func (s *speller) addToken(kind lexer.Kind, start, end int) {
-	s.Tokens = append(s.Tokens, lexer.Token{Kind: kind, Start: start, End: end})
-}
-
-func (s *speller) spell(n tree.Node, depth int) {
-	if n.Has("import") && !s.inImport {
-		s.inImport = true
-		defer func() { s.inImport = false }()
-	}
-	words := len(s.Words)
-	switch {
-	case n.Start() == n.End():
-	case n.Has("comment"):
-		s.addToken(lexer.Comment, n.Start(), n.Start()+len(strings.TrimRight(n.Text(), "\n")))
-	case n.Has("string"):
-		s.spellString(n, depth)
-	case n.Has("text"), n.IsLeaf() && n.Is(tree.Error):
-		s.spellText(n.Start(), n.End(), depth)
-	case n.IsLeaf():
-		s.spellLeaf(n, depth)
-	default:
-		s.spellBranch(n, depth)
-	}
-	if n.Has("layout.skip") {
-		s.Words = s.Words[:words]
-	}
-}
-
-func (s *speller) spellBranch(n tree.Node, depth int) {
-	if !n.Has("layout.through") && n.Parent().Exists() {
-		s.addWord(cmp.Or(s.Same[n.Kind()], n.Kind()), n.Start(), depth)
-		depth++
-	}
-	end := n.Start()
-	for part := range n.Parts() {
-		s.spellText(end, part.Start(), depth) // a grammar may hide some of its tokens
-		s.spell(part, depth)
-		end = part.End()
-	}
-	s.spellText(end, n.End(), depth)
-}
-
-func (s *speller) spellLeaf(n tree.Node, depth int) {
-	text := n.Text()
-	kind := kindOf(text)
-	switch text {
-	case ",", ";", "(", ")":
-		if !n.Has("layout.keep") && !n.Parent().Is(tree.Error) {
-			s.addToken(kind, n.Start(), n.End())
-			return
-		}
-	}
-	if strings.Trim(text, "\\ \t\n") == "" {
-		return
-	}
-	if kind == lexer.Number {
-		text = plainNumber(text)
-	}
-	s.addToken(kind, n.Start(), n.End())
-	s.addWord(text, n.Start(), depth)
-}
-
-// spellText adds text that has no tree, a word or a sign at a time.
-func (s *speller) spellText(start, end, depth int) {
-	for start < end {
-		r, size := utf8.DecodeRuneInString(s.text[start:end])
-		if r > ' ' && r != '\\' {
-			size = max(size, len(lexer.WordAt(s.text[:end], start)))
-			word := s.text[start : start+size]
-			s.addToken(kindOf(word), start, start+size)
-			s.addWord(word, start, depth)
-		}
-		start += size
-	}
-}
-
-// spellString adds a literal's pieces, and the code in the holes between them.
-func (s *speller) spellString(literal tree.Node, depth int) {
-	start := literal.Start()
-	piece := func(end int) {
-		text := s.text[start:end]
-		if literal.Has("layout.key") && lexer.IsName(strings.Trim(text, `"'`)) {
-			text = strings.Trim(text, `"'`)
-		} else if s.AnyQuotes {
-			text = requote(text, start == literal.Start())
-		}
-		s.addToken(lexer.String, start, end)
-		s.addWord(text, start, depth)
-	}
-	literal.Walk(func(n tree.Node) bool {
-		if n == literal || !n.Has("hole") {
-			return true
-		}
-		piece(n.Start())
-		s.spell(n, depth+1)
-		start = n.End()
-		return false
-	})
-	piece(literal.End())
-}
-
-func kindOf(token string) lexer.Kind {
-	switch r, _ := utf8.DecodeRuneInString(token); {
-	case '0' <= r && r <= '9':
-		return lexer.Number
-	case lexer.InWord(r):
-		return lexer.Name
-	}
-	return lexer.Punct
-}
-
-// plainNumber spells a number in small letters, and with no zeros after its fraction.
-func plainNumber(text string) string {
-	if _, fraction, ok := strings.Cut(text, "."); ok && strings.Trim(fraction, "0123456789") == "" {
-		return strings.TrimRight(text, "0")
-	}
-	return strings.ToLower(text)
-}
-
-var unescaper = strings.NewReplacer(`\\`, `\\`, `\'`, "'", `\"`, `"`)
-
-// requote spells a piece of a string the same with any kind of quote.
-func requote(piece string, first bool) string {
-	open := strings.IndexAny(piece, "\"'`/")
-	if !first || open < 0 || strings.ContainsAny(piece[open:open+1], "`/") {
-		for _, quote := range []string{`"""`, "'''", `"`, "'"} {
-			if rest, ok := strings.CutSuffix(piece, quote); ok {
-				return rest + `"`
+// hashTree is like [Code.Hash], but leaves out the directives.
+func (c Code) hashTree(sum uint64, spans ...Span) uint64 {
+	top, started := uint16(0), false
+	for _, span := range spans {
+		for _, w := range c.WordsIn(span) {
+			if w.Role == InDirective {
+				continue
 			}
+			if !started {
+				top, started = w.Depth, true
+			}
+			sum = w.mixInto(sum, top)
 		}
-		return piece
 	}
-	prefix, quote := strings.ToLower(piece[:open]), piece[open:open+1]
-	if rest := piece[open:]; strings.HasPrefix(rest, `"""`) || strings.HasPrefix(rest, "'''") {
-		quote = rest[:3]
-	}
-	body := strings.TrimSuffix(piece[open+len(quote):], quote)
-	if !strings.Contains(prefix, "r") && strings.Contains(body, `\`) {
-		body = unescaper.Replace(body)
-	}
-	return strings.TrimPrefix(prefix, "u") + `"` + body + `"`
+	return sum
 }
 
 // Without returns some spans less others. Both lists are in order, and each of the others

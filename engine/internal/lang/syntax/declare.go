@@ -22,7 +22,7 @@ type Declaration struct {
 	Traits          Traits
 	Slots           []string
 
-	// Count stands for the value of a member that is numbered by its place.
+	// Count stands for a value that other code decides, as for a member that is numbered by its place.
 	Count uint64
 }
 

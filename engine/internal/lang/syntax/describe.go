@@ -26,7 +26,7 @@ func NewFile(path, language string, text *source.Text) *index.File {
 // declarations: it fills in their lines, signatures, hashes and terms, and the file's
 // comments and strings. It leaves a file that is already described as it is.
 //
-// The hashes ignore layout and comments. For the file's own symbol,
+// The hashes ignore layout, and the comments that are no directives. For the file's own symbol,
 // SignatureHash covers the imports, and CodeHash the other top-level code.
 func Describe(file *index.File, text *source.Text, code Code) {
 	if file.Symbols[0].Decls[0].StartLine > 0 {
@@ -80,7 +80,7 @@ func (d *describer) describe(symbol *index.Symbol) {
 			return
 		}
 		symbol.CodeHash = d.Hash(symbol.CodeHash, own...)
-		symbol.SignatureHash = d.Hash(symbol.SignatureHash, Span{Start: decl.Start, End: decl.Body})
+		symbol.SignatureHash = d.hashTree(symbol.SignatureHash, Span{Start: decl.Start, End: decl.Body})
 	}
 	// The name counts twice, and brings a method its type's name.
 	symbol.Terms = index.Terms(append(texts, symbol.Name)...)
@@ -90,7 +90,7 @@ func (d *describer) describe(symbol *index.Symbol) {
 func (d *describer) hashTopLevel(file *index.Symbol, own []Span) {
 	for _, span := range own {
 		for _, w := range d.WordsIn(span) {
-			if w.InImport {
+			if w.Role == InImport {
 				file.SignatureHash = w.mixInto(file.SignatureHash, 0)
 			} else {
 				file.CodeHash = w.mixInto(file.CodeHash, 0)

@@ -12,6 +12,7 @@ import (
 
 	"ripple/engine/internal/base/checksum"
 	"ripple/engine/internal/base/source"
+	"ripple/engine/internal/lang/lexer"
 	"ripple/engine/internal/lang/sketch"
 	"ripple/engine/internal/lang/tree"
 	"ripple/index"
@@ -22,6 +23,7 @@ import (
 type Source struct {
 	Path, Language string
 	Text           *source.Text
+	Spelling       *lexer.Syntax
 	Whole          string // all of the file, if Text is only the code inside it
 	Test           bool   // it holds only tests or their support
 	Sketched       bool   // its document is to have a sketch
@@ -52,6 +54,9 @@ type Document struct {
 	Star   bool // it takes in or passes on all the names of another module
 	Global bool // other files see its declarations without importing it
 
+	Loading    Loading
+	Statements []Span // those at the top level, in order
+
 	Mentions []Mention // in source order, but for those that are Requested or Declared
 
 	Program *Expr // nil if its language has no dialect
@@ -69,6 +74,9 @@ type Document struct {
 
 	symbols map[string]int // by name
 	owners  []owner
+
+	governors []governor
+	governing uint64 // the sum of the hashes of the lines that govern the whole file
 }
 
 // NewDocument returns a document that has only the file's own symbol. Its other symbols are
@@ -118,6 +126,7 @@ const (
 	Partial                          // a type that other files may add to, by declaring it again
 	Attached                         // a member of a type that is declared elsewhere
 	Wrapping                         // a part of a type that only holds other types, and so may be a library's
+	Hoisted                          // it can be used before loading reaches it
 )
 
 // A Binding is a name that a file takes from another module, or passes on.

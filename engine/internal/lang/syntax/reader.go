@@ -29,12 +29,8 @@ import (
 //	                    an expression that is used so
 //	@head               a child that is used as its parent is: the f of a.f, or each name of a pattern
 //
-// See scope.go for scopes and locals. What is only layout is said by:
-//
-//	@layout.through     only its children count
-//	@layout.skip        it does not count
-//	@layout.keep        a comma, semicolon or round bracket that counts, as no other does
-//	@layout.key         a string that is the same without its quotes
+// See scope.go for scopes and locals, spell.go for what is only layout, and context.go for
+// the lines that govern others.
 
 // A Grammar is a tree-sitter grammar, with what ripple asks of its trees.
 type Grammar struct {
@@ -42,8 +38,8 @@ type Grammar struct {
 	Query string
 	Types string // the query for a [Sketcher]
 
-	Same      map[string]string // kinds of node that are only another spelling of a kind
-	AnyQuotes bool              // single and double quotes mean the same
+	Same    map[string]string // kinds of node that are only another spelling of a kind
+	Loading Loading
 
 	// Mend rewrites valid code that the grammar trips on, byte for byte. It may be nil.
 	Mend func(text string) string
@@ -95,7 +91,7 @@ func (g *Grammar) Parse(s Source) *Reader {
 			r = g.parse(text, mended)
 		}
 	}
-	r.Document = NewDocument(s, g.spell(r.Tree, text))
+	r.start(s, g.spell(r.Tree, text))
 	r.parsed = r.Tokens
 	return r
 }
@@ -117,10 +113,21 @@ func (g *Grammar) ParseOnly(s Source, all, some []lexer.Token) *Reader {
 		}
 	}
 	r := g.parse(text, string(shown))
-	words := slices.Concat(g.spell(r.Tree, string(shown)).Words, hidden)
-	slices.SortStableFunc(words, func(a, b Word) int { return cmp.Compare(a.Start, b.Start) })
-	r.Document, r.parsed = NewDocument(s, Code{Tokens: all, Words: words}), some
+	code := Code{Tokens: all, Words: g.spell(r.Tree, string(shown)).Words}
+	code.Insert(hidden)
+	r.start(s, code)
+	r.parsed = some
 	return r
+}
+
+// start gives the reader its document.
+func (r *Reader) start(s Source, code Code) {
+	r.Document = NewDocument(s, code)
+	r.Loading = r.grammar.Loading
+	for statement := range r.Tree.Root().Children() {
+		r.Statements = append(r.Statements, statement.Span())
+	}
+	r.findGovernors()
 }
 
 func (g *Grammar) parse(text, shown string) *Reader {

@@ -4,7 +4,6 @@ package typescript
 // the script that declares nothing, and it is what the file exports by default.
 
 import (
-	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -82,14 +81,12 @@ func (r *reader) finishComponent() {
 			if t.Kind == lexer.Name && !lexer.IsName(t.Text(r.Whole)) {
 				t.Kind = lexer.Punct
 			}
-			if r.Tokens = append(r.Tokens, t); t.Kind != lexer.Comment {
-				r.Words = append(r.Words, syntax.NewWord(t.Text(r.Whole), at, 0))
-			}
+			r.Tokens = append(r.Tokens, t)
 		}
 		at = max(t.End, at+1)
 	}
 	slices.SortStableFunc(r.Tokens, func(a, b lexer.Token) int { return a.Start - b.Start })
-	slices.SortStableFunc(r.Words, func(a, b syntax.Word) int { return cmp.Compare(a.Start, b.Start) })
+	r.Insert(m.words())
 	for i := 1; i < len(r.Tokens); i++ { // a string that is left open runs on into the markup
 		r.Tokens[i-1].End = min(r.Tokens[i-1].End, r.Tokens[i].Start)
 	}

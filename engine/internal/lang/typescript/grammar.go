@@ -29,12 +29,12 @@ var (
 
 var (
 	typeScriptGrammar = &syntax.Grammar{
-		Load: sitter.LanguageTypescript, Query: scriptQuery + typeScriptQuery, Types: types + scriptTypes, AnyQuotes: true, Mend: mend,
+		Load: sitter.LanguageTypescript, Query: scriptQuery + typeScriptQuery, Types: types + scriptTypes, Mend: mend,
 	}
 	tsxGrammar = &syntax.Grammar{
-		Load: sitter.LanguageTSX, Query: scriptQuery + typeScriptQuery + jsxQuery, Types: types + scriptTypes, AnyQuotes: true, Mend: mend,
+		Load: sitter.LanguageTSX, Query: scriptQuery + typeScriptQuery + jsxQuery, Types: types + scriptTypes, Mend: mend,
 	}
-	javaScriptGrammar = &syntax.Grammar{Load: javascript.Language, Query: scriptQuery + javaScriptQuery + jsxQuery, Types: scriptTypes, AnyQuotes: true}
+	javaScriptGrammar = &syntax.Grammar{Load: javascript.Language, Query: scriptQuery + javaScriptQuery + jsxQuery, Types: scriptTypes}
 )
 
 // Parse implements [lang.Parser].

@@ -21,6 +21,8 @@ type markup struct {
 	script     []byte
 	isCode     []bool        // of each byte: the script has it
 	notes      []lexer.Token // the comments, and as strings the text that could not be read
+	parts      []part        // all but the text and its expressions, in order
+	hidden     []syntax.Span // the names that the script spells otherwise
 
 	open []block // the elements, and Svelte's blocks, around the place being read
 }
@@ -57,10 +59,11 @@ func readMarkup(file, text string) *markup {
 }
 
 var (
-	frontMatter = lang.Pattern(`(?s)\A\s*---(.*?)\n\s*---`)
-	tagStart    = lang.Pattern(`\A<(/?)([A-Za-z][\w.:-]*)`)
-	styleValue  = lang.Pattern(`\bv-bind\(['"]?([^'")]+)`)
-	ownDefault  = lang.Pattern(`(?m)^[ \t]*(export default)\s+((?:abstract )?class\b)?`)
+	frontMatter   = lang.Pattern(`(?s)\A\s*---(.*?)\n\s*---`)
+	tagStart      = lang.Pattern(`\A<(/?)([A-Za-z][\w.:-]*)`)
+	styleValue    = lang.Pattern(`\bv-bind\(['"]?([^'")]+)`)
+	indentedStyle = lang.Pattern(`\blang=["']?(?:sass|styl)`)
+	ownDefault    = lang.Pattern(`(?m)^[ \t]*(export default)\s+((?:abstract )?class\b)?`)
 )
 
 // step reads what starts at an offset, and returns its end.
@@ -69,6 +72,7 @@ func (m *markup) step(at int) int {
 	case strings.HasPrefix(rest, "<!--"):
 		end := min(m.find(at, "-->")+len("-->"), len(m.text))
 		m.notes = append(m.notes, lexer.Token{Kind: lexer.Comment, Start: at, End: end})
+		m.parts = append(m.parts, part{Span: syntax.Span{Start: at, End: end}, form: commentPart})
 		return end
 	case rest[0] == '<':
 		return m.tag(at)
@@ -77,10 +81,18 @@ func (m *markup) step(at int) int {
 		m.keepExpression(syntax.Span{Start: at + len("{{"), End: end})
 		return end
 	case m.kind != ".vue" && rest[0] == '{':
-		return m.braces(at)
+		end := m.braces(at)
+		if word := strings.TrimSpace(keyword().FindString(m.text[at+1 : end])); isBlockWord(word) {
+			m.parts = append(m.parts, part{
+				Span: syntax.Span{Start: at, End: end}, form: blockPart, opens: word[0] != '/', closes: word[0] != '#',
+			})
+		}
+		return end
 	}
 	return at + 1
 }
+
+func isBlockWord(word string) bool { return word != "" && strings.ContainsAny(word[:1], "#:/") }
 
 // find returns the offset of the next such text, or else the end.
 func (m *markup) find(from int, wanted string) int {
@@ -122,10 +134,16 @@ func (m *markup) tag(at int) int {
 	name := match[2]
 	if match[1] == "/" {
 		m.close(name)
-		return at + len(match[0])
+		end := min(m.find(at, ">")+1, len(m.text))
+		m.parts = append(m.parts, part{Span: syntax.Span{Start: at, End: end}, form: tagPart, name: name, closes: true})
+		return end
 	}
 	attributes, end := m.attributes(at + len(match[0]))
 	isEmpty, isTop := strings.HasSuffix(m.text[:end], "/>"), len(m.open) == 0
+	m.parts = append(m.parts, part{
+		Span: syntax.Span{Start: at, End: end}, form: tagPart, name: name, attributes: attributes,
+		opens: !isEmpty && !slices.Contains(voidElements, name),
+	})
 	isForeign := slices.ContainsFunc(attributes, func(a attribute) bool { return a.name == "lang" && m.textOf(a.value) != "html" })
 	if name == "script" || name == "style" || m.kind == ".vue" && isTop && (name != "template" || isForeign) {
 		if isEmpty {
@@ -199,11 +217,17 @@ func (m *markup) rawElement(name string, content syntax.Span, tag string) {
 	case name == "script" && !strings.Contains(tag, "json"):
 		m.keepScript(content)
 	case name == "style":
+		form := stylePart
+		if indentedStyle().MatchString(tag) {
+			form = foreignPart
+		}
+		m.parts = append(m.parts, part{Span: content, form: form})
 		for _, at := range styleValue().FindAllStringSubmatchIndex(m.textOf(content), -1) {
 			m.keepExpression(syntax.Span{Start: content.Start + at[2], End: content.Start + at[3]})
 		}
 	default:
 		m.notes = append(m.notes, lexer.Token{Kind: lexer.String, Start: content.Start, End: content.End})
+		m.parts = append(m.parts, part{Span: content, form: foreignPart})
 	}
 }
 
@@ -266,12 +290,15 @@ func (m *markup) respell(span syntax.Span, locals []string) {
 	code := m.textOf(span)
 	for _, t := range lexer.Tokens(code, spelling) {
 		name, before := t.Text(code), code[:t.Start]
+		place := syntax.Span{Start: span.Start + t.Start, End: span.Start + t.End}
 		switch {
 		case t.Kind != lexer.Name || strings.HasSuffix(before, ".") && !strings.HasSuffix(before, "..."):
 		case slices.Contains(locals, name):
-			copy(m.script[span.Start+t.Start:], strings.Repeat("$", len(name)))
+			copy(m.script[place.Start:], strings.Repeat("$", len(name)))
+			m.hidden = append(m.hidden, place)
 		case m.kind == ".svelte" && len(name) > 1 && name[0] == '$' && name[1] != '$' && !slices.Contains(runes, name):
-			m.script[span.Start+t.Start] = ' '
+			m.script[place.Start] = ' '
+			m.hidden = append(m.hidden, place)
 		}
 	}
 }

@@ -50,6 +50,11 @@ func (r *reader) holderOf(f *syntax.Found) (*syntax.Found, bool) {
 	return r.holders[f.Node.Within("internal_module", "module").Field("body")], true
 }
 
+var hoisted = []string{
+	"function_declaration", "generator_function_declaration", "function_signature",
+	"interface_declaration", "type_alias_declaration",
+}
+
 // declare declares a member or a statement, unless that is no symbol.
 func (r *reader) declare(f *syntax.Found) {
 	holder, ok := r.holderOf(f)
@@ -70,6 +75,7 @@ func (r *reader) declare(f *syntax.Found) {
 	f.Flags |= syntax.If(isPublic, index.Public)
 	f.Traits |= syntax.If(f.Node.Part("get", "set").Exists(), syntax.Accessor) |
 		syntax.If(f.Node.Part("static").Exists(), syntax.Static) | syntax.If(f.Node.Part("?").Exists(), syntax.Optional)
+	f.Traits |= syntax.If(f.Node.Is(hoisted...) || isMember && holder.Traits&syntax.Hoisted != 0, syntax.Hoisted)
 	function := r.classify(f, valueOf(f.Node))
 	if isMember {
 		f.MakeMember()
@@ -147,6 +153,11 @@ func (r *reader) classify(f *syntax.Found, value tree.Node) (function tree.Node)
 	if f.Body.Exists() {
 		r.holders[f.Body] = f
 	}
+	for part := range f.Body.Children() {
+		if part.Is("spread_element") { // it may replace the members before it
+			r.Govern(syntax.Span{Start: f.Body.Start(), End: part.Start()}, r.Hash(0, part.Span()))
+		}
+	}
 	return tree.Node{}
 }
 
@@ -174,6 +185,12 @@ func (r *reader) declareNamespace(f *syntax.Found) {
 
 func (r *reader) declareVariables(f *syntax.Found) {
 	pattern := f.NameNode
+	var taken uint64 // what decides the values that a pattern takes
+	if pattern.Is("object_pattern") {
+		taken = r.Hash(0, f.Node.Field("value").Span())
+	} else if pattern.Is("array_pattern") {
+		taken = r.Hash(0, f.Node.Span())
+	}
 	for _, name := range syntax.Heads(pattern) {
 		if r.clauses[name] {
 			continue
@@ -193,7 +210,7 @@ func (r *reader) declareVariables(f *syntax.Found) {
 		part.SetName(name)
 		part.Span, part.BodyAt = element.Span(), element.End()
 		part.Flags = syntax.If(f.Node.Parent().Parent().Is("export_statement"), index.Public)
-		part.Qualifier = ""
+		part.Qualifier, part.Count = "", taken
 		if holder, _ := r.holderOf(f); holder != nil {
 			part.Qualifier = holder.FullName()
 		}

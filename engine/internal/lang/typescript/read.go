@@ -33,6 +33,7 @@ func read(grammar *syntax.Grammar, s syntax.Source) *syntax.Document {
 		holders: map[tree.Node]*syntax.Found{}, clauses: map[tree.Node]bool{},
 		bases: map[string][]string{}, taken: map[string]takenMember{}, values: map[tree.Node]map[string]tree.Node{},
 	}
+	r.addShownSpaces()
 	r.bindImports()
 	r.outline()
 	if info.Embeds(s.Path) {

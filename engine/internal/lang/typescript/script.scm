@@ -83,13 +83,35 @@
 (call_expression function: (_) @word arguments: (_ . (string) @module)
   (#match? @word "^(require|(vi|jest)\\.(mock|doMock|requireActual|importActual))$"))
 
-; Layout
+; Layout. The spaces in markup are in jsx.go.
 
 (parenthesized_expression) @layout.through
-[(program (empty_statement) @layout.skip) (statement_block (empty_statement) @layout.skip)]
-(array "," . "," @layout.keep)
-(array_pattern ["[" ","] . "," @layout.keep)
+[(string) (template_string) (regex)] @layout.quotes
 (pair key: (string) @layout.key)
+(pair_pattern key: (string) @layout.key)
+(method_definition name: (string) @layout.key)
+[(program (empty_statement) @layout.skip) (statement_block (empty_statement) @layout.skip)]
+(new_expression arguments: (arguments . "(" . ")") @layout.skip)
+[
+  (import_statement) (export_statement) (expression_statement) (variable_declaration) (lexical_declaration)
+  (do_statement) (break_statement) (continue_statement) (debugger_statement) (return_statement) (throw_statement)
+  (named_imports) (export_clause) (class_body) (formal_parameters) (arguments)
+  (object) (object_pattern) (array) (array_pattern)
+] @layout.separated
+
+; Brackets end a chain of "?.", which would else pass over what follows them.
+(
+  [
+    (member_expression object: (parenthesized_expression (_) @word) @layout.keep . ".")
+    (subscript_expression object: (parenthesized_expression (_) @word) @layout.keep . "[")
+    (call_expression function: (parenthesized_expression [(member_expression) (call_expression)] @word) @layout.keep)
+  ]
+  (#match? @word "\\A[\\w$.()\\[\\]!\\s]*\\?\\."))
+
+; Lines that govern others
+
+(program (expression_statement . (string) @word .) @governs (#match? @word "\\A.use "))
+[(if_statement condition: (_) @guard) (else_clause "else" @guard)]
 
 ; Types that are only checked for
 

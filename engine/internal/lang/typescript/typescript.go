@@ -45,6 +45,7 @@ var spelling = &lexer.Syntax{
 		{Open: "`", Close: "`", Multiline: true, Hole: "${"},
 	},
 	NameBytes: "$#",
+	Directive: directive,
 	Regexps:   true,
 	Markup:    true,
 }

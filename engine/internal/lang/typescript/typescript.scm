@@ -50,4 +50,13 @@
 (parenthesized_type) @layout.through
 (union_type . "|" @layout.skip . (_) .) @layout.through
 (arrow_function parameters: (formal_parameters . (required_parameter !type !value pattern: (identifier)) @layout.through .) @layout.through)
-(property_signature name: (string) @layout.key)
+[(property_signature name: (string) @layout.key) (public_field_definition name: (string) @layout.key)]
+[(enum_assignment name: (string) @layout.key) (enum_body name: (string) @layout.key)]
+[
+  (function_signature) (ambient_declaration) (import_alias) (type_alias_declaration)
+  (enum_body) (interface_body) (object_type) (tuple_type) (type_arguments) (type_parameters)
+] @layout.separated
+
+; Lines that govern others
+
+[(module name: (string) @guard) (ambient_declaration "global" @guard)]

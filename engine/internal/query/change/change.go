@@ -23,7 +23,7 @@ const (
 	Signature  Kind = "signature"  // and perhaps its body too
 	Added      Kind = "added"      // it is new
 	Removed    Kind = "removed"    // or renamed, or moved
-	Rebound    Kind = "rebound"    // its text is the same, but a changed import gives it another meaning
+	Rebound    Kind = "rebound"    // its text is the same, but an import or a line that governs it has changed
 	Hidden     Kind = "hidden"     // it is the same, but some of its users' imports no longer reach it
 	Embedded   Kind = "embedded"   // a file that it embeds has changed
 	Dependency Kind = "dependency" // it is a package from outside, whose version has changed

@@ -108,7 +108,7 @@ func Compare(ctx context.Context, ix *indexer.Indexer, v *indexed.View, differen
 			s.Unanalysed = append(s.Unanalysed, file.Path)
 		}
 	}
-	c.addRebound()
+	c.followExports()
 	if !v.Indexing && !s.Indexing {
 		for _, id := range routes.Lost(s.Before, v.Graph) {
 			c.addGone(Rerouted, id)

@@ -27,12 +27,7 @@ func importUses(d *syntax.Document) map[string][]int {
 // compareImports adds the symbols of a file that use a name whose import has changed.
 // An import that nothing uses is there for what it does, or for other files to use,
 // so then the file's top-level code has changed.
-func (c *comparison) compareImports(file, before index.ID) {
-	texts, _ := c.File(c.after.Ref(file).Path)
-	if texts.Old == nil || texts.New == nil {
-		return
-	}
-	old, now := c.languages.Read(texts.Path, texts.Old), c.languages.Read(texts.Path, texts.New)
+func (c *comparison) compareImports(file, before index.ID, old, now *syntax.Document) {
 	oldUses, uses := importUses(old), importUses(now)
 	names, owner := maps.Clone(old.Imports), symbolid.Owners(c.after, file)
 	maps.Copy(names, now.Imports)
@@ -44,7 +39,7 @@ func (c *comparison) compareImports(file, before index.ID) {
 			c.add(c.after.Ref(file), Body, file, before)
 		}
 		for _, offset := range uses[name] {
-			line, _ := texts.New.Position(offset)
+			line, _ := now.Text.Position(offset)
 			id := owner(line)
 			if before, existed := c.back(id); existed {
 				c.add(c.after.Ref(id), Rebound, id, before)

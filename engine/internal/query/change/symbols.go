@@ -63,6 +63,9 @@ func (c *comparison) compareSource(path string) bool {
 			c.compareSymbol(id)
 		}
 	}
+	if exists && existed {
+		c.compareContexts(now, then)
+	}
 	if existed {
 		for id := range c.Before.Siblings(then) {
 			if _, kept := c.forward(id); !kept {
@@ -109,7 +112,7 @@ func (c *comparison) compareSymbol(id index.ID) {
 		}
 	case signature && !sameButForValue(now, then) && !c.isSetting(id, before) || now.Kind != then.Kind:
 		c.add(ref, Signature, id, before)
-	case now.CodeHash != then.CodeHash || now.Kind.IsType() && c.fieldsMoved(id, before):
+	case now.CodeHash != then.CodeHash || !now.Kind.Callable() && c.fieldsMoved(id, before):
 		c.add(ref, Body, id, before)
 	}
 }
@@ -154,8 +157,8 @@ func (c *comparison) isSetting(id, before index.ID) bool {
 	return isKey(c.after, id) && isKey(c.Before, before)
 }
 
-// fieldsMoved reports whether the fields that a type has kept are in another order,
-// which matters to whoever gives them by position.
+// fieldsMoved reports whether the fields that a type or a table has kept are in another
+// order, which matters to whoever gives them by position or goes through them.
 func (c *comparison) fieldsMoved(typ, before index.ID) bool {
 	var order []index.ID
 	for id := typ + 1; int(id) < c.after.Len() && c.after.Parent(id) == typ && c.after.Kind(id) == index.KindField; id++ {
@@ -166,13 +169,8 @@ func (c *comparison) fieldsMoved(typ, before index.ID) bool {
 	return !slices.IsSorted(order)
 }
 
-// addRebound follows changed imports: to the symbols of the same file that they give
-// another meaning, and through re-exports to what other files can no longer reach.
-func (c *comparison) addRebound() {
-	for _, file := range c.reimported {
-		before, _ := c.back(file)
-		c.compareImports(file, before)
-	}
+// followExports follows changed imports through re-exports, to what other files can no longer reach.
+func (c *comparison) followExports() {
 	seen := map[index.ID]bool{}
 	for queue := slices.Clone(c.reimported); len(queue) > 0; queue = queue[1:] {
 		file := queue[0]

@@ -112,7 +112,10 @@ func describe(g, before *index.Graph, s change.Symbol) Item {
 }
 
 func (item Item) String() string {
-	verbs := map[string]string{"signature": "signature changed", "body": "body changed", "rebound": "uses something else, by a changed import", "embedded": "embeds a changed file"}
+	verbs := map[string]string{
+		"signature": "signature changed", "body": "body changed", "embedded": "embeds a changed file",
+		"rebound": "may mean something else, by a changed import or directive",
+	}
 	line := cmp.Or(verbs[item.Change], item.Change)
 	if item.From != "" {
 		line += " from " + item.From

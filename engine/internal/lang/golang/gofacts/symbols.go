@@ -74,6 +74,7 @@ func (x *extractor) addSymbols() {
 	code := codeBuffers.Get().(*syntax.Code)
 	defer codeBuffers.Put(code)
 	spell(code, x.syntax, x.text.Content)
+	code.AddDirectives(x.text.Content, Spelling)
 	syntax.Describe(x.facts, x.text, *code)
 	x.hashTopLevel(*code)
 	x.facts.Doc = index.Span{Start: x.offset(startOf(x.syntax.Doc, x.syntax)), End: x.offset(x.syntax.Name.End())}
@@ -117,19 +118,21 @@ func (x *extractor) addOwner(d declaration, symbol int) {
 	x.owners = append(x.owners, owner{d.start, d.end, symbol, outer})
 }
 
-// hashTopLevel hashes the only code of a Go file that is in no symbol: its build
-// line, its C and its blank declarations. The "var (" around a group is not code.
+// hashTopLevel hashes the only code of a Go file that is in no symbol, and does not govern
+// them all: its loose directives and its blank declarations. The "var (" around a group is not code.
 func (x *extractor) hashTopLevel(code syntax.Code) {
-	hash := checksum.String(0, x.file.Build)
+	var hash uint64
+	for _, w := range code.Words {
+		if w.Role == syntax.InDirective && x.ownerAt(x.syntax.FileStart+token.Pos(w.Start)) == 0 {
+			hash = checksum.Mix(hash, w.Hash)
+		}
+	}
 	for _, decl := range x.syntax.Decls {
 		group, ok := decl.(*ast.GenDecl)
 		if !ok {
 			continue
 		}
 		for _, spec := range group.Specs {
-			if imported, ok := spec.(*ast.ImportSpec); ok && imported.Path.Value == `"C"` {
-				hash = checksum.String(hash, group.Doc.Text()+imported.Doc.Text())
-			}
 			if value, ok := spec.(*ast.ValueSpec); ok && len(value.Values) > 0 && x.ownerAt(spec.Pos()) == 0 {
 				hash = code.Hash(hash, syntax.Span{Start: x.offset(spec.Pos()), End: x.offset(spec.End())})
 			}

@@ -7,7 +7,6 @@ import (
 	"go/token"
 	"path"
 	"reflect"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -28,18 +27,17 @@ var Spelling = &lexer.Syntax{
 		{Open: "'", Close: "'"},
 		{Open: "`", Close: "`", Multiline: true, Raw: true},
 	},
-	Directives: []string{"//go:", "//export "},
+	Directive: directive,
 }
 
 // spell fills in the code of a file, in the memory that it has.
 func spell(code *syntax.Code, file *ast.File, text string) {
 	code.Tokens, code.Words = lexer.Append(code.Tokens[:0], text, Spelling), code.Words[:0]
-	directives := slices.DeleteFunc(commentsOf(file), func(c *ast.Comment) bool { return !Spelling.IsDirective(c.Text) })
-	start, inImport := 0, false
+	start, role := 0, syntax.InCode
 	add := func(label string, pos token.Pos, depth int) {
 		start = max(start, int(pos-file.FileStart)) // a method's type starts before its name
 		w := syntax.NewWord(label, start, depth)
-		w.InImport = inImport
+		w.Role = role
 		code.Words = append(code.Words, w)
 	}
 	depths := []int{0}
@@ -55,26 +53,18 @@ func spell(code *syntax.Code, file *ast.File, text string) {
 			depths = append(depths, depth)
 			return true
 		}
-		for ; len(directives) > 0 && directives[0].Pos() < n.Pos(); directives = directives[1:] {
-			add(directives[0].Text, directives[0].Pos(), depth)
-		}
 		add(labelOf(n), n.Pos(), depth)
 		code.Words[len(code.Words)-1].Hash += shapeOf(n)
 		depths = append(depths, depth+1)
 		return true
 	}
 	for _, decl := range file.Decls {
-		group, _ := decl.(*ast.GenDecl)
-		inImport = group != nil && group.Tok == token.IMPORT
+		role = syntax.InCode
+		if group, ok := decl.(*ast.GenDecl); ok && group.Tok == token.IMPORT {
+			role = syntax.InImport
+		}
 		ast.Inspect(decl, visit)
 	}
-}
-
-func commentsOf(file *ast.File) (comments []*ast.Comment) {
-	for _, group := range file.Comments {
-		comments = append(comments, group.List...)
-	}
-	return comments
 }
 
 // labelOf returns a leaf's text, or else the kind of a node.
@@ -159,6 +149,7 @@ func Read(s syntax.Source) *syntax.Document {
 		r.Expose(r.Declare(decl), surface)
 	}
 	r.EndOutline()
+	r.addContext()
 	r.addImports()
 	r.addMentions()
 	return r.Document

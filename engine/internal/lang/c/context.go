@@ -1,0 +1,41 @@
+package c
+
+import (
+	"ripple/engine/internal/base/checksum"
+	"ripple/engine/internal/lang/syntax"
+)
+
+// addGovernors notes the directives that bear on other code: a condition on its branch, and
+// an #include, a #pragma or an #undef on the rest of the file.
+func (r reader) addGovernors() {
+	type branch struct {
+		start int
+		hash  uint64 // of its condition, and of those that have failed before it
+	}
+	var open []branch
+	for i, directive := range r.directives {
+		span, hash := directive.span(), directive.hash()
+		switch {
+		case directive.is(1, "if", "ifdef", "ifndef"):
+			if i == 0 && r.isGuard(1) {
+				hash = 0
+			}
+			open = append(open, branch{span.End, hash})
+		case directive.is(1, "else", "elif", "elifdef", "elifndef", "endif") && len(open) > 0:
+			last := open[len(open)-1]
+			r.Govern(syntax.Span{Start: last.start, End: span.Start}, last.hash)
+			if open = open[:len(open)-1]; !directive.is(1, "endif") {
+				open = append(open, branch{span.End, checksum.Mix(last.hash, hash)})
+			}
+		case directive.is(1, "include", "undef"), directive.is(1, "pragma") && !directive.is(2, "once"):
+			r.Govern(syntax.Span{Start: span.End, End: len(r.Text.Content)}, hash)
+		}
+	}
+}
+
+func (r run) hash() (sum uint64) {
+	for i := range r.tokens {
+		sum = checksum.String(sum, r.word(i))
+	}
+	return sum
+}

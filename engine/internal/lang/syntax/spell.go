@@ -1,0 +1,223 @@
+package syntax
+
+// This file turns a tree into words. Every node counts, and all that a literal holds, unless
+// the language's query lists it as layout:
+//
+//	@layout.skip        it does not count
+//	@layout.through     only its children count, and not its round brackets
+//	@layout.separated   its commas and semicolons do not count, but for a comma that follows no item
+//	@layout.quotes      a string that is the same with any kind of quote
+//	@layout.key         a string that is the same without its quotes
+//	@layout.keep        an exception to @layout.through
+//	@exact              even the spaces inside it count
+//
+// Spaces between tokens count by the tree that they make, and comments as directives.go says.
+
+import (
+	"cmp"
+	"strings"
+	"unicode/utf8"
+
+	"ripple/engine/internal/lang/lexer"
+	"ripple/engine/internal/lang/tree"
+)
+
+// A speller turns a tree into code.
+type speller struct {
+	Code
+	*Grammar
+	text string
+	role Role
+}
+
+func (g *Grammar) spell(t *tree.Tree, text string) Code {
+	s := speller{Grammar: g, text: text}
+	s.Tokens, s.Words = make([]lexer.Token, 0, len(text)/5), make([]Word, 0, len(text)/3)
+	s.spellText(0, t.Root().Start(), 0)
+	s.spell(t.Root(), 0)
+	s.spellText(t.Root().End(), len(text), 0)
+	return s.Code
+}
+
+func (s *speller) addWord(text string, start, depth int) {
+	w := NewWord(text, start, depth)
+	w.Role = s.role
+	s.Words = append(s.Words, w)
+}
+
+func (s *speller) addToken(kind lexer.Kind, start, end int) {
+	s.Tokens = append(s.Tokens, lexer.Token{Kind: kind, Start: start, End: end})
+}
+
+func (s *speller) spell(n tree.Node, depth int) {
+	if s.role == InCode && n.Has("import") {
+		s.role = InImport
+		defer func() { s.role = InCode }()
+	}
+	words := len(s.Words)
+	if n.Has("exact") {
+		s.addWord(n.Text(), n.Start(), depth)
+	}
+	switch {
+	case n.Start() == n.End():
+	case n.Has("comment"):
+		s.addToken(lexer.Comment, n.Start(), n.Start()+len(strings.TrimRight(n.Text(), "\n")))
+	case n.Has("string"):
+		s.spellString(n, depth)
+	case n.Has("text"), n.IsLeaf() && (n.Is(tree.Error) || !n.Parent().Exists()):
+		s.spellText(n.Start(), n.End(), depth)
+	case n.IsLeaf():
+		s.spellLeaf(n, depth)
+	default:
+		s.spellBranch(n, depth)
+	}
+	if isLayout(n) {
+		s.Words = s.Words[:words]
+	}
+}
+
+func isLayout(n tree.Node) bool {
+	switch n.Kind() {
+	case "(", ")":
+		if isTransparent(n.Parent()) {
+			return true
+		}
+	case ",", ";":
+		if n.Parent().Has("layout.separated") && !isHole(n) {
+			return true
+		}
+	}
+	return n.Has("layout.skip")
+}
+
+func isTransparent(n tree.Node) bool { return n.Has("layout.through") && !n.Has("layout.keep") }
+
+// isHole reports whether a separator is a comma that follows no item, as in [, b].
+func isHole(separator tree.Node) bool {
+	before := separator.Previous()
+	for before.Has("comment") {
+		before = before.Previous()
+	}
+	return separator.Is(",") && before.Is(",", "[", "(")
+}
+
+func (s *speller) spellBranch(n tree.Node, depth int) {
+	if !isTransparent(n) && n.Parent().Exists() {
+		s.addWord(cmp.Or(s.Same[n.Kind()], n.Kind()), n.Start(), depth)
+		depth++
+	}
+	end := n.Start()
+	for part := range n.Parts() {
+		s.spellText(end, part.Start(), depth) // a grammar may hide some of its tokens
+		s.spell(part, depth)
+		end = part.End()
+	}
+	s.spellText(end, n.End(), depth)
+}
+
+func (s *speller) spellLeaf(n tree.Node, depth int) {
+	text := n.Text()
+	if strings.TrimSpace(strings.TrimPrefix(text, "\\\n")) == "" {
+		return
+	}
+	kind := kindOf(text)
+	if kind == lexer.Number {
+		text = plainNumber(text)
+	}
+	s.addToken(kind, n.Start(), n.End())
+	s.addWord(text, n.Start(), depth)
+}
+
+// spellText adds text that has no tree, a word or a sign at a time.
+func (s *speller) spellText(start, end, depth int) {
+	for start < end {
+		r, size := utf8.DecodeRuneInString(s.text[start:end])
+		if r > ' ' && !strings.HasPrefix(s.text[start:], "\\\n") {
+			size = max(size, len(lexer.WordAt(s.text[:end], start)))
+			word := s.text[start : start+size]
+			s.addToken(kindOf(word), start, start+size)
+			s.addWord(word, start, depth)
+		}
+		start += size
+	}
+}
+
+// spellString adds a literal's pieces, and the code in the holes between them.
+func (s *speller) spellString(literal tree.Node, depth int) {
+	start, from := literal.Start(), literal.Start() // of the next piece, and of what counts in it
+	piece := func(to, end int) {
+		text := s.text[from:max(from, to)]
+		if literal.Has("layout.key") && lexer.IsName(strings.Trim(text, `"'`)) {
+			text = strings.Trim(text, `"'`)
+		} else if literal.Has("layout.quotes") {
+			text = requote(text, start == literal.Start())
+		}
+		s.addToken(lexer.String, start, end)
+		s.addWord(text, start, depth)
+	}
+	literal.Walk(func(n tree.Node) bool {
+		if n == literal || !n.Has("hole") {
+			return true
+		}
+		padded := paddedHole(n)
+		piece(padded.Start, n.Start())
+		s.spell(n, depth+1)
+		start, from = n.End(), padded.End
+		return false
+	})
+	piece(literal.End(), literal.End())
+}
+
+// paddedHole returns a hole with the spaces that part it from its braces.
+func paddedHole(hole tree.Node) Span {
+	span := hole.Span()
+	if before := hole.Previous(); before.Is("{", "${") {
+		span.Start = before.End()
+	}
+	if after := hole.Next(); after.Is("}") {
+		span.End = after.Start()
+	}
+	return span
+}
+
+func kindOf(token string) lexer.Kind {
+	switch r, _ := utf8.DecodeRuneInString(token); {
+	case '0' <= r && r <= '9':
+		return lexer.Number
+	case lexer.InWord(r):
+		return lexer.Name
+	}
+	return lexer.Punct
+}
+
+// plainNumber spells a number in small letters, and with no zeros after its fraction.
+func plainNumber(text string) string {
+	if _, fraction, ok := strings.Cut(text, "."); ok && strings.Trim(fraction, "0123456789") == "" {
+		return strings.TrimRight(text, "0")
+	}
+	return strings.ToLower(text)
+}
+
+var unescaper = strings.NewReplacer(`\\`, `\\`, `\'`, "'", `\"`, `"`)
+
+// requote spells a piece of a string the same with any kind of quote.
+func requote(piece string, first bool) string {
+	open := strings.IndexAny(piece, "\"'`/")
+	if !first || open < 0 || strings.ContainsAny(piece[open:open+1], "`/") {
+		for _, quote := range []string{`"""`, "'''", `"`, "'"} {
+			if rest, ok := strings.CutSuffix(piece, quote); ok {
+				return rest + `"`
+			}
+		}
+		return piece
+	}
+	prefix, quote := strings.ToLower(piece[:open]), piece[open:open+1]
+	if rest := piece[open:]; strings.HasPrefix(rest, `"""`) || strings.HasPrefix(rest, "'''") {
+		quote = rest[:3]
+	}
+	body := strings.TrimSuffix(piece[open+len(quote):], quote)
+	if !strings.Contains(prefix, "r") && strings.Contains(body, `\`) {
+		body = unescaper.Replace(body)
+	}
+	return strings.TrimPrefix(prefix, "u") + `"` + body + `"`
+}

@@ -1,0 +1,50 @@
+package typescript
+
+// This file finds the spaces in JSX that are shown.
+
+import (
+	"strings"
+
+	"ripple/engine/internal/lang"
+	"ripple/engine/internal/lang/syntax"
+	"ripple/engine/internal/lang/tree"
+)
+
+// addShownSpaces adds a word for each. A run of them is one, however it is written, as a browser shows it so.
+func (r *reader) addShownSpaces() {
+	var spaces []syntax.Word
+	for element := range r.Tree.Captured("markup") {
+		last := -1
+		for _, at := range r.spacesIn(element) {
+			if last < 0 || len(r.WordsIn(syntax.Span{Start: last, End: at})) > 0 {
+				spaces = append(spaces, syntax.NewWord(" ", at, 0))
+			}
+			last = at
+		}
+	}
+	r.Insert(spaces)
+}
+
+var whiteSpace = lang.Pattern(`[ \t\n]+`)
+
+// spacesIn returns the offsets of the spaces among an element's children. JSX drops the white
+// space at either end of a text if that holds a line break.
+func (r *reader) spacesIn(element tree.Node) (offsets []int) {
+	start := element.Start()
+	for part := range element.Children() {
+		if part.Is("jsx_text", "html_character_reference") {
+			continue
+		}
+		text := r.Text.Content[start:part.Start()]
+		for _, run := range whiteSpace().FindAllStringIndex(text, -1) {
+			if isInner := run[0] > 0 && run[1] < len(text); isInner || !strings.Contains(text[run[0]:run[1]], "\n") {
+				offsets = append(offsets, start+run[0])
+			}
+		}
+		if part.Has("layout.skip") && part.Child(0).Is("string") { // {" "}
+			offsets = append(offsets, part.Start())
+		}
+		start = part.End()
+	}
+	return offsets
+}
