@@ -25,15 +25,11 @@ type Code struct {
 // taken. The query should be run again.
 var ErrMoved = errors.New("changed while it was being read")
 
-// Mask returns a file's text as it may be shown. A password in a URL is left only in
-// tracked source, where it is an example or a test's.
+// Mask returns a file's text as it may be shown.
 func Mask(snapshot *workspace.Snapshot, path string, text *source.Text) *Code {
-	mask := redact.Mask
-	if redact.HasURLPassword(text.Content) && (!snapshot.Languages.IsSource(path) || !snapshot.Tracked(path)) {
-		mask = redact.MaskURLs
-	}
+	isTrackedSource := func() bool { return snapshot.Languages.IsSource(path) && snapshot.Tracked(path) }
 	code := &Code{Text: text, Plain: text}
-	if masked, lines := mask(text.Content); len(lines) > 0 {
+	if masked, lines := redact.MaskFile(path, text.Content, isTrackedSource); len(lines) > 0 {
 		code.Text, code.Masked = source.New(masked), lines
 	}
 	return code

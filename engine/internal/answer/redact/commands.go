@@ -62,7 +62,7 @@ func reveals(words []string) bool {
 	case slices.Contains(viewers, program):
 		return slices.ContainsFunc(args, func(arg string) bool { return credential.Is(arg) || strings.HasSuffix(arg, "/environ") })
 	case program == "echo" || program == "printf":
-		return slices.ContainsFunc(args, namesSecret)
+		return slices.ContainsFunc(args, expandsSecret)
 	}
 	return slices.ContainsFunc(revealing, func(command []string) bool {
 		return command[0] == program && !slices.ContainsFunc(command[1:], func(word string) bool { return !slices.Contains(args, word) })
@@ -84,8 +84,8 @@ func withoutPreamble(words []string) []string {
 	return nil
 }
 
-// namesSecret reports whether a word expands a variable such as $API_TOKEN.
-func namesSecret(word string) bool {
+// expandsSecret reports whether a word expands a variable such as $API_TOKEN.
+func expandsSecret(word string) bool {
 	_, name, _ := strings.Cut(strings.ToUpper(word), "$")
-	return slices.ContainsFunc([]string{"TOKEN", "SECRET", "PASSW", "_KEY", "APIKEY"}, func(part string) bool { return strings.Contains(name, part) })
+	return NamesSecret(name)
 }

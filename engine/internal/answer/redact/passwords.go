@@ -10,12 +10,7 @@ import (
 	"sync"
 )
 
-const marker = "[masked:"
-
-// maxAuthority bounds the search for the end of one URL, in a text that is all URLs.
-const maxAuthority = 4096
-
-// MaskURLs is like [Mask], and also masks the passwords in URLs.
+// MaskURLs is like [Mask], and also masks the passwords in the URLs of the web.
 func MaskURLs(text string) (masked string, lines []int) { return maskWith(text, findURLs) }
 
 // MaskOutput is like [MaskURLs], for a command or what it printed. It also masks the
@@ -24,8 +19,19 @@ func MaskOutput(text string) (masked string, lines []int) {
 	return maskWith(text, func(text string) []secret { return append(findURLs(text), findSettings(text)...) })
 }
 
-// HasURLPassword reports whether a text holds a URL with a password.
-func HasURLPassword(text string) bool { return len(findURLs(text)) > 0 }
+// MaskFile masks all of a file, as suits its kind. The password of a web URL is left only in source
+// that git tracks, where it is an example or a test's. That is asked only if it matters.
+func MaskFile(name, text string, isTrackedSource func() bool) (masked string, lines []int) {
+	return maskWith(text, func(text string) []secret {
+		if strings.HasSuffix(name, ".ipynb") {
+			return append(findURLs(text), findInNotebook(text)...)
+		}
+		if found := findURLs(text); len(found) > 0 && !isTrackedSource() {
+			return found
+		}
+		return nil
+	})
+}
 
 func maskWith(text string, find func(string) []secret) (masked string, lines []int) {
 	text, lines = Mask(text)
@@ -37,40 +43,11 @@ func maskWith(text string, find func(string) []secret) (masked string, lines []i
 	return text, slices.Compact(slices.Sorted(slices.Values(append(lines, more...))))
 }
 
-// findURLs returns the passwords of "scheme://user:password@host".
-func findURLs(text string) []secret {
-	var found []secret
-	for at := 0; ; {
-		i := strings.Index(text[at:], "://")
-		if i < 0 {
-			return found
-		}
-		at += i + len("://")
-		authority := text[at:min(at+maxAuthority, len(text))]
-		if end := strings.IndexAny(authority, " \t\r\n\"'`<>"); end >= 0 {
-			authority = authority[:end]
-		}
-		// A password may hold a slash, unless what is before that reads as a host and port.
-		if end := strings.IndexAny(authority, "/?#"); end >= 0 {
-			_, port, _ := strings.Cut(authority[:end], ":")
-			if strings.Trim(port, "0123456789") == "" || strings.ContainsAny(authority[:end], "@[${%") {
-				authority = authority[:end]
-			}
-		}
-		colon, host := strings.IndexByte(strings.ReplaceAll(authority, marker, strings.Repeat("-", len(marker))), ':'), strings.LastIndexByte(authority, '@')
-		if 0 <= colon && colon+1 < host && !isPlaceholder(authority[colon+1:host]) {
-			found = append(found, secret{at + colon + 1, at + host, "password"})
-		}
-	}
-}
+// NamesSecret reports whether a name, such as API_TOKEN, suggests that its value is a secret.
+func NamesSecret(name string) bool { return secretName().MatchString(name) }
 
-// isPlaceholder reports whether a value is a marker, or only names a variable.
-func isPlaceholder(value string) bool {
-	value = strings.Trim(value, `"'`)
-	name, variable := strings.CutPrefix(value, "$")
-	return value == "" || strings.HasPrefix(value, marker) || strings.HasPrefix(value, "{") && strings.HasSuffix(value, "}") ||
-		variable && (strings.HasPrefix(name, "{") || strings.HasPrefix(name, "(") || strings.Trim(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_") == "")
-}
+var secretName = pattern(`(?i:passw|passphrase|secret|credential|(?:api|access|private)[_-]?key|[_.-](?:pass|pwd|token)\b)` +
+	`|TOKEN|_KEY|[a-z]Token\b`)
 
 // A setting is a way to give a secret. The last group of its pattern is the value.
 type setting struct {

@@ -1,16 +1,20 @@
-// Package redact keeps secrets out of answers: it masks well-known token shapes
-// and private keys in text, and names the files that must not be shown at all.
+// Package redact keeps secrets out of answers: it masks well-known token shapes, private
+// keys and the passwords of connection strings.
 //
-// It goes by shape alone, so ordinary code is never changed. It cannot see a
-// password, or a token without a telling prefix, and it knows a private key only
+// [Mask] goes by shape alone, so ordinary code is never changed. It cannot see a password
+// that stands alone, or a token without a telling prefix, and it knows a private key only
 // by its BEGIN line: mask a whole file before cutting lines from it.
 package redact
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 )
+
+const marker = "[masked:"
 
 // A secret is a span of one line that must not be shown.
 type secret struct {
@@ -25,7 +29,7 @@ type secret struct {
 func Mask(text string) (masked string, lines []int) {
 	// A marker moves the text around it, which can bring more into a key's reach.
 	for {
-		secrets := append(findKeys(text), findTokens(text)...)
+		secrets := slices.Concat(findKeys(text), findTokens(text), findConnections(text))
 		if len(secrets) == 0 {
 			slices.Sort(lines)
 			return text, slices.Compact(lines)
@@ -50,12 +54,27 @@ func replace(text string, secrets []secret) (masked string, lines []int) {
 		}
 		line += strings.Count(text[done:s.start], "\n")
 		out.WriteString(text[done:s.start])
-		out.WriteString("[masked:" + s.kind + "]")
+		out.WriteString(marker + s.kind + "]")
 		lines = append(lines, line)
 		done = s.end
 	}
 	out.WriteString(text[done:])
 	return out.String(), lines
+}
+
+// pattern compiles an expression when it is first needed, which for most answers is never.
+func pattern(expression string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
+}
+
+// placeholder matches the ways in which shells, templates and format strings leave room for a value.
+var placeholder = pattern(`^(?:$|[$#]\{|\$\(|\{\{|<%|\{(?:\d*|\D*)\}$|\{[\w.]*[\[(]|%[sv]$|%\(\w+\)s$|\*+$|` +
+	`\$[A-Z_]*$|%[A-Z_]+%$|\$(?i:[a-z_>-]*(?:pass|pw|secret)[a-z_]*)$)`)
+
+// isPlaceholder reports whether a value is a marker, or only names a variable.
+func isPlaceholder(value string) bool {
+	value = strings.Trim(value, `"'`)
+	return strings.HasPrefix(value, marker) || placeholder().MatchString(value)
 }
 
 // An alphabet is the characters that a secret may hold besides ASCII letters

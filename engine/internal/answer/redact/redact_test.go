@@ -130,7 +130,7 @@ func TestRealKey(t *testing.T) {
 var ordinary = []string{
 	"",
 	"token = get_token()",
-	`url := "postgres://user:pass@host/db"`,
+	`url := "https://user:pass@host/db"`,
 	`class="sk-folding-cube-with-a-very-long-modifier-name"`,
 	"npm_config_user_agent_string_for_the_registry_client",
 	"hf_hub_download_with_retries_and_exponential_backoff()",

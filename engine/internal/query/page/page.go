@@ -58,8 +58,9 @@ type Page struct {
 	// Code holds the lines that may be shown, by path and number.
 	Code map[string]map[int]string `json:"code"`
 
-	reader indexed.Reader
-	byID   map[string]*Node
+	reader   indexed.Reader
+	byID     map[string]*Node
+	withheld map[Site]bool // the single lines of which Code holds only the key
 }
 
 // A Node is one symbol.
@@ -97,6 +98,7 @@ func New(v *indexed.View, title, summary string, cov coverage.Coverage, notes []
 	return &Page{
 		Title: title, Summary: summary, Coverage: cov.Line(), Gaps: cov.Gaps, Notes: notes,
 		Code: map[string]map[int]string{}, reader: indexed.Reader{View: v}, byID: map[string]*Node{},
+		withheld: map[Site]bool{},
 	}
 }
 
@@ -138,17 +140,32 @@ func split(g *index.Graph, id string) (_ index.Ref, _ index.ID, declared bool) {
 
 // Link returns a link with the code of some places, each spelled path:line:column, out of a total.
 func (p *Page) Link(to string, grade Grade, remark string, places []string, total int) Link {
-	const maxSites, around = 20, 2
+	const maxSites = 20
 	link := Link{To: to, Grade: grade, Remark: strings.TrimSpace(remark), More: total}
 	for _, place := range places[:min(len(places), maxSites)] {
 		place, col := cutNumber(place)
 		path, line := cutNumber(place)
 		if n := len(link.Sites) - 1; n < 0 || link.Sites[n].Line != line || link.Sites[n].Path != path {
-			link.Sites = append(link.Sites, p.site(path, line, line-around, line+around, col))
+			link.Sites = append(link.Sites, p.use(grade, path, line, col))
 		}
 		link.More--
 	}
 	return link
+}
+
+// use keeps the lines around a use, or only its key where they may hold a secret.
+func (p *Page) use(grade Grade, path string, line, col int) Site {
+	const around = 2
+	key, isWithheld := p.reader.View.KeyOnly(path, line, col)
+	if grade != Possible || !isWithheld {
+		return p.site(path, line, line-around, line+around, col)
+	}
+	if p.Code[path] == nil {
+		p.Code[path] = map[int]string{}
+	}
+	site := Site{Path: path, Line: line, First: line, Last: line}
+	p.Code[path][line], p.withheld[site] = prose.Printable(key), true
+	return site
 }
 
 func cutNumber(place string) (string, int) {
@@ -170,6 +187,9 @@ func (p *Page) site(path string, line, first, last, col int) Site {
 	}
 	site.First, site.Last = max(first, 1), min(last, code.LineCount())
 	for n := site.First; n <= site.Last; n++ {
+		if p.withheld[Site{Path: path, Line: n, First: n, Last: n}] {
+			continue
+		}
 		text := code.Line(n)
 		if len(text) > maxLine && n == line {
 			text = prose.Around(text, col, maxLine)

@@ -39,7 +39,7 @@ func (b *builder) addPossible() error {
 			continue
 		}
 		p := Possible{ID: user.Ref.String(), Why: user.Sites[0].Why.String(), SitesTotal: len(user.Sites)}
-		p.Text = b.quote(placeOf(user.Sites[0]), maxPossibleLine)
+		p.Text = b.quotePossible(user.Sites[0], maxPossibleLine)
 		sites := user.Sites
 		if b.options.Limit <= defaultLimit {
 			sites = sites[:min(len(sites), defaultPossibleSites)]
@@ -53,10 +53,19 @@ func (b *builder) addPossible() error {
 	b.sumUpUnknown(all)
 	if b.options.Sites {
 		for _, site := range all {
-			b.PossibleSites = append(b.PossibleSites, Site{b.place(placeOf(site)), site.Why.String(), b.quote(placeOf(site), maxLine)})
+			text := b.quotePossible(site, maxLine)
+			b.PossibleSites = append(b.PossibleSites, Site{b.place(placeOf(site)), site.Why.String(), text})
 		}
 	}
 	return err
+}
+
+// quotePossible is like quote, for a line that nobody asked to see.
+func (b *builder) quotePossible(site possible.Site, size int) string {
+	if key, ok := b.view.KeyOnly(site.Path, site.Line, site.Col); ok {
+		return prose.Clip(key, size)
+	}
+	return b.quote(placeOf(site), size)
 }
 
 // sumUpUnknown fills in coverage.unknown.

@@ -185,11 +185,9 @@ func visibleLines(w *workspace.Workspace, snapshot *workspace.Snapshot, file str
 	}
 	before := strings.Split(content, "\n")
 	after := before
-	hide := redact.MaskURLs
-	if snapshot.Languages.IsSource(file) { // and git tracks it
-		hide = redact.Mask
-	}
-	if text, changed := hide(content); len(changed) > 0 { // A key is known only by its first line.
+	isSource := func() bool { return snapshot.Languages.IsSource(file) } // and git tracks it
+	// A key is known only by its first line, so the whole file is masked.
+	if text, changed := redact.MaskFile(file, content, isSource); len(changed) > 0 {
 		after = strings.Split(text, "\n")
 	}
 	for _, l := range lines {
