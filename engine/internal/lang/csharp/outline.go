@@ -4,18 +4,23 @@ import (
 	"slices"
 	"strings"
 
-	"ripple/engine/internal/lang"
-	"ripple/engine/internal/lang/lexer"
 	"ripple/engine/internal/lang/syntax"
 	"ripple/engine/internal/lang/tree"
 	"ripple/index"
 )
 
 // A reader reads one file.
-type reader struct{ *syntax.Reader }
+type reader struct {
+	*syntax.Reader
+	extensions []extension
+}
 
 func read(grammar *syntax.Grammar, s syntax.Source) *syntax.Document {
-	r := reader{grammar.Parse(s)}
+	r := reader{grammar.Parse(s), extensionsIn(s.Text.Content)}
+	for _, e := range r.extensions {
+		r.Govern(e.body, r.Hash(0, e.heading))
+		r.Expose(0, e.heading)
+	}
 	r.Global, r.Star = true, true
 	for f := range r.Declarations() {
 		r.declare(f)
@@ -42,21 +47,6 @@ func read(grammar *syntax.Grammar, s syntax.Source) *syntax.Document {
 	return r.Document
 }
 
-var condition = lang.Pattern(`(?m)^[ \t]*#[ \t]*(?:if|elif|else|endif)\b.*`)
-
-// mend hides the conditions, which the grammar knows only around whole members and statements.
-func mend(text string) string {
-	return condition().ReplaceAllStringFunc(text, func(line string) string { return "//" + line[2:] })
-}
-
-// directive counts the conditions that have been hidden as comments.
-func directive(comment string) lexer.Directive {
-	if !condition().MatchString(comment) {
-		return lexer.Directive{}
-	}
-	return lexer.Directive{Says: comment}
-}
-
 // unnamed holds the names of the members that code runs without naming them.
 var unnamed = map[string]string{"indexer_declaration": "Item", "destructor_declaration": "Finalize"}
 
@@ -75,7 +65,8 @@ func (r reader) declare(f *syntax.Found) {
 	if f.Kind == index.KindMethod || f.Kind == index.KindField {
 		f.Slots = []string{slotOf(whole)}
 	}
-	f.Traits = syntax.If(f.Kind.IsType() && says(whole, "partial"), syntax.Partial) | syntax.If(receiverOf(whole).Exists(), syntax.Attached)
+	f.Traits = syntax.If(f.Kind.IsType() && says(whole, "partial"), syntax.Partial) |
+		syntax.If(receiverOf(whole).Exists() || r.isExtension(whole), syntax.Attached)
 
 	isPublic := says(whole, "public", "protected") || f.Outer.Kind == index.KindInterface || whole.Is("enum_member_declaration", "parameter")
 	isTest := f.Kind == index.KindMethod && hasAttribute(whole, testAttributes...)

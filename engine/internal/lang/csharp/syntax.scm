@@ -6,6 +6,9 @@
 (using_directive) @import
 [(namespace_declaration name: (_) @space) (file_scoped_namespace_declaration name: (_) @space)]
 
+; The grammar takes an extension block for a constructor.
+(constructor_declaration name: (_) @misread (#eq? @misread "extension"))
+
 ; Declarations
 
 [

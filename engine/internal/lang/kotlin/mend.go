@@ -23,13 +23,24 @@ var unreadable = []func() *regexp.Regexp{
 
 const annotation = `@[\w.:]+(?:\((?:[^()]|\([^()]*\))*\))?\s+`
 
-// mend blanks what is unreadable, and breaks the lines on which a class's last member meets
-// its brace, or on which two branches stand.
+// guard matches a branch of a "when" that has one. It holds any "else", and the "if".
+var guard = lang.Pattern(`(?m)(?:^|[{;])[ \t]*(?:(else)|[\w!"'][^\n=>{}]*?(?:<.*>)?) +(if)\b[^\n]*->`)
+
+// mend blanks what is unreadable, makes a guard one more condition of its branch, and breaks
+// the lines on which a class's last member meets its brace, or on which two branches stand.
 func mend(text string) string {
 	mended := []byte(text)
 	for _, pattern := range unreadable {
 		for _, at := range pattern().FindAllStringSubmatchIndex(text, -1) {
 			copy(mended[at[2]:], strings.Repeat(" ", at[3]-at[2]))
+		}
+	}
+	for _, at := range guard().FindAllStringSubmatchIndex(text, -1) {
+		if at[2] >= 0 {
+			copy(mended[at[2]:], "    ")
+			copy(mended[at[4]:], "  ")
+		} else {
+			copy(mended[at[4]:], ", ")
 		}
 	}
 	for _, t := range lexer.Tokens(text, spelling) {

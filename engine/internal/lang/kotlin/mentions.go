@@ -31,11 +31,6 @@ func (r reader) scan() {
 		}
 	}
 	r.mentionTemplates()
-	for _, t := range r.Tokens { // those that were mended away
-		if t.Kind == lexer.Name && !r.Tree.At(t.Start).IsLeaf() {
-			r.AddLexed(t)
-		}
-	}
 }
 
 func (r reader) mentionImported(n, statement tree.Node) {

@@ -221,8 +221,5 @@ func finishNotebook(d *syntax.Document) {
 	}
 	added = append(added, lexer.Token{Kind: lexer.Comment, Start: end, End: len(d.Whole)})
 	d.Tokens = append(d.Tokens, added...)
-	slices.SortStableFunc(d.Tokens, func(a, b lexer.Token) int { return a.Start - b.Start })
-	for i := 1; i < len(d.Tokens); i++ { // a string that is left open runs on past its cell
-		d.Tokens[i-1].End = min(d.Tokens[i-1].End, d.Tokens[i].Start)
-	}
+	d.SortTokens()
 }

@@ -119,6 +119,11 @@
 
 ; In these, a comma after the only item makes a tuple of it.
 [(tuple_pattern . (_) . (_)) (pattern_list . (_) . (_)) (subscript . (_) . (_) . (_))] @layout.separated
+[(tuple_pattern . (_) .) (pattern_list . (_) .)] @layout.through
+
+; The grammar reads a type in brackets as an expression, and groups its alternatives otherwise.
+[(type) (union_type) (binary_operator operator: "|")] @layout.through
+(generic_type (type_parameter) @layout.through)
 
 ; Lines that govern others
 

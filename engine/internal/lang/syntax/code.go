@@ -55,6 +55,15 @@ func (c *Code) Insert(words []Word) {
 	}
 }
 
+// SortTokens puts in order tokens that were gathered from several readings. A string that
+// one of those left open ends where the next token starts.
+func (c *Code) SortTokens() {
+	slices.SortStableFunc(c.Tokens, func(a, b lexer.Token) int { return a.Start - b.Start })
+	for i := 1; i < len(c.Tokens); i++ {
+		c.Tokens[i-1].End = min(c.Tokens[i-1].End, c.Tokens[i].Start)
+	}
+}
+
 // WordsIn returns the words that start in a span.
 func (c Code) WordsIn(span Span) []Word {
 	return within(c.Words, span, func(w Word) int { return int(w.Start) })

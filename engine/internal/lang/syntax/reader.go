@@ -65,6 +65,10 @@ type Reader struct {
 	*Document
 	Tree *tree.Tree
 
+	shown  string        // the text as the grammar saw it
+	hidden []Span        // the statements that were kept from it
+	unread []lexer.Token // the names that it did not see
+
 	parsed    []lexer.Token            // those that the grammar saw
 	matches   map[tree.Node]tree.Match // of the declarations
 	counts    map[tree.Node]uint64
@@ -91,8 +95,16 @@ func (g *Grammar) Parse(s Source) *Reader {
 			r = g.parse(text, mended)
 		}
 	}
-	r.start(s, g.spell(r.Tree, text))
+	if r.losesDeclarations() {
+		r = r.recovered(s)
+	}
+	r.start(s, r.code(s))
 	r.parsed = r.Tokens
+	for _, t := range r.Tokens {
+		if t.Kind == lexer.Name && r.shown[t.Start] == ' ' {
+			r.unread = append(r.unread, t)
+		}
+	}
 	return r
 }
 
@@ -131,7 +143,7 @@ func (r *Reader) start(s Source, code Code) {
 }
 
 func (g *Grammar) parse(text, shown string) *Reader {
-	r := &Reader{grammar: g, matches: map[tree.Node]tree.Match{}, counts: map[tree.Node]uint64{}}
+	r := &Reader{grammar: g, shown: shown, matches: map[tree.Node]tree.Match{}, counts: map[tree.Node]uint64{}}
 	r.Tree = g.Compiled().Parse(text, shown, func(m tree.Match) {
 		for _, capture := range m {
 			if declarationKinds[capture.Name] != 0 && r.matches[capture.Node] == nil {
@@ -140,56 +152,6 @@ func (g *Grammar) parse(text, shown string) *Reader {
 		}
 	})
 	return r
-}
-
-// faults returns the outermost nodes that the grammar could not place, and those that it missed.
-func faults(t *tree.Tree) (found []tree.Node) {
-	t.Root().Walk(func(n tree.Node) bool {
-		isFault := n.Is(tree.Error) || n.Has("misread") || n.Start() == n.End() && n.Parent().Exists() && !n.Is("block")
-		if isFault {
-			found = append(found, n)
-		}
-		return !isFault
-	})
-	return found
-}
-
-// NoteFaults adds a gap if the tree's faults may have cost anything. A fault is no proof of
-// a syntax error, as grammars lag behind their languages, and it loses no mention.
-func (r *Reader) NoteFaults() {
-	found := faults(r.Tree)
-	switch {
-	case len(found) == 0:
-	case !isBalanced(r.Text.Content, r.parsed) || slices.ContainsFunc(found, opensString):
-		r.File.Gaps = append(r.File.Gaps, SyntaxErrors)
-	case slices.ContainsFunc(found, func(n tree.Node) bool {
-		return (strings.Contains(n.Text(), "\n") || n.Has("misread")) && !r.InBody(n.Start())
-	}):
-		r.File.Gaps = append(r.File.Gaps, "some declarations could not be parsed, and their uses may be missing")
-	}
-}
-
-// SyntaxErrors is the gap of a file in which something is left open.
-const SyntaxErrors = "syntax errors may hide some uses"
-
-func isBalanced(text string, tokens []lexer.Token) bool {
-	depth := 0
-	for _, t := range tokens {
-		if depth += t.Nesting(text); depth < 0 {
-			return false
-		}
-	}
-	return depth == 0
-}
-
-// opensString reports whether a fault holds the start of a string or comment of many lines.
-func opensString(fault tree.Node) bool {
-	for part := range fault.Parts() {
-		if part.IsLeaf() && (part.Says("`") || strings.HasSuffix(part.Text(), `"""`) || strings.HasSuffix(part.Text(), "'''")) {
-			return true
-		}
-	}
-	return false
 }
 
 // A Found is a declaration that the query found.
@@ -283,7 +245,7 @@ func (r *Reader) trimmed(span Span, docstrings bool) Span {
 }
 
 // Names ends the outline, and yields the identifiers, the strings and whatever is captured
-// as @mention, in source order.
+// as @mention, in source order. It mentions by itself the names that the grammar did not see.
 func (r *Reader) Names() iter.Seq[tree.Node] {
 	r.EndOutline()
 	r.declared, r.visible = r.DeclaredNames(), map[string]bool{}
@@ -294,7 +256,20 @@ func (r *Reader) Names() iter.Seq[tree.Node] {
 		r.visible[binding.Name] = true
 	}
 	r.names = r.findNames()
-	return slices.Values(r.names)
+	return func(yield func(tree.Node) bool) {
+		for _, n := range r.names {
+			if r.mentionUnread(n.Start()); !yield(n) {
+				return
+			}
+		}
+		r.mentionUnread(len(r.shown))
+	}
+}
+
+func (r *Reader) mentionUnread(before int) {
+	for ; len(r.unread) > 0 && r.unread[0].Start < before; r.unread = r.unread[1:] {
+		r.AddLexed(r.unread[0])
+	}
 }
 
 // Declares reports whether a node is the name in a symbol's declaration.

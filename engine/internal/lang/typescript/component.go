@@ -85,9 +85,6 @@ func (r *reader) finishComponent() {
 		}
 		at = max(t.End, at+1)
 	}
-	slices.SortStableFunc(r.Tokens, func(a, b lexer.Token) int { return a.Start - b.Start })
+	r.SortTokens()
 	r.Insert(m.words())
-	for i := 1; i < len(r.Tokens); i++ { // a string that is left open runs on into the markup
-		r.Tokens[i-1].End = min(r.Tokens[i-1].End, r.Tokens[i].Start)
-	}
 }

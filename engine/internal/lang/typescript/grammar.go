@@ -34,7 +34,9 @@ var (
 	tsxGrammar = &syntax.Grammar{
 		Load: sitter.LanguageTSX, Query: scriptQuery + typeScriptQuery + jsxQuery, Types: types + scriptTypes, Mend: mend,
 	}
-	javaScriptGrammar = &syntax.Grammar{Load: javascript.Language, Query: scriptQuery + javaScriptQuery + jsxQuery, Types: scriptTypes}
+	javaScriptGrammar = &syntax.Grammar{
+		Load: javascript.Language, Query: scriptQuery + javaScriptQuery + jsxQuery, Types: scriptTypes, Mend: respell,
+	}
 )
 
 // Parse implements [lang.Parser].

@@ -2,9 +2,7 @@ package typescript
 
 import (
 	"path"
-	"regexp"
 	"strings"
-	"sync"
 
 	"ripple/engine/internal/lang/syntax"
 	"ripple/engine/internal/lang/tree"
@@ -64,32 +62,6 @@ func (r *reader) runsTests() bool {
 		}
 	}
 	return false
-}
-
-var (
-	// unendedMember matches a line that ends with no separator, and then comments and a line that
-	// starts a generic call signature. It holds the space after the first line's code.
-	unendedMember = sync.OnceValue(func() *regexp.Regexp {
-		const code, comments = `^[ \t]*(?:[^\s/*](?:[^/\n]|/[^/\n])*)?(?:[\w\])}'"]|>)`, `(?:\s|//.*|/\*(?:[^*]|\*+[^*/])*\*+/)*`
-		return regexp.MustCompile(`(?m)` + code + `(\s)` + comments + `^[ \t]*<(?:$|(?:const )?\w+(?: extends|,| =|>\())`)
-	})
-	exportedTypes = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\bexport type \*`) })
-)
-
-// mend rewrites the two things that the grammar lacks: "export type *", and a line break as
-// the end of a member before one that starts with "<".
-func mend(text string) string {
-	mended := []byte(exportedTypes().ReplaceAllString(text, "export      *"))
-	for at := 0; ; {
-		match := unendedMember().FindStringSubmatchIndex(text[at:])
-		if match == nil {
-			return string(mended)
-		}
-		if space := at + match[2]; !strings.HasSuffix(text[:space], "=>") {
-			mended[space] = ';'
-		}
-		at += strings.LastIndexByte(text[at:at+match[1]], '\n') + 1
-	}
 }
 
 func isJavaScript(file string) bool { return strings.Contains(path.Ext(file), "js") }

@@ -3,6 +3,9 @@
 (template_literal_type) @string
 (template_type (_) @hole)
 
+; The grammar takes this modifier for a field's name if another comes before it.
+(public_field_definition name: (_) @misread !type !value (#eq? @misread "accessor"))
+
 ; Declarations
 
 [(function_signature name: (_) @name) (method_signature name: (_) @name @key) (abstract_method_signature name: (_) @name @key)] @function

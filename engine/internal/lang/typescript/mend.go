@@ -1,0 +1,58 @@
+package typescript
+
+// This file rewrites valid code that the grammars trip on.
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+
+	"ripple/engine/internal/lang"
+)
+
+var (
+	// unendedMember matches a line that ends with no separator, and then comments and a line that
+	// starts a generic call signature. It holds the space after the first line's code.
+	unendedMember = sync.OnceValue(func() *regexp.Regexp {
+		const code, comments = `^[ \t]*(?:[^\s/*](?:[^/\n]|/[^/\n])*)?(?:[\w\])}'"]|>)`, `(?:\s|//.*|/\*(?:[^*]|\*+[^*/])*\*+/)*`
+		return regexp.MustCompile(`(?m)` + code + `(\s)` + comments + `^[ \t]*<(?:$|(?:const )?\w+(?: extends|,| =|>\())`)
+	})
+)
+
+// newer holds what the grammars lack. Each pattern's group is replaced by an older word, or by none.
+var newer = []struct {
+	pattern func() *regexp.Regexp
+	instead string
+}{
+	{lang.Pattern(`\bexport (type) \*`), ""},
+	{lang.Pattern(`\bimport (defer) \*`), ""},
+	{lang.Pattern(`(?m)(?:^|[^.\w])(accessor)[ \t]+[\w#$\["']`), ""},
+	{lang.Pattern(`\bfor\s*(?:await\s*)?\(\s*((?:await\s+)?using)\s+[\w$]+\s+of\b`), "const"},
+	{lang.Pattern(`(?m)(?:^|[{;(])\s*((?:await +)?using) +[\w$]+\s*[:=]`), "const"},
+}
+
+// respell rewrites what is newer than the grammars.
+func respell(text string) string {
+	mended := []byte(text)
+	for _, n := range newer {
+		for _, at := range n.pattern().FindAllStringSubmatchIndex(text, -1) {
+			copy(mended[at[2]:at[3]], n.instead+strings.Repeat(" ", at[3]-at[2]))
+		}
+	}
+	return string(mended)
+}
+
+// mend respells a text, and ends with a semicolon each member before one that starts with "<".
+func mend(text string) string {
+	mended := []byte(respell(text))
+	for at := 0; ; {
+		match := unendedMember().FindStringSubmatchIndex(text[at:])
+		if match == nil {
+			return string(mended)
+		}
+		if space := at + match[2]; !strings.HasSuffix(text[:space], "=>") {
+			mended[space] = ';'
+		}
+		at += strings.LastIndexByte(text[at:at+match[1]], '\n') + 1
+	}
+}
