@@ -61,7 +61,8 @@ func (r reader) declare(f *syntax.Found) {
 	if says(n, "private") || n.Parent().Parent().Is("companion_object") {
 		f.Slots = []string{index.NoSlot}
 	}
-	f.Traits = syntax.If(receiverOf(n).Exists(), syntax.Attached)
+	f.Traits = syntax.If(receiverOf(n).Exists(), syntax.Attached) |
+		syntax.If(n.Is("anonymous_initializer"), syntax.Initializer)
 	isTest := f.Kind == index.KindMethod && isAnnotated(n, jvm.TestAnnotations...)
 	isSetUp := r.Test && !isTest && (isAnnotated(n, jvm.SetUpAnnotations...) || f.Kind == index.KindConstructor)
 	f.Flags = syntax.If(!says(n, "private", "internal"), index.Public) | syntax.If(isTest, index.TestCode|index.TestCase) | syntax.If(isSetUp, index.SetUp) |

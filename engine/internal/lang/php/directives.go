@@ -22,7 +22,8 @@ func directive(comment string) (d lexer.Directive) {
 	if !strings.HasPrefix(comment, "/**") { // reflection sees no other
 		return d
 	}
-	for name, rest := range lexer.Tags(lexer.Bare(comment)) {
+	bare := strings.ReplaceAll(lexer.Bare(comment), " @", "\n@") // an annotation may follow prose on its line
+	for name, rest := range lexer.Tags(bare) {
 		if slices.Contains(typeTags, name) {
 			rest = lexer.Balanced(rest)
 		}

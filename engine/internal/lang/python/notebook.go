@@ -196,11 +196,12 @@ func withoutMagics(code []byte) []byte {
 }
 
 // finishNotebook sets outputs and prose aside as comments, and leaves the commands that were
-// passed over to be searched as strings.
+// passed over to be searched as strings. Those count as code.
 func finishNotebook(d *syntax.Document) {
 	n, _ := readNotebook(d.Whole) // see Refuse
 	d.Only = d.Text.Content
 	var added []lexer.Token
+	var commands []syntax.Word
 	end := 0
 	for _, c := range n.cells {
 		if !c.isCode || len(c.source) == 0 {
@@ -216,10 +217,12 @@ func finishNotebook(d *syntax.Document) {
 					i++
 				}
 				added = append(added, lexer.Token{Kind: lexer.String, Start: offsets[start], End: offsets[i] + 1})
+				commands = append(commands, syntax.NewWord(string(code[start:i+1]), offsets[start], 0))
 			}
 		}
 	}
 	added = append(added, lexer.Token{Kind: lexer.Comment, Start: end, End: len(d.Whole)})
 	d.Tokens = append(d.Tokens, added...)
 	d.SortTokens()
+	d.Insert(commands)
 }

@@ -28,29 +28,13 @@ func read(grammar *syntax.Grammar, s syntax.Source) *syntax.Document {
 	r.MarkExamples("```", "~~~")
 	r.countExamples()
 	r.scan()
+	r.noteTraits()
 	r.ReadProgram(dialect)
 	if s.Sketched {
 		r.sketch()
 	}
 	r.NoteFaults()
 	return r.Document
-}
-
-// countExamples makes code of the examples in documentation, which are run as tests.
-func (r reader) countExamples() {
-	var words []syntax.Word
-	inExample := false
-	for comment := range r.Tree.Captured("comment") {
-		for line := range strings.Lines(comment.Field("doc").Text()) {
-			line = strings.TrimSpace(strings.TrimLeft(line, " \t*"))
-			isFence := strings.HasPrefix(line, "```") || strings.HasPrefix(line, "~~~")
-			if inExample = inExample != isFence; inExample {
-				words = append(words, syntax.NewDirective(line, comment.Start()))
-			}
-		}
-		inExample = inExample && comment.Next().Has("comment")
-	}
-	r.Insert(words)
 }
 
 func (r reader) declare(f *syntax.Found) {

@@ -55,7 +55,7 @@ type Document struct {
 	Global bool // other files see its declarations without importing it
 
 	Loading    Loading
-	Statements []Span // those at the top level, in order
+	Statements []Span // those of the file, and then those of each type
 
 	Mentions []Mention // in source order, but for those that are Requested or Declared
 
@@ -127,6 +127,7 @@ const (
 	Attached                         // a member of a type that is declared elsewhere
 	Wrapping                         // a part of a type that only holds other types, and so may be a library's
 	Hoisted                          // it can be used before loading reaches it
+	Initializer                      // a function that is run in its place among the fields
 )
 
 // A Binding is a name that a file takes from another module, or passes on.

@@ -22,11 +22,13 @@ const (
 	Compiled                   // nothing
 )
 
-// A step is one declaration, or one statement outside any, as loading takes it.
+// A step is one declaration, or one statement of a file or a type, as loading takes it.
 type step struct {
 	id     uint64 // the same in each version of the file that has it
-	symbol string // empty for a statement
+	symbol string // that is declared, or that owns the statement
 	start  int
+
+	isStatement bool
 
 	acts     bool     // it may change what later steps find
 	observes bool     // it may find what earlier steps have done
@@ -35,7 +37,7 @@ type step struct {
 }
 
 // Reordered returns the symbols of a file that loading now meets after other steps than it
-// did before, where that can matter. The file's own symbol stands for its statements.
+// did before, where that can matter. A file or a type stands for its statements.
 func Reordered(old, now *Document) (symbols []string) {
 	oldSteps, steps := old.steps(), now.steps()
 	oldSteps, steps = shared(oldSteps, steps), shared(steps, oldSteps)
@@ -82,7 +84,9 @@ func precedents(steps []*step) map[*step]uint64 {
 			hashes[s] += declaring[name]
 		}
 		all += s.id
-		declaring[s.symbol] += s.id
+		if !s.isStatement {
+			declaring[s.symbol] += s.id
+		}
 		if s.acts {
 			acting += s.id
 		}
@@ -96,9 +100,16 @@ func (d *Document) steps() []*step {
 		return nil
 	}
 	bySymbol := make([][]*step, len(d.File.Symbols))
-	bySymbol[0] = d.statementSteps()
 	for i := 1; i < len(bySymbol); i++ {
 		bySymbol[i] = d.declarationSteps(i)
+	}
+	for _, s := range d.statementSteps() {
+		owner := d.OwnerAt(s.start)
+		bySymbol[owner] = append(bySymbol[owner], s)
+	}
+	byStart := func(a, b *step) int { return cmp.Compare(a.start, b.start) }
+	for _, own := range bySymbol {
+		slices.SortStableFunc(own, byStart)
 	}
 	for _, m := range d.Mentions {
 		own := bySymbol[d.OwnerAt(m.Offset)]
@@ -108,18 +119,19 @@ func (d *Document) steps() []*step {
 		}
 	}
 	steps := slices.Concat(bySymbol...)
-	slices.SortStableFunc(steps, func(a, b *step) int { return cmp.Compare(a.start, b.start) })
+	slices.SortStableFunc(steps, byStart)
 	return steps
 }
 
 func (d *Document) declarationSteps(i int) (steps []*step) {
-	symbol := &d.File.Symbols[i]
-	isValue := symbol.Kind == index.KindValue || symbol.Kind == index.KindField
-	if d.Details[i].Traits&(Hoisted|Assigned) != 0 || d.Loading == Initialized && !isValue {
+	symbol, traits := &d.File.Symbols[i], d.Details[i].Traits
+	isValue, isRun := symbol.Kind == index.KindValue || symbol.Kind == index.KindField, traits&Initializer != 0
+	if traits&(Hoisted|Assigned) != 0 || d.Loading == Initialized && !isValue && !isRun {
 		return nil
 	}
 	for n, decl := range symbol.Decls {
-		steps = append(steps, &step{id: checksum.String(uint64(n), symbol.Name), symbol: symbol.Name, start: decl.Start})
+		id := checksum.String(uint64(n), symbol.Name)
+		steps = append(steps, &step{id: id, symbol: symbol.Name, start: decl.Start, acts: isRun})
 	}
 	return steps
 }
@@ -133,31 +145,43 @@ func (d *Document) statementSteps() (steps []*step) {
 	isUsed := func(t lexer.Token) bool { return used[t.Text(d.Text.Content)] }
 	repeats := map[uint64]uint64{}
 	for _, span := range d.Statements {
-		words := d.WordsIn(span)
-		isImport := slices.ContainsFunc(words[:min(len(words), 1)], func(w Word) bool { return w.Role == InImport })
-		if len(words) == 0 || d.OwnerAt(span.Start) != 0 || isImport && d.Loading != Executed {
+		words, owner := d.WordsIn(span), d.Owner(span.Start)
+		if len(words) == 0 || owner.Kind != index.KindFile && !isInsideType(owner, span) {
 			continue
 		}
-		hash := d.hashTree(0, span)
+		isImport := words[0].Role == InImport
+		if isImport && d.Loading != Executed {
+			continue
+		}
+		hash := d.hashTree(checksum.String(0, owner.Name), span)
 		repeats[hash]++
 		steps = append(steps, &step{
-			id: checksum.Mix(hash, repeats[hash]), start: span.Start,
+			id: checksum.Mix(hash, repeats[hash]), symbol: owner.Name, start: span.Start, isStatement: true,
 			observes: isImport, acts: isImport && !slices.ContainsFunc(d.TokensIn(span), isUsed),
 		})
 	}
 	return steps
 }
 
+func isInsideType(symbol *index.Symbol, statement Span) bool {
+	return symbol.Kind.IsType() && slices.ContainsFunc(symbol.Decls, func(decl index.Decl) bool {
+		return decl.Body <= statement.Start && statement.End <= decl.End
+	})
+}
+
 // noteMention adds to a step what it does by a mention outside any function's body.
 func (d *Document) noteMention(s *step, m Mention) {
 	owner := d.Owner(m.Offset)
 	calls := m.Kind&(index.Call|index.ExactCall) != 0
-	s.acts = s.acts || calls || m.Kind == index.Extend || owner.Kind == index.KindFile
+	s.acts = s.acts || calls || m.Kind == index.Extend || s.isStatement
 	s.observes = s.observes || !owner.Kind.Callable() && m.Place != Key
 	if m.Place != Bare || m.Local || d.Loading != Executed {
 		return
 	}
 	parent, _ := Split(s.symbol)
+	if s.isStatement {
+		parent = s.symbol
+	}
 	for _, name := range []string{Join(parent, m.Name), m.Name} {
 		if _, ok := d.Symbol(name); ok {
 			s.needs, s.callsOwn = append(s.needs, name), s.callsOwn || calls

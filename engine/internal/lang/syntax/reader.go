@@ -136,8 +136,14 @@ func (g *Grammar) ParseOnly(s Source, all, some []lexer.Token) *Reader {
 func (r *Reader) start(s Source, code Code) {
 	r.Document = NewDocument(s, code)
 	r.Loading = r.grammar.Loading
-	for statement := range r.Tree.Root().Children() {
-		r.Statements = append(r.Statements, statement.Span())
+	blocks := []tree.Node{r.Tree.Root()}
+	for n := range r.Tree.Captured("type") {
+		blocks = append(blocks, n.Field("body"))
+	}
+	for _, block := range blocks {
+		for statement := range block.Children() {
+			r.Statements = append(r.Statements, statement.Span())
+		}
 	}
 	r.findGovernors()
 }

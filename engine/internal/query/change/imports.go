@@ -14,14 +14,20 @@ import (
 )
 
 // importUses returns, for each name that is not a local's, the offsets at which a file uses it.
+// A name that only ever follows a dot may be that of an imported extension.
 func importUses(d *syntax.Document) map[string][]int {
-	uses := map[string][]int{}
+	uses, members := map[string][]int{}, map[string][]int{}
 	for _, m := range d.Mentions {
-		if (m.Place == syntax.Bare && !m.Local || m.Scoped) && m.Kind != index.Import {
+		switch {
+		case m.Kind == index.Import:
+		case m.Place == syntax.Bare && !m.Local || m.Scoped:
 			uses[m.Name] = append(uses[m.Name], m.Offset)
+		case m.Place == syntax.Member && d.Global:
+			members[m.Name] = append(members[m.Name], m.Offset)
 		}
 	}
-	return uses
+	maps.Copy(members, uses)
+	return members
 }
 
 // compareImports adds the symbols of a file that use a name whose import has changed.

@@ -1,0 +1,46 @@
+package rust
+
+// This file finds what counts as code though it is in a comment, or is never named.
+
+import (
+	"strings"
+
+	"ripple/engine/internal/base/checksum"
+	"ripple/engine/internal/lang/syntax"
+	"ripple/index"
+)
+
+// countExamples makes code of the examples in documentation, which are run as tests.
+func (r reader) countExamples() {
+	var words []syntax.Word
+	inExample := false
+	for comment := range r.Tree.Captured("comment") {
+		for line := range strings.Lines(comment.Field("doc").Text()) {
+			line = strings.TrimSpace(strings.TrimLeft(line, " \t*"))
+			isFence := strings.HasPrefix(line, "```") || strings.HasPrefix(line, "~~~")
+			if inExample = inExample != isFence; inExample {
+				words = append(words, syntax.NewDirective(line, comment.Start()))
+			}
+		}
+		inExample = inExample && comment.Next().Has("comment")
+	}
+	r.Insert(words)
+}
+
+// noteTraits takes an import that the file never names for a trait, whose methods any of its code may call.
+func (r reader) noteTraits() {
+	named := map[string]bool{}
+	for _, m := range r.Mentions {
+		named[m.Name] = named[m.Name] || m.Kind != index.Import
+	}
+	for statement := range r.Tree.Captured("import") {
+		if statement.Part("visibility_modifier").Exists() {
+			continue
+		}
+		for n := range statement.All() {
+			if from, ok := r.Imports[n.Text()]; ok && n.IsLeaf() && syntax.IsCapitalized(n.Text()) && !named[n.Text()] {
+				r.Govern(statement.Parent().Span(), checksum.String(0, from))
+			}
+		}
+	}
+}
