@@ -21,27 +21,58 @@ func (Language) Collects(p *lang.Project, holder, function index.ID) bool {
 	return p.Graph.Is(function, index.TestCase) && p.IsConcrete(holder)
 }
 
-// TestRunner filters by parts of a test's full name, which is all that the three frameworks share.
+// TestRunner knows both of the platforms that "dotnet test" has: VSTest, and Microsoft.Testing.Platform.
 func (Language) TestRunner(p *lang.Project, file string) *lang.Runner {
 	projects := p.Named("*.csproj")
 	for dir := range lang.Upward(path.Dir(file)) {
-		i := slices.IndexFunc(projects, func(project string) bool { return path.Dir(project) == dir })
-		if i < 0 {
-			continue
+		if i := slices.IndexFunc(projects, func(project string) bool { return path.Dir(project) == dir }); i >= 0 {
+			return dotnet(p, projects[i])
 		}
-		return &lang.Runner{Folder: ".", Name: projects[i], Commands: func(tests []lang.Test, all bool) []string {
-			command := []string{"dotnet", "test", lang.PathFrom(".", projects[i])}
-			if !all {
-				command = append(command, "--filter", strings.Join(lang.Distinct(tests, func(t lang.Test) string {
-					class := "FullyQualifiedName~" + p.Graph.Ref(t.Holder).Member()
-					if t.Whole != "" {
-						return class
-					}
-					return "(" + class + "&FullyQualifiedName~." + t.Member() + ")"
-				}), "|"))
-			}
-			return []string{prose.Command(append(command, "--", "RunConfiguration.TreatNoTestsAsError=true")...)}
-		}}
 	}
 	return nil
+}
+
+// bridge matches what has VSTest's command start Microsoft.Testing.Platform, which refuses VSTest's settings.
+var bridge = lang.Pattern(`(?i)<TestingPlatformDotnetTestSupport[^>]*>\s*true|"MSTest\.Sdk["/]|"TUnit["\.]`)
+
+func dotnet(p *lang.Project, project string) *lang.Runner {
+	settings := p.Text(project)
+	for dir := range lang.Upward(path.Dir(project)) {
+		settings += p.Text(path.Join(dir, "Directory.Build.props")) + p.Text(path.Join(dir, "Directory.Build.targets"))
+	}
+	folder, isPinned := p.Above(project, "global.json") // dotnet looks for it from where it is run
+	if !isPinned {
+		folder = "."
+	}
+	isPlatform := strings.Contains(strings.ToLower(p.Text(path.Join(folder, "global.json"))), "microsoft.testing.platform")
+	name := lang.PathFrom(folder, project)
+	return &lang.Runner{Folder: folder, Name: project, Commands: func(tests []lang.Test, all bool) []string {
+		var filter []string
+		if !all {
+			filter = []string{"--filter", filterFor(p, tests)}
+		}
+		var arguments []string
+		switch { // the platform fails by itself if no test runs, and each framework has its own filters there
+		case isPlatform && lang.HoldsAny(p.Text(project), "MSTest", "NUnit"):
+			arguments = append([]string{"--project", name}, filter...)
+		case isPlatform:
+			arguments = []string{"--project", name}
+		case bridge().MatchString(settings):
+			arguments = []string{name}
+		default:
+			arguments = slices.Concat([]string{name}, filter, []string{"--", "RunConfiguration.TreatNoTestsAsError=true"})
+		}
+		return []string{"dotnet test " + prose.Command(arguments...)}
+	}}
+}
+
+// filterFor chooses tests by parts of their full names, which is all that the three frameworks share.
+func filterFor(p *lang.Project, tests []lang.Test) string {
+	return strings.Join(lang.Distinct(tests, func(t lang.Test) string {
+		class := "FullyQualifiedName~" + p.Graph.Ref(t.Holder).Member()
+		if t.Whole != "" {
+			return class
+		}
+		return "(" + class + "&FullyQualifiedName~." + t.Member() + ")"
+	}), "|")
 }

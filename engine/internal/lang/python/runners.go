@@ -106,6 +106,10 @@ func pytestRunner(p *lang.Project, file string) *lang.Runner {
 			options = append(options, filter, "")
 		}
 	}
+	measures := func(option string) bool { return option == "--cov" || strings.HasPrefix(option, "--cov=") }
+	if slices.ContainsFunc(config.words("addopts"), measures) {
+		options = append(options, "--cov-fail-under=0") // a part of the tests would miss the bar, wherever it is set
+	}
 	needsPath := func(t lang.Test) bool { return importRoot(p, t.Path) != r.folder && importsFrom(p, t.Path, r.folder) }
 	return &lang.Runner{Folder: r.folder, Name: "pytest " + r.session, Commands: func(tests []lang.Test, _ bool) []string {
 		start := []string{"pytest"}

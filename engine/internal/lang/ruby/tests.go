@@ -53,13 +53,36 @@ func (Language) TestRunner(p *lang.Project, file string) *lang.Runner {
 	case isRSpec:
 		start = append(start, "rspec")
 	case p.Has(path.Join(folder, "bin/rails")):
-		start = []string{"bin/rails", "test"}
+		return railsRunner(folder)
 	default:
 		return minitest(folder, append(start, "ruby", "-Ilib", "-Itest", "-Ispec"))
 	}
 	return &lang.Runner{Folder: folder, Name: prose.Command(start...), Commands: func(tests []lang.Test, _ bool) []string {
 		paths := lang.Distinct(tests, func(t lang.Test) string { return lang.PathFrom(folder, cmp.Or(t.Whole, t.Path)) })
 		return []string{prose.Command(slices.Concat(start, paths)...)}
+	}}
+}
+
+// railsPath matches the only arguments that Rails up to 7.0 takes for paths. It passes over any other,
+// and then runs its usual tests, which leave out the system's.
+var railsPath = lang.Pattern(`^\w+/`)
+
+func railsRunner(folder string) *lang.Runner {
+	place := func(t lang.Test) string {
+		name := lang.Relative(folder, t.Path)
+		if t.Whole != "" && t.Whole != folder && strings.HasSuffix(t.Path, "_test.rb") { // a folder runs only those
+			name = lang.Relative(folder, t.Whole)
+		}
+		switch {
+		case railsPath().MatchString(name):
+			return name
+		case railsPath().MatchString(name + "/"): // before 6.1, a path may not end in its slash
+			return name + "/."
+		}
+		return "bin/../" + name
+	}
+	return &lang.Runner{Folder: folder, Name: "rails", Commands: func(tests []lang.Test, _ bool) []string {
+		return []string{prose.Command(append([]string{"bin/rails", "test"}, lang.Distinct(tests, place)...)...)}
 	}}
 }
 

@@ -1,6 +1,6 @@
 package typescript
 
-// This file chooses which of a project's invocations runs a file, and narrows it to some files.
+// This file chooses which of a project's invocations runs a file.
 
 import (
 	"path"
@@ -43,6 +43,8 @@ func (Language) TestRunner(p *lang.Project, file string) *lang.Runner {
 		return s.marked[0].plain(folder).runner(p, "")
 	case best == nil:
 		return nil
+	case best.isOpaque(p) && s.sure > passesOver:
+		return scriptRunner(p, best.folder, best.scriptsFor(p, file)...)
 	case best.prepared && !best.takesFiles(p):
 		return scriptRunner(p, best.folder, best.script)
 	case best.tool.filters && best.config != "" && (s.sure == passesOver || s.sure == mayRun && best.hasRival(p, file)):
@@ -99,6 +101,22 @@ func (call *invocation) hasRival(p *lang.Project, file string) bool {
 	})
 }
 
+// scriptsFor returns the invocation's script, and the others for tests that may run a file in its stead.
+func (call *invocation) scriptsFor(p *lang.Project, file string) []string {
+	scripts := []string{call.script}
+	for _, other := range invocationsIn(p, call.folder) {
+		isRival := other.tool == call.tool && purposeOf(other.script) <= forSomeTests && other.claim(p, file) > passesOver
+		isRunAlready := slices.ContainsFunc(invocationsIn(p, call.folder), func(c *invocation) bool {
+			return slices.Contains(scripts, c.script) && slices.Equal(c.start, other.start) &&
+				slices.Equal(c.arguments, other.arguments)
+		})
+		if isRival && !isRunAlready {
+			scripts = append(scripts, other.script)
+		}
+	}
+	return scripts
+}
+
 // delegates matches a script that only runs those of a workspace's packages.
 var delegates = lang.Pattern(`\b(?:turbo|lerna)\b|--workspaces|--recursive|pnpm -r|yarn workspaces`)
 
@@ -118,10 +136,14 @@ func declaredIn(p *lang.Project, folder string, fits func(*tool) bool) *invocati
 	return nil
 }
 
-// scriptRunner runs all of a script.
-func scriptRunner(p *lang.Project, folder, script string) *lang.Runner {
-	command := prose.Command(managerOf(p, folder), "run", script)
-	return &lang.Runner{Folder: folder, Name: command, Commands: func([]lang.Test, bool) []string { return []string{command} }}
+// scriptRunner runs all of some scripts.
+func scriptRunner(p *lang.Project, folder string, scripts ...string) *lang.Runner {
+	var lines []string
+	for _, script := range scripts {
+		lines = append(lines, prose.Command(managerOf(p, folder), "run", script))
+	}
+	commands := func([]lang.Test, bool) []string { return slices.Clone(lines) }
+	return &lang.Runner{Folder: folder, Name: strings.Join(lines, "\n"), Commands: commands}
 }
 
 func managerOf(p *lang.Project, folder string) string {
@@ -133,22 +155,22 @@ func managerOf(p *lang.Project, folder string) string {
 	return "npm"
 }
 
-// takesFiles reports whether the invocation's script can be given the files to run, as it is.
-func (call *invocation) takesFiles(p *lang.Project) bool {
-	isInTheWay := func(w word) bool { return w.text != "run" && w.text != "--run" && unwanted().MatchString(w.text) }
-	return call.isLast && call.tool.filters && len(call.places(p)) == 0 && !slices.ContainsFunc(call.arguments, isInTheWay)
+// isOpaque reports whether the invocation has something in it that is not understood.
+func (call *invocation) isOpaque(p *lang.Project) bool {
+	return call.isBound || len(call.words(p, unknown)) > 0
 }
 
-// valued are the options whose values may look like the files of tests.
-var valued = strings.Fields(`--require -r --import --file --loader --preload --config -c --ignore --exclude --rootDir --roots --root --dir --project
-	--projects --setupFiles --setupFilesAfterEnv --globalSetup --testRegex --testMatch --testPathIgnorePatterns --reporter -R --extension --env --ui --mode`)
+// takesFiles reports whether the invocation's script can be given the files to run, as it is.
+func (call *invocation) takesFiles(p *lang.Project) bool {
+	isInTheWay := func(w word) bool { return !isRun(w) }
+	return call.isLast && call.tool.filters && !slices.ContainsFunc(call.words(p, place, dropped), isInTheWay)
+}
 
-// isPlace reports whether an argument chooses files of tests.
-func (call *invocation) isPlace(p *lang.Project, i int) bool {
-	text := call.arguments[i].text
-	if strings.HasPrefix(text, "-") || text == "" || i > 0 && slices.Contains(valued, call.arguments[i-1].text) {
-		return false
-	}
+// isRun reports whether a word tells Vitest to run once.
+func isRun(w word) bool { return w.text == "run" || w.text == "--run" }
+
+// isPlace reports whether a word that is no option chooses files of tests.
+func (call *invocation) isPlace(p *lang.Project, text string) bool {
 	place := path.Join(call.folder, text)
 	if id, ok := p.Graph.Lookup(index.Ref{Path: place}); ok {
 		return p.Graph.Is(id, index.TestCase)
@@ -156,13 +178,13 @@ func (call *invocation) isPlace(p *lang.Project, i int) bool {
 	for range p.Below(place) {
 		return true
 	}
-	return strings.ContainsAny(text, "*/$")
+	return strings.ContainsAny(text, "*/")
 }
 
 // places returns the patterns by which the invocation's arguments choose files.
 func (call *invocation) places(p *lang.Project) (patterns []string) {
-	for i, w := range call.arguments {
-		if call.isPlace(p, i) {
+	for _, w := range call.words(p, place) {
+		if !strings.HasPrefix(w.text, "-") {
 			patterns = append(patterns, path.Join(call.folder, w.text))
 		}
 	}
@@ -246,61 +268,4 @@ func (call *invocation) vitestClaim(p *lang.Project, file string) claim {
 	v.need(include, true, matches)
 	v.need(call.setting(p, "exclude"), false, matches)
 	return v.claim
-}
-
-// unwanted matches the arguments that keep a tool from ending, let it pass with no tests, or
-// judge a part of the tests by their coverage.
-var unwanted = lang.Pattern(`^(?:run|watch|dev|-w|-u|-o|--(?:run|watch|watchAll|ui|open|passWithNoTests|onlyChanged|updateSnapshot|update|coverage(?:\..*)?|inspect-brk)(?:=.*)?)$`)
-
-// line returns the words that start the tool for one run, and apart from those the ones that choose its files.
-func (call *invocation) line(p *lang.Project) (start, places []string) {
-	if call.prepared {
-		start = []string{managerOf(p, call.folder), "run", prose.Command(call.script)}
-		if start[0] == "npm" {
-			start = append(start, "--")
-		}
-		if call.tool.name == "vitest" && !slices.ContainsFunc(call.arguments, func(w word) bool { return strings.TrimLeft(w.text, "-") == "run" }) {
-			start = append(start, "--run")
-		}
-		return start, nil
-	}
-	if start = slices.Clone(call.start); call.tool.name == "vitest" {
-		start = append(start, call.tool.once)
-	}
-	for i, w := range call.arguments {
-		isValue := w.text == "--ui" && call.tool.name == "mocha"
-		switch {
-		case call.isPlace(p, i), w.text == "--recursive":
-			places = append(places, w.raw)
-		case isValue || !unwanted().MatchString(w.text):
-			start = append(start, w.raw)
-		}
-	}
-	return start, places
-}
-
-// runner returns the invocation's, which it shares with the files that are apart in the same way.
-func (call *invocation) runner(p *lang.Project, apart string) *lang.Runner {
-	start, places := call.line(p)
-	if call.tool.filters && lang.HoldsAny(p.Config(call.config), "coverageThreshold", "thresholds") {
-		start = append(start, map[string]string{"jest": "--coverage=false", "vitest": "--coverage.enabled=false"}[call.tool.name])
-	}
-	line := strings.Join(start, " ")
-	return &lang.Runner{Folder: call.folder, Name: line + "\x00" + apart, Commands: func(tests []lang.Test, all bool) []string {
-		isUnsure := func(t lang.Test) bool { return apart != "" || !call.tool.filters && call.claim(p, t.Path) < runs }
-		if all && !slices.ContainsFunc(tests, isUnsure) {
-			return []string{strings.TrimSuffix(strings.Join(append([]string{line}, places...), " "), " --")}
-		}
-		files := lang.Distinct(tests, func(t lang.Test) string { return lang.PathFrom(call.folder, t.Path) })
-		if all && !call.tool.filters { // the shell finds them
-			files = lang.Distinct(tests, func(t lang.Test) string {
-				return prose.Command(lang.PathFrom(call.folder, path.Dir(t.Path))) + "/*" + prose.Command("."+kindOf(t.Path))
-			})
-			return []string{line + " " + strings.Join(files, " ")}
-		}
-		if call.tool.name != "vitest" {
-			files = append(strings.Fields(call.tool.once), files...)
-		}
-		return []string{line + " " + prose.Command(files...)}
-	}}
 }

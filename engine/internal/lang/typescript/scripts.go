@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strings"
 
-	"ripple/engine/internal/base/prose"
 	"ripple/engine/internal/lang"
 )
 
@@ -25,26 +24,8 @@ type invocation struct {
 	script   string // the one that it is from, if any
 	prepared bool   // that script builds something first, so it is sure to work only through that
 	isLast   bool   // it ends that script, and so gets the script's arguments
+	isBound  bool   // it rests on more of that script than can be told, so it takes no other files
 	config   string // the file that configures it, if any
-}
-
-// A word is one of a shell's, as it is written and as it is passed on.
-type word struct{ raw, text string }
-
-var shellToken = lang.Pattern(`(?:[^\s"'\\;&|]|\\.|"(?:[^"\\]|\\.)*"|'[^']*')+|[;&|]+`)
-
-// splitScript returns the words of each command of a script.
-func splitScript(script string) [][]word {
-	commands := [][]word{nil}
-	unquoter := strings.NewReplacer(`\"`, `"`, `\'`, `'`, `\ `, ` `, `"`, "", `'`, "")
-	for _, raw := range shellToken().FindAllString(script, -1) {
-		if last := &commands[len(commands)-1]; strings.Trim(raw, ";&|") == "" {
-			commands = append(commands, nil)
-		} else {
-			*last = append(*last, word{raw, unquoter.Replace(raw)})
-		}
-	}
-	return slices.DeleteFunc(commands, func(words []word) bool { return len(words) == 0 })
 }
 
 func scriptsOf(p *lang.Project, folder string) map[string]string {
@@ -53,19 +34,42 @@ func scriptsOf(p *lang.Project, folder string) map[string]string {
 	return manifest.Scripts
 }
 
+// A purpose is what a script's name says that it is for.
+type purpose int
+
+const (
+	forAllTests purpose = iota
+	forSomeTests
+	forAnything
+	forPeople // it may never end, or may rewrite what the tests expect
+)
+
+func purposeOf(script string) purpose {
+	switch {
+	case script == "test":
+		return forAllTests
+	case lang.HoldsAny(script, "watch", "debug", "update", "bench", ":ui"):
+		return forPeople
+	case strings.Contains(script, "test") && !strings.Contains(script, "cov"):
+		return forSomeTests
+	}
+	return forAnything
+}
+
 // invocationsIn returns those of a package: of "test" first, then of its other scripts, and
 // last of the configurations that no script uses.
 func invocationsIn(p *lang.Project, folder string) []*invocation {
 	return lang.Once(p, folder, func() (calls []*invocation) {
 		scripts := scriptsOf(p, folder)
-		rank := func(name string) int {
-			return slices.Index([]bool{name == "test", strings.Contains(name, "test") && !lang.HoldsAny(name, "watch", "debug", "cov", "update"), true}, true)
-		}
-		for _, name := range slices.SortedFunc(maps.Keys(scripts), func(a, b string) int { return cmp.Or(rank(a)-rank(b), strings.Compare(a, b)) }) {
+		inOrder := func(a, b string) int { return cmp.Or(cmp.Compare(purposeOf(a), purposeOf(b)), strings.Compare(a, b)) }
+		for _, name := range slices.SortedFunc(maps.Keys(scripts), inOrder) {
 			r := scriptReader{folder: folder, scripts: scripts, name: name, seen: map[string]bool{}}
 			r.read(name, nil)
 			calls = append(calls, r.calls...)
 		}
+		calls = slices.DeleteFunc(calls, func(call *invocation) bool {
+			return purposeOf(call.script) == forPeople && call.isOpaque(p)
+		})
 		for _, call := range calls {
 			call.config = call.findConfig(p)
 		}
@@ -75,7 +79,7 @@ func invocationsIn(p *lang.Project, folder string) []*invocation {
 				call := t.plain(folder)
 				if call.config = call.findConfig(p); call.config != config {
 					name := lang.PathFrom(folder, config)
-					call.config, call.arguments = config, []word{{"--config", "--config"}, {prose.Command(name), name}}
+					call.config, call.arguments = config, []word{plainWord("--config"), plainWord(name)}
 				}
 				if !slices.ContainsFunc(calls, func(c *invocation) bool { return c.tool == t && c.config == config }) {
 					calls = append(calls, call)
@@ -92,6 +96,7 @@ type scriptReader struct {
 	scripts      map[string]string
 	seen         map[string]bool
 	prepared     bool
+	isBound      bool
 	calls        []*invocation
 }
 
@@ -104,34 +109,64 @@ func (r *scriptReader) read(name string, extra []word) {
 	}
 	r.seen[name] = true
 	r.read("pre"+name, nil)
-	commands := splitScript(r.scripts[name])
+	commands, isFlat := splitScript(r.scripts[name])
+	r.isBound = r.isBound || !isFlat
 	for i, words := range commands {
 		if i == len(commands)-1 {
 			words = append(words, extra...)
 		}
-		texts := make([]string, len(words))
-		for i, w := range words {
-			texts[i] = w.text
-		}
-		rest := slices.DeleteFunc(slices.Clone(words[1:]), func(w word) bool {
-			return slices.Contains([]string{"run", "run-script", "--", "-s", "--silent"}, w.text)
-		})
-		if slices.Contains([]string{"npm", "pnpm", "yarn", "bun"}, texts[0]) && len(rest) > 0 && r.scripts[rest[0].text] != "" && !slices.Equal(texts[:2], []string{"bun", "test"}) {
+		if other, arguments, ok := r.scriptRunBy(words); ok {
 			prepared, calls := r.prepared, len(r.calls)
-			if r.read(rest[0].text, rest[1:]); len(r.calls) > calls { // what it built was for its own tests
+			if r.read(other, arguments); len(r.calls) > calls { // what it built was for its own tests
 				r.prepared = prepared
 			}
 		} else if call := parseInvocation(words); call != nil {
 			call.folder, call.script, call.prepared = r.folder, r.name, r.prepared
-			call.isLast = name == r.name && i == len(commands)-1
+			call.isLast, call.isBound = name == r.name && i == len(commands)-1, call.isBound || r.isBound
 			r.calls = append(r.calls, call)
-		} else if !harmless().MatchString(strings.Join(texts, " ")) {
-			r.prepared = true
+		} else if !harmless().MatchString(strings.Join(raw(words), " ")) {
+			r.prepared, r.isBound = true, r.isBound || words[0].text == "cd"
 		}
 	}
 }
 
+func raw(words []word) (spelled []string) {
+	for _, w := range words {
+		spelled = append(spelled, w.raw)
+	}
+	return spelled
+}
+
+// scriptRunBy returns the package's script that a command runs, and the arguments that it passes on.
+func (r *scriptReader) scriptRunBy(words []word) (name string, arguments []word, ok bool) {
+	manager, rest := words[0].text, words[1:]
+	if !slices.Contains([]string{"npm", "pnpm", "yarn", "bun"}, manager) || len(rest) == 0 {
+		return "", nil, false
+	}
+	if manager == "bun" && rest[0].text == "test" { // its own runner
+		return "", nil, false
+	}
+	skip := func(texts ...string) {
+		for len(rest) > 0 && slices.Contains(texts, rest[0].text) {
+			rest = rest[1:]
+		}
+	}
+	if skip("run", "run-script", "-s", "--silent"); len(rest) == 0 || r.scripts[rest[0].text] == "" {
+		return "", nil, false
+	}
+	name, rest = rest[0].text, rest[1:]
+	if skip("-s", "--silent"); manager == "npm" && len(rest) > 0 && rest[0].text != "--" && rest[0].raw[0] == '-' {
+		return "", nil, false // the option is npm's own, and may name a workspace
+	}
+	skip("--")
+	return name, rest, true
+}
+
 var setsVariable = lang.Pattern(`^\w+=`)
+
+// onlyStarts matches a wrapper that changes nothing for the tests that it runs.
+var onlyStarts = lang.Pattern(`^(?:(?:npx|bunx|pnpm|yarn)(?: (?:exec|run|-y|--yes|--no-install|-s|--silent|--))*|` +
+	`(?:nyc|c8)(?: (?:--|--all|--100|--check-coverage|--(?:reporter|lines|branches|functions|statements)[ =]\S+))*)$`)
 
 // parseInvocation returns nil unless a command starts a tool that is known.
 func parseInvocation(words []word) *invocation {
@@ -139,6 +174,7 @@ func parseInvocation(words []word) *invocation {
 	for len(words) > 0 && (setsVariable().MatchString(words[0].text) || slices.Contains([]string{"cross-env", "env"}, words[0].text)) {
 		if strings.Contains(words[0].text, "=") {
 			call.start = append(call.start, words[0].raw)
+			call.isBound = call.isBound || strings.Contains(words[0].raw, "npm_") // only a script has those
 		}
 		words = words[1:]
 	}
@@ -152,6 +188,7 @@ func parseInvocation(words []word) *invocation {
 			call.tool, call.arguments = t, slices.Clone(words[i+length:])
 			before := words[:i]
 			if i > 0 && slices.Contains([]string{"nyc", "c8", "npx", "pnpm", "yarn", "bunx"}, words[0].text) {
+				call.isBound = call.isBound || !onlyStarts().MatchString(strings.Join(raw(before), " "))
 				before = nil // a part of the tests would miss the bar for coverage
 			} else if i > 0 && !slices.Contains([]string{"node", "dotenv", "env-cmd", "xvfb-run"}, words[0].text) {
 				return nil
@@ -160,9 +197,7 @@ func parseInvocation(words []word) *invocation {
 			if !slices.Contains([]string{"node", "bun", "deno", "xvfb-run"}, program[0].text) && !strings.Contains(program[0].text, "/") {
 				call.start = append(call.start, "npx")
 			}
-			for _, w := range program {
-				call.start = append(call.start, w.raw)
-			}
+			call.start = append(call.start, raw(program)...)
 			return call
 		}
 	}

@@ -23,7 +23,19 @@ type tool struct {
 	others   []string // patterns for those that it must be told of
 	once     string   // the arguments that make it run some files, and end
 	filters  bool     // it passes over a file that its configuration does not take
+	options  options
+	reads    reading
 }
+
+// A reading is what a tool takes the name of a file for.
+type reading int
+
+const (
+	asPath reading = iota
+	asGlob
+	asRegexp
+	asPathOrGlob // by its version
+)
 
 func withExtensions(stems ...string) (names []string) {
 	for _, stem := range stems {
@@ -36,19 +48,28 @@ func withExtensions(stems ...string) (names []string) {
 
 // Of the tools that a package declares, the first is taken.
 var tools = []tool{
-	{name: "playwright", verb: "test", signs: []string{"@playwright/test"}},
-	{name: "vitest", signs: []string{`"vitest"`, "'vitest'"}, defaults: withExtensions("vitest.config", "vite.config"), others: []string{"vitest.*.config.*", "vitest.config.*.*"}, once: "run", filters: true},
-	{name: "react-scripts", verb: "test", once: "--watchAll=false --runTestsByPath"},
-	{name: "jest", signs: []string{"@jest/globals"}, defaults: withExtensions("jest.config"), others: []string{"jest[.-]*.json", "jest[.-]*.config.*", "jest.config.*.*"}, once: "--runTestsByPath", filters: true},
-	{name: "ava", signs: []string{`"ava"`, "'ava'"}, defaults: withExtensions("ava.config")},
-	{name: "mocha", defaults: withExtensions(".mocharc")},
-	{name: "jasmine"},
-	{name: "tap", signs: []string{`"tap"`, "'tap'"}},
-	{name: "tape", signs: []string{`"tape"`, "'tape'"}},
-	{name: "node", verb: "--test", signs: []string{"node:test"}},
-	{name: "tsx", verb: "--test", signs: []string{"node:test"}},
-	{name: "bun", verb: "test", signs: []string{"bun:test"}},
-	{name: "deno", verb: "test", signs: []string{"Deno.test"}},
+	{name: "playwright", verb: "test", signs: []string{"@playwright/test"}, options: playwrightOptions, reads: asRegexp},
+	{
+		name: "vitest", signs: []string{`"vitest"`, "'vitest'"}, options: vitestOptions, once: "run", filters: true,
+		defaults: withExtensions("vitest.config", "vite.config"), others: []string{"vitest.*.config.*", "vitest.config.*.*"},
+	},
+	{name: "react-scripts", verb: "test", options: jestOptions, once: "--watchAll=false --runTestsByPath"},
+	{
+		name: "jest", signs: []string{"@jest/globals"}, options: jestOptions, once: "--runTestsByPath", filters: true,
+		defaults: withExtensions("jest.config"), others: []string{"jest[.-]*.json", "jest[.-]*.config.*", "jest.config.*.*"},
+	},
+	{
+		name: "ava", signs: []string{`"ava"`, "'ava'"}, options: avaOptions, reads: asGlob,
+		defaults: withExtensions("ava.config"),
+	},
+	{name: "mocha", defaults: withExtensions(".mocharc"), options: mochaOptions},
+	{name: "jasmine", options: jasmineOptions, reads: asGlob},
+	{name: "tap", signs: []string{`"tap"`, "'tap'"}, options: tapOptions, reads: asGlob},
+	{name: "tape", signs: []string{`"tape"`, "'tape'"}, options: tapeOptions, reads: asGlob},
+	{name: "node", verb: "--test", signs: []string{"node:test"}, options: nodeOptions, reads: asPathOrGlob},
+	{name: "tsx", verb: "--test", signs: []string{"node:test"}, options: nodeOptions, reads: asPathOrGlob},
+	{name: "bun", verb: "test", signs: []string{"bun:test"}, options: bunOptions},
+	{name: "deno", verb: "test", signs: []string{"Deno.test"}, options: denoOptions},
 }
 
 // startsAt returns how many words it takes to start the tool, or 0 if the words do not.
@@ -68,9 +89,9 @@ func (t *tool) startsAt(words []word) int {
 
 // plain returns the invocation of the tool with no options.
 func (t *tool) plain(folder string) *invocation {
-	words := []word{{t.name, t.name}}
+	words := []word{plainWord(t.name)}
 	if t.verb != "" {
-		words = append(words, word{t.verb, t.verb})
+		words = append(words, plainWord(t.verb))
 	}
 	call := parseInvocation(words)
 	call.folder = folder
@@ -91,7 +112,11 @@ func (t *tool) configsIn(p *lang.Project, folder string) (files []string) {
 }
 
 func (call *invocation) findConfig(p *lang.Project) string {
-	if named := call.values("--config", "-c"); len(named) > 0 {
+	names := []string{"--config"}
+	if call.tool.name != "mocha" && call.tool.name != "ava" { // where it is for colours and concurrency
+		names = append(names, "-c")
+	}
+	if named := call.values(names...); len(named) > 0 {
 		return path.Join(call.folder, named[0])
 	}
 	for _, name := range call.tool.defaults {
