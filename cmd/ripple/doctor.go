@@ -53,6 +53,8 @@ func examineHost(ctx context.Context, host hosts.Host, file, root string) (verdi
 		return "", true
 	case entry.IsRemote():
 		return "not checked, as its server is remote", true
+	case entry.HasStrayVariable():
+		return "it cannot be relied on to fill in " + hosts.WorkspaceVariable + remedy, false
 	case len(entry.Withheld()) > 0:
 		return "it does not pass on " + strings.Join(entry.Withheld(), ", ") + remedy, false
 	}
@@ -64,6 +66,9 @@ func examineHost(ctx context.Context, host hosts.Host, file, root string) (verdi
 	case host.Launch == hosts.Never:
 		return fmt.Sprintf("ok, ripple starts, but answers for %s; for this project%s", cmp.Or(served, "no project"), remedy), true
 	default:
+		if entry.IsPinned() { // which writing it again would keep
+			remedy = fmt.Sprintf(": run `ripple setup %s --remove`, and then with --write", host.Name())
+		}
 		return fmt.Sprintf("ripple answers for %s, not for the open one%s", cmp.Or(served, "no project"), remedy), false
 	}
 }

@@ -80,7 +80,7 @@ func (c *cli) addEntries(e *engine.Engine, chosen []hosts.Host, f setupFlags) (f
 	}
 	done := 0
 	for _, host := range chosen {
-		server, err := c.serverCommand(e, host, f.tools)
+		server, err := c.serverCommand(e, host, f.tools, isNamed)
 		if errors.Is(err, errUnpinned) && !isNamed {
 			fmt.Fprintf(os.Stderr, "ripple: %s is passed over, as %v\n", host.Title, err)
 			continue
@@ -157,17 +157,20 @@ func removeEntries(chosen []hosts.Host) (failures error) {
 
 var errUnpinned = errors.New("it does not say which project is open, so its entry must name one")
 
-// serverCommand returns the command that starts a server with this one's flags.
-func (c *cli) serverCommand(e *engine.Engine, host hosts.Host, tools []string) (hosts.Server, error) {
+// serverCommand returns the command that starts a server with this one's flags. An entry that
+// must name its project is moved to this one only if its host is named.
+func (c *cli) serverCommand(e *engine.Engine, host hosts.Host, tools []string, isNamed bool) (hosts.Server, error) {
 	program, err := programPath()
 	if err != nil {
 		return hosts.Server{}, err
 	}
 	server := hosts.Server{Command: program, Args: []string{"mcp"}}
 	switch root, err := e.Root(""); {
-	case c.options.Dir == "" && host.Launch == hosts.InProject:
 	case c.options.Dir == "" && host.Launch == hosts.ByVariable:
-		server.Args = append(server.Args, "--workspace", hosts.WorkspaceVariable)
+		server.Project = []string{"--workspace", hosts.WorkspaceVariable}
+	case c.options.Dir == "" && host.Launch != hosts.Never:
+	case c.options.Dir == "" && err == nil && !isNamed:
+		server.Project = []string{"--repo", root}
 	case err == nil:
 		server.Args = append(server.Args, "--repo", root)
 	case c.options.Dir != "":

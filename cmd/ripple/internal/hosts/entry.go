@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"regexp"
 	"slices"
 
 	"github.com/pelletier/go-toml/v2"
@@ -55,6 +56,38 @@ func (e Entry) words(key string) (words []string) {
 		words = append(words, fmt.Sprint(word))
 	}
 	return words
+}
+
+// line returns the entry's program and arguments.
+func (e Entry) line() []string { return append(e.words("command"), e.words("args")...) }
+
+// arguments returns those that the entry gives its program.
+func (e Entry) arguments() []string {
+	if len(e.words("command")) == 0 {
+		return e.words("args")
+	}
+	return e.line()[1:]
+}
+
+// ownProgram matches the path of ripple's program, which may have a version or an extension.
+var ownProgram = regexp.MustCompile(`(?i)(?:^|[/\\])ripple(?:[-_.][^/\\]*)?$`)
+
+// isForeign reports whether the entry starts something other than ripple's server. That may be a
+// wrapper of the user's around it, which must not be lost either.
+func (e Entry) isForeign() bool {
+	command := e.words("command")
+	isOwn := len(command) > 0 && ownProgram.MatchString(command[0]) && slices.Contains(e.arguments(), "mcp")
+	return e.keys["command"] != nil && !isOwn
+}
+
+// HasStrayVariable reports whether the entry counts on [WorkspaceVariable], though its host may not fill that in.
+func (e Entry) HasStrayVariable() bool {
+	return e.host.Launch != ByVariable && slices.Contains(e.arguments(), WorkspaceVariable)
+}
+
+// IsPinned reports whether the entry names its project.
+func (e Entry) IsPinned() bool {
+	return slices.ContainsFunc(flagsOf(e.arguments()), func(f flag) bool { return f.name() == "--repo" })
 }
 
 // IsRemote reports whether the entry is for a server that the host does not start.

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -47,7 +48,11 @@ func (h Host) isTOML() bool { return filepath.Ext(h.file) == ".toml" }
 // A Server is the command that starts ripple.
 type Server struct {
 	Command string
-	Args    []string
+	Args    []string // "mcp", then flags with their values
+
+	// Project is the flag that tells the server its project, with its value, for where neither
+	// Args nor the entry that is there has one.
+	Project []string
 }
 
 // entryName is ripple's key in a list of servers.
@@ -65,10 +70,10 @@ func (h Host) Config(s Server) (string, error) {
 	return string(text), err
 }
 
-// merge returns a file's content with the server in it. Other keys of ripple's own
-// entry stay too, such as its environment.
+// merge returns a file's content with the server in it. The rest of ripple's own entry
+// stays too, such as its environment and the flags that the server is not given anew.
 func (h Host) merge(old []byte, s Server) ([]byte, error) {
-	for _, word := range append([]string{s.Command}, s.Args...) {
+	for _, word := range slices.Concat([]string{s.Command}, s.Args, s.Project) {
 		isExpanded := slices.ContainsFunc(h.expands, func(start string) bool { return strings.Contains(word, start) })
 		if !utf8.ValidString(word) || isExpanded && word != WorkspaceVariable {
 			return nil, fmt.Errorf("%s would misread the path %q: use one in UTF-8, with no dollar sign or brace", h.Title, word)
@@ -76,6 +81,10 @@ func (h Host) merge(old []byte, s Server) ([]byte, error) {
 	}
 	return editBody(old, func(body []byte) ([]byte, error) {
 		entry, _ := h.decode(body) // merging says what is wrong
+		if entry.isForeign() {
+			return nil, errForeign
+		}
+		s.Args = s.over(entry.arguments())
 		if h.isTOML() {
 			return mergeTOML(body, h.list, h.settings(entry, s))
 		}
@@ -113,6 +122,8 @@ func (h Host) without(old []byte) ([]byte, error) {
 			return body, err
 		case entry.IsRemote():
 			return nil, errRemote
+		case entry.isForeign():
+			return nil, errForeign
 		case h.isTOML():
 			return removeTOML(body, h.list)
 		}
@@ -133,7 +144,20 @@ func editBody(old []byte, edit func([]byte) ([]byte, error)) ([]byte, error) {
 // remoteKeys mark an entry for a server that the host does not start.
 var remoteKeys = []string{"url", "httpUrl", "serverUrl"}
 
-var errRemote = errors.New("its ripple entry is for a remote server")
+var (
+	errRemote  = errors.New("its ripple entry is for a remote server")
+	errForeign = errors.New("its ripple entry starts another program")
+)
+
+// commentsIn returns those of a part of a file, given a pattern for its strings and, as a group, its comments.
+func commentsIn(text []byte, stringOrComment *regexp.Regexp) (comments []string) {
+	for _, match := range stringOrComment.FindAllSubmatch(text, -1) {
+		if match[1] != nil {
+			comments = append(comments, string(match[1]))
+		}
+	}
+	return comments
+}
 
 // splice returns a text with the bytes from start to end replaced. The new lines end
 // as the text's do.

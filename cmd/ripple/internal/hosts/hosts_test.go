@@ -13,7 +13,7 @@ import (
 	"pgregory.net/rapid"
 )
 
-var server = Server{"/bin/ripple", []string{"mcp"}}
+var server = Server{Command: "/bin/ripple", Args: []string{"mcp"}}
 
 func host(name string) Host {
 	h, _ := Find(name)
@@ -36,8 +36,8 @@ func TestMergeKeepsAllElse(t *testing.T) {
 			crlf("{\n  \"mcpServers\": {\n    \"a\": {}, /* b */\n    " + entry + "\n  },\n}\n"),
 		},
 		{
-			"gemini", `{"mcpServers":{"ripple":{"command":/* c */"old","env":{"A":"b"},"args":["x",]}}}`,
-			`{"mcpServers":{"ripple":{"command":/* c */"/bin/ripple","env":{"A":"b"},"args":["mcp"]}}}`,
+			"gemini", `{"mcpServers":{"ripple":{"command":/* c */"ripple","env":{"A":"b"},"args":["mcp",]}}}`,
+			`{"mcpServers":{"ripple":{"command":/* c */"/bin/ripple","env":{"A":"b"},"args":["mcp",]}}}`,
 		},
 		{"gemini", "{} // end", "{\n  \"mcpServers\": {\n    " + entry + "\n  }\n} // end"},
 		{"gemini", "// only", "// only\n{\n  \"mcpServers\": {\n    " + entry + "\n  }\n}\n"},
@@ -79,9 +79,18 @@ func TestRemovingUndoesAMerge(t *testing.T) {
 
 func TestRemovingKeepsWhatCameLater(t *testing.T) {
 	for _, c := range []struct{ host, old, want string }{
-		{"cursor", `{"mcpServers":{"ripple":{"command":"r"} ,"b":{}}}`, `{"mcpServers":{"b":{}}}`},
+		{"cursor", `{"mcpServers":{"ripple":{"command":"ripple","args":["mcp"]} ,"b":{}}}`, `{"mcpServers":{"b":{}}}`},
 		{"cursor", "{\"mcpServers\":{\"a\":{}, // a\n\"ripple\":{}}}", "{\"mcpServers\":{\"a\":{} // a\n}}"},
-		{"codex", "[mcp_servers.ripple]\ncommand = 'r'\n\n# b\n[b]\nc = 1\n\n[mcp_servers.ripple.env]\nA = 'b'", "\n# b\n[b]\nc = 1\n"},
+		{"codex", "[mcp_servers.ripple]\ncommand = 'ripple'\nargs = ['mcp']\n\n# b\n[b]\nc = 1\n\n[mcp_servers.ripple.env]\nA = 'b'", "\n# b\n[b]\nc = 1\n"},
+		{
+			"codex", "[mcp_servers.ripple] # a\n# b\ncommand = 'ripple' # c\nargs = [ # d\n'mcp', '#']\n[e]\n",
+			"# a\n# b\n# c\n# d\n[e]\n",
+		},
+		{
+			"cursor", "{\n  \"mcpServers\": /* a */ {\"ripple\": { // b\n\"env\": {\"c\": \"//\"}}} /* d */,\n  \"e\": 1\n}",
+			"{\n  /* a */\n  // b\n  /* d */\n  \"e\": 1\n}",
+		},
+		{"cursor", "{\"mcpServers\":{\"ripple\":{ // a\n},\"b\":{}}}", "{\"mcpServers\":{// a\n\"b\":{}}}"},
 	} {
 		if got, err := host(c.host).without([]byte(c.old)); err != nil || string(got) != c.want {
 			t.Errorf("from %q\ngot  %q (%v)\nwant %q", c.old, got, err, c.want)
@@ -98,6 +107,8 @@ func TestRefusalChangesNothing(t *testing.T) {
 		{"cursor", `{"mcpServers": {}, "mcpServers": {}}`, "twice"},
 		{"cursor", `{"mcpServers": {"ripple": {"url": "http://127.0.0.1:1"}}}`, "remote"},
 		{"cursor", `{"mcpServers": {"ripple": {"args": ["a" /* why */]}}}`, "comment"},
+		{"cursor", `{"mcpServers": {"ripple": {"command": "npx", "args": ["ledger", "mcp"]}}}`, "another program"},
+		{"cursor", `{"mcpServers": {"ripple": {"command": "/bin/ripple", "args": ["serve"]}}}`, "another program"},
 		{"codex", "\n[a", "line 2"},
 		{"codex", "mcp_servers = 1", "tables"},
 		{"codex", "mcp_servers = {a = {command = 'a'}}", "tables"},
@@ -113,7 +124,7 @@ func TestRefusalChangesNothing(t *testing.T) {
 			t.Errorf("%q became %q (%v), want a refusal that says %q", c.old, now, err, c.cause)
 		}
 	}
-	if _, err := host("gemini").Config(Server{"/a/$b", nil}); err == nil {
+	if _, err := host("gemini").Config(Server{Command: "/a/$b"}); err == nil {
 		t.Error("a path that Gemini CLI would expand was accepted")
 	}
 }
@@ -141,7 +152,8 @@ func TestAnyPathIsReadBack(t *testing.T) {
 		for name, decode := range map[string]func([]byte, any) error{"claude-desktop": json.Unmarshal, "codex": toml.Unmarshal} {
 			var text []byte
 			for range 2 { // a new entry, then over the old one
-				s := Server{rapid.String().Draw(t, "command"), rapid.SliceOf(rapid.String()).Draw(t, "args")}
+				folder, repo := rapid.String().Draw(t, "folder"), rapid.String().Draw(t, "repo")
+				s := Server{Command: folder + "/ripple", Args: []string{"mcp", "--repo", "/" + repo}}
 				var file map[string]map[string]Server
 				var err error
 				if text, err = host(name).merge(text, s); err == nil {

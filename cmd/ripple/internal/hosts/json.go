@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -75,7 +76,10 @@ func removeJSON(text []byte, list string) ([]byte, error) {
 	return removeMember(text, servers, members(servers, entryName)[0]), nil
 }
 
-// removeMember takes a member out with one comma, and with the blanks before it unless they end a comment.
+var jsonStringOrComment = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|(//[^\r\n]*|/\*(?s:.*?)\*/)`)
+
+// removeMember takes a member out with one comma, and with the blanks before it unless they end a
+// comment. The comments inside it stay, each on a line.
 func removeMember(text []byte, object *hujson.Object, value *hujson.Value) []byte {
 	i := slices.IndexFunc(object.Members, func(m hujson.ObjectMember) bool { return m.Value.StartOffset == value.StartOffset })
 	start, end := object.Members[i].Name.StartOffset, value.EndOffset
@@ -83,10 +87,15 @@ func removeMember(text []byte, object *hujson.Object, value *hujson.Value) []byt
 	if hasComma {
 		end += len(value.AfterExtra) + len(",")
 	}
-	if rest := bytes.TrimLeft(text[end:], " \t\r"); rest[0] == '\n' {
+	lineBreak := "\n" + string(text[len(bytes.TrimRight(text[:start], " \t")):start])
+	comments := strings.Join(commentsIn(text[start:end], jsonStringOrComment), lineBreak)
+	switch endsLine := bytes.TrimLeft(text[end:], " \t\r")[0] == '\n'; {
+	case endsLine && comments == "":
 		start = len(bytes.TrimRight(text[:start], " \t\r\n"))
+	case !endsLine && comments != "":
+		comments += lineBreak
 	}
-	if text = splice(text, start, end, ""); i > 0 && !hasComma {
+	if text = splice(text, start, end, strings.ReplaceAll(comments, "\r\n", "\n")); i > 0 && !hasComma {
 		previous := object.Members[i-1].Value
 		comma := previous.EndOffset + len(previous.AfterExtra)
 		text = splice(text, comma, comma+1, "")

@@ -9,6 +9,7 @@ type Launch uint8
 const (
 	InProject  Launch = iota // it starts the server there
 	ByVariable               // it puts the folder in the place of [WorkspaceVariable]
+	ByRoots                  // it gives them over the protocol
 	Never                    // so its entry names one project
 )
 
@@ -57,12 +58,13 @@ var all = []Host{
 		list: "mcpServers", kind: "stdio", expands: []string{"${"},
 	},
 	{
-		Title: "Windsurf", names: []string{"windsurf"}, program: "windsurf", Launch: ByVariable,
+		Title: "Windsurf", names: []string{"windsurf"}, program: "windsurf", Launch: Never,
 		file: "mcp_config.json", folders: []string{"$HOME/.codeium/windsurf"},
 		list: "mcpServers", expands: []string{"${"},
 	},
 	{
-		Title: "VS Code", names: []string{"vscode", "vs-code"}, program: "code", Launch: ByVariable,
+		// It has the variable too, but starts no server that uses it unless just one folder is open.
+		Title: "VS Code", names: []string{"vscode", "vs-code"}, program: "code", Launch: ByRoots,
 		file: "mcp.json", folders: []string{"$CONFIG/Code/User"},
 		list: "servers", kind: "stdio", expands: []string{"${"},
 	},

@@ -10,6 +10,7 @@ import (
 	"net/url"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -28,8 +29,9 @@ func (e Entry) Project(ctx context.Context, open string) (string, error) {
 	cmd.Stderr, cmd.WaitDelay = &stderr, time.Second
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	client := mcp.NewClient(&mcp.Implementation{Name: "ripple doctor"}, &mcp.ClientOptions{Capabilities: &mcp.ClientCapabilities{}})
-	session, err := client.Connect(ctx, &mcp.CommandTransport{Command: cmd}, nil)
+	// In later versions of the protocol, a list of resources cannot ask for the roots.
+	options := &mcp.ClientSessionOptions{ProtocolVersion: "2025-11-25"}
+	session, err := e.host.client(open).Connect(ctx, &mcp.CommandTransport{Command: cmd}, options)
 	if err != nil {
 		if said, _, _ := strings.Cut(stderr.String(), "\n"); strings.HasPrefix(said, "ripple: ") { // another program's may hold a secret
 			return "", errors.New(strings.TrimPrefix(said, "ripple: "))
@@ -44,9 +46,21 @@ func (e Entry) Project(ctx context.Context, open string) (string, error) {
 	return url.PathUnescape(strings.TrimSuffix(strings.TrimPrefix(listed.Resources[0].URI, "repo://"), "/readme"))
 }
 
+// client returns the host's side of the protocol when it has a project open.
+func (h Host) client(project string) *mcp.Client {
+	name := &mcp.Implementation{Name: "ripple doctor"}
+	if h.Launch != ByRoots {
+		return mcp.NewClient(name, &mcp.ClientOptions{Capabilities: &mcp.ClientCapabilities{}})
+	}
+	client := mcp.NewClient(name, nil)
+	root := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(project), "/")}
+	client.AddRoots(&mcp.Root{URI: root.String()}) //nolint:staticcheck // Hosts still give roots.
+	return client
+}
+
 // command returns what the host runs when it has a project open.
 func (e Entry) command(project string) (*exec.Cmd, error) {
-	words := append(e.words("command"), e.words("args")...)
+	words := e.line()
 	if len(e.words("command")) == 0 {
 		return nil, errors.New("its entry has no command")
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -47,7 +48,9 @@ func mergeTOML(text []byte, list string, settings []setting) ([]byte, error) {
 	return text, nil
 }
 
-// removeTOML takes out ripple's table and those inside it, and checks that nothing else differs.
+var tomlStringOrComment = regexp.MustCompile(`"""(?s:\\.|.)*?"""+|'''(?s:.*?)'''+|"(?:[^"\\]|\\.)*"|'[^']*'|(#.*\n?)`)
+
+// removeTOML takes out ripple's table and those inside it, but not their comments. It checks that nothing else differs.
 func removeTOML(text []byte, list string) ([]byte, error) {
 	var (
 		parser    unstable.Parser
@@ -63,6 +66,7 @@ func removeTOML(text []byte, list string) ([]byte, error) {
 			end = int(node.Raw.Offset + node.Raw.Length)
 		} else if inside = len(key) > 1 && key[0] == list && key[1] == entryName; inside {
 			before := text[done : bytes.LastIndexByte(text[:end], '\n')+1]
+			done += len(before)
 			if blank := bytes.TrimSuffix(bytes.TrimSuffix(before, []byte("\n")), []byte("\r")); len(blank) == 0 || blank[len(blank)-1] == '\n' {
 				before = blank
 			}
@@ -70,7 +74,8 @@ func removeTOML(text []byte, list string) ([]byte, error) {
 		}
 		if inside {
 			_, rest, _ := bytes.Cut(text[end:], []byte("\n"))
-			done = len(text) - len(rest)
+			removed := text[done : len(text)-len(rest)]
+			kept, done = append(kept, strings.Join(commentsIn(removed, tomlStringOrComment), "")...), done+len(removed)
 		}
 	}
 	kept = append(kept, text[done:]...)

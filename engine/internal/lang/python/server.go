@@ -31,7 +31,10 @@ var description = &servers.Description{
 			Name: "basedpyright", Args: []string{"--stdio"}, Program: "basedpyright-langserver", Remedy: fromPyPI("basedpyright"), Merit: exact,
 			NPM: "basedpyright", Links: []string{"basedpyright-langserver"}, Entry: pyrightScript,
 		},
-		{Name: "ty", Args: []string{"server"}, Program: "ty", Remedy: fromPyPI("ty"), Merit: quick},
+		{
+			Name: "ty", Args: []string{"server"}, Program: "ty", Remedy: fromPyPI("ty"), Merit: quick,
+			Withheld: []string{"TY_UV"}, // it would have uv fetch and build the dependencies of scripts
+		},
 	},
 	Probe: servers.Probe{Path: probeFile, Text: inference + "\nmake", Inference: inference},
 	Gaps: servers.Gaps{
@@ -72,7 +75,11 @@ func (Language) Setup(tree analysis.Tree, project program.Project, server *serve
 	})
 	files := map[string]string{"pyrightconfig.json": string(pyright)}
 	var folders []string
+	var initialization any
 	if server != nil && server.Name == "ty" {
+		if !project.Trusted { // ty then starts no program. A version that lacks the option passes over it
+			initialization = map[string]any{"untrustedWorkspace": true}
+		}
 		for _, e := range tyWorkspace(environments) {
 			files[path.Join(e.Root, "ty.toml")], folders = tySettings(e), append(folders, e.Root)
 		}
@@ -81,6 +88,8 @@ func (Language) Setup(tree analysis.Tree, project program.Project, server *serve
 		files[".ripple/lib/site-packages/"+module] = ""
 	}
 	return lang.Setup{
+		Initialization: initialization,
+
 		Files:   files,
 		Folders: slices.DeleteFunc(folders, func(dir string) bool { return dir == "." }),
 		Borrow: func(name string, folder bool) bool {

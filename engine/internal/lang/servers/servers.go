@@ -40,7 +40,10 @@ func (s *Server) Options(root, scratch string) client.Options {
 	if p := s.product; p != nil {
 		options.Env, options.Ready, options.Experimental = append(options.Env, p.Env...), p.Ready, p.Experimental
 		if !s.project.Trusted {
-			options.Env = append(options.Env, p.Untrusted...)
+			options.Env = slices.DeleteFunc(append(options.Env, p.Untrusted...), func(setting string) bool {
+				name, _, _ := strings.Cut(strings.ToUpper(setting), "=")
+				return slices.Contains(p.Withheld, name)
+			})
 		}
 	}
 	for _, words := range [][]string{options.Command, options.Env} {
@@ -79,6 +82,7 @@ type Product struct {
 
 	Env       []string // settings of the environment that it always gets
 	Untrusted []string // those that keep it from the network and the project's code
+	Withheld  []string // the variables that would let it at those, and that it gets only with trust
 }
 
 // Lacks returns what a server that starts still needs in order to do well, or nil.
