@@ -26,7 +26,9 @@ var (
 
 var (
 	cGrammar   = &syntax.Grammar{Load: sitter.Language, Query: cQuery, Types: cTypes, Loading: syntax.Compiled}
-	cppGrammar = &syntax.Grammar{Load: cpp.Language, Query: cQuery + cppQuery, Types: cTypes + cppTypes, Loading: syntax.Initialized}
+	cppGrammar = &syntax.Grammar{
+		Load: cpp.Language, Query: cQuery + cppQuery, Types: cTypes + cppTypes, Loading: syntax.Initialized,
+	}
 )
 
 // Parse implements [lang.Parser]. A header is read as C++, which it may be.

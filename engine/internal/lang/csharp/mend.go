@@ -44,7 +44,7 @@ func extensionsIn(text string) (found []extension) {
 	if !extensionStart().MatchString(text) {
 		return nil
 	}
-	tokens := slices.DeleteFunc(lexer.Tokens(text, spelling), func(t lexer.Token) bool { return t.Kind == lexer.Comment })
+	tokens := lexer.Code(text, spelling)
 	for i := 1; i+1 < len(tokens); i++ {
 		startsMember := strings.Contains("{};", tokens[i-1].Text(text)) || lexer.StartsLine(text, tokens, i)
 		if !startsMember || tokens[i].Text(text) != "extension" || !strings.Contains("(<", tokens[i+1].Text(text)) {

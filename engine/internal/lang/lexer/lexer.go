@@ -56,6 +56,11 @@ func Tokens(text string, syntax *Syntax) []Token {
 	return Append(make([]Token, 0, len(text)/5), text, syntax)
 }
 
+// Code is like [Tokens], but leaves out the comments.
+func Code(text string, syntax *Syntax) []Token {
+	return slices.DeleteFunc(Tokens(text, syntax), func(t Token) bool { return t.Kind == Comment })
+}
+
 // Append is like [Tokens], but reuses the memory of an empty slice.
 func Append(empty []Token, text string, syntax *Syntax) []Token {
 	l := lexer{Syntax: syntax, text: text, tokens: empty}

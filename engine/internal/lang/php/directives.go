@@ -12,7 +12,8 @@ import (
 var (
 	// proseTags holds the tags that are only for people. Any other is taken for an annotation.
 	proseTags = strings.Fields(`access api author category copyright deprecated example filesource fixme ignore
-		inheritDoc inheritdoc internal license link note package see since source subpackage throws todo TODO uses version`)
+		inheritDoc inheritdoc internal license link note package see since source subpackage throws
+		todo TODO uses version`)
 
 	// typeTags holds those that give a type, which serializers and containers go by, and then go on in prose.
 	typeTags = strings.Fields("param return var property property-read property-write")

@@ -66,6 +66,7 @@
 ; Layout
 
 (parenthesized_expression) @layout.through
+(text_interpolation) @exact
 (function_call_expression function: (parenthesized_expression) @layout.keep)
 ((string) @layout.quotes (#not-match? @layout.quotes "[\\\\$]"))
 ((encapsed_string) @layout.quotes (#not-match? @layout.quotes "[\\\\$]"))

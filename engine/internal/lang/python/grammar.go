@@ -19,7 +19,8 @@ var types string
 var grammar = &syntax.Grammar{
 	Load: sitter.Language, Query: query, Types: types,
 	Same: map[string]string{
-		"expression_list": "tuple", "pattern_list": "tuple_pattern", "generic_type": "subscript", "member_type": "attribute",
+		"expression_list": "tuple", "pattern_list": "tuple_pattern",
+		"generic_type": "subscript", "member_type": "attribute",
 	},
 }
 

@@ -2,6 +2,7 @@ package python
 
 import (
 	"cmp"
+	"strconv"
 	"strings"
 
 	"ripple/engine/internal/lang/syntax"
@@ -48,8 +49,13 @@ func (r *reader) bindImport(statement tree.Node) {
 		r.Star = true
 		r.Expose(0, statement.Span())
 	}
+	var condition string // under which the file has these names, such as TYPE_CHECKING
+	if !statement.Within("function_definition").Exists() {
+		condition = strconv.FormatUint(r.ContextAt(statement.Start()), 36)
+	}
 	for _, item := range itemsOf(statement) {
 		first := item.dotted.Child(0).Text()
+		r.Imports[cmp.Or(item.alias.Text(), first)] += condition
 		if !from.Is("relative_import") {
 			r.Libraries[cmp.Or(item.alias.Text(), first)] = cmp.Or(from.Child(0).Text(), first)
 		}

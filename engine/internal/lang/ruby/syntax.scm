@@ -61,7 +61,7 @@
 ; Layout
 
 (parenthesized_statements . (_) .) @layout.through
-((string) @layout.quotes (#not-match? @layout.quotes "\\\\"))
+((string) @layout.quotes (#not-match? @layout.quotes "\\A%|\\\\"))
 [(argument_list ["(" ")"] @layout.skip) (method_parameters ["(" ")"] @layout.skip)]
 (empty_statement) @layout.skip
 [

@@ -50,6 +50,16 @@ func (r *Reader) findGovernors() {
 	}
 }
 
+// ContextAt returns a hash of the lines that govern a place, less those that govern the whole file.
+func (d *Document) ContextAt(offset int) (sum uint64) {
+	for _, g := range d.governors {
+		if g.Holds(offset) {
+			sum += g.hash
+		}
+	}
+	return sum
+}
+
 // Contexts returns a hash of the lines that govern each symbol, by its name. That of the
 // file's own symbol covers those which govern all the others too, and theirs leave those out.
 func (d *Document) Contexts() map[string]uint64 {

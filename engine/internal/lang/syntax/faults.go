@@ -57,7 +57,8 @@ func isBalanced(text string, tokens []lexer.Token) bool {
 // opensString reports whether a fault holds the start of a string or comment of many lines.
 func opensString(fault tree.Node) bool {
 	for part := range fault.Parts() {
-		if part.IsLeaf() && (part.Says("`") || strings.HasSuffix(part.Text(), `"""`) || strings.HasSuffix(part.Text(), "'''")) {
+		isTriple := strings.HasSuffix(part.Text(), `"""`) || strings.HasSuffix(part.Text(), "'''")
+		if part.IsLeaf() && (part.Says("`") || isTriple) {
 			return true
 		}
 	}

@@ -41,7 +41,7 @@ type recovery struct {
 // recovered returns a reader that has not seen what the grammar trips on, if it finds more that way.
 func (r *Reader) recovered(s Source) *Reader {
 	text := s.Text.Content
-	tokens := slices.DeleteFunc(lexer.Tokens(text, s.Spelling), func(t lexer.Token) bool { return t.Kind == lexer.Comment })
+	tokens := lexer.Code(text, s.Spelling)
 	if !isBalanced(text, tokens) {
 		return r
 	}
@@ -98,7 +98,8 @@ func (c *recovery) insideOf(statement Span) []lexer.Token {
 	tokens := Code{Tokens: c.tokens}.TokensIn(statement)
 	var block []lexer.Token
 	for i := 1; i < len(tokens); i++ {
-		if tokens[i-1].Is(c.text, '{') || c.isIndented && tokens[i-1].Is(c.text, ':') && lexer.StartsLine(c.text, tokens, i) {
+		indents := c.isIndented && tokens[i-1].Is(c.text, ':') && lexer.StartsLine(c.text, tokens, i)
+		if indents || tokens[i-1].Is(c.text, '{') {
 			inside := untilClosed(c.text, tokens[i:])
 			if len(inside) > len(block) {
 				block = inside

@@ -171,7 +171,7 @@ func (s *speller) spellString(literal tree.Node, depth int) {
 // paddedHole returns a hole with the spaces that part it from its braces.
 func paddedHole(hole tree.Node) Span {
 	span := hole.Span()
-	if before := hole.Previous(); before.Is("{", "${") {
+	if before := hole.Previous(); strings.HasSuffix(before.Kind(), "{") {
 		span.Start = before.End()
 	}
 	if after := hole.Next(); after.Is("}") {

@@ -22,8 +22,8 @@ var (
 	// namingTags holds those of them that also name what has the type.
 	namingTags = strings.Fields("param arg argument property prop")
 
-	// fileTags holds the starts of those that govern their file.
-	fileTags = strings.Fields("jsx vitest- jest- ts-check ts-nocheck flow noflow refresh bun")
+	// fileTag matches those that govern their file.
+	fileTag = lang.Pattern(`\A(?:jsx|vitest-|jest-|ts-(?:no)?check|(?:no)?flow|refresh\z|bun\z)`)
 
 	// magic matches the comments that bundlers obey with no tag.
 	magic = lang.Pattern(`\A(?:webpack[A-Z]\w*\s*:|turbopack[A-Z]\w*\s*:|__[A-Z_]+__|(?:GraphQL|html|css|sql)\z)`)
@@ -39,7 +39,7 @@ func directive(comment string) (d lexer.Directive) {
 	}
 	for name, rest := range lexer.Tags(bare) {
 		d.Says += obeyed(name, rest)
-		d.Governs = d.Governs || slices.ContainsFunc(fileTags, func(tag string) bool { return strings.HasPrefix(name, tag) })
+		d.Governs = d.Governs || fileTag().MatchString(name)
 	}
 	return d
 }

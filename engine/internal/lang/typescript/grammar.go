@@ -32,7 +32,8 @@ var (
 		Load: sitter.LanguageTypescript, Query: scriptQuery + typeScriptQuery, Types: types + scriptTypes, Mend: mend,
 	}
 	tsxGrammar = &syntax.Grammar{
-		Load: sitter.LanguageTSX, Query: scriptQuery + typeScriptQuery + jsxQuery, Types: types + scriptTypes, Mend: mend,
+		Load: sitter.LanguageTSX, Query: scriptQuery + typeScriptQuery + jsxQuery,
+		Types: types + scriptTypes, Mend: mend,
 	}
 	javaScriptGrammar = &syntax.Grammar{
 		Load: javascript.Language, Query: scriptQuery + javaScriptQuery + jsxQuery, Types: scriptTypes, Mend: respell,

@@ -5,6 +5,7 @@ import (
 	"path"
 	"strings"
 
+	"ripple/engine/internal/base/words"
 	"ripple/engine/internal/lang/syntax"
 	"ripple/engine/internal/lang/tree"
 	"ripple/index"
@@ -47,6 +48,7 @@ func (r *reader) bindStatement(statement tree.Node, from string) {
 			r.Bind(name.Text(), original, from+"export")
 		} else {
 			r.Import(name.Text(), original, from+how)
+			r.Imports[name.Text()] += mannerOf(statement, name.Parent())
 			r.Libraries[name.Text()] = dependencyOf(from)
 		}
 	}
@@ -72,6 +74,15 @@ func (r *reader) bindStatement(statement tree.Node, from string) {
 	if !isExport && len(r.clauses) == bound {
 		r.Imports[from] += ";"
 	}
+}
+
+// mannerOf returns how a statement imports one of its names: only as a type, or with attributes.
+func mannerOf(statement, specifier tree.Node) string {
+	manner := cmp.Or(statement.Part("type"), specifier.Part("type")).Text()
+	for _, word := range words.All(statement.Part("import_attribute").Text()) {
+		manner += " " + word
+	}
+	return manner
 }
 
 // bindLoaded binds the names that are given a module which require or import() loads.

@@ -5,19 +5,16 @@ package typescript
 import (
 	"regexp"
 	"strings"
-	"sync"
 
 	"ripple/engine/internal/lang"
 )
 
-var (
-	// unendedMember matches a line that ends with no separator, and then comments and a line that
-	// starts a generic call signature. It holds the space after the first line's code.
-	unendedMember = sync.OnceValue(func() *regexp.Regexp {
-		const code, comments = `^[ \t]*(?:[^\s/*](?:[^/\n]|/[^/\n])*)?(?:[\w\])}'"]|>)`, `(?:\s|//.*|/\*(?:[^*]|\*+[^*/])*\*+/)*`
-		return regexp.MustCompile(`(?m)` + code + `(\s)` + comments + `^[ \t]*<(?:$|(?:const )?\w+(?: extends|,| =|>\())`)
-	})
-)
+// unendedMember matches a line that ends with no separator, and then comments and a line that
+// starts a generic call signature. It holds the space after the first line's code.
+var unendedMember = lang.Pattern(
+	`(?m)^[ \t]*(?:[^\s/*](?:[^/\n]|/[^/\n])*)?(?:[\w\])}'"]|>)(\s)` +
+		`(?:\s|//.*|/\*(?:[^*]|\*+[^*/])*\*+/)*` +
+		`^[ \t]*<(?:$|(?:const )?\w+(?: extends|,| =|>\())`)
 
 // newer holds what the grammars lack. Each pattern's group is replaced by an older word, or by none.
 var newer = []struct {

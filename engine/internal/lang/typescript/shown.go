@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"ripple/engine/internal/lang"
 	"ripple/engine/internal/lang/lexer"
 	"ripple/engine/internal/lang/syntax"
 )
@@ -35,13 +36,13 @@ var (
 	voidElements = strings.Fields("area base br col embed hr img input link meta source track wbr")
 
 	// blockElements holds those that show no space on either side of their tags.
-	blockElements = strings.Fields(`address article aside base blockquote body br caption center col colgroup dd details
-		dialog div dl dt fieldset figcaption figure footer form h1 h2 h3 h4 h5 h6 head header hgroup hr html legend li link
-		main menu meta nav ol optgroup option p pre script search section source style summary table tbody td template
-		tfoot th thead title tr track ul`)
+	blockElements = strings.Fields(`address article aside base blockquote body br caption center col colgroup dd
+		details dialog div dl dt fieldset figcaption figure footer form h1 h2 h3 h4 h5 h6 head header hgroup hr html
+		legend li link main menu meta nav ol optgroup option p pre script search section source style summary table
+		tbody td tfoot th thead title tr track ul`)
 
 	// boxElements holds those that stand in a line, but show no space at either end of their content.
-	boxElements = strings.Fields("audio button meter object progress select video")
+	boxElements = strings.Fields("audio button meter object progress select template video")
 
 	// verbatimElements holds those that show every space.
 	verbatimElements = strings.Fields("pre textarea")
@@ -80,6 +81,9 @@ func (s *markupSpeller) add(word string, at int) {
 func (s *markupSpeller) spellWord(at, limit int) int {
 	end := at + 1
 	if s.isCode[at] || s.text[at] <= ' ' {
+		return end
+	}
+	if s.text[at] == ',' && strings.HasPrefix(strings.TrimSpace(s.text[end:limit]), "}") { // it ends a pattern
 		return end
 	}
 	end = max(end, at+len(lexer.WordAt(s.text[:limit], at)))
@@ -151,7 +155,7 @@ func (s *markupSpeller) spellTag(tag part) {
 	isVerbatim := slices.Contains(verbatimElements, tag.name)
 	switch {
 	case tag.closes:
-		s.add("</"+tag.name, tag.Start)
+		s.add("</"+tag.name, tag.Start+1) // a script's last declaration may end in the place of the "<"
 		if isVerbatim {
 			s.verbatim = max(s.verbatim-1, 0)
 		}
@@ -167,7 +171,7 @@ func (s *markupSpeller) spellTag(tag part) {
 			s.spellValue(syntax.Span{Start: a.at, End: a.at + len(a.name)})
 		}
 		switch value := s.textOf(a.value); {
-		case slices.Contains(s.isCode[a.value.Start:a.value.End], true), strings.HasPrefix(value, "{"):
+		case s.holdsCode(a):
 			s.spellValue(a.value)
 		case a.name == "class":
 			s.add(strings.Join(strings.Fields(value), " "), a.at)
@@ -181,6 +185,15 @@ func (s *markupSpeller) spellTag(tag part) {
 		s.add(">", tag.End-1)
 	}
 }
+
+func (m *markup) holdsCode(a attribute) bool {
+	if m.kind != ".vue" {
+		return strings.Contains(m.textOf(a.value), "{")
+	}
+	return vueCode().MatchString(a.name)
+}
+
+var vueCode = lang.Pattern(`\A(?:v-|[:@.#]|(?:ref|generic|slot-scope)\z)`)
 
 // spellValue adds an attribute's value that holds code. In Vue it is all code, and elsewhere
 // what stands around the braces is text.

@@ -1,7 +1,7 @@
 // Package change works out which symbols a change has touched.
 //
 // It compares two graphs, of the tree before and after, and not the lines of a
-// diff. So comments and layout are no change, and a symbol that is gone still has
+// diff. So prose and layout are no change, and a symbol that is gone still has
 // its callers, as the type checker resolved them while it was there.
 package change
 

@@ -1,5 +1,5 @@
 // Package semdiff tells a change by its symbols: which are new, gone, renamed or moved,
-// and which have another signature or body. Layout and comments are no change.
+// and which have another signature or body. Layout and prose are no change.
 package semdiff
 
 import (
