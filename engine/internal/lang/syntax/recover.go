@@ -12,8 +12,11 @@ import (
 	"ripple/engine/internal/lang/tree"
 )
 
-// maxTrials bounds the parses that one file may take.
-const maxTrials = 64
+// These bound the parses that one file may take, and the bytes in them all.
+const (
+	maxTrials     = 64
+	maxTrialBytes = 4 << 20
+)
 
 // losesDeclarations reports whether a fault has spread outside the functions.
 func (r *Reader) losesDeclarations() bool {
@@ -59,7 +62,7 @@ func (r *Reader) recovered(s Source) *Reader {
 
 // try parses the file without some statements, and reports whether that loses no others.
 func (c *recovery) try(hidden []Span) bool {
-	if c.trials++; c.trials > maxTrials {
+	if c.trials++; c.trials > maxTrials || c.trials*len(c.text) > maxTrialBytes {
 		return false
 	}
 	r := c.grammar.parse(c.text, blank(c.shown, hidden))
