@@ -81,13 +81,18 @@ func TestRemovingKeepsWhatCameLater(t *testing.T) {
 	for _, c := range []struct{ host, old, want string }{
 		{"cursor", `{"mcpServers":{"ripple":{"command":"ripple","args":["mcp"]} ,"b":{}}}`, `{"mcpServers":{"b":{}}}`},
 		{"cursor", "{\"mcpServers\":{\"a\":{}, // a\n\"ripple\":{}}}", "{\"mcpServers\":{\"a\":{} // a\n}}"},
-		{"codex", "[mcp_servers.ripple]\ncommand = 'ripple'\nargs = ['mcp']\n\n# b\n[b]\nc = 1\n\n[mcp_servers.ripple.env]\nA = 'b'", "\n# b\n[b]\nc = 1\n"},
+		{
+			"codex", "[mcp_servers.ripple]\ncommand = 'ripple'\nargs = ['mcp']\n\n# b\n[b]\nc = 1\n\n" +
+				"[mcp_servers.ripple.env]\nA = 'b'",
+			"\n# b\n[b]\nc = 1\n",
+		},
 		{
 			"codex", "[mcp_servers.ripple] # a\n# b\ncommand = 'ripple' # c\nargs = [ # d\n'mcp', '#']\n[e]\n",
 			"# a\n# b\n# c\n# d\n[e]\n",
 		},
 		{
-			"cursor", "{\n  \"mcpServers\": /* a */ {\"ripple\": { // b\n\"env\": {\"c\": \"//\"}}} /* d */,\n  \"e\": 1\n}",
+			"cursor",
+			"{\n  \"mcpServers\": /* a */ {\"ripple\": { // b\n\"env\": {\"c\": \"//\"}}} /* d */,\n  \"e\": 1\n}",
 			"{\n  /* a */\n  // b\n  /* d */\n  \"e\": 1\n}",
 		},
 		{"cursor", "{\"mcpServers\":{\"ripple\":{ // a\n},\"b\":{}}}", "{\"mcpServers\":{// a\n\"b\":{}}}"},

@@ -36,15 +36,15 @@ func (Language) TestRunner(p *lang.Project, file string) *lang.Runner {
 var bridge = lang.Pattern(`(?i)<TestingPlatformDotnetTestSupport[^>]*>\s*true|"MSTest\.Sdk["/]|"TUnit["\.]`)
 
 func dotnet(p *lang.Project, project string) *lang.Runner {
-	settings := p.Text(project)
+	settings := []string{p.Text(project)}
 	for dir := range lang.Upward(path.Dir(project)) {
-		settings += p.Text(path.Join(dir, "Directory.Build.props")) + p.Text(path.Join(dir, "Directory.Build.targets"))
+		for _, shared := range []string{"Directory.Build.props", "Directory.Build.targets"} {
+			settings = append(settings, p.Text(path.Join(dir, shared)))
+		}
 	}
-	folder, isPinned := p.Above(project, "global.json") // dotnet looks for it from where it is run
-	if !isPinned {
-		folder = "."
-	}
-	isPlatform := strings.Contains(strings.ToLower(p.Text(path.Join(folder, "global.json"))), "microsoft.testing.platform")
+	folder, _ := p.Above(project, "global.json") // dotnet looks for it from where it is run
+	global := strings.ToLower(p.Text(path.Join(folder, "global.json")))
+	isPlatform := strings.Contains(global, "microsoft.testing.platform")
 	name := lang.PathFrom(folder, project)
 	return &lang.Runner{Folder: folder, Name: project, Commands: func(tests []lang.Test, all bool) []string {
 		var filter []string
@@ -57,10 +57,11 @@ func dotnet(p *lang.Project, project string) *lang.Runner {
 			arguments = append([]string{"--project", name}, filter...)
 		case isPlatform:
 			arguments = []string{"--project", name}
-		case bridge().MatchString(settings):
+		case slices.ContainsFunc(settings, bridge().MatchString):
 			arguments = []string{name}
 		default:
-			arguments = slices.Concat([]string{name}, filter, []string{"--", "RunConfiguration.TreatNoTestsAsError=true"})
+			arguments = append([]string{name}, filter...)
+			arguments = append(arguments, "--", "RunConfiguration.TreatNoTestsAsError=true")
 		}
 		return []string{"dotnet test " + prose.Command(arguments...)}
 	}}

@@ -43,7 +43,8 @@ func (call *invocation) runner(p *lang.Project, apart string) *lang.Runner {
 		var plain []lang.Test
 		var awkward []string
 		for _, t := range tests {
-			if file := lang.PathFrom(call.folder, t.Path); call.tool.reads == asPath || !patternSign().MatchString(file) {
+			file := lang.PathFrom(call.folder, t.Path)
+			if call.tool.reads == asPath || !patternSign().MatchString(file) {
 				plain = append(plain, t)
 			} else if !slices.Contains(awkward, file) {
 				awkward = append(awkward, file)
@@ -66,7 +67,8 @@ func (call *invocation) runner(p *lang.Project, apart string) *lang.Runner {
 func (call *invocation) spell(tests []lang.Test, all bool) []string {
 	return lang.Distinct(tests, func(t lang.Test) string {
 		if all && !call.tool.filters { // the shell finds them
-			return prose.Command(lang.PathFrom(call.folder, path.Dir(t.Path))) + "/*" + prose.Command("."+kindOf(t.Path))
+			folder := lang.PathFrom(call.folder, path.Dir(t.Path))
+			return prose.Command(folder) + "/*" + prose.Command("."+kindOf(t.Path))
 		}
 		return prose.Command(lang.PathFrom(call.folder, t.Path))
 	})

@@ -22,54 +22,62 @@ type options struct {
 }
 
 var jestOptions = options{
-	kept: `--config= -c= --rootDir= --roots... --projects... --env= --testEnvironment= --testEnvironmentOptions=
-		--preset= --setupFiles... --setupFilesAfterEnv... --globalSetup= --globalTeardown= --testRegex... --testMatch...
-		--testRunner= --testTimeout= --transform= --transformIgnorePatterns... --moduleNameMapper= --modulePaths...
-		--maxWorkers= -w= --workerIdleMemoryLimit= --maxConcurrency= --runInBand -i --ci --forceExit --detectOpenHandles
-		--cache --cacheDirectory= --watchman --verbose --silent --color --colors --logHeapUsage --noStackTrace --expand -e
-		--clearMocks --resetMocks --restoreMocks --resetModules --errorOnDeprecated --randomize --seed= --reporters...`,
-	dropped: `--watch --watchAll --passWithNoTests --updateSnapshot -u --onlyChanged -o --onlyFailures -f --lastCommit
-		--changedSince= --shard= --testNamePattern= -t= --testPathPattern... --testPathPatterns... --selectProjects...
-		--bail -b --notify --coverage --collectCoverage --collectCoverageFrom= --coverageDirectory= --coverageProvider=
-		--coverageReporters... --coverageThreshold=`,
+	kept: `--config= -c= --rootDir= --roots... --projects... --env= --testEnvironment=
+		--testEnvironmentOptions= --preset= --setupFiles... --setupFilesAfterEnv... --globalSetup=
+		--globalTeardown= --testRegex... --testMatch... --testRunner= --testTimeout= --transform=
+		--transformIgnorePatterns... --moduleNameMapper= --modulePaths... --maxWorkers= -w=
+		--workerIdleMemoryLimit= --maxConcurrency= --runInBand -i --ci --forceExit --detectOpenHandles
+		--cache --cacheDirectory= --watchman --verbose --silent --color --colors --logHeapUsage
+		--noStackTrace --expand -e --clearMocks --resetMocks --restoreMocks --resetModules
+		--errorOnDeprecated --randomize --seed= --reporters...`,
+	dropped: `--watch --watchAll --passWithNoTests --updateSnapshot -u --onlyChanged -o --onlyFailures -f
+		--lastCommit --changedSince= --shard= --testNamePattern= -t= --testPathPattern...
+		--testPathPatterns... --selectProjects... --bail -b --notify --coverage --collectCoverage
+		--collectCoverageFrom= --coverageDirectory= --coverageProvider= --coverageReporters...
+		--coverageThreshold=`,
 }
 
 var vitestOptions = options{
-	kept: `--config= -c= --root= -r= --dir= --mode= --environment= --dom --globals --pool= --poolOptions.*= --threads
-		--isolate --fileParallelism --maxWorkers= --minWorkers= --maxConcurrency= --testTimeout= --hookTimeout= --retry=
-		--reporter= --outputFile= --color --cache --logHeapUsage`,
-	dropped: `run watch dev --run --watch -w --ui --open --passWithNoTests --update -u --shard= --testNamePattern= -t=
-		--project= --bail= --silent --coverage --coverage.enabled --coverage.all --coverage.*=`,
+	kept: `--config= -c= --root= -r= --dir= --mode= --environment= --dom --globals --pool= --poolOptions.*=
+		--threads --isolate --fileParallelism --maxWorkers= --minWorkers= --maxConcurrency= --testTimeout=
+		--hookTimeout= --retry= --reporter= --outputFile= --color --cache --logHeapUsage`,
+	dropped: `run watch dev --run --watch -w --ui --open --passWithNoTests --update -u --shard= --testNamePattern=
+		-t= --project= --bail= --silent --coverage --coverage.enabled --coverage.all --coverage.*=`,
 }
 
 var mochaOptions = options{
-	kept: `--config= --package= --opts= --require= -r= --import= --loader= --file= --ui= -u= --extension= --ignore= --exclude=
-		--reporter= -R= --reporter-option= --reporter-options= -O= --timeout= --timeouts= -t= --slow= -s= --retries=
-		--jobs= -j= --parallel -p --node-option= -n= --global= --globals= --check-leaks --exit --delay --async-only -A
-		--allow-uncaught --forbid-only --forbid-pending --fail-zero --bail -b --sort -S --color --colors -c -C --diff
-		--inline-diffs --full-trace --enable-source-maps --expose-gc --trace-warnings --throw-deprecation`,
+	kept: `--config= --package= --opts= --require= -r= --import= --loader= --file= --ui= -u= --extension=
+		--ignore= --exclude= --reporter= -R= --reporter-option= --reporter-options= -O= --timeout=
+		--timeouts= -t= --slow= -s= --retries= --jobs= -j= --parallel -p --node-option= -n= --global=
+		--globals= --check-leaks --exit --delay --async-only -A --allow-uncaught --forbid-only
+		--forbid-pending --fail-zero --bail -b --sort -S --color --colors -c -C --diff --inline-diffs
+		--full-trace --enable-source-maps --expose-gc --trace-warnings --throw-deprecation`,
 	dropped: `--watch -w --watch-files= --watch-ignore= --watch-extensions= --inspect --inspect-brk --dry-run
 		--pass-on-failing-test-suite --grep= -g= --fgrep= -f= --invert -i`,
 }
 
 var nodeOptions = options{
 	kept: `--test --require= -r= --import= --loader= --experimental-loader= --conditions= -C= --env-file=
-		--env-file-if-exists= --tsconfig= --experimental-strip-types --experimental-transform-types --experimental-vm-modules
-		--experimental-test-module-mocks --experimental-test-snapshots --experimental-sqlite --enable-source-maps
-		--expose-gc --warnings --deprecation --trace-warnings --disable-warning= --max-old-space-size= --test-concurrency=
-		--test-timeout= --test-force-exit --test-reporter= --test-reporter-destination=`,
+		--env-file-if-exists= --tsconfig= --experimental-strip-types --experimental-transform-types
+		--experimental-vm-modules --experimental-test-module-mocks --experimental-test-snapshots
+		--experimental-sqlite --enable-source-maps --expose-gc --warnings --deprecation --trace-warnings
+		--disable-warning= --max-old-space-size= --test-concurrency= --test-timeout= --test-force-exit
+		--test-reporter= --test-reporter-destination=`,
 	dropped: `--watch --inspect-brk --test-only --test-name-pattern= --test-skip-pattern= --test-shard=
 		--test-update-snapshots --experimental-test-coverage --test-coverage-*=`,
 }
 
 var playwrightOptions = options{
-	kept: `--config= -c= --project... --browser= --workers= -j= --retries= --timeout= --global-timeout= --reporter=
-		--trace= --output= --tsconfig= --headed --quiet --forbid-only --fully-parallel --max-failures= -x`,
-	dropped: `--ui --debug --pass-with-no-tests --update-snapshots -u --last-failed --shard= --grep= -g= --grep-invert=`,
+	kept: `--config= -c= --project... --browser= --workers= -j= --retries= --timeout= --global-timeout=
+		--reporter= --trace= --output= --tsconfig= --headed --quiet --forbid-only --fully-parallel
+		--max-failures= -x`,
+	dropped: `--ui --debug --pass-with-no-tests --update-snapshots -u --last-failed --shard= --grep= -g=
+		--grep-invert=`,
 }
 
 var avaOptions = options{
-	kept:    `--config= --serial -s --concurrency= -c= --timeout= -T= --verbose -v --tap -t --fail-fast --node-arguments=`,
+	kept: `--config= --serial -s --concurrency= -c= --timeout= -T= --verbose -v --tap -t --fail-fast
+		--node-arguments=`,
 	dropped: `--watch -w --update-snapshots -u --match= -m=`,
 }
 
@@ -91,7 +99,8 @@ var bunOptions = options{
 }
 
 var denoOptions = options{
-	kept:    `-A --allow-* --deny-* --unstable --unstable-* --config= -c= --import-map= --check --parallel --doc --quiet -q`,
+	kept: `-A --allow-* --deny-* --unstable --unstable-* --config= -c= --import-map= --check --parallel --doc
+		--quiet -q`,
 	dropped: `--watch --coverage --filter= --permit-no-files`,
 }
 

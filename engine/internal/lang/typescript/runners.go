@@ -104,13 +104,14 @@ func (call *invocation) hasRival(p *lang.Project, file string) bool {
 // scriptsFor returns the invocation's script, and the others for tests that may run a file in its stead.
 func (call *invocation) scriptsFor(p *lang.Project, file string) []string {
 	scripts := []string{call.script}
-	for _, other := range invocationsIn(p, call.folder) {
-		isRival := other.tool == call.tool && purposeOf(other.script) <= forSomeTests && other.claim(p, file) > passesOver
-		isRunAlready := slices.ContainsFunc(invocationsIn(p, call.folder), func(c *invocation) bool {
+	calls := invocationsIn(p, call.folder)
+	for _, other := range calls {
+		isRival := other.tool == call.tool && purposeOf(other.script) <= forSomeTests
+		isRunAlready := slices.ContainsFunc(calls, func(c *invocation) bool {
 			return slices.Contains(scripts, c.script) && slices.Equal(c.start, other.start) &&
 				slices.Equal(c.arguments, other.arguments)
 		})
-		if isRival && !isRunAlready {
+		if isRival && !isRunAlready && other.claim(p, file) > passesOver {
 			scripts = append(scripts, other.script)
 		}
 	}

@@ -61,7 +61,9 @@ func purposeOf(script string) purpose {
 func invocationsIn(p *lang.Project, folder string) []*invocation {
 	return lang.Once(p, folder, func() (calls []*invocation) {
 		scripts := scriptsOf(p, folder)
-		inOrder := func(a, b string) int { return cmp.Or(cmp.Compare(purposeOf(a), purposeOf(b)), strings.Compare(a, b)) }
+		inOrder := func(a, b string) int {
+			return cmp.Or(cmp.Compare(purposeOf(a), purposeOf(b)), strings.Compare(a, b))
+		}
 		for _, name := range slices.SortedFunc(maps.Keys(scripts), inOrder) {
 			r := scriptReader{folder: folder, scripts: scripts, name: name, seen: map[string]bool{}}
 			r.read(name, nil)

@@ -48,15 +48,20 @@ func withExtensions(stems ...string) (names []string) {
 
 // Of the tools that a package declares, the first is taken.
 var tools = []tool{
-	{name: "playwright", verb: "test", signs: []string{"@playwright/test"}, options: playwrightOptions, reads: asRegexp},
+	{
+		name: "playwright", verb: "test", signs: []string{"@playwright/test"},
+		options: playwrightOptions, reads: asRegexp,
+	},
 	{
 		name: "vitest", signs: []string{`"vitest"`, "'vitest'"}, options: vitestOptions, once: "run", filters: true,
-		defaults: withExtensions("vitest.config", "vite.config"), others: []string{"vitest.*.config.*", "vitest.config.*.*"},
+		defaults: withExtensions("vitest.config", "vite.config"),
+		others:   []string{"vitest.*.config.*", "vitest.config.*.*"},
 	},
 	{name: "react-scripts", verb: "test", options: jestOptions, once: "--watchAll=false --runTestsByPath"},
 	{
 		name: "jest", signs: []string{"@jest/globals"}, options: jestOptions, once: "--runTestsByPath", filters: true,
-		defaults: withExtensions("jest.config"), others: []string{"jest[.-]*.json", "jest[.-]*.config.*", "jest.config.*.*"},
+		defaults: withExtensions("jest.config"),
+		others:   []string{"jest[.-]*.json", "jest[.-]*.config.*", "jest.config.*.*"},
 	},
 	{
 		name: "ava", signs: []string{`"ava"`, "'ava'"}, options: avaOptions, reads: asGlob,
