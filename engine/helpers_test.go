@@ -45,6 +45,13 @@ func (s *sandbox) write(name, text string) {
 	s.must(os.Rename(path+".tmp", path))
 }
 
+// configure writes the user's settings into the present RIPPLE_HOME.
+func (s *sandbox) configure(settings string) {
+	dir := filepath.Join(os.Getenv("RIPPLE_HOME"), "config")
+	s.must(os.MkdirAll(dir, 0o700))
+	s.must(os.WriteFile(filepath.Join(dir, "settings.toml"), []byte(settings), 0o600))
+}
+
 func (s *sandbox) git(args ...string) {
 	cmd := exec.Command("git", append([]string{"-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"}, args...)...)
 	cmd.Dir = s.dir

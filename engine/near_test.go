@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"reflect"
 	"strings"
 	"testing"
 
@@ -63,10 +64,10 @@ func TestAnyOrderOfQuestionsAndEditsGivesTheAnswersOfAWholeIndex(t *testing.T) {
 		s := newSandbox(t, texts)
 		open := func(home string) *Engine {
 			t.Setenv("RIPPLE_HOME", home)
-			s.must(os.MkdirAll(filepath.Join(home, "config"), 0o700))
-			s.must(os.WriteFile(filepath.Join(home, "config", "settings.toml"), []byte("servers.python = 'ty'"), 0o600))
+			s.configure("servers.python = 'ty'")
 			return s.open()
 		}
+		s.commit()
 		running := open(s.home)
 		for step := range 8 {
 			n := random.IntN(files)
@@ -91,6 +92,12 @@ func TestAnyOrderOfQuestionsAndEditsGivesTheAnswersOfAWholeIndex(t *testing.T) {
 			_, err := whole.Index(t.Context(), Request{})
 			if want, _ := askNear(t, whole, symbol, depth); err != nil || got != want {
 				t.Fatalf("seed %d, step %d, %s within %d: %v\n%s\nwant\n%s", seed, step, symbol, depth, err, got, want)
+			}
+			if step%3 == 2 { // this makes the index whole, after whatever was resolved early
+				got, want := s.impact(running), s.impact(whole)
+				if !reflect.DeepEqual(got, want) {
+					t.Fatalf("seed %d, step %d, since HEAD:\n%+v\nwant\n%+v", seed, step, got, want)
+				}
 			}
 			s.must(whole.Close())
 			t.Setenv("RIPPLE_HOME", s.home)

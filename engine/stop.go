@@ -2,38 +2,39 @@ package engine
 
 import (
 	"context"
-	"fmt"
-	"runtime/debug"
+	"errors"
 	"sync"
+
+	"ripple/engine/internal/answer/redact"
+	"ripple/engine/internal/base/bug"
 )
+
+// Bug returns an error of one line for the value of recover. It must be called by the deferred function.
+func Bug(cause any) error {
+	text, _ := redact.Mask(bug.Describe(cause).Error())
+	return errors.New(text)
+}
 
 // stoppable returns what work does, or else an error as soon as the context is done. The work
 // then runs out by itself, as that on a graph takes about linear time and changes nothing.
 func stoppable(ctx context.Context, work func() (Answer, error)) (Answer, error) {
-	type outcome struct {
-		answer Answer
-		err    error
-		bug    any
-	}
-	ended := make(chan outcome, 1)
+	var answer Answer
+	ended := make(chan error, 1)
 	go func() {
-		var o outcome
 		defer func() {
 			if cause := recover(); cause != nil {
-				o.bug = fmt.Sprintf("%v\n%s", cause, debug.Stack())
+				ended <- Bug(cause)
 			}
-			ended <- o
 		}()
-		o.answer, o.err = work()
+		var err error
+		answer, err = work()
+		ended <- err
 	}()
 	select {
 	case <-ctx.Done():
 		return Answer{}, ctx.Err()
-	case o := <-ended:
-		if o.bug != nil {
-			panic(o.bug)
-		}
-		return o.answer, o.err
+	case err := <-ended:
+		return answer, err
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -56,6 +57,40 @@ func TestLikeInterfacesLoseNoCallerAndAddFewEdges(t *testing.T) {
 		return Answer{}, nil
 	})
 	s.must(err)
+}
+
+func TestACrowdedTableLosesNoCallerAndAddsFewEdges(t *testing.T) {
+	const n = 200
+	for _, call := range []string{"table[k]()", "h := table[k]; h()"} {
+		var table, code strings.Builder
+		for i := range n {
+			fmt.Fprintf(&table, "\t%d: f%[1]d,\n", i)
+			fmt.Fprintf(&code, "func f%d() {}\nfunc Call%[1]d(k int) { %s }\n", i, call)
+		}
+		s := newSandbox(t, map[string]string{
+			"go.mod":   "module m\n",
+			"table.go": "package m\n\nvar table = map[int]func(){\n" + table.String() + "}\n",
+			"code.go":  "package m\n\n" + code.String(),
+		})
+		e := s.open()
+		if r := s.impact(e, "f7"); r.Roles["transitive"] != n || r.PossibleTotal != n {
+			t.Errorf("with %s, f7 has the users %v and %d possible ones, want %d", call, r.Roles, r.PossibleTotal, n)
+		}
+		if edges := strings.Count(s.edges(e), "\n"); edges > 10*n {
+			t.Errorf("with %s, %d functions have %d edges", call, n, edges)
+		}
+	}
+}
+
+func TestAPanicIsAnErrorOfOneLine(t *testing.T) {
+	s := newSandbox(t, callers(1))
+	_, err := s.open().ask(t.Context(), Request{}, nil, func(q *query) (Answer, error) {
+		return Answer{Text: q.view.Graph.Ref(index.ID(q.view.Graph.Len())).Name}, nil
+	})
+	want := regexp.MustCompile(`^a bug in ripple: .*out of range.*, at index/graph.go:\d+ in engine/stop_test.go:.*$`)
+	if err == nil || !want.MatchString(err.Error()) {
+		t.Errorf("got %v", err)
+	}
 }
 
 func TestCancellingEndsTheWaitForAnyWork(t *testing.T) {

@@ -7,8 +7,8 @@ import (
 	"sync/atomic"
 
 	"ripple/engine/internal/analyze/indexer"
+	"ripple/engine/internal/base/bug"
 	"ripple/engine/internal/base/prose"
-	"ripple/engine/internal/lang/analysis"
 	"ripple/engine/internal/query/verify"
 )
 
@@ -68,7 +68,7 @@ func (e *Engine) startVerification(ix *indexer.Indexer, key verificationKey) *ve
 	}
 	e.background.Go(func() {
 		defer close(v.done)
-		defer analysis.Recover(&v.err)
+		defer bug.Recover(&v.err)
 		v.result, v.err = verify.Run(e.life, ix.Workspace, key.cases, indexer.Wait{Progress: func(message string, done, total int) {
 			v.progress.Store(&Progress{message, done, total})
 		}})

@@ -36,8 +36,24 @@ func main() {
 	// Caught, a closed output is an error like any other, and the engine is still closed.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 
-	command, err := newRoot().ExecuteContextC(ctx)
-	os.Exit(report(ctx, command, err))
+	endScript := func(bool) {}
+	if asksForScript(os.Args[1:]) {
+		endScript = guardScript()
+	}
+	command, err := execute(ctx)
+	code := report(ctx, command, err)
+	endScript(code == exitDone)
+	os.Exit(code)
+}
+
+// execute runs the command line. A panic is a failure like any other.
+func execute(ctx context.Context) (command *cobra.Command, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = failure{engine.Bug(cause)}
+		}
+	}()
+	return newRoot().ExecuteContextC(ctx)
 }
 
 // A failure is the error of a command that was well formed. Any other error

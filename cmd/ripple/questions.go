@@ -30,7 +30,7 @@ func (c *cli) impact() *cobra.Command {
   ripple impact --ref main... --format markdown  # a pull-request comment`,
 	}
 	flags := command.Flags()
-	run := c.answer(func(ctx context.Context, e *engine.Engine, request engine.Request, args []string) (engine.Answer, error) {
+	command.RunE = c.answer(func(ctx context.Context, e *engine.Engine, request engine.Request, args []string) (engine.Answer, error) {
 		options.Request, options.Symbols = request, args
 		options.Tree = isTerminal(os.Stdout)
 		options.Color = options.Tree && takesColor(os.Stdout)
@@ -39,13 +39,6 @@ func (c *cli) impact() *cobra.Command {
 		}
 		return e.Impact(ctx, options)
 	})
-	command.RunE = func(command *cobra.Command, args []string) error {
-		err := run(command, args)
-		if err != nil && options.Format == engine.FormatCommands {
-			_ = write("exit 1\n") // or the shell that reads the pipe would pass; the first error says more
-		}
-		return err
-	}
 	flags.StringVar(&options.Ref, "ref", "", refHelp)
 	flags.IntVar(&options.Limit, "limit", 10, "show the top `N`; unless this is given, html shows 10,000")
 	flags.IntVar(&options.Depth, "depth", 0, "look only `N` steps from the change, which needs no whole index")

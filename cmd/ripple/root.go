@@ -72,16 +72,17 @@ type action = func(command *cobra.Command, args []string) error
 // withEngine returns an action that runs with an engine, and closes it however
 // the work ends.
 func (c *cli) withEngine(run func(ctx context.Context, e *engine.Engine, args []string) error) action {
-	return func(command *cobra.Command, args []string) error {
+	return func(command *cobra.Command, args []string) (err error) {
 		e, err := engine.New(c.options)
-		if err == nil {
-			err = run(command.Context(), e, args)
-			err = errors.Join(err, e.Close())
-		}
 		if err != nil {
 			return failure{err}
 		}
-		return nil
+		defer func() {
+			if err = errors.Join(err, e.Close()); err != nil {
+				err = failure{err}
+			}
+		}()
+		return run(command.Context(), e, args)
 	}
 }
 

@@ -32,7 +32,7 @@ const brief = time.Second
 func (r *request) answer(ctx context.Context, handle handler) (result any, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			err = refusal(jsonrpc2.CodeInternalError, "ripple has a bug: %v", cause)
+			err = refusal(jsonrpc2.CodeInternalError, "%v", engine.Bug(cause))
 		}
 	}()
 	var params struct{ WorkDoneToken *json.RawMessage }

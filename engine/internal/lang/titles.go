@@ -45,6 +45,12 @@ func (s *Set) Count(l Language, files []string) []Count {
 
 // A Divided language embeds its code in files whose users know a place by another unit than the line.
 type Divided interface {
-	// PartAt names the part of such a file that holds an offset, as "cell 3", or returns "".
-	PartAt(text string, offset int) string
+	// Parts returns those of such a file, in order.
+	Parts(text string) []Part
+}
+
+// A Part is a span of a file with the name that people know it by, such as "cell 3".
+type Part struct {
+	Name       string
+	Start, End int
 }

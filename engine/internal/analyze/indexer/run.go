@@ -5,14 +5,13 @@ package indexer
 
 import (
 	"context"
-	"fmt"
 	"path/filepath"
-	"runtime/debug"
 	"time"
 
 	"github.com/gofrs/flock"
 
 	"ripple/engine/internal/analyze/join"
+	"ripple/engine/internal/base/bug"
 	"ripple/engine/internal/base/cache"
 )
 
@@ -35,7 +34,7 @@ func (ix *Indexer) run(ctx context.Context, l *lane, u *update) {
 	defer ix.resetIdleTimer()
 	defer func() {
 		if problem := recover(); problem != nil {
-			ix.publish(l, u, nil, fmt.Errorf("a bug in ripple stopped the indexing: %v\n%s", problem, debug.Stack()))
+			ix.publish(l, u, nil, bug.Describe(problem))
 		}
 	}()
 	a := ix.useAnalyzers(u.setup)

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"ripple/engine/internal/analyze/join"
+	"ripple/engine/internal/base/bug"
 	"ripple/engine/internal/base/cache"
 	"ripple/engine/internal/base/checksum"
 	"ripple/engine/internal/lang"
@@ -219,7 +220,7 @@ func (u *update) wholeFocus() analysis.Focus {
 }
 
 func recovering(work func() error) (err error) {
-	defer analysis.Recover(&err)
+	defer bug.Recover(&err)
 	return work()
 }
 

@@ -217,12 +217,20 @@ type step struct {
 
 // trace returns a node, and those from which it gets its values, the nearest first.
 func (j *joiner) trace(start wiring.Node) []step {
+	return j.traceUntil(start, func(wiring.Node) bool { return false })
+}
+
+// traceUntil is like trace, but does not look behind some nodes.
+func (j *joiner) traceUntil(start wiring.Node, isEnd func(wiring.Node) bool) []step {
 	steps := []step{{node: start}}
 	if len(j.inflows[start]) == 0 {
 		return steps
 	}
 	seen := map[step]bool{}
 	for i := 0; i < len(steps) && len(steps) < maxTraced; i++ {
+		if isEnd(steps[i].node) {
+			continue
+		}
 		_, isSymbol := j.symbols[steps[i].node]
 		for _, in := range j.inflows[steps[i].node] {
 			next := step{node: in.from, isKept: steps[i].isKept || isSymbol}

@@ -5,6 +5,7 @@ package join
 import (
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 
 	"ripple/engine/internal/lang/wiring"
@@ -18,25 +19,76 @@ const maxKeepers = 8
 // maxDefaults is the number of functions that a hub's own file may put in it as defaults.
 const maxDefaults = 3
 
+// maxCrowd bounds the uses that come of one table, which are its functions times its calls.
+// With more than this of both, it is a hub too.
+const maxCrowd = 32
+
 // A place is what a node that is called can hold.
 type place struct {
 	functions []step
+	crowds    []wiring.Node    // that it gets more functions from
 	hub       index.Ref        // its name, if it is one
 	byFile    map[*file][]step // a hub's functions, by the file that stores them
 }
 
 func (j *joiner) addStored() {
+	crowds := j.findCrowds()
+	isCrowd := func(node wiring.Node) bool { return crowds[node] != nil }
 	places := map[wiring.Node]*place{}
 	for _, f := range j.files {
 		for _, call := range f.wiring.Calls {
 			if places[call.Callee] == nil {
-				places[call.Callee] = j.newPlace(call.Callee)
+				places[call.Callee] = j.newPlace(call.Callee, isCrowd)
 			}
 			j.addCall(site{f, call.Site}, places[call.Callee])
+			for _, node := range places[call.Callee].crowds {
+				j.addCall(site{f, call.Site}, crowds[node])
+			}
 		}
 	}
 	j.addStandIns()
 	j.addHeldMembers()
+}
+
+// findCrowds returns the hubs that have more than maxCrowd functions and calls.
+func (j *joiner) findCrowds() map[wiring.Node]*place {
+	isWide := func(node wiring.Node) bool { return len(j.inflows[node]) > maxCrowd }
+	callsOf, callsThrough := map[wiring.Node]int{}, map[wiring.Node]int{}
+	for _, f := range j.files {
+		for _, call := range f.wiring.Calls {
+			callsOf[call.Callee]++
+		}
+	}
+	for callee, calls := range callsOf {
+		for _, s := range j.traceUntil(callee, isWide) {
+			if isWide(s.node) {
+				callsThrough[s.node] += calls
+			}
+		}
+	}
+	crowds := map[wiring.Node]*place{}
+	for node, calls := range callsThrough {
+		if calls <= maxCrowd {
+			continue
+		}
+		functions := slices.DeleteFunc(j.trace(node)[1:], func(s step) bool { return !j.isFunction(s) })
+		if len(functions) > maxCrowd {
+			crowds[node] = j.newCrowd(node, functions)
+		}
+	}
+	return crowds
+}
+
+// newCrowd returns a hub in which a closure's owner stands for the closure.
+func (j *joiner) newCrowd(node wiring.Node, functions []step) *place {
+	p := &place{functions: functions}
+	j.makeHub(p, node)
+	for _, s := range functions {
+		if closure, ok := j.closures[s.node]; ok && !closure.owner().isTest() {
+			closure.infer(p.hub, index.Write, index.ByStorage)
+		}
+	}
+	return p
 }
 
 // addStandIns makes a function implement a method, if a class puts it in a field of that method's name.
@@ -59,18 +111,30 @@ func (j *joiner) addStandIns() {
 	}
 }
 
-func (j *joiner) newPlace(node wiring.Node) *place {
+func (j *joiner) newPlace(node wiring.Node, isCrowd func(wiring.Node) bool) *place {
 	p, keepers := new(place), map[symbol]bool{}
-	for _, s := range j.trace(node)[1:] {
-		held, isSymbol := j.symbols[s.node]
-		_, isClosure := j.closures[s.node]
-		if isClosure && s.isKept || isSymbol && (held.facts().Kind.Callable() || held.facts().Kind == index.KindType) {
+	for i, s := range j.traceUntil(node, isCrowd) {
+		if isCrowd(s.node) {
+			p.crowds = append(p.crowds, s.node)
+		}
+		if i > 0 && j.isFunction(s) {
 			p.functions, keepers[s.by] = append(p.functions, s), true
 		}
 	}
-	if len(keepers) <= maxKeepers {
-		return p
+	if len(keepers) > maxKeepers {
+		j.makeHub(p, node)
 	}
+	return p
+}
+
+// isFunction reports whether a step comes from something that can be called.
+func (j *joiner) isFunction(s step) bool {
+	held, isSymbol := j.symbols[s.node]
+	_, isClosure := j.closures[s.node]
+	return isClosure && s.isKept || isSymbol && (held.facts().Kind.Callable() || held.facts().Kind == index.KindType)
+}
+
+func (j *joiner) makeHub(p *place, node wiring.Node) {
 	p.hub = index.Ref{Path: index.Hubs, Name: fmt.Sprintf("%016x", node)}
 	p.byFile = map[*file][]step{}
 	for _, s := range p.functions {
@@ -79,7 +143,6 @@ func (j *joiner) newPlace(node wiring.Node) *place {
 			held.declaration().infer(p.hub, index.Write, index.ByStorage)
 		}
 	}
-	return p
 }
 
 func (j *joiner) addCall(call site, p *place) {

@@ -47,6 +47,7 @@ func New(options Options) analysis.Analyzer {
 		project:  program.Project{Root: options.Root, Trusted: options.Trusted},
 		choice:   options.Server,
 		patience: 90 * time.Second,
+		batch:    batchSize,
 	}
 }
 
@@ -57,6 +58,7 @@ type analyzer struct {
 	project  program.Project
 	choice   string
 	patience time.Duration
+	batch    int // files that are opened together
 
 	// Kept from one update for the next.
 	session   *session

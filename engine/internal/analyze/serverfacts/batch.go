@@ -12,7 +12,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"ripple/engine/internal/lang/analysis"
+	"ripple/engine/internal/base/bug"
 	"ripple/engine/internal/lang/syntax"
 )
 
@@ -37,7 +37,7 @@ func (u *update) inBatches(ctx context.Context, paths []string, work fileWork) (
 			wanted = now
 			u.moveForward(paths, wanted)
 		}
-		batch := paths[:min(batchSize, len(paths))]
+		batch := paths[:min(u.batch, len(paths))]
 		paths = paths[len(batch):]
 		left, err := u.workOnBatch(ctx, batch, work)
 		if err != nil {
@@ -135,7 +135,7 @@ func each(ctx context.Context, n, inFlight int, work func(ctx context.Context, i
 	close(next)
 	for range min(n, inFlight) {
 		group.Go(func() (err error) {
-			defer analysis.Recover(&err)
+			defer bug.Recover(&err)
 			for i := range next {
 				if err := work(ctx, i); err != nil {
 					return err

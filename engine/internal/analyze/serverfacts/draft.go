@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"ripple/engine/internal/base/bug"
 	"ripple/engine/internal/lang/analysis"
 	"ripple/index"
 )
@@ -27,7 +28,7 @@ type draft struct {
 // updateWithDraft is like a plain update, and drafts the files that have no facts at all if
 // a query cannot wait for them, or the server fails.
 func (a *analyzer) updateWithDraft(ctx context.Context, job *analysis.Job) error {
-	alone := &analyzer{language: a.language, guests: a.guests, servers: a.servers, project: a.project}
+	alone := &analyzer{language: a.language, guests: a.guests, servers: a.servers, project: a.project, batch: a.batch}
 	alone.setting = &setting{missing: errors.New("it has not answered yet"), setup: a.setting.setup}
 	if a.setting.missing != nil || !alone.isAlone() {
 		return newUpdate(a, job).run(ctx)
@@ -114,7 +115,7 @@ func (d *draft) write(ctx context.Context) {
 }
 
 func (u *update) draft(ctx context.Context, paths []string) (err error) {
-	defer analysis.Recover(&err)
+	defer bug.Recover(&err)
 	if err := u.outline(ctx, u.job.Paths); err != nil {
 		return err
 	}

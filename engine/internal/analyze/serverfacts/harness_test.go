@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
@@ -88,6 +89,7 @@ type harness struct {
 	language lang.Language
 	tree     *testTree
 	wanted   []string
+	random   *rand.Rand // see shuffle
 
 	onResolved func() // called after each file, unless it is nil
 
@@ -111,6 +113,21 @@ func harnessFor(t *testing.T, a analysis.Analyzer, l lang.Language, tree *testTr
 	return &harness{analyzer: a, language: l, tree: tree, facts: map[string]*index.File{}}
 }
 
+// shuffle has the files resolved in batches of one, and in a random order.
+func (h *harness) shuffle(random *rand.Rand) {
+	h.analyzer.(*analyzer).batch, h.random = 1, random
+}
+
+// nextWanted returns the names that queries wait for. A random piece of a file puts that first.
+func (h *harness) nextWanted() []string {
+	if h.random == nil {
+		return h.wanted
+	}
+	paths := h.tree.Paths()
+	text, _, _ := strings.Cut(h.tree.files[paths[h.random.IntN(len(paths))]].Content, ".")
+	return []string{text}
+}
+
 func (h *harness) tryUpdate(t *testing.T) error {
 	var mu sync.Mutex
 	stale := map[string]bool{}
@@ -119,7 +136,7 @@ func (h *harness) tryUpdate(t *testing.T) error {
 		Paths: slices.DeleteFunc(h.tree.Paths(), func(path string) bool {
 			return languages.Of(path) != h.language && languages.HostOf(languages.Of(path)) != h.language
 		}),
-		Wanted: func() []string { return h.wanted },
+		Wanted: h.nextWanted,
 		Stale: func(paths ...string) {
 			mu.Lock()
 			defer mu.Unlock()

@@ -47,7 +47,7 @@ func (r *resolver) ancestry(ctx context.Context, class symbol, offset int) ([]sy
 func (r *resolver) basesOf(ctx context.Context, unit *unit) (map[string][]index.Ref, error) {
 	path := unit.file.Path
 	r.mu.Lock()
-	bases, ok := r.bases[path]
+	bases, ok := r.bases[r.basesKey(path)]
 	r.mu.Unlock()
 	if ok {
 		return bases, nil
@@ -67,17 +67,35 @@ func (r *resolver) basesOf(ctx context.Context, unit *unit) (map[string][]index.
 	other := newResolver(r.update, r.session, d)
 	if other.session == nil {
 		other.inferAll()
-	} else if err := r.session.askChecked(ctx, func() error { return other.askDefinitions(ctx) }); err != nil {
+	} else if err := other.askBases(ctx); err != nil {
 		return nil, err
 	}
 	other.inferAcross()
 	return other.noteOwnBases(), nil
 }
 
-func (u *update) keepBases(path string, bases map[string][]index.Ref) map[string][]index.Ref {
-	u.mu.Lock()
-	defer u.mu.Unlock()
-	u.bases[path] = bases
+// askBases asks about a file that may be in a later batch, and so not yet open.
+func (r *resolver) askBases(ctx context.Context) error {
+	if err := r.session.open(r.doc.Path); err != nil {
+		return err
+	}
+	return r.session.askChecked(ctx, func() error { return r.askDefinitions(ctx) })
+}
+
+// A basesKey keeps what syntax says of a file's bases apart from what the server does.
+type basesKey struct {
+	path     string
+	isServed bool
+}
+
+func (r *resolver) basesKey(path string) basesKey {
+	return basesKey{path, r.session != nil && !r.isGuest(path)}
+}
+
+func (r *resolver) keepBases(path string, bases map[string][]index.Ref) map[string][]index.Ref {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.bases[r.basesKey(path)] = bases
 	return bases
 }
 

@@ -1,14 +1,13 @@
 package serverfacts
 
-// This file spares the server an edit that only moves the mentions: one to comments, layout,
-// messages or amounts. The uses are as they were, at the new places of their tokens.
+// This file spares the server an edit that only moves the mentions: one to comments or layout.
+// The uses are as they were, at the new places of their tokens. Any literal can choose a type.
 
 import (
 	"context"
 	"slices"
 	"sort"
 	"strings"
-	"unicode"
 
 	"ripple/engine/internal/base/checksum"
 	"ripple/engine/internal/lang"
@@ -22,24 +21,18 @@ type anchor struct{ token, offset int }
 
 // gist returns a document's tokens that matter, and a hash of all in it that can decide what a name means.
 func gist(d *syntax.Document) (tokens []lexer.Token, hash uint64) {
-	text, mentioned := d.Text.Content, make([]int, len(d.Mentions))
+	hash = d.Hash(0, syntax.Span{End: len(d.Text.Content)})
+	mentioned := make([]int, len(d.Mentions))
 	for i, m := range d.Mentions {
 		mentioned[i], hash = m.Offset, checksum.Mix(checksum.String(hash, m.Name), uint64(m.Kind)<<8|uint64(m.Place))
 	}
 	slices.Sort(mentioned)
 	for _, t := range d.Tokens {
-		word := t.Text(text)
-		next := sort.SearchInts(mentioned, t.Start)
-		switch {
-		case t.Kind == lexer.Name || t.Kind == lexer.Punct || next < len(mentioned) && mentioned[next] < t.End:
-		case t.Kind == lexer.Comment && !strings.ContainsAny(word, "@<") && !strings.Contains(word, "type:"): // some declare types
-			continue
-		case t.Kind == lexer.String && strings.Contains(word, " "):
-			word = strings.TrimRightFunc(word[:strings.IndexAny(word, "\"'` ")+1], unicode.IsSpace)
-		case t.Kind == lexer.Number && isAmount(text[:t.Start]):
-			word = strings.Trim(word, "0123456789")
+		word, next := t.Text(d.Text.Content), sort.SearchInts(mentioned, t.Start)
+		hasMention := next < len(mentioned) && mentioned[next] < t.End
+		if t.Kind != lexer.Comment || hasMention || mayDeclareType(word) {
+			tokens, hash = append(tokens, t), checksum.String(hash, word)
 		}
-		tokens, hash = append(tokens, t), checksum.String(hash, word)
 	}
 	for _, w := range d.Words {
 		hash = checksum.Mix(hash, uint64(w.Depth))
@@ -47,12 +40,9 @@ func gist(d *syntax.Document) (tokens []lexer.Token, hash uint64) {
 	return tokens, hash
 }
 
-// isAmount reports whether a number is only computed with, given the text before it. One that
-// is compared, is an index or is an argument can choose a type.
-func isAmount(before string) bool {
-	before = strings.TrimRight(before, " ")
-	isAssigned := strings.HasSuffix(before, "=") && !strings.ContainsAny(before[max(len(before)-2, 0):len(before)-1], "=!<>")
-	return isAssigned || strings.HasSuffix(before, "return") || strings.ContainsAny(before[max(len(before)-1, 0):], "+*/%")
+// mayDeclareType reports whether a comment is one that some checker reads.
+func mayDeclareType(comment string) bool {
+	return strings.ContainsAny(comment, "@<") || strings.Contains(comment, "type:")
 }
 
 // anchor notes where a file's uses are among its tokens.

@@ -55,6 +55,9 @@ def relay():
 	"by_type.py":  "from pets import declared\ndef f(x):\n    declared().speak()\n    x.feed('extra')\n",
 	"conftest.py": "[[|import pytest, pets\n@pytest.fixture\ndef pet():\n    return pets.Cat()|import pytest, pets\n@pytest.fixture(autouse=True)\ndef pet():\n    return pets.Dog()]]",
 	"by_with.py":  "from pets import inferred\ndef f():\n    with inferred(): ...\n",
+	"a_heir.py":   "[[|# a comment\n]]from z_heir import Heir\ndef f():\n    Heir()\n",
+	"z_heir.py":   "import pets\nclass Heir(pets.[[Dog|Cat]]): ...\n",
+	"by_index.py": "from pets import Cat, Dog\ndef f(pets: tuple[Cat, Dog]):\n    i = [[0|1]]\n    pets[i].speak()\n",
 	"test_a.py":   "def test_a(pet):\n    pet.speak()\n",
 	"test_b.py":   "def test_b(): ...\n",
 }
@@ -87,7 +90,15 @@ export type Content = Box['pet']
 	"by_type.ts":    "import { declared } from './pets'\ndeclared().speak();\n(0 as any).feed('open')\n",
 	"by_content.ts": "import type { Content } from './home'\nexport const f = (c: Content) => c.speak()\n",
 	"by_path.ts":    "import { Cat } from '@pet'\nnew Cat().speak()\n",
-	"by_global.ts":  "export const f = () => stray.speak()\n",
+	"by_index.ts": `import { Cat, Dog } from './pets'
+[[|// a comment]]
+export function f(pets: [Cat, Dog], named: { 'a cat': Cat; 'a dog': Dog }) {
+  const i = [[0|1]], key = 'a [[cat|dog]]'
+  pets[i].speak()
+  named[key].speak()
+}
+`,
+	"by_global.ts": "export const f = () => stray.speak()\n",
 }
 
 var variedRust = variedProject{
@@ -177,6 +188,7 @@ func TestUpdatedFactsEqualFreshOnes(t *testing.T) {
 func (p variedProject) editAtRandom(t *testing.T, rounds, most int, start func(*testTree) *harness) {
 	random, chosen := rand.New(rand.NewPCG(*seedFlag, 0)), map[choice]int{}
 	h := start(newTree(t, nil))
+	h.shuffle(rand.New(rand.NewPCG(*seedFlag, 1)))
 	var choices []choice
 	h.tree.files, choices = p.render(chosen)
 	h.update(t)
@@ -196,6 +208,29 @@ func (p variedProject) editAtRandom(t *testing.T, rounds, most int, start func(*
 		if diff := udiff.Unified("fresh", "updated", fresh.describe(), h.describe()); diff != "" {
 			t.Fatalf("round %d, after changing %v:\n%s", round, made, diff)
 		}
+	}
+}
+
+// Each of these edits leaves the names as they were, and random ones would seldom make it alone.
+func TestALiteralOrTheOrderOfFilesChangesNoFact(t *testing.T) {
+	for name, path := range map[string]string{"python": "by_index.py", "typescript": "by_index.ts"} {
+		l, project := languages.Named(name), variedProjects[name]
+		forEachServer(t, l, func(t *testing.T, server string) {
+			h, chosen := newHarness(t, l, server, newTree(t, nil)), map[choice]int{}
+			h.analyzer.(*analyzer).batch = 1
+			h.tree.files, _ = project.render(chosen)
+			h.update(t)
+			for n := range strings.Count(project[path], "[[") {
+				chosen[choice{path, n + 1}] = 1
+				h.tree.files, _ = project.render(chosen)
+				h.update(t)
+				fresh := newHarness(t, l, server, h.tree)
+				fresh.update(t)
+				if diff := udiff.Unified("fresh", "updated", fresh.describe(), h.describe()); diff != "" {
+					t.Fatalf("after choice %d:\n%s", n+1, diff)
+				}
+			}
+		})
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"ripple/engine/internal/analyze/infer"
+	"ripple/engine/internal/base/bug"
 	"ripple/engine/internal/lang"
 	"ripple/engine/internal/lang/analysis"
 	"ripple/engine/internal/lang/syntax"
@@ -38,14 +39,14 @@ type update struct {
 	unsketched            atomic.Pointer[error]
 
 	mu    sync.Mutex
-	bases map[string]map[string][]index.Ref // by path, then by the name of a type
+	bases map[basesKey]map[string][]index.Ref // by the name of a type
 }
 
 func newUpdate(a *analyzer, job *analysis.Job) *update {
 	u := &update{
 		analyzer: a, job: job, texts: newTexts(a, job),
 		before: map[string]*unit{}, units: map[string]*unit{},
-		bases: map[string]map[string][]index.Ref{},
+		bases: map[basesKey]map[string][]index.Ref{},
 	}
 	u.hasGuests = slices.ContainsFunc(job.Paths, a.isGuest)
 	u.isSketched = u.hasGuests || a.isAlone() || a.servers.Answers.Partial && a.canSketch()
@@ -159,7 +160,7 @@ func (u *update) outline(ctx context.Context, paths []string) error {
 	defer starting.Wait() //nolint:errcheck // A failure comes again when the server is needed.
 	if u.session == nil && slices.ContainsFunc(paths, u.isServed) {
 		starting.Go(func() (err error) {
-			defer analysis.Recover(&err)
+			defer bug.Recover(&err)
 			return u.connect(ctx, u.texts)
 		})
 	}

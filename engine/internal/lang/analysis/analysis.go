@@ -4,7 +4,6 @@ package analysis
 
 import (
 	"context"
-	"fmt"
 
 	"ripple/engine/internal/base/source"
 	"ripple/index"
@@ -32,14 +31,6 @@ type Analyzer interface {
 	// Close ends the analyzer's processes and drops its memory. A later Update
 	// starts afresh.
 	Close() error
-}
-
-// Recover turns a panic into an error when it is deferred. Broken code is ordinary input,
-// and no input may end a server that others rely on.
-func Recover(err *error) {
-	if problem := recover(); problem != nil {
-		*err = fmt.Errorf("a bug in ripple stopped the analysis: %v", problem)
-	}
 }
 
 // A Tree is one state of a project's files: the working tree, or the working

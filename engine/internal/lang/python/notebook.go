@@ -95,13 +95,13 @@ func (Language) Refuse(file, text string) error {
 	return nil
 }
 
-// PartAt implements [lang.Divided]. All cells are counted, from 1.
-func (Language) PartAt(text string, offset int) string {
+// Parts implements [lang.Divided]. All cells are counted, from 1.
+func (Language) Parts(text string) (parts []lang.Part) {
 	n, _ := readNotebook(text) // the cells before a fault still count
-	if i := slices.IndexFunc(n.cells, func(c cell) bool { return c.Holds(offset) }); i >= 0 {
-		return fmt.Sprint("cell ", i+1)
+	for i, c := range n.cells {
+		parts = append(parts, lang.Part{Name: fmt.Sprint("cell ", i+1), Start: c.Start, End: c.End})
 	}
-	return ""
+	return parts
 }
 
 // Extract implements [lang.Embedder].

@@ -59,6 +59,7 @@ func (w *Walker) Chains(s Search) (chains []Chain, cut bool) {
 	for _, id := range s.To {
 		goals[id] = true
 	}
+	fans := map[fan]int{}
 	var level []*trail
 	for _, id := range s.From {
 		if level = append(level, &trail{Step: Step{To: id}}); !goals[id] {
@@ -71,7 +72,7 @@ func (w *Walker) Chains(s Search) (chains []Chain, cut bool) {
 		}
 		var next []*trail
 		for _, t := range level {
-			for _, step := range w.surest(t.To, s.Guess) {
+			for _, step := range surest(w.onward(t.To, s, fans)) {
 				if int(arrivals[step.To]) < s.Limit && (goals[step.To] || !t.passes(step.To)) {
 					next = append(next, &trail{step, t, t.doubt + int(step.Way)})
 				}
@@ -93,13 +94,36 @@ func (w *Walker) Chains(s Search) (chains []Chain, cut bool) {
 	return chains, false
 }
 
-// surest returns one step to each symbol that another may run.
-func (w *Walker) surest(from index.ID, guess bool) (steps []Step) {
-	for step := range w.Steps(from) {
-		if guess || !step.Way.Possible() {
-			steps = append(steps, step)
+// A fan is a way of using a name that leads to many symbols, such as every method of that name.
+// It leads all its users to the same ones, so only the first few users need follow it.
+type fan struct {
+	edge     index.Edge
+	language string
+}
+
+// onward returns the steps that a search takes from a symbol, and counts the fans that it follows.
+func (w *Walker) onward(from index.ID, s Search, fans map[fan]int) (steps []Step) {
+	language := w.g.Info(from).Language
+	for _, edge := range w.g.Uses(from) {
+		f := fan{index.Edge{Other: edge.Other, Kinds: edge.Kinds}, language}
+		if fans[f] > s.Limit {
+			continue
+		}
+		along := w.along(from, edge)
+		if len(along) > 1 {
+			fans[f]++
+		}
+		for _, step := range along {
+			if s.Guess || !step.Way.Possible() {
+				steps = append(steps, step)
+			}
 		}
 	}
+	return steps
+}
+
+// surest returns one of some steps to each symbol that they lead to.
+func surest(steps []Step) []Step {
 	slices.SortStableFunc(steps, func(a, b Step) int { return cmp.Or(cmp.Compare(a.To, b.To), cmp.Compare(a.Way, b.Way)) })
 	return slices.CompactFunc(steps, func(a, b Step) bool { return a.To == b.To })
 }

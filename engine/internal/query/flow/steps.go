@@ -59,7 +59,7 @@ func (w *Walker) Steps(from index.ID) iter.Seq[Step] {
 	return func(yield func(Step) bool) {
 		for _, edge := range w.g.Uses(from) {
 			for _, step := range w.along(from, edge) {
-				if (w.tests || !w.g.Is(step.To, index.TestCode)) && !yield(step) {
+				if !yield(step) {
 					return
 				}
 			}
@@ -71,7 +71,9 @@ func (w *Walker) Steps(from index.ID) iter.Seq[Step] {
 func (w *Walker) along(from index.ID, edge index.Edge) (steps []Step) {
 	add := func(way Way, targets ...index.ID) {
 		for _, to := range targets {
-			steps = append(steps, Step{From: from, To: to, Named: edge.Other, Way: way})
+			if w.tests || !w.g.Is(to, index.TestCode) {
+				steps = append(steps, Step{From: from, To: to, Named: edge.Other, Way: way})
+			}
 		}
 	}
 	to, kind := edge.Other, w.g.Kind(edge.Other)

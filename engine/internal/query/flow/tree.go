@@ -80,7 +80,7 @@ func NewTree(v *indexed.View, id index.ID, limit, depth int) (*Tree, error) {
 // interfaces, the line of an interface that has implementations, and below the top the types that are made.
 func (w *Walker) stepsOf(ids []index.ID, top bool) (steps []Step) {
 	for _, id := range ids {
-		steps = append(steps, w.surest(id, true)...)
+		steps = append(steps, surest(slices.Collect(w.Steps(id)))...)
 	}
 	return slices.DeleteFunc(steps, func(s Step) bool {
 		return s.Way == Foreign || s.Way == Constructs && !top || s.Way == Calls && !w.hasCode(s.To) && len(w.heirsOf(s.To)) > 0

@@ -14,7 +14,7 @@ import (
 	"ripple/index"
 )
 
-// A node is a symbol's ID or, past those, a test of the suite.
+// A node is a symbol's ID or, past those, a test of the suite or, past those, a relay.
 type node = index.ID
 
 // A link leads from a node to one that may run it.
@@ -83,27 +83,39 @@ type linker struct {
 	made    map[index.ID]*makers
 	handed  map[index.ID][]index.ID
 	passive map[index.ID]map[index.Ref]bool // by user: the targets of its passive uses
+
+	relays     []relay
+	relayNodes map[relay]node
 }
 
 func newLinker(s *suite.Suite) *linker {
 	return &linker{
-		Suite: s, g: s.Graph, known: map[node][]link{},
+		Suite: s, g: s.Graph, known: map[node][]link{}, relayNodes: map[relay]node{},
 		made: map[index.ID]*makers{}, handed: map[index.ID][]index.ID{}, passive: map[index.ID]map[index.Ref]bool{},
 	}
 }
 
-func (l *linker) nodes() int { return l.g.Len() + len(l.Tests) }
+func (l *linker) nodes() int { return l.g.Len() + len(l.Tests) + len(l.relays) }
 
 // testOf returns the index of the test that a node is, if it is one.
-func (l *linker) testOf(n node) (int, bool) { return int(n) - l.g.Len(), int(n) >= l.g.Len() }
+func (l *linker) testOf(n node) (int, bool) {
+	i := int(n) - l.g.Len()
+	return i, 0 <= i && i < len(l.Tests)
+}
 
 func (l *linker) linksOf(n node) []link {
 	links, ok := l.known[n]
-	if _, isTest := l.testOf(n); !ok && !isTest {
+	if _, isTest := l.testOf(n); ok || isTest {
+		return links
+	}
+	if r, isRelay := l.relayOf(n); isRelay {
+		links = l.linksFrom(r)
+	} else {
 		f := linkFinder{linker: l, id: n}
 		f.find()
-		links, l.known[n] = f.links, f.links
+		links = f.links
 	}
+	l.known[n] = links
 	return links
 }
 
@@ -122,26 +134,6 @@ func (f *linkFinder) addTests(tests []int, why guess) {
 	for _, n := range tests {
 		f.add(node(f.g.Len()+n), why)
 	}
-}
-
-// addUsers adds those of a target, which stands for the symbol with some chance.
-func (f *linkFinder) addUsers(target index.ID, kinds index.UseKind, why guess, chance float32, needs need) {
-	for _, edge := range f.g.Users(target) {
-		switch {
-		case edge.Kinds&kinds == 0, f.g.Kind(edge.Other) == index.KindFile && f.isPassive(target, edge):
-		case why == byHub && f.isDecoratedBy(edge.Other): // its wrapper runs it only for those that call it by name
-		case why == byQuotedName && f.g.Is(f.id, index.TestCode) && !f.g.Is(edge.Other, index.TestCode):
-		case !carries(edge):
-			f.links = append(f.links, link{edge.Other, byRouter, guesses[byRouter].chance, noRequest})
-		default:
-			f.links = append(f.links, link{edge.Other, why, chance * guesses[why].chance * f.chanceOf(edge), needs})
-		}
-	}
-}
-
-func (f *linkFinder) isDecoratedBy(wrapper index.ID) bool {
-	return f.g.Is(wrapper, index.Wraps) &&
-		slices.ContainsFunc(f.g.Uses(f.id), func(edge index.Edge) bool { return edge.Other == wrapper && edge.Kinds&index.Decorate != 0 })
 }
 
 // chanceOf returns how likely a user is to run what it uses. A test runs nearly all of its
@@ -164,7 +156,7 @@ func (f *linkFinder) find() {
 		f.addUsers(id, index.Read, byURL, 1, nothing)
 		return
 	}
-	f.addUsers(id, reaching, resolved, 1, nothing)
+	f.addOwnUsers()
 	if kind == index.KindOutside {
 		return
 	}
@@ -177,7 +169,7 @@ func (f *linkFinder) find() {
 		if space := g.Ref(edge.Other).Path; space == index.Routes {
 			f.addUsers(edge.Other, index.Read, byURL, 1, nothing)
 		} else if space == index.Hubs {
-			f.addUsers(edge.Other, index.Read, byHub, 1, nothing)
+			f.addHub(edge.Other)
 		}
 	}
 	receiver := nothing

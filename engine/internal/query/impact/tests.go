@@ -136,6 +136,7 @@ func (t *Tests) findLikely(starts []link) {
 	t.likely = make([]trail, t.nodes())
 	var queue linkHeap
 	offer := func(to node, how trail) {
+		t.likely = append(t.likely, make([]trail, t.nodes()-len(t.likely))...) // for the relays that are new
 		if how.chance = max(how.chance, least); how.chance > t.likely[to].chance {
 			t.likely[to] = how
 			heap.Push(&queue, link{to: to, chance: how.chance})
@@ -187,6 +188,9 @@ func (t *Tests) Path(test Test) []Step {
 	}
 	for id, goesOn := how.from.Get(); goesOn; id, goesOn = how.from.Get() {
 		how = trails[id]
+		if _, isRelay := t.relayOf(id); isRelay {
+			continue
+		}
 		hit := r.Hit(id)
 		if how.depth == 0 && hit != nil { // it is on the way, but does not spread
 			how = trail{from: hit.Via, depth: hit.Depth + 1}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strings"
 
 	"ripple/engine/internal/query/change"
 	"ripple/engine/internal/query/routes"
@@ -98,7 +99,7 @@ func (d direct) addLink(edge index.Edge, link Link, spreads bool) {
 	if index.Some(hit.ID) == d.seed.ID || !d.reaches(hit.Depth) || d.Graph.Kind(hit.ID) == index.KindOutside {
 		return
 	}
-	hit.Broken = !isDispatched && d.breaks(&hit) && !d.onlyRequests(edge)
+	hit.Broken = !isDispatched && d.breaks(&hit, edge.Other) && !d.onlyRequests(edge)
 	if hit.Broken || d.seed.Kind != change.Hidden {
 		d.offer(hit)
 	}
@@ -106,14 +107,29 @@ func (d direct) addLink(edge index.Edge, link Link, spreads bool) {
 
 // breaks reports whether the change breaks a symbol that uses the seed by name. It
 // does not if the seed is gone and the name now means another, as after a move.
-func (d direct) breaks(hit *Hit) bool {
+func (d direct) breaks(hit *Hit, user index.ID) bool {
 	switch {
 	case hit.Kinds&index.Convert != 0 && hit.Past:
 		return d.seed.Kind != change.Added && !d.stillUses(hit.ID, index.Convert) || d.seed.Kind == change.Signature && d.implementsFewer()
 	case hit.Role >= Callee || hit.Wraps || !d.seed.Breaking(), d.seed.Widened && hit.Role != Implementation:
 		return false
 	}
-	return d.seed.Kind == change.Signature || d.seed.Kind == change.Rerouted || !d.stillUses(hit.ID, ^index.UseKind(0))
+	if d.seed.Kind == change.Signature || d.seed.Kind == change.Rerouted || !d.stillUses(hit.ID, ^index.UseKind(0)) {
+		return true
+	}
+	name := d.seed.Ref.Member()
+	return hit.Role != Implementation && countResolved(d.Graph, hit.ID, name) < countResolved(d.g, user, name)
+}
+
+// countResolved returns the number of places at which a user spells a name that means one of the project's symbols.
+func countResolved(g *index.Graph, user index.ID, name string) int {
+	places := map[[2]int]bool{}
+	for use := range g.Places(user) {
+		if use.Kind&index.Unwritten == 0 && use.To.Member() == name && !strings.HasPrefix(use.To.Path, "/") {
+			places[[2]int{use.Line, use.Col}] = true
+		}
+	}
+	return len(places)
 }
 
 // implementsFewer reports whether the seed implements fewer methods than it did.

@@ -30,7 +30,7 @@ type link struct {
 
 // addLinks adds, to each target that is an endpoint, the links that fit its path or name its handler.
 func (s *search) addLinks() error {
-	endpoints := slices.DeleteFunc(slices.Clone(s.finder.targets), func(t *target) bool { return t.kind != index.KindOutside })
+	endpoints := slices.DeleteFunc(slices.Clone(s.targets), func(t *target) bool { return t.kind != index.KindOutside })
 	if len(endpoints) == 0 {
 		return nil
 	}
@@ -43,10 +43,11 @@ func (s *search) addLinks() error {
 				handlers[g.Ref(route.Handler).Member()] = true
 			}
 		}
+		p, _ := s.join(t, poolKey{spelling: t.spelling, source: g.Ref(id)})
 		isFor := routes.IsRequested(g, id)
 		for _, l := range links {
 			if isFor(l.method, l.path) || l.names(handlers) {
-				s.add(t, l.site)
+				s.add(p, l.site)
 			}
 		}
 	}

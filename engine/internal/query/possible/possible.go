@@ -7,12 +7,11 @@ package possible
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
 	"ripple/engine/internal/answer/indexed"
-	"ripple/engine/internal/base/words"
-	"ripple/engine/internal/lang"
 	"ripple/engine/internal/query/change"
 	"ripple/index"
 )
@@ -104,74 +103,28 @@ func CountEach(v *indexed.View, ids []index.ID) (map[index.ID]int, error) {
 	f := newFinder(v, c)
 	f.addRecorded()
 	err := f.addSearched()
-	counts := map[index.ID]int{}
+	counts, known := map[index.ID]int{}, map[string]int{}
 	for _, t := range f.targets {
-		counts[t.id] += len(distinct(t.sites))
+		var numbers []int
+		for _, p := range t.pools {
+			if len(p.sites) > 0 {
+				numbers = append(numbers, p.number)
+			}
+		}
+		key := fmt.Sprint(slices.Sorted(slices.Values(numbers)))
+		if _, ok := known[key]; !ok {
+			known[key] = len(sitesOf(t.pools))
+		}
+		counts[t.id] += known[key]
 	}
 	return counts, err
 }
 
-// A target is one name under which a symbol may be used.
-type target struct {
-	seed     change.Symbol
-	g        *index.Graph // the latest that has it
-	id       index.ID
-	name     string
-	kind     index.Kind
-	language lang.Language
-	isMember bool
-	textOnly bool // no code of its language spells it so
-
-	sites []Site
-}
-
-type finder struct {
-	view    *indexed.View
-	g       *index.Graph
-	before  *index.Graph
-	targets []*target
-}
-
-func newFinder(v *indexed.View, c *change.Set) *finder {
-	f := &finder{view: v, g: v.Graph, before: c.Before}
-	for _, seed := range c.Symbols {
-		g, id := c.Latest(f.g, seed)
-		if g.Ref(id).Path == index.Routes {
-			f.targets = append(f.targets, &target{seed: seed, g: g, id: id, kind: index.KindOutside})
-		}
-		if kind := g.Kind(id); kind == index.KindFile || kind == index.KindOutside || seed.Kind == change.Added {
-			continue
-		}
-		add := func(ref index.Ref, name string) *target {
-			t := &target{seed: seed, g: g, id: id, name: name, kind: g.Kind(id), isMember: ref.Name != ref.Member()}
-			t.language = v.Snapshot.Languages.OfSource(ref.Path)
-			f.targets = append(f.targets, t)
-			return t
-		}
-		own := add(seed.Ref, seed.Ref.Member())
-		if class := g.Ref(g.Parent(id)); own.kind == index.KindConstructor && class.Name != "" && class.Member() != own.name {
-			add(class, class.Member())
-		}
-		if l, ok := own.language.(lang.Propertied); ok && own.kind == index.KindMethod && l.Property(own.name) != "" {
-			add(seed.Ref, l.Property(own.name)).textOnly = true
-		}
+// sitesOf returns the sites of some pools in order, and of those at one place the likeliest.
+func sitesOf(pools []*pool) (sites []Site) {
+	for _, p := range pools {
+		sites = append(sites, p.sites...)
 	}
-	return f
-}
-
-// byWord returns the targets by the word that is searched for.
-func (f *finder) byWord() (words.Set, map[string][]*target) {
-	set, targets := words.Set{}, map[string][]*target{}
-	for _, t := range f.targets {
-		if word := words.Of(t.name); word != "" {
-			set[word], targets[word] = true, append(targets[word], t)
-		}
-	}
-	return set, targets
-}
-
-// distinct sorts sites by place, and keeps the likeliest at each.
-func distinct(sites []Site) []Site {
 	slices.SortFunc(sites, func(a, b Site) int {
 		return cmp.Or(a.compare(b), cmp.Compare(b.Chance, a.Chance), cmp.Compare(a.Why, b.Why))
 	})
@@ -179,13 +132,9 @@ func distinct(sites []Site) []Site {
 }
 
 func (f *finder) users() []User {
-	var all []Site
-	for _, t := range f.targets {
-		all = append(all, t.sites...)
-	}
 	var users []User
 	places := map[index.Ref]int{}
-	for _, site := range distinct(all) {
+	for _, site := range sitesOf(f.pools) {
 		ref := index.Ref{Path: site.Path}
 		if owner, ok := site.Owner.Get(); ok {
 			ref = f.g.Ref(owner)

@@ -53,94 +53,104 @@ func exporters(g *index.Graph, id index.ID) []index.ID {
 }
 
 func (f *finder) addRecorded() {
+	reasonOf := map[*pool]Reason{}
 	for _, t := range f.targets {
-		if t.seed.ID.IsNone() {
+		if t.isGone {
 			continue
 		}
 		if f.addJoined(t); t.kind == index.KindOutside {
 			continue
 		}
-		var near map[index.ID]bool
 		for ref, why := range t.spaces() {
-			name, ok := f.g.Lookup(ref)
-			if !ok {
-				continue
-			}
-			if near == nil {
-				near = f.filesNear(t.id)
-			}
-			for _, edge := range f.g.Users(name) {
-				f.addPlaces(t, edge.Other, ref, why, near[f.g.FileOf(edge.Other)])
+			if _, isUsed := f.g.Lookup(ref); isUsed {
+				key := poolKey{t.spelling, ref}
+				key.name = "" // the source has it, or else is a module that serves every name alike
+				p, _ := f.join(t, key)
+				reasonOf[p] = why
 			}
 		}
 	}
+	for p, why := range reasonOf {
+		name, _ := f.g.Lookup(p.source)
+		near := f.filesNear(p.targets)
+		for _, edge := range f.g.Users(name) {
+			f.addPlaces(p, edge.Other, why, near[f.g.FileOf(edge.Other)])
+		}
+	}
 }
+
+// joined gives the reason for the readers of each space that a symbol can be stored in.
+var joined = map[string]Reason{index.Routes: Request, index.Hubs: Hub}
 
 // addJoined adds the requests that only may be for a target, and the calls of the hubs that hold it.
 func (f *finder) addJoined(t *target) {
 	for _, edge := range append([]index.Edge{{Other: t.id, Kinds: index.Write}}, f.g.Uses(t.id)...) {
 		place := f.g.Ref(edge.Other)
-		why, isJoined := map[string]Reason{index.Routes: Request, index.Hubs: Hub}[place.Path]
-		if !isJoined || edge.Kinds&index.Write == 0 {
+		if _, isJoined := joined[place.Path]; !isJoined || edge.Kinds&index.Write == 0 {
 			continue
 		}
-		for _, user := range f.g.Users(edge.Other) {
-			if user.Kinds&index.Read == 0 {
-				continue
-			}
-			for use := range f.g.Places(user.Other) {
-				if use.To == place && use.Kind&index.Read != 0 {
-					f.add(t, Site{f.g.Ref(user.Other).Path, use.Line, use.Col, why, index.Some(user.Other), reasons[why].chance})
-				}
+		if p, isNew := f.join(t, poolKey{source: place}); isNew {
+			f.addReaders(p, edge.Other)
+		}
+	}
+}
+
+func (f *finder) addReaders(p *pool, place index.ID) {
+	why := joined[p.source.Path]
+	for _, user := range f.g.Users(place) {
+		if user.Kinds&index.Read == 0 {
+			continue
+		}
+		path := f.g.Ref(user.Other).Path
+		for use := range f.g.Places(user.Other) {
+			if use.To == p.source && use.Kind&index.Read != 0 {
+				f.add(p, Site{path, use.Line, use.Col, why, index.Some(user.Other), reasons[why].chance})
 			}
 		}
 	}
 }
 
-// filesNear returns the files that know of a symbol, of its type or of its file.
-func (f *finder) filesNear(id index.ID) map[index.ID]bool {
-	near := map[index.ID]bool{f.g.FileOf(id): true}
-	for _, known := range []index.ID{id, f.g.Parent(id), f.g.FileOf(id)} {
-		for _, edge := range f.g.Users(known) {
+// filesNear returns the files that know of any of some symbols, of its type or of its file.
+func (f *finder) filesNear(targets []*target) map[index.ID]bool {
+	near, known := map[index.ID]bool{}, map[index.ID]bool{}
+	for _, t := range targets {
+		file := f.g.FileOf(t.id)
+		near[file], known[file], known[t.id], known[f.g.Parent(t.id)] = true, true, true, true
+	}
+	for id := range known {
+		for _, edge := range f.g.Users(id) {
 			near[f.g.FileOf(edge.Other)] = true
 		}
 	}
 	return near
 }
 
-func (f *finder) addPlaces(t *target, user index.ID, name index.Ref, why Reason, isNear bool) {
+func (f *finder) addPlaces(p *pool, user index.ID, why Reason, isNear bool) {
 	info := f.g.Info(user)
 	l := f.view.Snapshot.Languages.Named(info.Language)
 	if hash, _ := f.view.Snapshot.Hash(info.Path); hash != info.Hash { // its facts are pending, so it is searched
 		return
 	}
-	if l != t.language && !t.language.Info().IsUsedBy(path.Ext(info.Path)) || l == t.language && t.textOnly {
+	if l != p.language && !p.language.Info().IsUsedBy(path.Ext(info.Path)) || l == p.language && p.textOnly {
 		return
 	}
 	chance := reasons[why].chance
 	if why == Untyped || why == Key {
-		chance /= float32(indexed.Derive(f.view, countNames)[t.name])
+		chance /= float32(indexed.Derive(f.view, countNames)[p.source.Name])
 	}
-	if !isNear && why != Unimported || !t.isMember && why == Untyped {
+	if !isNear && why != Unimported || !p.isMember && why == Untyped {
 		chance /= 2
 	}
 	for use := range f.g.Places(user) {
-		if use.To != name {
+		if use.To != p.source {
 			continue
 		}
 		site := Site{info.Path, use.Line, use.Col, why, index.Some(user), chance}
-		if isCall := use.Kind&index.Call != 0; why != Namespace && why != Unimported && t.isMember && isCall != t.kind.Callable() {
+		if isCall := use.Kind&index.Call != 0; why != Namespace && why != Unimported && p.isMember && isCall != p.kind.Callable() {
 			site.Chance /= 2
 		}
-		f.add(t, site)
+		f.add(p, site)
 	}
-}
-
-func (f *finder) add(t *target, site Site) {
-	if owner, ok := site.Owner.Get(); ok && f.g.Is(owner, index.TestCode|index.Generated) {
-		site.Chance *= 0.7
-	}
-	t.sites = append(t.sites, site)
 }
 
 // nameCounts holds how many symbols end in each name.

@@ -6,6 +6,7 @@ package possible
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -23,13 +24,20 @@ import (
 // A search is one pass over a project's files.
 type search struct {
 	*finder
-	names   words.Set
-	targets map[string][]*target
+	names  words.Set
+	byWord map[string][]*pool
+	spaces map[*pool]map[index.Ref]Reason // see pastReason
 }
 
 func (f *finder) addSearched() error {
-	s := search{finder: f}
-	s.names, s.targets = f.byWord()
+	s := search{finder: f, names: words.Set{}, byWord: map[string][]*pool{}, spaces: map[*pool]map[index.Ref]Reason{}}
+	for _, t := range f.targets {
+		if word := words.Of(t.name); word != "" {
+			if p, isNew := f.join(t, poolKey{spelling: t.spelling}); isNew {
+				s.names[word], s.byWord[word] = true, append(s.byWord[word], p)
+			}
+		}
+	}
 	if err := s.addLinks(); err != nil || len(s.names) == 0 {
 		return err
 	}
@@ -83,15 +91,15 @@ func (s *search) searchText(file string, text *source.Text, why Reason) {
 		if start := strings.TrimLeft(text.Line(line), " \t"); strings.HasPrefix(start, "# ") || strings.HasPrefix(start, "// ") {
 			continue
 		}
-		for _, t := range s.targets[word] {
+		for _, p := range s.byWord[word] {
 			site := Site{Path: file, Line: line, Col: col, Why: why, Chance: reasons[why].chance}
-			if why == Unanalysed && !s.canUse(file, t) {
+			if why == Unanalysed && !s.canUse(file, p) {
 				site.Why, site.Chance = OtherLanguage, reasons[OtherLanguage].chance
 			}
 			if isPlainWord(word) && site.Why != Unanalysed {
 				site.Chance /= 3
 			}
-			s.add(t, site)
+			s.add(p, site)
 		}
 	}
 }
@@ -102,8 +110,8 @@ func isPlainWord(name string) bool {
 }
 
 // canUse reports whether a file's code can use a target directly.
-func (s *search) canUse(file string, t *target) bool {
-	return s.view.Snapshot.Languages.OfSource(file) == t.language || t.language.Info().IsUsedBy(path.Ext(file))
+func (s *search) canUse(file string, p *pool) bool {
+	return s.view.Snapshot.Languages.OfSource(file) == p.language || p.language.Info().IsUsedBy(path.Ext(file))
 }
 
 func (s *search) searchSource(info index.FileInfo) error {
@@ -123,19 +131,19 @@ func (s *search) searchSource(info index.FileInfo) error {
 		if owner == nil {
 			owner = symbolid.Owners(s.g, info.ID)
 		}
-		for _, t := range s.targets[word] {
+		for _, p := range s.byWord[word] {
 			site := Site{Path: info.Path, Line: line, Col: col, Owner: index.Some(owner(line))}
 			var ok bool
 			if literal, inString := syntax.SpanAt(facts.Strings, offset); inString {
 				site.Why, ok = reasonInString(text.Content[literal.Start:literal.End]), !isModuleName(facts, text, literal)
 			} else {
-				site.Why, ok = s.reasonInCode(info, t, owner(line))
+				site.Why, ok = s.reasonInCode(info, p, owner(line))
 			}
 			if site.Chance = reasons[site.Why].chance; isPlainWord(word) && site.Why != Unanalysed {
 				site.Chance /= 3
 			}
 			if ok {
-				s.add(t, site)
+				s.add(p, site)
 			}
 		}
 	}
@@ -168,28 +176,35 @@ func usesAt(facts *index.File, text *source.Text, span index.Span) []index.Use {
 
 // reasonInCode returns why a loose name in code may be a use. Most are known not to be: the
 // analyzer took them for locals or for a library's, and would have recorded any doubt.
-func (s *search) reasonInCode(info index.FileInfo, t *target, user index.ID) (Reason, bool) {
+func (s *search) reasonInCode(info index.FileInfo, p *pool, user index.ID) (Reason, bool) {
 	hasGap := s.view.Lacks(info) || slices.ContainsFunc(info.Gaps, func(gap string) bool {
 		return strings.Count(gap, "\t") < 2 && !strings.HasPrefix(gap, analysis.FromSyntax)
 	})
 	switch {
-	case t.textOnly:
+	case p.textOnly:
 		return 0, false
-	case !s.canUse(info.Path, t): // data keeps the names of its fields from one language to the next
-		return OtherLanguage, t.kind == index.KindField
-	case t.seed.ID.IsNone() && !hasGap: // no analyzer looks for a name that is gone
-		return s.pastReason(t, user)
+	case !s.canUse(info.Path, p): // data keeps the names of its fields from one language to the next
+		return OtherLanguage, p.kind == index.KindField
+	case p.isGone && !hasGap: // no analyzer looks for a name that is gone
+		return s.pastReason(p, user)
 	}
 	return Unanalysed, hasGap
 }
 
 // pastReason returns why a symbol may have used a target before that was removed.
-func (s *search) pastReason(t *target, user index.ID) (best Reason, found bool) {
+func (s *search) pastReason(p *pool, user index.ID) (best Reason, found bool) {
 	old, existed := s.before.Lookup(s.g.Ref(user))
 	if !existed {
 		return Unresolved, true
 	}
-	spaces := t.spaces()
+	spaces := s.spaces[p]
+	if spaces == nil {
+		spaces = map[index.Ref]Reason{}
+		for _, t := range p.targets {
+			maps.Copy(spaces, t.spaces())
+		}
+		s.spaces[p] = spaces
+	}
 	for _, edge := range s.before.Uses(old) {
 		if why, ok := spaces[s.before.Ref(edge.Other)]; ok && (!found || why < best) {
 			best, found = why, true

@@ -3,6 +3,9 @@ package report
 // This file names the parts of files that people do not know by their lines, such as a notebook's cells.
 
 import (
+	"sort"
+
+	"ripple/engine/internal/base/source"
 	"ripple/engine/internal/lang"
 	"ripple/engine/internal/query/impact"
 )
@@ -10,13 +13,36 @@ import (
 // place spells a site, and notes the part of its file that it is in.
 func (b *builder) place(site impact.Site) string {
 	place := site.String()
-	l := b.view.Snapshot.Languages.Of(site.Path)
-	if divided, ok := l.(lang.Divided); ok && l.Info().Embeds(site.Path) {
-		if text, err := b.view.Snapshot.Read(site.Path); err == nil {
-			b.Parts[place] = divided.PartAt(text.Content, text.LineStart(site.Line)+site.Col-1)
+	file := b.divided(site.Path)
+	if len(file.parts) > 0 {
+		offset := file.text.LineStart(site.Line) + site.Col - 1
+		i := sort.Search(len(file.parts), func(i int) bool { return file.parts[i].End > offset })
+		if i < len(file.parts) && file.parts[i].Start <= offset {
+			b.Parts[place] = file.parts[i].Name
 		}
 	}
 	return place
+}
+
+// A dividedFile is a file's text with its parts. Most files have none, and are not read.
+type dividedFile struct {
+	text  *source.Text
+	parts []lang.Part
+}
+
+func (b *builder) divided(path string) dividedFile {
+	file, isKnown := b.dividedFiles[path]
+	if isKnown {
+		return file
+	}
+	l := b.view.Snapshot.Languages.Of(path)
+	if divided, ok := l.(lang.Divided); ok && l.Info().Embeds(path) {
+		if text, err := b.view.Snapshot.Read(path); err == nil {
+			file = dividedFile{text, divided.Parts(text.Content)}
+		}
+	}
+	b.dividedFiles[path] = file
+	return file
 }
 
 // parts holds the name of the part that each of some places is in.

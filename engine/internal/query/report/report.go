@@ -86,6 +86,8 @@ type builder struct {
 	result *impact.Result
 	reader indexed.Reader
 
+	dividedFiles map[string]dividedFile
+
 	masked, lossy []string // the lines and the files that are not shown as they are
 }
 
@@ -98,6 +100,7 @@ func New(v *indexed.View, c *change.Set, options Options) (*Impact, error) {
 		Coverage: r.Coverage(v), Root: v.Snapshot.Root(), Base: c.Base, Notes: slices.Clone(c.Notes),
 		Parts: parts{}, options: options, files: len(c.Files),
 	}}
+	b.dividedFiles = map[string]dividedFile{}
 	b.addSymbols()
 	b.addEntries()
 	b.addRoutes()

@@ -14,6 +14,7 @@ import (
 	"ripple/engine/internal/answer/document"
 	"ripple/engine/internal/answer/excerpt"
 	"ripple/engine/internal/answer/indexed"
+	"ripple/engine/internal/base/bug"
 	"ripple/engine/internal/base/limit"
 )
 
@@ -63,7 +64,8 @@ func (p *Project) Scan(ctx context.Context, o ScanOptions) (*document.Document, 
 	var readers errgroup.Group
 	readers.SetLimit(runtime.GOMAXPROCS(0))
 	for i, t := range targets {
-		readers.Go(func() error {
+		readers.Go(func() (err error) {
+			defer bug.Recover(&err)
 			if ctx.Err() == nil {
 				blocks[i], problems[i] = p.block(t)
 			}

@@ -22,6 +22,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"ripple/engine/internal/base/bug"
 	"ripple/engine/internal/base/checksum"
 	"ripple/engine/internal/base/stamp"
 	"ripple/engine/internal/lang/analysis"
@@ -194,7 +195,8 @@ func (a *analyzer) run(ctx context.Context, job *analysis.Job, p *project, tasks
 	for q := (queue{tasks: imp.byBuild(tasks), wanted: job.Wanted}); ctx.Err() == nil && len(q.tasks) > 0; {
 		t := q.next()
 		imports, err := imp.importsOf(t)
-		group.Go(func() error {
+		group.Go(func() (failure error) {
+			defer bug.Recover(&failure)
 			if err != nil {
 				return err
 			}

@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"ripple/engine/internal/base/bug"
 	"ripple/engine/internal/base/checksum"
 	"ripple/engine/internal/lang/analysis"
 	"ripple/index"
@@ -89,7 +90,8 @@ func (p *project) loadFiles(ctx context.Context, job *analysis.Job, known map[st
 			f.header, f.condition, f.bare = old.header, old.condition, old.bare
 			continue
 		}
-		group.Go(func() error {
+		group.Go(func() (err error) {
+			defer bug.Recover(&err)
 			if err := p.loadHeader(f, job.Previous[name]); err != nil {
 				return err
 			}
@@ -106,7 +108,7 @@ func (p *project) loadFiles(ctx context.Context, job *analysis.Job, known map[st
 }
 
 func (p *project) loadHeader(f *goFile, previous *index.File) (err error) {
-	defer analysis.Recover(&err)
+	defer bug.Recover(&err)
 	if previous != nil && previous.Hash == f.hash && !previous.Pending && len(previous.Memo) > keySize && json.Unmarshal(previous.Memo[keySize:], &f.header) == nil {
 		f.condition = conditionOf(f.path, f.Build)
 		return nil

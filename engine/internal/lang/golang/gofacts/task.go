@@ -10,8 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"ripple/engine/internal/base/bug"
 	"ripple/engine/internal/base/source"
-	"ripple/engine/internal/lang/analysis"
 	"ripple/engine/internal/lang/syntax"
 	"ripple/index"
 )
@@ -136,7 +136,7 @@ func (t *task) see(units map[string]*unit) {
 }
 
 func (t *task) extract(imports map[string]*unit, emit func(*index.File)) (err error) {
-	defer analysis.Recover(&err)
+	defer bug.Recover(&err)
 	importPath := t.project.modules.importPath(t.folder.path)
 	if t.isExternalTest() {
 		importPath += "_test"

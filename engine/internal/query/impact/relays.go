@@ -1,0 +1,85 @@
+package impact
+
+// This file links a symbol to the users of something that stands for it: a base's method, a bare
+// name, a hub. Thousands of symbols may share thousands of those, so they meet at a relay.
+
+import (
+	"slices"
+
+	"ripple/index"
+)
+
+// A relay is a node that leads to some of a target's users. It is no step of a path.
+type relay struct {
+	target    index.ID
+	kinds     index.UseKind
+	why       guess
+	onlyTests bool
+	routers   bool // it has the users that only register the target, and not the others
+}
+
+// relayOf returns the relay that a node is, if it is one.
+func (l *linker) relayOf(n node) (relay, bool) {
+	if i := int(n) - l.g.Len() - len(l.Tests); i >= 0 {
+		return l.relays[i], true
+	}
+	return relay{}, false
+}
+
+func (l *linker) nodeOf(r relay) node {
+	n, ok := l.relayNodes[r]
+	if !ok {
+		n = node(l.nodes())
+		l.relayNodes[r], l.relays = n, append(l.relays, r)
+	}
+	return n
+}
+
+// linksFrom returns the links to a relay's users.
+func (l *linker) linksFrom(r relay) (links []link) {
+	for _, edge := range l.g.Users(r.target) {
+		switch {
+		case edge.Kinds&r.kinds == 0, carries(edge) == r.routers:
+		case l.g.Kind(edge.Other) == index.KindFile && l.isPassive(r.target, edge):
+		case r.onlyTests && !l.g.Is(edge.Other, index.TestCode):
+		case r.routers:
+			links = append(links, link{edge.Other, byRouter, guesses[byRouter].chance, noRequest})
+		default:
+			links = append(links, link{edge.Other, r.why, guesses[r.why].chance * l.chanceOf(edge), nothing})
+		}
+	}
+	return links
+}
+
+// addOwnUsers adds those of the symbol itself.
+func (f *linkFinder) addOwnUsers() {
+	for _, routers := range []bool{false, true} {
+		f.links = append(f.links, f.linksFrom(relay{target: f.id, kinds: reaching, routers: routers})...)
+	}
+}
+
+// addUsers adds those of a target, which stands for the symbol with some chance.
+func (f *linkFinder) addUsers(target index.ID, kinds index.UseKind, why guess, chance float32, needs need) {
+	r := relay{target: target, kinds: kinds, why: why, onlyTests: why == byQuotedName && f.g.Is(f.id, index.TestCode)}
+	f.links = append(f.links, link{f.nodeOf(r), why, chance, needs})
+	r.routers = true
+	f.links = append(f.links, link{f.nodeOf(r), byRouter, 1, nothing})
+}
+
+// addHub adds the callers of a hub that holds the symbol. Its own wrapper is none of them, as that
+// runs it only for those that call it by name.
+func (f *linkFinder) addHub(hub index.ID) {
+	isWrapper := func(edge index.Edge) bool { return edge.Kinds&index.Decorate != 0 && f.g.Is(edge.Other, index.Wraps) }
+	wrappers := slices.DeleteFunc(slices.Clone(f.g.Uses(f.id)), func(edge index.Edge) bool { return !isWrapper(edge) })
+	if len(wrappers) == 0 {
+		f.addUsers(hub, index.Read, byHub, 1, nothing)
+		return
+	}
+	for _, routers := range []bool{false, true} {
+		for _, l := range f.linksOf(f.nodeOf(relay{target: hub, kinds: index.Read, why: byHub, routers: routers})) {
+			if !slices.ContainsFunc(wrappers, func(edge index.Edge) bool { return edge.Other == l.to }) {
+				f.links = append(f.links, l)
+			}
+		}
+	}
+}
