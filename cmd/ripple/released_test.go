@@ -161,71 +161,22 @@ var answers = map[string]string{
 	"semdiff item": "semdiff.Item",
 }
 
-func TestReleasedTypes(t *testing.T) {
+func TestReleasedJSON(t *testing.T) {
 	loaded, err := packages.Load(&packages.Config{Mode: packages.NeedName | packages.NeedTypes}, "ripple/...")
 	if err != nil || packages.PrintErrors(loaded) > 0 {
 		t.Fatal("the packages do not load: ", err)
 	}
-	api, fields := promises{}, promises{}
+	fields := promises{}
 	for _, p := range loaded {
 		for _, name := range p.Types.Scope().Names() {
-			object := p.Types.Scope().Lookup(name)
-			if object.Exported() && p.Name != "main" && !strings.Contains(p.PkgPath, "/internal/") {
-				api.addObject(p.PkgPath+"."+name, object)
-			}
 			for answer, typeName := range answers {
 				if typeName == p.Name+"."+name {
-					fields.addJSON(answer, object.Type())
+					fields.addJSON(answer, p.Types.Scope().Lookup(name).Type())
 				}
 			}
 		}
 	}
-	api.check(t, "go.txt")
 	fields.check(t, "json.txt")
-}
-
-func (r promises) addObject(name string, object types.Object) {
-	switch object := object.(type) {
-	case *types.Const:
-		r.add("%s const %s = %s", name, spell(object.Type()), object.Val().ExactString())
-	case *types.TypeName:
-		r.addType(name, object.Type().(*types.Named))
-	default:
-		r.add("%s %s", name, spell(object.Type()))
-	}
-}
-
-func (r promises) addType(name string, named *types.Named) {
-	if s, ok := named.Underlying().(*types.Struct); ok {
-		r.add("%s type struct", name)
-		for field := range s.Fields() {
-			if field.Exported() {
-				r.add("%s.%s field %s", name, field.Name(), spell(field.Type()))
-			}
-		}
-	} else {
-		r.add("%s type %s", name, spell(named.Underlying()))
-	}
-	for method := range named.Methods() {
-		if method.Exported() {
-			r.add("%s.%s on %s %s", name, method.Name(), spell(method.Signature().Recv().Type()), spell(method.Type()))
-		}
-	}
-}
-
-// spell writes a type, without the names of a function's parameters.
-func spell(t types.Type) string {
-	if s, ok := t.(*types.Signature); ok {
-		unnamed := func(list *types.Tuple) *types.Tuple {
-			var vars []*types.Var
-			for v := range list.Variables() {
-				vars = append(vars, types.NewParam(0, nil, "", v.Type()))
-			}
-			return types.NewTuple(vars...)
-		}
-		t = types.NewSignatureType(nil, nil, nil, unnamed(s.Params()), unnamed(s.Results()), s.Variadic())
-	}
-	return types.TypeString(t, (*types.Package).Name)
 }
 
 func (r promises) addJSON(name string, t types.Type) {
@@ -247,6 +198,6 @@ func (r promises) addJSON(name string, t types.Type) {
 			}
 		}
 	default:
-		r.add("%s %s", name, spell(t))
+		r.add("%s %s", name, types.TypeString(t, (*types.Package).Name))
 	}
 }

@@ -18,9 +18,6 @@ type Coverage struct {
 	Languages map[string]int `json:"languages"`         // the number of files in each
 	Skipped   []string       `json:"skipped,omitempty"` // on purpose, so no gap
 
-	// Unknown sums up, for programs, the possible uses that are in code.
-	Unknown []string `json:"unknown,omitempty"`
-
 	counts string // of files, as people read them
 }
 

@@ -4,7 +4,6 @@ package report
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"ripple/engine/internal/base/prose"
@@ -49,10 +48,8 @@ func (b *builder) addPossible() error {
 		}
 		b.Possible = append(b.Possible, p)
 	}
-	all := possible.InOrder(users)
-	b.sumUpUnknown(all)
 	if b.options.Sites {
-		for _, site := range all {
+		for _, site := range possible.InOrder(users) {
 			text := b.quotePossible(site, maxLine)
 			b.PossibleSites = append(b.PossibleSites, Site{b.place(placeOf(site)), site.Why.String(), text})
 		}
@@ -66,20 +63,6 @@ func (b *builder) quotePossible(site possible.Site, size int) string {
 		return prose.Clip(key, size)
 	}
 	return b.quote(placeOf(site), size)
-}
-
-// sumUpUnknown fills in coverage.unknown.
-func (b *builder) sumUpUnknown(sites []possible.Site) {
-	var places []string
-	for _, site := range sites {
-		if site.Why < possible.InCode {
-			places = append(places, placeOf(site).String())
-		}
-	}
-	if len(places) > 0 {
-		sum := fmt.Sprintf("not counted: %s in code that was not resolved (%s)", prose.Count(len(places), "use"), prose.Some(places, 2))
-		b.Coverage.Unknown = append(slices.Clip(b.Coverage.Unknown), sum)
-	}
 }
 
 func (r *Impact) writePossible(b *strings.Builder, paint palette) {
