@@ -90,6 +90,10 @@ func checkDocument(t *testing.T, d *syntax.Document) {
 			t.Fatalf("%s: mention %+v is out of range", d.Path, m)
 		}
 	}
+	d.Contexts()
+	if moved := syntax.Reordered(d, d); len(moved) > 0 {
+		t.Fatalf("%s: %q have moved, though nothing has changed", d.Path, moved)
+	}
 	syntax.Describe(d.File, d.Text, d.Code)
 }
 

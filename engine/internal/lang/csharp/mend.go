@@ -46,8 +46,10 @@ func extensionsIn(text string) (found []extension) {
 	}
 	tokens := lexer.Code(text, spelling)
 	for i := 1; i+1 < len(tokens); i++ {
-		startsMember := strings.Contains("{};", tokens[i-1].Text(text)) || lexer.StartsLine(text, tokens, i)
-		if !startsMember || tokens[i].Text(text) != "extension" || !strings.Contains("(<", tokens[i+1].Text(text)) {
+		before, after := tokens[i-1], tokens[i+1]
+		startsMember := before.Kind == lexer.Punct && strings.ContainsAny(before.Text(text), "{};") ||
+			lexer.StartsLine(text, tokens, i)
+		if !startsMember || tokens[i].Text(text) != "extension" || !after.Is(text, '(') && !after.Is(text, '<') {
 			continue
 		}
 		if e, ok := extensionAt(text, tokens[i:]); ok {

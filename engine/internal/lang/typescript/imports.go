@@ -78,11 +78,11 @@ func (r *reader) bindStatement(statement tree.Node, from string) {
 
 // mannerOf returns how a statement imports one of its names: only as a type, or with attributes.
 func mannerOf(statement, specifier tree.Node) string {
-	manner := cmp.Or(statement.Part("type"), specifier.Part("type")).Text()
+	manner := []string{cmp.Or(statement.Part("type"), specifier.Part("type")).Text()}
 	for _, word := range words.All(statement.Part("import_attribute").Text()) {
-		manner += " " + word
+		manner = append(manner, word)
 	}
-	return manner
+	return strings.Join(manner, " ")
 }
 
 // bindLoaded binds the names that are given a module which require or import() loads.
