@@ -45,7 +45,8 @@ func (e *Engine) Captures(_ context.Context, o CapturesOptions) (Answer, error) 
 	case e.noCaptures:
 		return Answer{}, errNoCaptures
 	}
-	d, count := &document.Document{Message: o.Message}, cmp.Or(o.Count, 1)
+	d := &document.Document{Message: o.Message}
+	count := cmp.Or(o.Count, 1)
 	if !o.Anywhere {
 		if d.Root, err = e.fence.Root(o.Repo); err != nil {
 			return Answer{}, err
@@ -65,7 +66,8 @@ func (e *Engine) Captures(_ context.Context, o CapturesOptions) (Answer, error) 
 	}
 	switch {
 	case len(records) == 0:
-		if d.Note(noCapturesYet); o.Anywhere && !o.Failed {
+		d.Note(noCapturesYet)
+		if o.Anywhere && !o.Failed {
 			addShellHistory(d, count)
 		}
 	case len(d.Blocks) == 0:
@@ -123,7 +125,8 @@ func Capture(args []string) (Exit, error) {
 		Watch: func(stream io.Writer) io.Writer { return io.MultiWriter(recording, stream) },
 	})
 	if err != nil {
-		if status.Code = 126; errors.Is(err, exec.ErrNotFound) || errors.Is(err, fs.ErrNotExist) {
+		status.Code = 126
+		if errors.Is(err, exec.ErrNotFound) || errors.Is(err, fs.ErrNotExist) {
 			status.Code = 127
 		}
 		err = fmt.Errorf("cannot run %s: %w", args[0], cmp.Or(errors.Unwrap(err), err))

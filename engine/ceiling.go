@@ -32,7 +32,8 @@ func (r Request) fit(d *document.Document, format document.Format, size int) (st
 	}
 	return r.underCeiling(min(size, r.Ceiling), size, func(size int) (string, error) {
 		fitted := *d
-		fitted.Notes, fitted.LeftOut = slices.Clone(d.Notes), slices.Clone(d.LeftOut)
+		fitted.Notes = slices.Clone(d.Notes)
+		fitted.LeftOut = slices.Clone(d.LeftOut)
 		fitted.Fit(format, size)
 		return fitted.Write(format), nil
 	})

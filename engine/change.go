@@ -128,7 +128,8 @@ func (q *query) addRemoved(ctx context.Context, set *change.Set, symbol string) 
 	for _, s := range since.Symbols {
 		before, _ := s.Before.Get()
 		if s.Kind == change.Removed && (before == id || since.Before.FileOf(before) == id) {
-			if found, set.Before = true, since.Before; !slices.Contains(set.Symbols, s) {
+			found, set.Before = true, since.Before
+			if !slices.Contains(set.Symbols, s) {
 				set.Symbols = append(set.Symbols, s)
 			}
 		}

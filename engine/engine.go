@@ -114,7 +114,8 @@ func (e *Engine) open(request Request) (_ *indexer.Indexer, release func(), err 
 	return p.Indexer, func() {
 		e.mu.Lock()
 		defer e.mu.Unlock()
-		if p.users--; e.projects != nil {
+		p.users--
+		if e.projects != nil {
 			p.idle.Reset(maxIdle)
 		}
 	}, nil

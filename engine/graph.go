@@ -95,7 +95,8 @@ type FindOptions struct {
 
 // Find lists the declarations that fit a query, each with its place and signature.
 func (e *Engine) Find(ctx context.Context, options FindOptions) (Answer, error) {
-	words, most := strings.TrimSpace(options.Query), cmp.Or(options.Limit, 20)
+	words := strings.TrimSpace(options.Query)
+	most := cmp.Or(options.Limit, 20)
 	if words == "" || len(words) > limit.Name {
 		return Answer{}, usage("a query must have 1 to %d bytes: give a name, a part of one, or some words", limit.Name)
 	}

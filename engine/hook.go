@@ -23,7 +23,8 @@ func RecordShell(args []string) (Exit, error) {
 // path. With no names, it takes the user's shell and any other that has a start-up file.
 func InstallHook(program string, shells []string) (Answer, error) {
 	if len(shells) == 0 {
-		if shells = shell.InUse(); len(shells) == 0 {
+		shells = shell.InUse()
+		if len(shells) == 0 {
 			return Answer{}, errors.New("neither bash nor zsh seems to be in use: name one, or capture single commands with `ripple cap`")
 		}
 	}

@@ -99,13 +99,16 @@ func (e *Engine) lastFailure(root string) (*document.Block, []string, error) {
 		return nil, []string{"No failure: every captured command in this worktree passed when it last ran."}, nil
 	}
 	block := recordBlock(record)
-	block.Kind, block.Reason, block.Command = "failure", "the last failure", prose.Clip(block.Command, 300)
+	block.Kind = "failure"
+	block.Reason = "the last failure"
+	block.Command = prose.Clip(block.Command, 300)
 	return &block, nil, nil
 }
 
 // readLog returns a log as the failure, and whether the wait for its end was given up.
 func (e *Engine) readLog(ctx context.Context, log io.Reader, wait time.Duration) (_ *document.Block, isCut bool, _ error) {
-	reading, stop := ctx, func() {}
+	reading := ctx
+	stop := func() {}
 	if wait > 0 {
 		reading, stop = context.WithTimeout(ctx, wait)
 	}

@@ -94,7 +94,8 @@ func (e *Engine) Semdiff(ctx context.Context, o SurveyOptions) (Answer, error) {
 		d := p.NewDocument()
 		set.Unanalysed = p.Withhold(d, set.Unanalysed)
 		d.Notes = []string{base.Note + " No symbol has changed."}
-		if d.Blocks = semdiff.Blocks(q.view.Graph, e.languages, set, folder); len(d.Blocks) > 0 {
+		d.Blocks = semdiff.Blocks(q.view.Graph, e.languages, set, folder)
+		if len(d.Blocks) > 0 {
 			d.Notes[0] = base.Note
 		}
 		survey.NoteCoverage(d, set.Coverage(q.view, nil))

@@ -97,7 +97,8 @@ func describeCache(b *strings.Builder) error {
 	var total, shared int64
 	var lines strings.Builder
 	for _, part := range parts {
-		if total += part.Size; part.Root == "" {
+		total += part.Size
+		if part.Root == "" {
 			shared += part.Size
 		} else {
 			fmt.Fprintf(&lines, "  %10s  %s  %s\n", prose.Size(part.Size), part.Used.Format(time.DateOnly), prose.Printable(part.Root))

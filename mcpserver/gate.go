@@ -74,7 +74,8 @@ func sameOrigin(r *http.Request) bool {
 
 func (g gate) hasToken(r *http.Request) bool {
 	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
-	given, wanted := sha256.Sum256([]byte(strings.TrimSpace(token))), sha256.Sum256([]byte(g.token)) // so that no length shows
+	given := sha256.Sum256([]byte(strings.TrimSpace(token)))
+	wanted := sha256.Sum256([]byte(g.token)) // so that no length shows
 	return strings.EqualFold(scheme, "Bearer") && subtle.ConstantTimeCompare(given[:], wanted[:]) == 1
 }
 
@@ -100,7 +101,8 @@ func busy(w http.ResponseWriter, cause string) {
 // takeTurns bounds the calls that reach the engine, and ends them with life. The cap
 // on requests cannot, since a call outlives a client that hangs up.
 func takeTurns(life context.Context, l limits) mcp.Middleware {
-	admitted, running := make(chan struct{}, l.calls), make(chan struct{}, l.running)
+	admitted := make(chan struct{}, l.calls)
+	running := make(chan struct{}, l.running)
 	return func(next mcp.MethodHandler) mcp.MethodHandler {
 		return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
 			if method != "tools/call" && method != "resources/read" {

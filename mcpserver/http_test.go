@@ -81,7 +81,8 @@ func TestGate(t *testing.T) {
 	} {
 		g := newGate(HTTPOptions{Token: "secret", HostNames: []string{"proxy.example"}}, "", c.loopback)
 		r := post(local, "", "Authorization", c.token)
-		if r.Host = c.host; c.origin != "" {
+		r.Host = c.host
+		if c.origin != "" {
 			r.Header.Set("Origin", c.origin)
 		}
 		if got := record(g.guard(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {})), r).Code; got != c.want {
@@ -141,14 +142,16 @@ func TestWorkIsBounded(t *testing.T) {
 
 // The Go SDK's client speaks the protocol that has no sessions, and a raw one the older.
 func TestShutdownFinishesRequests(t *testing.T) {
-	started, finish := make(chan struct{}), make(chan struct{})
+	started := make(chan struct{})
+	finish := make(chan struct{})
 	held := faultyTool("held", func(ctx context.Context, _ engine.Request) error {
 		started <- struct{}{}
 		<-finish
 		return ctx.Err()
 	})
 	ctx, stop := context.WithCancel(t.Context())
-	listening, done := make(chan string), make(chan error)
+	listening := make(chan string)
+	done := make(chan error)
 	options := HTTPOptions{Addr: "0", NoAuth: true, Listening: func(url string) { listening <- url }}
 	go func() { done <- serveHTTP(ctx, nil, []tool{held}, options, defaultLimits) }()
 	url := <-listening

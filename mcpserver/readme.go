@@ -78,7 +78,8 @@ func readReadme(ctx context.Context, e *engine.Engine, uri string) (*mcp.ReadRes
 // other arguments.
 func completeRepo(e *engine.Engine) func(context.Context, *mcp.CompleteRequest) (*mcp.CompleteResult, error) {
 	return func(_ context.Context, request *mcp.CompleteRequest) (*mcp.CompleteResult, error) {
-		values, argument := []string{}, request.Params.Argument
+		values := []string{}
+		argument := request.Params.Argument
 		if root, err := e.Root(""); err == nil && argument.Name == "repo" && strings.HasPrefix(root, argument.Value) {
 			values = append(values, root)
 		}

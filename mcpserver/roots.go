@@ -88,10 +88,12 @@ func (r *roots) serveStateless(request clientRequest, serve func() (mcp.Result, 
 	)
 	if call, ok := request.(*mcp.CallToolRequest); ok && call.Params != nil {
 		ask = &mcp.CallToolResult{InputRequests: question, RequestState: key}
-		answers, state = call.Params.InputResponses, call.Params.RequestState
+		answers = call.Params.InputResponses
+		state = call.Params.RequestState
 	} else if read, ok := request.(*mcp.ReadResourceRequest); ok && read.Params != nil {
 		ask = &mcp.ReadResourceResult{InputRequests: question, RequestState: key}
-		answers, state = read.Params.InputResponses, read.Params.RequestState
+		answers = read.Params.InputResponses
+		state = read.Params.RequestState
 	} else {
 		return serve() // no other reply can ask, so the last roots stand
 	}

@@ -118,9 +118,11 @@ func survivePanics(next mcp.MethodHandler) mcp.MethodHandler {
 			// The cause stays out of the reply, since nothing has masked it.
 			const message = "internal error in ripple: please report it, with the stack in the server's log"
 			if method == "tools/call" {
-				result, err = textResult(message, true), nil
+				result = textResult(message, true)
+				err = nil
 			} else {
-				result, err = nil, &jsonrpc.Error{Code: jsonrpc.CodeInternalError, Message: message}
+				result = nil
+				err = &jsonrpc.Error{Code: jsonrpc.CodeInternalError, Message: message}
 			}
 		}()
 		return next(ctx, method, request)

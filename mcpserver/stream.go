@@ -199,7 +199,8 @@ func (s *stream) refuse(line []byte, code int64, why string) {
 	if json.Unmarshal(line, &request) == nil && bytes.IndexAny(request.ID, `"-0123456789`) == 0 {
 		response.ID = request.ID
 	}
-	response.Version, response.Error = "2.0", jsonrpc.Error{Code: code, Message: why}
+	response.Version = "2.0"
+	response.Error = jsonrpc.Error{Code: code, Message: why}
 	if text, err := json.Marshal(response); err == nil {
 		s.writing.Lock()
 		defer s.writing.Unlock()

@@ -43,7 +43,8 @@ func TestPick(t *testing.T) {
 
 func TestFigures(t *testing.T) {
 	const ms = time.Millisecond
-	ours, theirs := samples{30 * ms, 2 * ms, 10 * ms, 400 * ms}, samples{2500 * ms}
+	ours := samples{30 * ms, 2 * ms, 10 * ms, 400 * ms}
+	theirs := samples{2500 * ms}
 	for got, want := range map[string]string{
 		ours.String():       "20.0 ms (2.00–400)",
 		theirs.String():     "2.50 s",

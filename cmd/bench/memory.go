@@ -20,7 +20,8 @@ func (p *peak) watch(pid int) (stop func()) {
 	if p == nil {
 		return func() {}
 	}
-	stopping, stopped := make(chan struct{}), make(chan struct{})
+	stopping := make(chan struct{})
+	stopped := make(chan struct{})
 	go func() {
 		defer close(stopped)
 		tick := time.Tick(50 * time.Millisecond)

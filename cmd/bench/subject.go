@@ -109,7 +109,8 @@ func newSubject(ctx context.Context, name string, git *workbench, n int) (*subje
 
 // commonest returns the language with the most files, and those files.
 func commonest(all []string) (*dialect, []string) {
-	best, bestFiles := dialects[0], []string(nil)
+	best := dialects[0]
+	bestFiles := []string(nil)
 	for _, d := range dialects {
 		files := slices.DeleteFunc(slices.Clone(all), func(file string) bool { return !slices.Contains(d.extensions, path.Ext(file)) })
 		if len(files) > len(bestFiles) {
@@ -120,7 +121,8 @@ func commonest(all []string) (*dialect, []string) {
 }
 
 func (s *subject) pick(files []string, texts map[string]string, n int) {
-	mentions, declared := map[string]int{}, map[string]int{}
+	mentions := map[string]int{}
+	declared := map[string]int{}
 	functions := map[string][]function{}
 	for _, file := range files {
 		for word := range strings.FieldsFuncSeq(texts[file], isBreak) {
@@ -195,7 +197,8 @@ func (d *dialect) functions(file, text string) []function {
 		if m := d.header.FindStringSubmatchIndex(line); m != nil && len(indentation.FindString(line)) <= len(level) { // not a nested class's
 			m = slices.DeleteFunc(m, func(i int) bool { return i < 0 })
 			from, to := m[len(m)-2], m[len(m)-1]
-			found, start = append(found, function{file: file, name: line[from:to], line: number, column: from + 1}), offset
+			found = append(found, function{file: file, name: line[from:to], line: number, column: from + 1})
+			start = offset
 		}
 		offset += len(line)
 		if len(found) > 0 {
@@ -214,7 +217,8 @@ func (d *dialect) firstEdit(text string, functions []function) (edit, bool) {
 	used := functions[0]
 	for _, user := range functions[1:] {
 		header, body, _ := strings.Cut(user.text, "\n")
-		header, body = strings.TrimRight(header, "\r"), strings.TrimLeft(body, "\r\n")
+		header = strings.TrimRight(header, "\r")
+		body = strings.TrimLeft(body, "\r\n")
 		if !strings.HasSuffix(header, d.opener) || strings.Count(header, "(") != strings.Count(header, ")") ||
 			strings.HasSuffix(header, ": {") || strings.Contains(user.text, used.name) {
 			continue

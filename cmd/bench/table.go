@@ -15,7 +15,9 @@ func (r *result) markdown() string {
 	fmt.Fprintf(&b, "### %s (%d %s files)\n\n", r.subject.name, r.subject.files, r.subject.dialect.name)
 	b.WriteString("| Work | ripple | codegraph | Ratio | gopls references | Ratio |\n|---|--:|--:|--:|--:|--:|\n")
 	for _, row := range r.rows {
-		ours, codegraph, gopls := r.times["ripple"][row], r.times["codegraph"][row], r.times["gopls"][row]
+		ours := r.times["ripple"][row]
+		codegraph := r.times["codegraph"][row]
+		gopls := r.times["gopls"][row]
 		fmt.Fprintf(&b, "| %s | %s | %s | %s | %s | %s |\n", row.title, ours, codegraph, ratio(ours, codegraph), gopls, ratio(ours, gopls))
 	}
 	names := make([]string, len(r.subject.symbols))
@@ -28,7 +30,8 @@ func (r *result) markdown() string {
 		return b.String()
 	}
 	if lenses := r.times["ripple"][lensRow]; len(lenses) > 0 {
-		impact, first := r.times["ripple"][impactRow], r.ripple.lenses.first
+		impact := r.times["ripple"][impactRow]
+		first := r.ripple.lenses.first
 		fmt.Fprintf(&b, "- Lenses: %d in `%s` (%d lines), in %s the time of an impact over MCP. The first request, on a warm index: %s, or %s.\n",
 			r.ripple.lenses.count, r.subject.lensFile, r.ripple.lenses.lines, ratio(lenses, impact), first, ratio(first, impact))
 	}

@@ -38,7 +38,10 @@ func (r release) npmLauncher(readme file) (file, error) {
 
 // npmPackage returns what `npm pack` would make of some files.
 func (r release) npmPackage(name string, manifest object, files ...file) (file, error) {
-	manifest["name"], manifest["version"], manifest["description"], manifest["author"] = name, r.version, description, r.author
+	manifest["name"] = name
+	manifest["version"] = r.version
+	manifest["description"] = description
+	manifest["author"] = r.author
 	written, err := jsonFile("package.json", manifest)
 	if err != nil {
 		return file{}, err

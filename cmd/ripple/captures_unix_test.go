@@ -120,7 +120,8 @@ func (s *console) expect(text string) string {
 		}
 		select {
 		case more, open := <-s.output:
-			if s.unread += more; open {
+			s.unread += more
+			if open {
 				continue
 			}
 		case <-limit:
@@ -284,7 +285,8 @@ func TestLargeScanAsksOnATerminal(t *testing.T) {
 	for reply, want := range map[string]int{"n\r": 1, "y\r": 0} {
 		s := p.console(t, binary, "scan", "-o", os.DevNull)
 		s.expect("[y/N]")
-		if s.press(reply); s.wait() != want {
+		s.press(reply)
+		if s.wait() != want {
 			t.Errorf("after %q the exit code is not %d", reply, want)
 		}
 	}

@@ -14,7 +14,8 @@ import (
 var long = flag.Bool("long", false, "also run the tests whose names start with TestLong; see make test-long")
 
 func needLong(t *testing.T) {
-	if t.Helper(); !*long {
+	t.Helper()
+	if !*long {
 		t.Skip("run make test-long, with Node.js 22 or later")
 	}
 }
@@ -38,7 +39,8 @@ var scenarios = []string{
 }
 
 func TestLongConformance(t *testing.T) {
-	suite, p := officialTool(t, "conformance"), committed(t)
+	suite := officialTool(t, "conformance")
+	p := committed(t)
 	endpoint, _ := listen(t, p, "--no-auth")
 	for _, scenario := range scenarios {
 		output, err := p.command(t, suite, "server", "--url", endpoint, "--scenario", scenario).CombinedOutput()
@@ -51,7 +53,8 @@ func TestLongConformance(t *testing.T) {
 }
 
 func TestLongInspector(t *testing.T) {
-	inspector, p := officialTool(t, "mcp-inspector"), committed(t)
+	inspector := officialTool(t, "mcp-inspector")
+	p := committed(t)
 	p.output(t, "sh", "-c", "echo 'func Refund() int { return -Total(5) }' >>checkout.go")
 	endpoint, _ := listen(t, p, "--captures")
 	for transport, target := range map[string][]string{

@@ -24,7 +24,8 @@ func (c *cli) find() *cobra.Command {
   ripple find retry deadline`,
 		Args: operands(1, -1, "a name or some words"),
 		RunE: c.answer(func(ctx context.Context, e *engine.Engine, request engine.Request, args []string) (engine.Answer, error) {
-			options.Request, options.Query = request, strings.Join(args, " ")
+			options.Request = request
+			options.Query = strings.Join(args, " ")
 			return e.Find(ctx, options)
 		}),
 	}
@@ -63,7 +64,9 @@ func (c *cli) path() *cobra.Command {
   ripple path ./src/auth/user.py Session.close --depth 4`,
 		Args: operands(2, 2, "two symbols: where the chain starts, and where it ends"),
 		RunE: c.answer(func(ctx context.Context, e *engine.Engine, request engine.Request, args []string) (engine.Answer, error) {
-			options.Request, options.Start, options.End = request, args[0], args[1]
+			options.Request = request
+			options.Start = args[0]
+			options.End = args[1]
 			return e.Path(ctx, options)
 		}),
 	}
@@ -101,7 +104,8 @@ func (c *cli) routes() *cobra.Command {
 		Example: "  ripple routes\n  ripple routes /users",
 		Args:    operands(0, 1, "at most one text"),
 		RunE: c.answer(func(ctx context.Context, e *engine.Engine, request engine.Request, args []string) (engine.Answer, error) {
-			options.Request, options.Query = request, strings.Join(args, " ")
+			options.Request = request
+			options.Query = strings.Join(args, " ")
 			return e.Routes(ctx, options)
 		}),
 	}

@@ -41,7 +41,8 @@ func committed(t *testing.T) project {
 func listen(t *testing.T, p project, args ...string) (endpoint string, pid int) {
 	t.Helper()
 	cmd := exec.Command(binary, append([]string{"mcp", "--http", "0"}, args...)...)
-	cmd.Dir, cmd.Env = p.dir, append(slices.Clip(p.env), "RIPPLE_TOKEN="+testToken)
+	cmd.Dir = p.dir
+	cmd.Env = append(slices.Clip(p.env), "RIPPLE_TOKEN="+testToken)
 	pipe, err := cmd.StderrPipe()
 	if err == nil {
 		err = cmd.Start()
@@ -126,7 +127,9 @@ func TestHTTPRefusesStrangers(t *testing.T) {
 
 func TestHTTPReadsOnlyWhatIsAllowed(t *testing.T) {
 	t.Parallel()
-	p, outside, allowed := committed(t), committed(t), committed(t)
+	p := committed(t)
+	outside := committed(t)
+	allowed := committed(t)
 	p.output(t, "ln", "-s", outside.dir, "link")
 	p.output(t, "sh", "-c", `mkdir "odd (1)+é" && cd odd* && git init -q && echo Odd >README`)
 	endpoint, _ := listen(t, p, "--allow", allowed.dir)

@@ -37,7 +37,8 @@ func TestInputs(t *testing.T) {
 }
 
 func tryInput(t *testing.T, archive *txtar.Archive) {
-	before, after := map[string]string{}, map[string]string{}
+	before := map[string]string{}
+	after := map[string]string{}
 	for _, file := range archive.Files {
 		if language := serverFor[path.Ext(file.Name)]; language != "" {
 			needServer(t, language)
@@ -98,7 +99,8 @@ func checkRoutes(t *testing.T, output string, want []string) {
 		got = append(got, fmt.Sprint(r.Route, " ", r.Handler, " ", r.Clients, r.Tests))
 	}
 	slices.Sort(got)
-	if slices.Sort(want); !slices.Equal(got, want) {
+	slices.Sort(want)
+	if !slices.Equal(got, want) {
 		t.Errorf("the routes are\n%s\nwant\n%s", strings.Join(got, "\n"), strings.Join(want, "\n"))
 	}
 }

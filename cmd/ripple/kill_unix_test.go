@@ -44,7 +44,8 @@ func (c crowd) addCaller(i int) {
 
 func (c crowd) command(program string, args ...string) *exec.Cmd {
 	cmd := exec.Command(program, args...)
-	cmd.Dir, cmd.Env = c.dir, environment(c.home)
+	cmd.Dir = c.dir
+	cmd.Env = environment(c.home)
 	return cmd
 }
 
@@ -60,9 +61,11 @@ func TestKillLeavesNoWrongAnswer(t *testing.T) {
 	c := newCrowd(t, files)
 	began := time.Now()
 	c.expect(c.command(binary, "impact", "Hub", "--strict"), files)
-	whole, random := time.Since(began), rand.New(rand.NewPCG(1, 0))
+	whole := time.Since(began)
+	random := rand.New(rand.NewPCG(1, 0))
 	for i := range *kills {
-		if c.addCaller(files + i); i%2 == 0 {
+		c.addCaller(files + i)
+		if i%2 == 0 {
 			_ = os.RemoveAll(filepath.Join(c.home, "ripple"))
 		}
 		victim := c.command(binary, "index")
@@ -94,9 +97,11 @@ func TestKillDuringANearQuestionLeavesNoWrongAnswer(t *testing.T) {
 	}
 	began := time.Now()
 	c.expect(c.command(binary, "impact", "hub", "--depth", "1", "--strict"), files)
-	whole, random := time.Since(began), rand.New(rand.NewPCG(1, 0))
+	whole := time.Since(began)
+	random := rand.New(rand.NewPCG(1, 0))
 	for i := range *kills {
-		if addCaller(files + i); i%3 == 0 {
+		addCaller(files + i)
+		if i%3 == 0 {
 			_ = os.RemoveAll(filepath.Join(c.home, "ripple", "cache"))
 		}
 		victim := c.command(binary, "impact", []string{"hub", "other"}[random.IntN(2)], "--depth", "1")

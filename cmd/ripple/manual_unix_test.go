@@ -140,7 +140,8 @@ func TestTranscriptsAreTrue(t *testing.T) {
 				output, _ := p.command(t, "sh", "-c", command).CombinedOutput() // it may be shown failing
 				got := strings.NewReplacer(p.dir, "/src/shop", binary, "/usr/local/bin/ripple", strings.TrimPrefix(p.env[0], "HOME="), "/home/me").Replace(string(output))
 				pattern := strings.NewReplacer("\n…\n", "\n(?s:.*)", "…\n", ".*\n").Replace("\n" + regexp.QuoteMeta(strings.TrimSpace(want)) + "\n")
-				if found++; !regexp.MustCompile("^" + pattern + "$").MatchString("\n" + strings.TrimSpace(got) + "\n") {
+				found++
+				if !regexp.MustCompile("^" + pattern + "$").MatchString("\n" + strings.TrimSpace(got) + "\n") {
 					t.Errorf("%s: %s prints\n%s", path, command, got)
 				}
 			}

@@ -48,13 +48,15 @@ Over HTTP, every request needs the bearer token in ` + tokenVariable + ` or --to
 		Args: noArgs,
 		PreRunE: func(command *cobra.Command, _ []string) error {
 			c.options.NoCaptures = f.Addr != "" && !f.captures
-			if f.FollowRoots = c.options.Dir == "" && f.Addr == ""; f.FollowRoots {
+			f.FollowRoots = c.options.Dir == "" && f.Addr == ""
+			if f.FollowRoots {
 				c.options.Dir = firstFolder(f.workspace, os.Getenv("CLAUDE_PROJECT_DIR"))
 			}
 			return f.check(command)
 		},
 		RunE: c.withEngine(func(ctx context.Context, e *engine.Engine, _ []string) error {
-			f.Version, f.Wait = version(), time.Duration(c.timeout)
+			f.Version = version()
+			f.Wait = time.Duration(c.timeout)
 			if f.Addr != "" {
 				return f.serveHTTP(ctx, e)
 			}
@@ -111,7 +113,8 @@ func (f *serverFlags) serveHTTP(ctx context.Context, e *engine.Engine) error {
 		if data, err = io.ReadAll(bom.NewReader(bytes.NewReader(data))); err != nil { // as Windows saves it
 			return fmt.Errorf("--token-file: %w", err)
 		}
-		if token = string(data); strings.TrimSpace(token) == "" {
+		token = string(data)
+		if strings.TrimSpace(token) == "" {
 			return fmt.Errorf("--token-file: %s is empty: put a token in it, such as `openssl rand -hex 32` prints", f.tokenFile)
 		}
 	}
@@ -137,7 +140,8 @@ func toolsFlag(command *cobra.Command, into *[]string) {
 func (l *toolList) Set(text string) error {
 	known := mcpserver.ToolNames()
 	for name := range strings.SplitSeq(text, ",") {
-		if name = strings.TrimSpace(name); !slices.Contains(known, name) {
+		name = strings.TrimSpace(name)
+		if !slices.Contains(known, name) {
 			return fmt.Errorf("unknown tool or group %q: use any of %s", name, strings.Join(known, ", "))
 		}
 		*l = append(*l, name)

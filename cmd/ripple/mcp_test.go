@@ -101,7 +101,8 @@ func TestToolsPrintWhatCommandsPrint(t *testing.T) {
 		t.Errorf("the server is %q, with the instructions %q", seen.Server, seen.Instructions)
 	}
 	for i, pair := range pairs {
-		got, want := seen.Results[i], p.output(t, binary, strings.Fields(pair.command)...)
+		got := seen.Results[i]
+		want := p.output(t, binary, strings.Fields(pair.command)...)
 		if got.IsError || got.StructuredContent != nil || len(got.Content) != 1 || got.Content[0].Text != want {
 			t.Errorf("%v gave %+v\nwant only the text of ripple %s:\n%s", pair.call, got, pair.command, want)
 		}

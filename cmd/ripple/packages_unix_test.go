@@ -21,7 +21,8 @@ var checkout = project{dir: filepath.Join("..", ".."), env: os.Environ()}
 // bare returns a project whose user has an empty home, and only some programs on PATH.
 func bare(t *testing.T, files map[string]string, programs ...string) project {
 	t.Helper()
-	p, bin := newProject(t, files), t.TempDir()
+	p := newProject(t, files)
+	bin := t.TempDir()
 	p.env = []string{"HOME=" + t.TempDir(), "PATH=" + bin}
 	for _, name := range programs {
 		path, err := exec.LookPath(name)

@@ -49,7 +49,8 @@ func Shutdown() any        { return closeAll }
 		}
 		files[name] += fmt.Sprintf("\nfunc User%d() { core.Hub() }\n", i)
 	}
-	p, folder := newProject(t, files), t.TempDir()
+	p := newProject(t, files)
+	folder := t.TempDir()
 	for name, command := range map[string]string{
 		"impact": "impact Total", "path": "path Shutdown File.Close", "calls": "calls Outer", "large": "impact Hub",
 	} {

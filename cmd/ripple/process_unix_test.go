@@ -51,7 +51,8 @@ func TestTreeAndColorAreForTerminals(t *testing.T) {
 // that waits for that server to start and returns its process ID.
 func stuck(t *testing.T) (project, func() int) {
 	t.Helper()
-	p, home := newProject(t, samples["python"]), t.TempDir()
+	p := newProject(t, samples["python"])
+	home := t.TempDir()
 	record := filepath.Join(home, "pid")
 	err := writeFiles(home, map[string]string{
 		"config/settings.toml": `servers.python = "ty"`,

@@ -38,11 +38,13 @@ func (r promises) check(t *testing.T, name string) {
 		delete(r, fact)
 	}
 	for fact := range r {
-		if lines = append(lines, fact+"\n"); !*update {
+		lines = append(lines, fact+"\n")
+		if !*update {
 			t.Errorf("this is new; if it is meant to stay for good, record it with -update: %s", fact)
 		}
 	}
-	if slices.Sort(lines); *update {
+	slices.Sort(lines)
+	if *update {
 		if err := os.WriteFile(path, []byte(strings.Join(lines, "")), 0o644); err != nil {
 			t.Fatal(err)
 		}
@@ -128,7 +130,8 @@ func TestReleasedTools(t *testing.T) {
 		}
 	}
 
-	r, lists := promises{}, replies.Result
+	r := promises{}
+	lists := replies.Result
 	for _, tool := range lists.Tools {
 		r.add("tool %s requires %v", tool.Name, tool.InputSchema.Required)
 		r.addSchema("tool "+tool.Name+" arguments", tool.InputSchema)

@@ -37,7 +37,8 @@ func TestRunners(t *testing.T) {
 // linkPackages gives the project the installed JavaScript runners.
 func linkPackages(ts *testscript.TestScript, _ []string) {
 	installed, err := filepath.Abs("testdata/runners/node_modules")
-	if ts.Check(err); !exists(installed) {
+	ts.Check(err)
+	if !exists(installed) {
 		lack(ts.Value(testKey{}).(ender), "run npm ci in cmd/ripple/testdata/runners")
 	}
 	ts.Check(os.Symlink(installed, ts.MkAbs("node_modules")))
@@ -63,7 +64,9 @@ func breaking(ts *testscript.TestScript, args []string) {
 	if len(args) != 3 {
 		ts.Fatalf("usage: breaking FILE NUMBER FAILURE")
 	}
-	file, number, failure := args[0], args[1], regexp.MustCompile(args[2])
+	file := args[0]
+	number := args[1]
+	failure := regexp.MustCompile(args[2])
 	original := ts.ReadFile(file)
 	change := func(to string) {
 		ts.Check(os.WriteFile(ts.MkAbs(file), []byte(strings.Replace(original, number, to, 1)), 0o600))

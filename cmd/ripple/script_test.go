@@ -73,9 +73,11 @@ func exits(ts *testscript.TestScript, args []string) {
 	if len(args) < 2 {
 		ts.Fatalf("usage: exits CODE PROGRAM [ARG...]")
 	}
-	code, err := 0, ts.Exec(args[1], args[2:]...)
+	code := 0
+	err := ts.Exec(args[1], args[2:]...)
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
-		code, err = exit.ExitCode(), nil
+		code = exit.ExitCode()
+		err = nil
 	}
 	ts.Check(err)
 	if strconv.Itoa(code) != args[0] {
@@ -140,7 +142,8 @@ func doctor(files, settings map[string]string) error {
 	}
 	defer os.RemoveAll(home)
 	cmd := exec.Command(binary, "doctor", "--strict")
-	cmd.Dir, cmd.Env = filepath.Join(home, "project"), environment(home)
+	cmd.Dir = filepath.Join(home, "project")
+	cmd.Env = environment(home)
 	if err := errors.Join(writeFiles(cmd.Dir, files), writeFiles(filepath.Join(home, "ripple"), settings)); err != nil {
 		return err
 	}

@@ -74,7 +74,8 @@ func (c *cli) setup() *cobra.Command {
 func (c *cli) addEntries(e *engine.Engine, chosen []hosts.Host, f setupFlags) (failures error) {
 	isNamed := len(chosen) > 0
 	if !isNamed {
-		if chosen = hosts.Installed(); len(chosen) == 0 {
+		chosen = hosts.Installed()
+		if len(chosen) == 0 {
 			return fmt.Errorf("no host was found on this machine: name one of %s", strings.Join(hosts.Names(), ", "))
 		}
 	}
@@ -87,7 +88,8 @@ func (c *cli) addEntries(e *engine.Engine, chosen []hosts.Host, f setupFlags) (f
 		} else if err == nil {
 			err = addEntry(host, server, f.write, isNamed)
 		}
-		if failures = errors.Join(failures, err); err == nil {
+		failures = errors.Join(failures, err)
+		if err == nil {
 			done++
 		}
 	}

@@ -52,7 +52,8 @@ func (b *progressBar) show(p engine.Progress) {
 	}
 	line := progressLine(p, columns-1) // Some terminals wrap at the last column.
 	fmt.Fprintf(b.terminal, "\r%-*s", min(b.width, columns-1), line)
-	b.next, b.width = time.Now().Add(redraw), len(line)
+	b.next = time.Now().Add(redraw)
+	b.width = len(line)
 }
 
 func (b *progressBar) erase() {

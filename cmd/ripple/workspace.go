@@ -150,7 +150,8 @@ func (c *cli) survey(ask func(*engine.Engine, context.Context, engine.SurveyOpti
 		return nil
 	}
 	c.blocks(command, &options.Output, func(ctx context.Context, e *engine.Engine, request engine.Request, args []string) (engine.Answer, error) {
-		if options.Request = request; len(args) == 1 {
+		options.Request = request
+		if len(args) == 1 {
 			options.Path = args[0]
 		}
 		return ask(e, ctx, options)

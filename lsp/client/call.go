@@ -78,7 +78,8 @@ func (c *Client) exchange(ctx context.Context, method string, params any) (*inco
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	id, answer := c.lastID.Add(1), make(chan *incoming, 1)
+	id := c.lastID.Add(1)
+	answer := make(chan *incoming, 1)
 	c.mu.Lock()
 	c.pending[id] = answer
 	c.mu.Unlock()

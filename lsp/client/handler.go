@@ -29,7 +29,8 @@ func (c *Client) handle(method string, data json.RawMessage) any {
 	case "workspace/applyEdit":
 		return map[string]bool{"applied": false}
 	case "$/progress":
-		if c.answered.Add(1); c.options.Ready == nil && decode() {
+		c.answered.Add(1)
+		if c.options.Ready == nil && decode() {
 			c.work.report(string(params.Token), params.Value.Kind)
 		}
 	default:
@@ -77,12 +78,14 @@ func (w *work) report(token, kind string) {
 	switch {
 	case kind == "begin":
 		if len(w.running) == 0 {
-			w.running, w.idle = map[string]bool{}, make(chan struct{})
+			w.running = map[string]bool{}
+			w.idle = make(chan struct{})
 		}
 		w.running[token] = true
 		w.begun++
 	case kind == "end" && w.running[token]:
-		if delete(w.running, token); len(w.running) == 0 {
+		delete(w.running, token)
+		if len(w.running) == 0 {
 			close(w.idle)
 		}
 	}
@@ -96,7 +99,9 @@ func (c *Client) Settle(ctx context.Context) (int, error) {
 	defer c.waiting.Add(-1)
 	for {
 		c.work.mu.Lock()
-		busy, begun, idle := len(c.work.running) > 0, c.work.begun, c.work.idle
+		busy := len(c.work.running) > 0
+		begun := c.work.begun
+		idle := c.work.idle
 		c.work.mu.Unlock()
 		if !busy {
 			return begun, context.Cause(c.life)

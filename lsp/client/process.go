@@ -28,7 +28,10 @@ func startProcess(options Options) (*process, error) {
 		return nil, err
 	}
 	defer serverOut.Close()
-	cmd.Env, cmd.Dir, cmd.Stdout, cmd.Stderr = options.Env, options.Dir, serverOut, &p.stderr
+	cmd.Env = options.Env
+	cmd.Dir = options.Dir
+	cmd.Stdout = serverOut
+	cmd.Stderr = &p.stderr
 	cmd.WaitDelay = 200 * time.Millisecond // a descendant may hold standard error open
 
 	var killAll func()

@@ -16,7 +16,8 @@ import (
 // and macOS has none.
 func startConfined(cmd *exec.Cmd) (func(), error) {
 	guard := exec.Command("/bin/sh", "-c", "trap '' HUP INT TERM; read _; kill -s KILL 0")
-	guard.Env, guard.Dir = []string{}, "/"
+	guard.Env = []string{}
+	guard.Dir = "/"
 	guard.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	if _, err := guard.StdinPipe(); err != nil { // guard holds it open until Wait
 		return nil, err

@@ -53,7 +53,9 @@ func (d *desk) run(t *testing.T, program string, args ...string) string {
 	ctx, cancel := context.WithTimeout(t.Context(), 8*time.Minute)
 	defer cancel()
 	cmd := exec.CommandContext(ctx, program, args...)
-	cmd.Dir, cmd.Env, cmd.WaitDelay = d.shop, d.env, 5*time.Second
+	cmd.Dir = d.shop
+	cmd.Env = d.env
+	cmd.WaitDelay = 5 * time.Second
 	output, err := cmd.CombinedOutput()
 	if err != nil {
 		t.Fatalf("%s: %v\n%s", program, err, output)

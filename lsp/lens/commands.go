@@ -96,10 +96,12 @@ func (r *request) executeCommand(ctx context.Context) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	request, symbols := r.waiting(0), []string{symbol}
+	request := r.waiting(0)
+	symbols := []string{symbol}
 	request.Repo = file.Root
 
-	name, answer := "impact.txt", engine.Answer{}
+	name := "impact.txt"
+	answer := engine.Answer{}
 	if params.Command == showContext {
 		name = "context.txt"
 		answer, err = file.engine.Context(ctx, engine.ContextOptions{Request: request, Symbols: symbols})

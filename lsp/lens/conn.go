@@ -118,7 +118,8 @@ func (c *conn) notify(method string, params object) {
 
 // call asks the editor, and returns its result. Params may be nil.
 func (c *conn) call(ctx context.Context, method string, params object) (json.RawMessage, error) {
-	id, replies := c.lastID.Add(1), make(chan *message, 1)
+	id := c.lastID.Add(1)
+	replies := make(chan *message, 1)
 	key := strconv.FormatInt(id, 10)
 	c.pending.Store(key, replies)
 	defer c.pending.Delete(key)

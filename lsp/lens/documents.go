@@ -31,7 +31,8 @@ func (d *documents) set(uri lsp.DocumentURI, text string) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	if d.texts == nil {
-		d.texts, d.shown = engine.Buffers{}, map[string][]engine.Lens{}
+		d.texts = engine.Buffers{}
+		d.shown = map[string][]engine.Lens{}
 	}
 	if path, ok := protocol.Path(uri); ok {
 		d.texts[path] = text

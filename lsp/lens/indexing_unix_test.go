@@ -41,8 +41,10 @@ func (e *editor) progress() string {
 }
 
 func TestIndexingIsShownAndThenReplaced(t *testing.T) {
-	dir, release := repository(t, shop), stall(t)
-	e, file := start(t, able, dir), filepath.Join(dir, "total.go")
+	dir := repository(t, shop)
+	release := stall(t)
+	e := start(t, able, dir)
+	file := filepath.Join(dir, "total.go")
 	e.open(file, total)
 	if titles := e.titles(file); len(titles) != 1 || !strings.HasSuffix(titles[0], "indexing…") {
 		t.Errorf("while indexing, the lenses are %q", titles)
@@ -60,8 +62,10 @@ func TestIndexingIsShownAndThenReplaced(t *testing.T) {
 }
 
 func TestCancellation(t *testing.T) {
-	dir, release := repository(t, shop), stall(t)
-	e, file := start(t, "{}", dir), filepath.Join(dir, "total.go")
+	dir := repository(t, shop)
+	release := stall(t)
+	e := start(t, "{}", dir)
+	file := filepath.Join(dir, "total.go")
 	e.send(object{"id": "slow", "method": "textDocument/codeLens", "params": object{"textDocument": document(file), "workDoneToken": 5}})
 	e.until("$/progress")
 	e.tell("$/cancelRequest", object{"id": "slow"})

@@ -57,7 +57,8 @@ func TestNumbersAreThoseOfImpact(t *testing.T) {
 				_, err := fmt.Sscanf(part, "%d", &got[i])
 				check(t, err)
 			}
-			if compared++; got != [3]int{impact.Roles.Caller, impact.Total, impact.TestCases} {
+			compared++
+			if got != [3]int{impact.Roles.Caller, impact.Total, impact.TestCases} {
 				t.Errorf("%s: the lens says %q, and impact %+v", symbol, lens.Command.Title, impact)
 			}
 		}
@@ -95,7 +96,8 @@ func TestOtherLanguages(t *testing.T) {
 	} {
 		t.Run(language, func(t *testing.T) {
 			dir := repository(t, map[string]string{test.name: test.text})
-			e, file := start(t, "{}", dir), filepath.Join(dir, test.name)
+			e := start(t, "{}", dir)
+			file := filepath.Join(dir, test.name)
 			reply := e.request("ripple/places", document(file))
 			if said := fmt.Sprint(string(reply.Result), reply.Error); strings.Contains(said, "no language server") && os.Getenv("CI") != "true" {
 				t.Skipf("a language server is missing: %s", said)
@@ -136,7 +138,8 @@ func TestLensesFollowTheBuffer(t *testing.T) {
 func TestColumnsAreUTF16(t *testing.T) {
 	const text = "package shop; /*😀é*/ func 𝒜() {}\r\nfunc B() { _ = \"😀\"; 𝒜() }\r\n"
 	dir := repository(t, map[string]string{"a.go": "\uFEFF" + text})
-	e, file := start(t, "{}", dir), filepath.Join(dir, "a.go")
+	e := start(t, "{}", dir)
+	file := filepath.Join(dir, "a.go")
 	e.open(file, text)
 	e.expect(file, "0:27-29 1 caller · 1 impacted · 0 tests", "1:5-6 0 callers · 1 impacted · 0 tests")
 	e.open(file, "\uFEFF"+text)
@@ -151,7 +154,8 @@ func TestColumnsAreUTF16(t *testing.T) {
 
 func TestLensesRefresh(t *testing.T) {
 	dir := repository(t, shop)
-	e, file := start(t, able, dir), filepath.Join(dir, "total.go")
+	e := start(t, able, dir)
+	file := filepath.Join(dir, "total.go")
 	e.open(file, total)
 	if want := "2:5-10 " + totalLens; !slices.Equal(e.titles(file), []string{want}) {
 		e.refreshTo(file, want)
@@ -219,7 +223,8 @@ func TestPlacesKeepTheEditorsPaths(t *testing.T) {
 
 func TestHoverAndActions(t *testing.T) {
 	dir := repository(t, shop)
-	e, file := start(t, able, dir), filepath.Join(dir, "total.go")
+	e := start(t, able, dir)
+	file := filepath.Join(dir, "total.go")
 	e.ask("ripple/places", document(file), new(any)) // it waits for the index
 
 	var hover *struct{ Contents struct{ Value string } }
@@ -228,7 +233,8 @@ func TestHoverAndActions(t *testing.T) {
 	if hover == nil || hover.Contents.Value != want {
 		t.Errorf("the hover is %+v", hover)
 	}
-	if e.ask("textDocument/hover", object{"textDocument": document(file), "position": lsp.Position{Line: 2}}, &hover); hover != nil {
+	e.ask("textDocument/hover", object{"textDocument": document(file), "position": lsp.Position{Line: 2}}, &hover)
+	if hover != nil {
 		t.Errorf("a keyword has the hover %+v", hover)
 	}
 

@@ -29,7 +29,9 @@ func (m *progressReporter) report(p engine.Progress) {
 	}
 	value := object{"kind": "report", "message": p.Message}
 	if !m.begun {
-		m.begun, value["kind"], value["title"] = true, "begin", "ripple"
+		m.begun = true
+		value["kind"] = "begin"
+		value["title"] = "ripple"
 	}
 	if p.Total > 0 { // the total may grow, but the percentage may not fall
 		m.percentage = max(m.percentage, min(100*p.Done/p.Total, 100))

@@ -147,7 +147,8 @@ func (s *server) start(m *message) {
 	s.work.Go(func() {
 		defer cancel()
 		result, err := r.answer(ctx, requests[m.Method])
-		if s.cancels.Delete(string(m.ID)); err != nil && ctx.Err() != nil {
+		s.cancels.Delete(string(m.ID))
+		if err != nil && ctx.Err() != nil {
 			err = refusal(codeCancelled, "the request was cancelled")
 		}
 		s.reply(m.ID, result, err)

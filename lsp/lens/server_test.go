@@ -58,7 +58,8 @@ func TestUncleanEndsAreErrors(t *testing.T) {
 	} {
 		in, w := io.Pipe()
 		go func() {
-			if _, _ = io.WriteString(w, input); !strings.Contains(input, "exit") {
+			_, _ = io.WriteString(w, input)
+			if !strings.Contains(input, "exit") {
 				w.Close()
 			}
 		}()

@@ -71,9 +71,11 @@ func (s *server) look() (changed bool) {
 			if err != nil {
 				return false // the server is shutting down
 			}
-			stale, isIndexing = s.documents.show(path, file.List) || stale, isIndexing || file.Indexing
+			stale = s.documents.show(path, file.List) || stale
+			isIndexing = isIndexing || file.Indexing
 		}
-		if changed = changed || stale; stale {
+		changed = changed || stale
+		if stale {
 			s.work.Go(func() { _, _ = s.call(s.life, "workspace/codeLens/refresh", nil) }) // a refusal leaves nothing to do
 		}
 	}

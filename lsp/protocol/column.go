@@ -15,7 +15,8 @@ func Character(line string, offset int) int {
 // Offset is the inverse of [Character].
 func Offset(line string, character int) int {
 	for offset, r := range line {
-		if character -= utf16.RuneLen(r); character < 0 {
+		character -= utf16.RuneLen(r)
+		if character < 0 {
 			return offset
 		}
 	}

@@ -12,7 +12,8 @@ import (
 
 func TestColumnsRoundTrip(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		before, after := rapid.String().Draw(t, "before"), rapid.String().Draw(t, "after")
+		before := rapid.String().Draw(t, "before")
+		after := rapid.String().Draw(t, "after")
 		want := len(utf16.Encode([]rune(before)))
 		if got := Character(before+after, len(before)); got != want {
 			t.Fatalf("Character = %d, want %d", got, want)

@@ -28,7 +28,8 @@ func Path(uri lsp.DocumentURI) (string, bool) {
 	if err != nil || parsed.Scheme != "file" || parsed.Path == "" {
 		return "", false
 	}
-	path, local := parsed.Path, parsed.Host == "" || parsed.Host == "localhost"
+	path := parsed.Path
+	local := parsed.Host == "" || parsed.Host == "localhost"
 	switch {
 	case runtime.GOOS != "windows":
 		if !local {

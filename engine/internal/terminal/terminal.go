@@ -126,7 +126,8 @@ func sameFile(a, b *os.File) bool {
 // relay copies output until it ends. A process left in the background may hold it open,
 // so once the program has ended, only so much time is spent waiting for more.
 func relay(to io.Writer, from *os.File, ended <-chan struct{}) {
-	chunks, stop := make(chan []byte), make(chan struct{})
+	chunks := make(chan []byte)
+	stop := make(chan struct{})
 	defer close(stop)
 	go read(from, chunks, stop)
 
@@ -140,7 +141,8 @@ func relay(to io.Writer, from *os.File, ended <-chan struct{}) {
 		select {
 		case chunk, open := <-chunks:
 			if ended == nil {
-				patience, allowance = patience-time.Since(began), allowance-len(chunk)
+				patience -= time.Since(began)
+				allowance -= len(chunk)
 			}
 			if !open {
 				return

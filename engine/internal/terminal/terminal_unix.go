@@ -39,7 +39,8 @@ func (p *process) openTerminal(stream *os.File) (ours, theirs *os.File) {
 		return nil, nil
 	}
 	_ = pty.InheritSize(stream, ours) // some terminals have none
-	c, inner := &console{user: stream, pty: ours}, *modes
+	c := &console{user: stream, pty: ours}
+	inner := *modes
 	// Other programs of a pipeline may want the keyboard, and a background job may not touch it.
 	if stream == p.Stdout && sameFile(stream, os.Stdin) && !inBackground(stream) {
 		c.modes, p.cmd.Stdin = modes, theirs

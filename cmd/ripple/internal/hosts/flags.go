@@ -49,11 +49,13 @@ func (s Server) over(old []string) []string {
 		subject := given[0].subject()
 		isSame := func(f flag) bool { return f.subject() == subject }
 		at := slices.IndexFunc(flags, isSame)
-		if flags = slices.DeleteFunc(flags, isSame); at < 0 {
+		flags = slices.DeleteFunc(flags, isSame)
+		if at < 0 {
 			at = len(flags)
 		}
 		for ; len(given) > 0 && isSame(given[0]); at++ {
-			flags, given = slices.Insert(flags, at, given[0]), given[1:]
+			flags = slices.Insert(flags, at, given[0])
+			given = given[1:]
 		}
 	}
 	args := []string{"mcp"}

@@ -139,7 +139,8 @@ func TestWriteKeepsLinkAndMode(t *testing.T) {
 		t.Skip("links need a privilege")
 	}
 	dir := t.TempDir()
-	link, target := filepath.Join(dir, "link"), filepath.Join(dir, "target")
+	link := filepath.Join(dir, "link")
+	target := filepath.Join(dir, "target")
 	for _, err := range []error{os.WriteFile(target, []byte("{}"), 0o600), os.Chmod(target, 0o640), os.Symlink(target, link)} {
 		if err != nil {
 			t.Fatal(err)
@@ -157,7 +158,8 @@ func TestAnyPathIsReadBack(t *testing.T) {
 		for name, decode := range map[string]func([]byte, any) error{"claude-desktop": json.Unmarshal, "codex": toml.Unmarshal} {
 			var text []byte
 			for range 2 { // a new entry, then over the old one
-				folder, repo := rapid.String().Draw(t, "folder"), rapid.String().Draw(t, "repo")
+				folder := rapid.String().Draw(t, "folder")
+				repo := rapid.String().Draw(t, "repo")
 				s := Server{Command: folder + "/ripple", Args: []string{"mcp", "--repo", "/" + repo}}
 				var file map[string]map[string]Server
 				var err error

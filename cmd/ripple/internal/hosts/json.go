@@ -42,7 +42,8 @@ func setJSON(text []byte, path []string, value string) ([]byte, error) {
 		if !ok {
 			return nil, fmt.Errorf("%s is not an object", place)
 		}
-		found, last := members(object, key), depth == len(path)-1
+		found := members(object, key)
+		last := depth == len(path)-1
 		switch {
 		case last && len(members(object, remoteKeys...)) > 0:
 			return nil, errRemote
@@ -53,7 +54,8 @@ func setJSON(text []byte, path []string, value string) ([]byte, error) {
 		case len(found) == 0:
 			return setJSON(addMember(text, at, depth, key, "{}"), path, value)
 		}
-		at, place = found[0], fmt.Sprintf("its %q", key)
+		at = found[0]
+		place = fmt.Sprintf("its %q", key)
 	}
 	return replaceValue(text, at, place, value)
 }
@@ -82,7 +84,8 @@ var jsonStringOrComment = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|(//[^\r\n]*|/\*(
 // comment. The comments inside it stay, each on a line.
 func removeMember(text []byte, object *hujson.Object, value *hujson.Value) []byte {
 	i := slices.IndexFunc(object.Members, func(m hujson.ObjectMember) bool { return m.Value.StartOffset == value.StartOffset })
-	start, end := object.Members[i].Name.StartOffset, value.EndOffset
+	start := object.Members[i].Name.StartOffset
+	end := value.EndOffset
 	hasComma := i < len(object.Members)-1 || value.AfterExtra != nil
 	if hasComma {
 		end += len(value.AfterExtra) + len(",")
@@ -95,7 +98,8 @@ func removeMember(text []byte, object *hujson.Object, value *hujson.Value) []byt
 	case !endsLine && comments != "":
 		comments += lineBreak
 	}
-	if text = splice(text, start, end, strings.ReplaceAll(comments, "\r\n", "\n")); i > 0 && !hasComma {
+	text = splice(text, start, end, strings.ReplaceAll(comments, "\r\n", "\n"))
+	if i > 0 && !hasComma {
 		previous := object.Members[i-1].Value
 		comma := previous.EndOffset + len(previous.AfterExtra)
 		text = splice(text, comma, comma+1, "")
@@ -127,7 +131,8 @@ func members(object *hujson.Object, keys ...string) (values []*hujson.Value) {
 
 // addMember puts a member last in an object, after any comment there.
 func addMember(text []byte, object *hujson.Value, depth int, key, value string) []byte {
-	unit, brace := indentOf(text), object.EndOffset-1
+	unit := indentOf(text)
+	brace := object.EndOffset - 1
 	end := len(bytes.TrimRight(text[:brace], " \t\r\n"))
 	member := "\n" + strings.Repeat(unit, depth+1) + literal(key) + ": " + value
 	if !bytes.Contains(text[end:brace], []byte("\n")) {

@@ -68,7 +68,8 @@ func (e Entry) command(project string) (*exec.Cmd, error) {
 		words[i] = strings.ReplaceAll(words[i], WorkspaceVariable, project)
 	}
 	cmd := exec.Command(words[0], words[1:]...)
-	if cmd.Dir = expand("$HOME"); e.host.Launch == InProject {
+	cmd.Dir = expand("$HOME")
+	if e.host.Launch == InProject {
 		cmd.Dir = project
 	}
 	withheld := append(e.Withheld(), "CLAUDE_PROJECT_DIR")

@@ -75,15 +75,18 @@ func removeTOML(text []byte, list string) ([]byte, error) {
 		if inside {
 			_, rest, _ := bytes.Cut(text[end:], []byte("\n"))
 			removed := text[done : len(text)-len(rest)]
-			kept, done = append(kept, strings.Join(commentsIn(removed, tomlStringOrComment), "")...), done+len(removed)
+			kept = append(kept, strings.Join(commentsIn(removed, tomlStringOrComment), "")...)
+			done += len(removed)
 		}
 	}
 	kept = append(kept, text[done:]...)
 	err := errors.Join(toml.Unmarshal(text, &want), toml.Unmarshal(kept, &got))
-	if delete(subtable(want, list), entryName); got == nil {
+	delete(subtable(want, list), entryName)
+	if got == nil {
 		got = map[string]any{}
 	}
-	if subtable(got, list); err != nil || !reflect.DeepEqual(got, want) {
+	subtable(got, list)
+	if err != nil || !reflect.DeepEqual(got, want) {
 		return nil, fmt.Errorf("its servers are not written as [%s.NAME] tables", list)
 	}
 	return kept, nil
@@ -108,7 +111,8 @@ func setTOML(text []byte, table []string, s setting, old string) ([]byte, error)
 		node := parser.Expression()
 		key, keyEnd := keyOf(node)
 		if node.Kind != unstable.KeyValue {
-			if inside = slices.Equal(key, table); inside {
+			inside = slices.Equal(key, table)
+			if inside {
 				header = keyEnd
 			}
 		} else if inside && slices.Equal(key, []string{s.key}) {
@@ -135,7 +139,8 @@ func setTOML(text []byte, table []string, s setting, old string) ([]byte, error)
 func keyOf(node *unstable.Node) (key []string, end int) {
 	for parts := node.Key(); parts.Next(); {
 		part := parts.Node()
-		key, end = append(key, string(part.Data)), int(part.Raw.Offset+part.Raw.Length)
+		key = append(key, string(part.Data))
+		end = int(part.Raw.Offset + part.Raw.Length)
 	}
 	return key, end
 }

@@ -25,7 +25,10 @@ type Coverage struct {
 func Of(v *indexed.View) Coverage { return indexed.Derive(v, takeStock).whole }
 
 // Add notes a gap.
-func (c *Coverage) Add(gap string) { c.Gaps, c.Complete = append(slices.Clip(c.Gaps), gap), false }
+func (c *Coverage) Add(gap string) {
+	c.Gaps = append(slices.Clip(c.Gaps), gap)
+	c.Complete = false
+}
 
 // Skip notes something that is passed over on purpose.
 func (c *Coverage) Skip(what string) { c.Skipped = append(slices.Clip(c.Skipped), what) }

@@ -51,11 +51,13 @@ type scope struct {
 func (s *scope) add(ref index.Ref) {
 	s.files[ref.Path] = true
 	languages := s.view.Snapshot.Languages
-	l, name := languages.OfSource(ref.Path), ref.Name
+	l := languages.OfSource(ref.Path)
+	name := ref.Name
 	switch {
 	case ref.Path == index.Modules:
 		language, module, _ := strings.Cut(name, ":")
-		l, name = languages.Named(language), path.Base(module)
+		l = languages.Named(language)
+		name = path.Base(module)
 	case strings.HasPrefix(ref.Path, "/"):
 		return
 	case name == "" || name == "default": // it is imported by its file's name
@@ -96,7 +98,8 @@ func (s *scope) hasLoose(file string, names words.Set) bool {
 	entry, _ := s.view.Snapshot.Entry(file)
 	id, hasFacts := g.Lookup(index.Ref{Path: file})
 	filter := entry.Words
-	if hasFacts = hasFacts && !s.view.Lacks(g.Info(id)); hasFacts {
+	hasFacts = hasFacts && !s.view.Lacks(g.Info(id))
+	if hasFacts {
 		filter = words.Filter(g.Info(id).Loose)
 	}
 	if filter != "" && len(names) < many && !filter.MayHoldAny(names) {

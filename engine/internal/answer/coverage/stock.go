@@ -137,7 +137,8 @@ func countFiles(languages *lang.Set, files []string, adjective string) (phrases 
 
 // with returns the coverage that has a gap for each kind of some troubles, the commonest first.
 func (s *stock) with(troubles []trouble) Coverage {
-	files, details := map[kind][]string{}, map[kind][]string{}
+	files := map[kind][]string{}
+	details := map[kind][]string{}
 	for _, t := range troubles {
 		if n := len(files[t.kind]); n == 0 || files[t.kind][n-1] != t.path {
 			files[t.kind] = append(files[t.kind], t.path)

@@ -67,7 +67,8 @@ func (d *Document) Skip(name string, reason any) {
 // Write returns the document in a format.
 func (d Document) Write(format Format) string {
 	if format == JSON {
-		d.Notes, d.Blocks = append([]string{}, d.Notes...), append([]Block{}, d.Blocks...)
+		d.Notes = append([]string{}, d.Notes...)
+		d.Blocks = append([]Block{}, d.Blocks...)
 		text, _ := prose.JSON(d) // it holds nothing that JSON cannot
 		return text
 	}
@@ -179,7 +180,8 @@ func (k Block) writeMarkdown(b *strings.Builder) {
 		b.WriteString(separator + name + " " + prose.CodeSpan(value))
 		separator = ", "
 	}
-	fence, info := prose.Backticks(k.Text, 3), strings.TrimPrefix(path.Ext(k.Path), ".")
+	fence := prose.Backticks(k.Text, 3)
+	info := strings.TrimPrefix(path.Ext(k.Path), ".")
 	if k.Kind == "diff" {
 		info = "diff"
 	} else if strings.Trim(info, "abcdefghijklmnopqrstuvwxyz0123456789") != "" {

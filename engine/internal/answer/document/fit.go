@@ -19,11 +19,14 @@ func (d *Document) Fit(format Format, size int) {
 	}
 	blocks, dropped := d.Blocks, d.LeftOut
 	d.Note("This answer is limited to %s. Ask for less at a time to see the rest.", prose.Size(int64(size)))
-	d.Blocks, d.LeftOut, d.Skipped = nil, nil, Some(d.Skipped, size/16)
+	d.Blocks = nil
+	d.LeftOut = nil
+	d.Skipped = Some(d.Skipped, size/16)
 	room := size - len(d.Write(format)) - size/8 - 200
 	for _, block := range blocks {
 		if cost := len(block.Write(format)); cost <= room {
-			d.Blocks, room = append(d.Blocks, block), room-cost
+			d.Blocks = append(d.Blocks, block)
+			room -= cost
 		} else {
 			dropped = append(dropped, cmp.Or(block.Path, block.Command, block.Kind))
 		}
@@ -64,7 +67,8 @@ func length(items []string) (n int) {
 // Some returns the items that fit into size bytes, and a last one that counts the rest.
 func Some(items []string, size int) []string {
 	for i := range items {
-		if size -= length(items[i : i+1]); size < 0 {
+		size -= length(items[i : i+1])
+		if size < 0 {
 			return append(items[:i:i], fmt.Sprintf("and %d more", len(items)-i))
 		}
 	}

@@ -109,7 +109,8 @@ func (e Excerpt) remarks(symbol *index.Symbol, comments Comments) []remark {
 	var found []remark
 	text := e.Code.Plain
 	for _, span := range e.Spans {
-		start, limit := text.LineStart(span.First), text.LineStart(span.Last+1)
+		start := text.LineStart(span.First)
+		limit := text.LineStart(span.Last + 1)
 		from := sort.Search(len(comments.Spans), func(i int) bool { return comments.Spans[i].Start >= start })
 		for _, c := range comments.Spans[from:] {
 			if c.End > limit {

@@ -10,7 +10,8 @@ import (
 // Diff compares two forms of a symbol. It returns the hunks, with a line of context
 // each, and the lines of the new form at which they are.
 func Diff(old, now Excerpt) (diff string, changed []int) {
-	before, after := old.String(), now.String()
+	before := old.String()
+	after := now.String()
 	unified, err := udiff.ToUnifiedDiff("", "", before, udiff.Lines(before, after), 1)
 	if err != nil { // only for edits that overlap, which Lines does not make
 		return "", nil
@@ -40,10 +41,13 @@ func Diff(old, now Excerpt) (diff string, changed []int) {
 			switch line.Kind {
 			case udiff.Delete:
 				b.WriteString("-" + line.Content)
-				changed, shift = append(changed, number(position)), shift-1
+				changed = append(changed, number(position))
+				shift--
 			case udiff.Insert:
 				b.WriteString("+" + line.Content)
-				changed, shift, position = append(changed, number(position)), shift+1, position+1
+				changed = append(changed, number(position))
+				shift++
+				position++
 			default:
 				b.WriteString(" " + line.Content)
 				position++

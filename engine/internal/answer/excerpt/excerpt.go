@@ -168,7 +168,8 @@ func (e Excerpt) byDistance(focus []int) []int {
 // The first of them is kept if anything is, though it may be clipped.
 func (e Excerpt) Cut(focus []int, budget int) Excerpt {
 	const gapCost = 9 // of the line that stands for what is left out
-	kept, edits := map[int]bool{}, map[int]string{}
+	kept := map[int]bool{}
+	edits := map[int]string{}
 	maps.Copy(edits, e.edits)
 	var spans []Span
 	for _, line := range e.byDistance(focus) {
@@ -192,7 +193,8 @@ func (e Excerpt) Cut(focus []int, budget int) Excerpt {
 			edits[line] = clip(text, budget)
 		}
 		budget -= cost
-		kept[line], spans = true, append(spans, Span{line, line})
+		kept[line] = true
+		spans = append(spans, Span{line, line})
 	}
 	cut := Excerpt{Code: e.Code, edits: edits}
 	for _, span := range slices.SortedFunc(slices.Values(spans), func(a, b Span) int { return a.First - b.First }) {

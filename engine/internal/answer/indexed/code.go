@@ -30,7 +30,8 @@ func Mask(snapshot *workspace.Snapshot, path string, text *source.Text) *Code {
 	isTrackedSource := func() bool { return snapshot.Languages.IsSource(path) && snapshot.Tracked(path) }
 	code := &Code{Text: text, Plain: text}
 	if masked, lines := redact.MaskFile(path, text.Content, isTrackedSource); len(lines) > 0 {
-		code.Text, code.Masked = source.New(masked), lines
+		code.Text = source.New(masked)
+		code.Masked = lines
 	}
 	return code
 }
@@ -63,8 +64,10 @@ func (v *View) Code(path string) (*Code, error) {
 	if hash, _ := v.Snapshot.Hash(path); err != nil || text.Hash != hash {
 		return nil, fmt.Errorf("%s %w", path, ErrMoved)
 	}
-	if c.size += len(text.Content); c.files == nil || c.size > maxSize {
-		c.files, c.size = map[string]*Code{}, len(text.Content)
+	c.size += len(text.Content)
+	if c.files == nil || c.size > maxSize {
+		c.files = map[string]*Code{}
+		c.size = len(text.Content)
 	}
 	c.files[path] = Mask(v.Snapshot, path, text)
 	return c.files[path], nil

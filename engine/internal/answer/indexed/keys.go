@@ -29,7 +29,8 @@ func (v *View) KeyOnly(file string, line, col int) (string, bool) {
 	}
 	text := code.Plain.Line(line)
 	at := min(max(col-1, 0), len(text))
-	before, name := text[:at], wordAt(text[at:])
+	before := text[:at]
+	name := wordAt(text[at:])
 	after := text[at+len(name):]
 	maySetSecret := redact.NamesSecret(name) && strings.ContainsAny(text, "\"'`")
 	if v.isCode(file) && !maySetSecret {

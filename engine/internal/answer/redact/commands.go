@@ -52,7 +52,8 @@ func reveals(words []string) bool {
 	if len(words) == 0 {
 		return false
 	}
-	program, args := strings.TrimSuffix(path.Base(strings.ReplaceAll(words[0], `\`, "/")), ".exe"), words[1:]
+	program := strings.TrimSuffix(path.Base(strings.ReplaceAll(words[0], `\`, "/")), ".exe")
+	args := words[1:]
 	switch {
 	case slices.Contains(dumpers, program) && len(args) == 0,
 		program == "env" && len(withoutPreamble(args)) == 0:

@@ -32,7 +32,8 @@ func places(text string, sign byte) iter.Seq[int] {
 	return func(yield func(int) bool) {
 		for at := 0; ; at++ {
 			i := strings.IndexByte(text[at:], sign)
-			if at += i; i < 0 || !yield(at) {
+			at += i
+			if i < 0 || !yield(at) {
 				return
 			}
 		}
@@ -55,7 +56,8 @@ func findInURLs(text string, wanted func(scheme string) bool) []secret {
 		if isEscaped := separator != "//"; separator == "" || !isEscaped && !wanted(scheme) {
 			continue
 		}
-		at, url := colon+1+len(separator), cutAtEnd(rest[len(separator):])
+		at := colon + 1 + len(separator)
+		url := cutAtEnd(rest[len(separator):])
 		if start, end, ok := passwordOf(url); ok {
 			found = append(found, secret{at + start, at + end, "password"})
 		}
@@ -181,7 +183,8 @@ func findProperties(text string) []secret {
 	const nearby = 300
 	var found []secret
 	for at := range places(text, '=') {
-		before, after := text[max(at-nearby, 0):at], text[at:min(at+reach, len(text))]
+		before := text[max(at-nearby, 0):at]
+		after := text[at:min(at+reach, len(text))]
 		if !endsInPasswordKey(strings.TrimSuffix(before, " ")) {
 			continue
 		}

@@ -23,7 +23,8 @@ func FuzzMask(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string, at uint16) {
 		Reveals(text)
 		credential.Is(text)
-		cut, token := min(int(at), len(text)), tokens["github-token"]
+		cut := min(int(at), len(text))
+		token := tokens["github-token"]
 		for _, mask := range []func(string) (string, []int){Mask, MaskURLs, MaskOutput} {
 			checkLines(t, text, mask)
 			if masked, _ := mask(text[:cut] + " " + token + " " + text[cut:]); strings.Contains(masked, " "+token+" ") {
@@ -40,7 +41,8 @@ func FuzzMask(f *testing.F) {
 func checkLines(t *testing.T, text string, mask func(string) (string, []int)) {
 	t.Helper()
 	masked, lines := mask(text)
-	before, after := strings.Split(text, "\n"), strings.Split(masked, "\n")
+	before := strings.Split(text, "\n")
+	after := strings.Split(masked, "\n")
 	if len(before) != len(after) {
 		t.Fatalf("%q becomes %q, with another number of lines", text, masked)
 	}

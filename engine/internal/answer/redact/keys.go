@@ -47,7 +47,8 @@ func keyBody(text string, at int) []secret {
 			return body
 		}
 		at = end
-		size, inKey := end-start, len(body) > 0
+		size := end - start
+		inKey := len(body) > 0
 		switch {
 		case size >= keyLine,
 			adjacent && (inKey || size >= keyScrap) && fillsLine(text, start, end),

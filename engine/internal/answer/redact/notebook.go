@@ -31,7 +31,8 @@ func findInNotebook(text string) []secret {
 		case !isString:
 		case strings.HasPrefix(strings.TrimLeft(text[end:], " \t\r\n"), ":"):
 			const inCell = 3
-			if key = value; depth == inCell {
+			key = value
+			if depth == inCell {
 				field, isScript = value, false
 			}
 			continue

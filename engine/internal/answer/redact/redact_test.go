@@ -92,7 +92,8 @@ func TestNoShapeEscapesTheWindow(t *testing.T) {
 func armour(edge, label string) string { return "-----" + edge + " " + label + "-----" }
 
 func TestPrivateKeys(t *testing.T) {
-	begin, end := armour("BEGIN", "RSA PRIVATE KEY"), armour("END", "RSA PRIVATE KEY")
+	begin := armour("BEGIN", "RSA PRIVATE KEY")
+	end := armour("END", "RSA PRIVATE KEY")
 	secrets := strings.NewReplacer("<", begin, ">", end,
 		"@", noise(mixed+"+/", 64), "~", noise(mixed, 6)+"==", "^", noise(mixed, 20), "!", noise(mixed, 40)+`\/`+noise(mixed, 23))
 	const m = "[masked:private-key]"

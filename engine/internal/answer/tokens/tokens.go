@@ -38,7 +38,8 @@ func Count(text string) int {
 	total, start := 0, 0
 	for i := 1; i < len(text); i++ {
 		if cutsAt(text, i) {
-			total, start = total+countPiece(text[start:i]), i
+			total += countPiece(text[start:i])
+			start = i
 		}
 	}
 	return total + countPiece(text[start:])

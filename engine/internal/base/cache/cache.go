@@ -93,7 +93,8 @@ func measure(path string) Part {
 		}
 		if info, err := entry.Info(); err == nil {
 			isCounted := slices.ContainsFunc(files, func(other fs.FileInfo) bool { return os.SameFile(info, other) })
-			if files = append(files, info); !isCounted { // a kept file has two names
+			files = append(files, info)
+			if !isCounted { // a kept file has two names
 				part.Size += info.Size()
 			}
 			if info.ModTime().After(part.Used) {
@@ -137,7 +138,8 @@ func Clean() (int64, error) {
 	parts, err := Parts()
 	var freed int64
 	for _, part := range parts {
-		freed, err = freed+part.Size, errors.Join(err, os.RemoveAll(part.Path))
+		freed += part.Size
+		err = errors.Join(err, os.RemoveAll(part.Path))
 	}
 	return freed, err
 }

@@ -37,7 +37,8 @@ func Keep(file string, content uint64) {
 	slices.SortFunc(kept, func(a, b os.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
 	var size int64
 	for i, info := range kept {
-		if size += info.Size(); i >= maxKept || size > maxKeptSize {
+		size += info.Size()
+		if i >= maxKept || size > maxKeptSize {
 			_ = os.Remove(filepath.Join(dir, info.Name()))
 		}
 	}

@@ -71,7 +71,8 @@ func Around(line string, col, n int) string {
 
 // Size returns a number of bytes in the unit that suits it.
 func Size(n int64) string {
-	size, units := float64(n)/1024, "KMGT"
+	size := float64(n) / 1024
+	units := "KMGT"
 	for ; size >= 1024 && len(units) > 1; units = units[1:] {
 		size /= 1024
 	}
@@ -92,7 +93,8 @@ func Command(words ...string) string {
 	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,:/@%"
 	quoted := make([]string, len(words))
 	for i, word := range words {
-		if quoted[i] = word; word == "" || strings.Trim(word, plain) != "" {
+		quoted[i] = word
+		if word == "" || strings.Trim(word, plain) != "" {
 			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 		}
 	}
@@ -104,7 +106,8 @@ func Command(words ...string) string {
 func Backticks(text string, least int) string {
 	run := 0
 	for i := range len(text) {
-		if run++; text[i] != '`' {
+		run++
+		if text[i] != '`' {
 			run = 0
 		}
 		least = max(least, run+1)

@@ -79,7 +79,8 @@ func TestCodingComments(t *testing.T) {
 }
 
 func TestBadBytesAreReplacedAndToldApart(t *testing.T) {
-	one, other := decode(t, "größe caf\xe9\n", ""), decode(t, "größe caf\xe8\n", "")
+	one := decode(t, "größe caf\xe9\n", "")
+	other := decode(t, "größe caf\xe8\n", "")
 	if one.Content != "größe caf\uFFFD\n" || !one.Lossy {
 		t.Errorf("got %q, lossy %v", one.Content, one.Lossy)
 	}

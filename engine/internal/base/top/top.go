@@ -21,8 +21,10 @@ func (l *List[T]) Add(item T) {
 	if l.n == 0 || l.cut && l.order(item, l.items[l.n-1]) > 0 {
 		return
 	}
-	if l.items = append(l.items, item); len(l.items) == 2*l.n {
-		l.items, l.cut = l.Sorted(), true
+	l.items = append(l.items, item)
+	if len(l.items) == 2*l.n {
+		l.items = l.Sorted()
+		l.cut = true
 	}
 }
 

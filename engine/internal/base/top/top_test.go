@@ -10,7 +10,8 @@ import (
 func TestListIsTheStartOfASort(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 0))
 	for range 500 {
-		n, items := random.IntN(12), make([]int, random.IntN(80))
+		n := random.IntN(12)
+		items := make([]int, random.IntN(80))
 		list := New(n, cmp.Compare[int])
 		for i := range items {
 			items[i] = random.IntN(50)

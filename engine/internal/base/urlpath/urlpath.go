@@ -68,7 +68,8 @@ func Join(parts ...string) string {
 func fromRegexp(expression string) string {
 	path := group().ReplaceAllStringFunc(strings.Trim(expression, "^$"), func(text string) string {
 		m := group().FindStringSubmatch(text)
-		name, body := cmp.Or(m[1], "arg"), m[2]+m[3]
+		name := cmp.Or(m[1], "arg")
+		body := m[2] + m[3]
 		switch {
 		case body == ".*" || body == ".+":
 			return "{" + name + "...}"
@@ -95,7 +96,8 @@ func Parse(path string) Pattern {
 			s = found[0]
 			s.prefix, _, _ = strings.Cut(text, Hole)
 			s.suffix = text[strings.LastIndex(text, Hole)+1:]
-			if s.name = text; text != Hole && s.kind != rest {
+			s.name = text
+			if text != Hole && s.kind != rest {
 				s.kind = partial
 			}
 			for _, inner := range found[:holes] {
@@ -167,7 +169,8 @@ func (p Pattern) Tails() (tails []Pattern) {
 func (p Pattern) Shape() string {
 	var b strings.Builder
 	for _, s := range p.segments {
-		if b.WriteString("/"); s.kind == fixed {
+		b.WriteString("/")
+		if s.kind == fixed {
 			b.WriteString(s.name)
 		} else {
 			b.WriteString(s.prefix + Hole + s.suffix)
@@ -223,7 +226,8 @@ func (p Pattern) Match(u URL) (fit Fit, ok bool) {
 	for i, s := range p.segments {
 		if s.kind == rest {
 			keep := min(len(p.segments)-i-1, len(left))
-			rank, left = append(rank, byte(rest)), left[len(left)-keep:]
+			rank = append(rank, byte(rest))
+			left = left[len(left)-keep:]
 			continue
 		}
 		if len(left) == 0 && s.optional {
@@ -232,7 +236,8 @@ func (p Pattern) Match(u URL) (fit Fit, ok bool) {
 		if len(left) == 0 || !s.takes(left[0], &fit) {
 			return Fit{}, false
 		}
-		rank, left = append(rank, byte(s.kind)), left[1:]
+		rank = append(rank, byte(s.kind))
+		left = left[1:]
 	}
 	differ := byte(0)
 	if p.slashed != u.slashed {

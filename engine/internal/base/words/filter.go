@@ -24,7 +24,8 @@ func NewFilter(words iter.Seq2[int, string]) Filter {
 	for _, word := range words {
 		hash := xxhash.Sum64String(word)
 		if slot := &recent[hash%uint64(len(recent))]; *slot != hash {
-			*slot, hashes = hash, append(hashes, hash)
+			*slot = hash
+			hashes = append(hashes, hash)
 		}
 	}
 	slices.Sort(hashes)

@@ -9,8 +9,10 @@ import (
 )
 
 func TestBothSearchesAgree(t *testing.T) {
-	random, parts := rand.New(rand.NewPCG(1, 2)), []string{"a", "b", "é", "_", " ", ".", "$", "1", "\n"}
-	small, large := Set{"a": true, "ab": true, "é": true}, Set{}
+	random := rand.New(rand.NewPCG(1, 2))
+	parts := []string{"a", "b", "é", "_", " ", ".", "$", "1", "\n"}
+	small := Set{"a": true, "ab": true, "é": true}
+	large := Set{}
 	for i := range few {
 		large[fmt.Sprint("z", i)] = true
 	}
@@ -31,7 +33,8 @@ func TestFilterHoldsItsWordsAndFewOthers(t *testing.T) {
 	for i := range 1000 {
 		fmt.Fprintf(&text, "w%d ", i)
 	}
-	filter, others := NewFilter(All(text.String())), 0
+	filter := NewFilter(All(text.String()))
+	others := 0
 	for i := range 11_000 {
 		switch holds := filter.MayHold(fmt.Sprint("w", i)); {
 		case i < 1000 && !holds:

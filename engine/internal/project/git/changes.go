@@ -83,7 +83,8 @@ func (r Repo) tree(ctx context.Context, commit string) (files, submodules map[st
 }
 
 func parseTree(lines []string) (files, submodules map[string]string, err error) {
-	files, submodules = map[string]string{}, map[string]string{}
+	files = map[string]string{}
+	submodules = map[string]string{}
 	for _, line := range lines {
 		meta, name, _ := strings.Cut(line, "\t")
 		f := strings.Fields(meta) // mode, type, object
@@ -205,7 +206,8 @@ func parseObjects(out []byte) (map[string][]byte, error) {
 		if err != nil || size < 0 || size >= len(out) {
 			return nil, fmt.Errorf("git cat-file cut the object %s short", f[0])
 		}
-		contents[f[0]], out = out[:size:size], out[size+1:]
+		contents[f[0]] = out[:size:size]
+		out = out[size+1:]
 	}
 	return contents, nil
 }

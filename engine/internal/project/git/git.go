@@ -78,7 +78,11 @@ func (r Repo) Run(ctx context.Context, stdin io.Reader, args ...string) ([]byte,
 	}
 	cmd := exec.CommandContext(ctx, binary, slices.Concat([]string{"--no-pager"}, r.options, args)...)
 	var stdout, stderr bytes.Buffer
-	cmd.Dir, cmd.Env, cmd.Stdin, cmd.Stdout, cmd.Stderr = r.Dir, r.environment(), stdin, &stdout, &stderr
+	cmd.Env = r.environment()
+	cmd.Dir = r.Dir
+	cmd.Stdin = stdin
+	cmd.Stdout = &stdout
+	cmd.Stderr = &stderr
 	err := cmd.Run()
 	if ctx.Err() != nil {
 		return nil, ctx.Err()

@@ -32,12 +32,14 @@ func parseLog(items []string) []Commit {
 		item := strings.TrimPrefix(items[i], "\n")
 		f := strings.SplitN(item, " ", 5) // two modes, two objects and a status, after a colon
 		if !strings.HasPrefix(item, ":") {
-			if f = append(strings.SplitN(item, " ", 3), "", ""); f[1] != "" {
+			f = append(strings.SplitN(item, " ", 3), "", "")
+			if f[1] != "" {
 				commits = append(commits, Commit{ID: f[0], Parent: f[1], Subject: f[2]})
 			}
 		} else if i++; len(f) == 5 && i < len(items) && len(commits) > 0 {
 			c := &commits[len(commits)-1]
-			if c.Files++; f[4] == "M" && f[1] != submoduleMode {
+			c.Files++
+			if f[4] == "M" && f[1] != submoduleMode {
 				c.Edits = append(c.Edits, Edit{items[i], f[2], f[3]})
 			}
 		}

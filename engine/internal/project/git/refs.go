@@ -15,7 +15,8 @@ type Range struct {
 }
 
 func splitRange(ref string) (from, to string, parted bool) {
-	if from, to, parted = strings.Cut(ref, "..."); !parted {
+	from, to, parted = strings.Cut(ref, "...")
+	if !parted {
 		from, to, _ = strings.Cut(ref, "..")
 	}
 	return from, to, parted

@@ -34,7 +34,8 @@ func LoadUser(languages *lang.Set) (User, error) {
 		return User{}, err
 	}
 	name := filepath.Join(dir, "settings.toml")
-	began, now := time.Now(), stamp.Of(name)
+	began := time.Now()
+	now := stamp.Of(name)
 	if last := lastUser.Load(); last != nil && last.stamp == now {
 		return last.User, nil
 	}

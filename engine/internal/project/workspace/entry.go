@@ -33,9 +33,11 @@ func (w *Workspace) newEntry(file string, project settings.Project) Entry {
 		e.Role = Config
 		return e
 	}
-	role, l := Source, w.languages.OfSource(file)
+	role := Source
+	l := w.languages.OfSource(file)
 	if l == nil {
-		role, l = Config, w.languages.ConfiguredBy(file)
+		role = Config
+		l = w.languages.ConfiguredBy(file)
 	}
 	folders := strings.Split(path.Dir(file), "/")
 	isOthers := slices.ContainsFunc(folders, func(folder string) bool { return slices.Contains(w.vendored, folder) })
@@ -78,7 +80,8 @@ func (w *Workspace) readEntry(old Entry, encoding string) Entry {
 	}
 	text, err := w.readText(e.Path, encoding)
 	if err == nil && e.Role != Source && e.searched {
-		e.Hash, e.Words = text.Hash, words.NewFilter(words.All(text.Content))
+		e.Hash = text.Hash
+		e.Words = words.NewFilter(words.All(text.Content))
 	}
 	if e.Role == Other {
 		e.TooLarge = errors.Is(err, errTooLarge)

@@ -64,7 +64,8 @@ func (l *listing) add(ctx context.Context, repo git.Repo, prefix string) error {
 	files, submodules, sparse, err := repo.Files(ctx, l.workspace.installed)
 	l.rules = append(l.rules, <-rules...)
 	w := &walk{listing: l, repo: repo, prefix: prefix, submodules: submodules, wanted: map[string]bool{}, occupied: map[string]bool{}}
-	if w.noGit = errors.Is(err, git.ErrMissing); err != nil && !w.noGit {
+	w.noGit = errors.Is(err, git.ErrMissing)
+	if err != nil && !w.noGit {
 		return err
 	}
 	for _, file := range slices.Concat(files, submodules) {
@@ -191,7 +192,8 @@ func (w *walk) visitRepository(folder, dir string) bool {
 // unignored empties the list of unsure folders, and returns those that count.
 func (w *walk) unignored(ctx context.Context) ([]string, error) {
 	folders := w.unsure
-	if w.unsure = nil; w.noGit || len(folders) == 0 {
+	w.unsure = nil
+	if w.noGit || len(folders) == 0 {
 		return slices.DeleteFunc(folders, func(name string) bool { return path.Base(name)[0] == '.' }), nil
 	}
 	ignored, err := w.repo.Ignored(ctx, folders)

@@ -106,8 +106,11 @@ func (c *textCache) put(text *source.Text) {
 	const generationSize = 16 << 20
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.size += len(text.Content); c.young == nil || c.size > generationSize {
-		c.young, c.aging, c.size = map[uint64]*source.Text{}, c.young, len(text.Content)
+	c.size += len(text.Content)
+	if c.young == nil || c.size > generationSize {
+		c.aging = c.young
+		c.young = map[uint64]*source.Text{}
+		c.size = len(text.Content)
 	}
 	c.young[text.Hash] = text
 }

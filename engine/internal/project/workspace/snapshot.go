@@ -178,7 +178,8 @@ func (s *Snapshot) Skipped() (paths []string) {
 
 // Configures reports whether a configuration has any source of its language below it.
 func (s *Snapshot) Configures(config string) bool {
-	l, folder := s.Languages.ConfiguredBy(config), strings.TrimSuffix(config, path.Base(config))
+	l := s.Languages.ConfiguredBy(config)
+	folder := strings.TrimSuffix(config, path.Base(config))
 	for i, _ := search(s.Entries, folder); i < len(s.Entries) && strings.HasPrefix(s.Entries[i].Path, folder); i++ {
 		if e := s.Entries[i]; e.Role == Source && s.Languages.OfSource(e.Path) == l {
 			return true

@@ -84,7 +84,8 @@ func (w *Workspace) Close() {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.watcher.close()
-	w.watcher, w.unchangedAt = nil, time.Time{}
+	w.watcher = nil
+	w.unchangedAt = time.Time{}
 }
 
 // rescanAfter bounds the trust in a watcher, which is not told of a write through
@@ -106,7 +107,8 @@ func (w *Workspace) Snapshot(ctx context.Context) (*Snapshot, error) {
 	} else if w.watcher == nil {
 		w.watcher = newWatcher(w.root)
 	}
-	began, watched := time.Now(), w.watcher.watch(w.root, w.state.folders)
+	began := time.Now()
+	watched := w.watcher.watch(w.root, w.state.folders)
 	changed, err := w.scan(ctx, began)
 	if err != nil {
 		return nil, err
@@ -139,7 +141,8 @@ func (w *Workspace) scan(ctx context.Context, began time.Time) (changed bool, er
 	next.entries, read = w.refresh(ctx, next.entries, next.encoding, began)
 	relist := len(next.folders) == 0 || !unchanged(w.root, next.folders) || !unchanged("", next.rules) ||
 		slices.ContainsFunc(read, func(i int) bool { return next.entries[i].Role == Config })
-	if changed = relist || len(read) > 0; !changed && w.snapshot != nil {
+	changed = relist || len(read) > 0
+	if !changed && w.snapshot != nil {
 		return false, ctx.Err()
 	}
 
@@ -158,7 +161,8 @@ func (w *Workspace) scan(ctx context.Context, began time.Time) (changed bool, er
 		!reflect.DeepEqual(s.Settings, project) {
 		w.snapshot = w.newSnapshot(next.entries, next.omissions, project)
 	}
-	if w.state = next; changed {
+	w.state = next
+	if changed {
 		saveState(w.stateFile(), w.languages.Key(), next)
 		_ = cache.Touch(w.cacheDir, w.root) // or else the notes stay until they are idle
 	}
@@ -226,7 +230,8 @@ func (w *Workspace) refresh(ctx context.Context, entries []Entry, encoding strin
 		entries = slices.Clone(entries)
 	}
 	for i, e := range fresh {
-		entries[i], read = e, append(read, i)
+		entries[i] = e
+		read = append(read, i)
 	}
 	return entries, read
 }

@@ -57,7 +57,8 @@ func Labels(v *indexed.View, file index.ID) ([]Label, error) {
 	if err != nil {
 		return nil, err
 	}
-	labels, complete := make([]Label, len(ids)), isComplete(v, file)
+	labels := make([]Label, len(ids))
+	complete := isComplete(v, file)
 	for i, counts := range impact.CountEach(g, v.Snapshot.Languages, ids) {
 		labels[i] = Label{ids[i], g.Ref(ids[i]).String(), title(v, ids[i], counts, guessed[ids[i]], complete)}
 	}
@@ -70,7 +71,8 @@ func Needs(v *indexed.View, path string) (focus analysis.Focus) {
 	if file, ok := v.Graph.Lookup(index.Ref{Path: path}); ok {
 		for id := range v.Graph.Siblings(file) {
 			own, _ := needsOf(v, id)
-			focus.Words, focus.Bodies = append(focus.Words, own.Words...), append(focus.Bodies, own.Bodies...)
+			focus.Words = append(focus.Words, own.Words...)
+			focus.Bodies = append(focus.Bodies, own.Bodies...)
 			focus.Hierarchy = focus.Hierarchy || own.Hierarchy
 		}
 	}

@@ -41,7 +41,8 @@ func TestFindFollowsAnyEdits(t *testing.T) {
 	}
 	saved := source.New(strings.Join(lines, "\n"))
 	for seed := range uint64(50) {
-		random, edited := rand.New(rand.NewPCG(seed, 0)), slices.Clone(lines)
+		random := rand.New(rand.NewPCG(seed, 0))
+		edited := slices.Clone(lines)
 		for range random.IntN(400) {
 			i := random.IntN(len(edited))
 			line := []string{edited[i], "", "    pass"}[random.IntN(3)]

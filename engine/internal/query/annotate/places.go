@@ -26,7 +26,8 @@ const maxCode = 200
 // first, and how many symbols that leaves out. Open gives the buffer of a file.
 func Places(v *indexed.View, c *change.Set, n int, open func(path string, code *indexed.Code) *Buffer) (places []Place, omitted int, err error) {
 	reader := indexed.Reader{View: v}
-	r, buffers := impact.Of(v.Graph, v.Snapshot.Languages, c), map[string]*Buffer{}
+	r := impact.Of(v.Graph, v.Snapshot.Languages, c)
+	buffers := map[string]*Buffer{}
 	hits := r.Ranked(n)
 	for _, hit := range hits {
 		for _, site := range r.Sites(hit, reader.Plain) {

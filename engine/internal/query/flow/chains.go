@@ -55,14 +55,16 @@ func (t *trail) chain() (c Chain) {
 // It goes outwards one step at a time, and keeps for each symbol only as many ways
 // there as chains are wanted. So its cost is linear in the graph.
 func (w *Walker) Chains(s Search) (chains []Chain, cut bool) {
-	goals, arrivals := map[index.ID]bool{}, make([]int32, w.g.Len())
+	goals := map[index.ID]bool{}
+	arrivals := make([]int32, w.g.Len())
 	for _, id := range s.To {
 		goals[id] = true
 	}
 	fans := map[fan]int{}
 	var level []*trail
 	for _, id := range s.From {
-		if level = append(level, &trail{Step: Step{To: id}}); !goals[id] {
+		level = append(level, &trail{Step: Step{To: id}})
+		if !goals[id] {
 			arrivals[id] = int32(s.Limit)
 		}
 	}
@@ -81,7 +83,8 @@ func (w *Walker) Chains(s Search) (chains []Chain, cut bool) {
 		slices.SortStableFunc(next, func(a, b *trail) int { return a.doubt - b.doubt })
 		level = nil
 		for _, t := range next {
-			if arrivals[t.To]++; int(arrivals[t.To]) > s.Limit {
+			arrivals[t.To]++
+			if int(arrivals[t.To]) > s.Limit {
 				continue
 			}
 			if !goals[t.To] {

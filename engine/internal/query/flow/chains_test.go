@@ -31,12 +31,14 @@ func TestChainsAreShortestAndReal(t *testing.T) {
 			t.Fatalf("seed %d: the distance is %d, and the chains are %v", seed, distance[n], chains)
 		}
 		for i, chain := range chains {
-			at, seen := index.ID(1), map[index.ID]bool{1: true}
+			at := index.ID(1)
+			seen := map[index.ID]bool{1: true}
 			for _, step := range chain {
 				if step.From != at || !calls[[2]int{int(at), int(step.To)}] || seen[step.To] {
 					t.Fatalf("seed %d: %v is no chain", seed, chain)
 				}
-				at, seen[step.To] = step.To, true
+				at = step.To
+				seen[step.To] = true
 			}
 			if at != n || i > 0 && len(chain) < len(chains[i-1]) {
 				t.Fatalf("seed %d: %v end elsewhere, or are out of order", seed, chains)

@@ -35,7 +35,8 @@ func (w *Walker) hop(step Step, reader *indexed.Reader) Hop {
 	if step.Named != step.To && step.Way != Untyped {
 		h.Through = w.g.Ref(step.Named).String()
 	}
-	h.line, h.col = w.g.Symbol(step.From).Decls[0].NameLine, 1 // for a use that no line spells
+	h.line = w.g.Symbol(step.From).Decls[0].NameLine
+	h.col = 1 // for a use that no line spells
 	if places := w.Places(step); len(places) > 0 {
 		h.line, h.col = places[0].Line, places[0].Col
 	}

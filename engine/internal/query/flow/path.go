@@ -38,7 +38,8 @@ type Path struct {
 
 // NewPath finds up to limit chains between two symbols, of at most depth steps unless that is zero.
 func NewPath(v *indexed.View, from, to index.ID, limit, depth int) (*Path, error) {
-	g, w := v.Graph, NewWalker(v, from, to)
+	g := v.Graph
+	w := NewWalker(v, from, to)
 	p := &Path{
 		From: g.Ref(from).String(), To: g.Ref(to).String(), Chains: [][]Hop{},
 		Coverage: coverage.Of(v), Root: v.Snapshot.Root(), g: g, depth: depth,

@@ -76,8 +76,10 @@ func (w *Walker) along(from index.ID, edge index.Edge) (steps []Step) {
 			}
 		}
 	}
-	to, kind := edge.Other, w.g.Kind(edge.Other)
-	called, read := edge.Kinds&(index.Call|index.ExactCall|index.Indirect) != 0, edge.Kinds&index.Read != 0
+	to := edge.Other
+	kind := w.g.Kind(edge.Other)
+	called := edge.Kinds&(index.Call|index.ExactCall|index.Indirect) != 0
+	read := edge.Kinds&index.Read != 0
 	switch {
 	case kind == index.KindOutside && edge.Kinds&index.Call != 0:
 		switch ref := w.g.Ref(to); ref.Path {
@@ -119,11 +121,13 @@ func (w *Walker) heirsOf(base index.ID) []index.ID {
 	if heirs, ok := w.heirs[base]; ok {
 		return heirs
 	}
-	all, seen := []index.ID{base}, map[index.ID]bool{base: true}
+	all := []index.ID{base}
+	seen := map[index.ID]bool{base: true}
 	for i := 0; i < len(all); i++ {
 		for _, edge := range w.g.Users(all[i]) {
 			if edge.Kinds&index.Override != 0 && !seen[edge.Other] {
-				seen[edge.Other], all = true, append(all, edge.Other)
+				seen[edge.Other] = true
+				all = append(all, edge.Other)
 			}
 		}
 	}

@@ -43,7 +43,9 @@ const maxLandings = 4
 // NewTree gathers up to limit calls, to a depth. It fills one level before the next, so
 // that the limit cuts the deepest.
 func NewTree(v *indexed.View, id index.ID, limit, depth int) (*Tree, error) {
-	g, w, reader := v.Graph, NewWalker(v, id), indexed.Reader{View: v}
+	g := v.Graph
+	w := NewWalker(v, id)
+	reader := indexed.Reader{View: v}
 	t := &Tree{Symbol: g.Ref(id).String(), Depth: depth, Coverage: coverage.Of(v), Root: v.Snapshot.Root(), g: g, root: id}
 	top := &Branch{Calls: []*Branch{}, Hop: Hop{step: Step{To: id}}}
 	opened := map[index.ID]bool{}
@@ -56,16 +58,19 @@ func NewTree(v *indexed.View, id index.ID, limit, depth int) (*Tree, error) {
 				from = Members(g, id)
 			}
 			steps := w.stepsOf(from, parent == top)
-			if parent.Repeated = opened[parent.step.To] && len(steps) > 0; parent.Repeated {
+			parent.Repeated = opened[parent.step.To] && len(steps) > 0
+			if parent.Repeated {
 				continue
 			}
-			if parent.More = len(steps); d > depth || t.Shown == limit || parent.Possible {
+			parent.More = len(steps)
+			if d > depth || t.Shown == limit || parent.Possible {
 				continue
 			}
 			opened[parent.step.To] = true
 			calls := w.branches(steps, len(steps) > (limit-t.Shown)/4, &reader)
 			for _, call := range calls[:min(len(calls), limit-t.Shown)] {
-				parent.Calls, next = append(parent.Calls, call), append(next, call)
+				parent.Calls = append(parent.Calls, call)
+				next = append(next, call)
 				parent.More -= 1 + call.Others
 				t.Shown++
 			}
@@ -98,7 +103,8 @@ func (w *Walker) branches(steps []Step, short bool, reader *indexed.Reader) (bra
 			continue
 		}
 		branch := &Branch{Hop: w.hop(step, reader)}
-		if branches = append(branches, branch); step.To != step.Named {
+		branches = append(branches, branch)
+		if step.To != step.Named {
 			landings[c] = append(landings[c], branch)
 		}
 	}

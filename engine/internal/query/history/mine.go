@@ -31,10 +31,12 @@ func (w *Window) mine(ctx context.Context, repo git.Repo, log []git.Commit, n in
 			c.Functions = append(c.Functions, w.changedFunctions(edit.Path, objects[edit.Old], objects[edit.New])...)
 		}
 		slices.Sort(c.Functions)
-		if c.Functions = slices.Compact(c.Functions); len(c.Functions) < minFunctions || len(c.Functions) > maxFunctions {
+		c.Functions = slices.Compact(c.Functions)
+		if len(c.Functions) < minFunctions || len(c.Functions) > maxFunctions {
 			continue
 		}
-		if w.Cases = append(w.Cases, c); len(w.Cases) == n {
+		w.Cases = append(w.Cases, c)
+		if len(w.Cases) == n {
 			break
 		}
 	}
@@ -53,8 +55,11 @@ func (w *Window) changedFunctions(path string, oldData, newData []byte) (functio
 		return nil
 	}
 	read := func(text *source.Text) code { return codeOf(w.View.Snapshot.Languages.Read(path, text)) }
-	base, old, now := read(baseText), read(oldText), read(newText)
-	origins, at := old.origins(base), symbolid.Owners(g, file)
+	base := read(baseText)
+	old := read(oldText)
+	now := read(newText)
+	origins := old.origins(base)
+	at := symbolid.Owners(g, file)
 	owner := func(i int) index.ID { // of line i of old
 		if i < 0 || i >= len(origins) || origins[i] < 0 {
 			return file
@@ -84,7 +89,8 @@ type code struct {
 func codeOf(d *syntax.Document) (c code) {
 	for _, w := range d.Words {
 		if line, _ := d.Text.Position(int(w.Start)); len(c.numbers) == 0 || c.numbers[len(c.numbers)-1] != line {
-			c.lines, c.numbers = append(c.lines, ""), append(c.numbers, line)
+			c.lines = append(c.lines, "")
+			c.numbers = append(c.numbers, line)
 		}
 		c.lines[len(c.lines)-1] += strconv.FormatUint(w.Hash+uint64(w.Depth), 36)
 	}
@@ -107,7 +113,8 @@ func (c code) hunks(other code) []hunk {
 	var hunks []hunk
 	offset, line := 0, 0
 	lineAt := func(to int) int {
-		line, offset = line+strings.Count(text[offset:to], "\n"), to
+		line += strings.Count(text[offset:to], "\n")
+		offset = to
 		return line
 	}
 	for _, edit := range udiff.Lines(text, strings.Join(other.lines, "")) {
@@ -129,7 +136,8 @@ func (c code) origins(earlier code) []int {
 		for ; next < h.start; next++ {
 			origins = append(origins, next)
 		}
-		origins, next = append(origins, slices.Repeat([]int{-1}, strings.Count(h.text, "\n"))...), h.end
+		origins = append(origins, slices.Repeat([]int{-1}, strings.Count(h.text, "\n"))...)
+		next = h.end
 	}
 	return origins
 }

@@ -54,7 +54,8 @@ func endsPath(r rune) bool {
 
 // OfFile returns how surely the text names a file, as a path or as a module: from 0 to 1.
 func (c *Clues) OfFile(file string) float32 {
-	folder, extension := path.Dir(file), path.Ext(file)
+	folder := path.Dir(file)
+	extension := path.Ext(file)
 	stem := strings.TrimSuffix(path.Base(file), extension)
 	switch {
 	case c.steps[[2]string{path.Base(folder), stem}]:

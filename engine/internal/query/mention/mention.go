@@ -78,7 +78,8 @@ func framed(g *index.Graph, atLine index.ID, frame lang.Location) index.ID {
 // with its type. In a trace, whose lines of code are full of them, no word names a field.
 func byName(g *index.Graph, names symbolid.Names, words, doubtful []string, traced bool) (found []index.ID) {
 	for i, word := range slices.Concat(words, doubtful) {
-		ids, sure := slices.Clone(names[index.Ref{Name: word}.Member()]), i < len(words)
+		ids := slices.Clone(names[index.Ref{Name: word}.Member()])
+		sure := i < len(words)
 		ids = slices.DeleteFunc(ids, func(id index.ID) bool { return traced && g.Kind(id) == index.KindField })
 		qualified := slices.DeleteFunc(slices.Clone(ids), func(id index.ID) bool {
 			name := g.Ref(id).Name
@@ -110,7 +111,8 @@ func identifiers(languages *lang.Set, text string) []string {
 		word := strings.ReplaceAll(strings.Trim(match, "`("), "::", ".")
 		joined := strings.ContainsAny(word, "_.") || word[1:] != strings.ToLower(word[1:]) && word != strings.ToUpper(word)
 		if (joined || len(match) > len(word)) && languages.Of(word) == nil && !seen[word] {
-			seen[word], words = true, append(words, word)
+			seen[word] = true
+			words = append(words, word)
 		}
 	}
 	return words

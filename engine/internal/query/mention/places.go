@@ -18,12 +18,14 @@ func Parted(file string) string { return strings.ReplaceAll(file, " ", "/") }
 // machine, or relative to any folder, so those that share its longest end are taken.
 func files(g *index.Graph, languages *lang.Set, printed string) []index.ID {
 	var best []index.ID
-	parts, longest := strings.Split(strings.TrimLeft(Parted(printed), "./"), "/"), 1
+	parts := strings.Split(strings.TrimLeft(Parted(printed), "./"), "/")
+	longest := 1
 	for file := range g.Files() {
 		if path.Base(Parted(file.Path)) != parts[len(parts)-1] {
 			continue
 		}
-		own, shared := strings.Split(Parted(file.Path), "/"), 0
+		own := strings.Split(Parted(file.Path), "/")
+		shared := 0
 		for shared < min(len(own), len(parts)) && own[len(own)-1-shared] == parts[len(parts)-1-shared] {
 			shared++
 		}
@@ -31,7 +33,8 @@ func files(g *index.Graph, languages *lang.Set, printed string) []index.ID {
 		if shared == 1 && (len(own) > 1 && len(parts) > 1 || languages.InLibrary(printed)) {
 			continue
 		}
-		if shared *= 2; shared == 2*len(own) {
+		shared *= 2
+		if shared == 2*len(own) {
 			shared++
 		}
 		if shared > longest {
@@ -65,7 +68,8 @@ func withoutLibraries(g *index.Graph, languages *lang.Set, text string) (own, li
 		first, last := i, i
 		for l := range lang.Each[lang.LongFramer](languages) {
 			before, after := l.FrameLines(lines, i, printed)
-			first, last = min(first, i-before), max(last, i+after)
+			first = min(first, i-before)
+			last = max(last, i+after)
 		}
 		for n := first; n <= last; n++ {
 			frames.WriteString(lines[n])

@@ -112,13 +112,15 @@ func (p *Page) Node(id string, column int) *Node {
 	ref, symbol, declared := split(g, id)
 	n := &Node{ID: id, Path: ref.Path, Name: ref.Name, Column: column}
 	if declared && ref.Name != "" {
-		decl, last := g.Symbol(symbol).Decls[0], 0
+		decl := g.Symbol(symbol).Decls[0]
+		last := 0
 		if column == 0 {
 			last = min(decl.EndLine, decl.NameLine+maxHomeLines)
 		}
 		n.Declared = new(p.site(ref.Path, decl.NameLine, decl.NameLine, max(last, decl.NameLine), 1))
 	}
-	p.Nodes, p.byID[id] = append(p.Nodes, n), n
+	p.Nodes = append(p.Nodes, n)
+	p.byID[id] = n
 	return n
 }
 
@@ -164,7 +166,8 @@ func (p *Page) use(grade Grade, path string, line, col int) Site {
 		p.Code[path] = map[int]string{}
 	}
 	site := Site{Path: path, Line: line, First: line, Last: line}
-	p.Code[path][line], p.withheld[site] = prose.Printable(key), true
+	p.Code[path][line] = prose.Printable(key)
+	p.withheld[site] = true
 	return site
 }
 
@@ -185,7 +188,8 @@ func (p *Page) site(path string, line, first, last, col int) Site {
 	if p.Code[path] == nil {
 		p.Code[path] = map[int]string{}
 	}
-	site.First, site.Last = max(first, 1), min(last, code.LineCount())
+	site.First = max(first, 1)
+	site.Last = min(last, code.LineCount())
 	for n := site.First; n <= site.Last; n++ {
 		if p.withheld[Site{Path: path, Line: n, First: n, Last: n}] {
 			continue

@@ -19,7 +19,8 @@ func (r *relation) fan(edges []index.Edge) float32 {
 	n := 0
 	for _, edge := range edges {
 		if r.isUse(edge) {
-			if n++; n > maxFan {
+			n++
+			if n > maxFan {
 				return 0
 			}
 		}
@@ -64,7 +65,8 @@ func (r *relation) addUsed(id index.ID) {
 	r.of(id)[Callee] = 1
 	isData := !r.g.Kind(id).Callable()
 	for s, weight := range r.functions(r.g.Users(id)) {
-		s[RarestUse], s[SharedData] = max(s[RarestUse], weight), s[SharedData]+weight*flag(isData)
+		s[RarestUse] = max(s[RarestUse], weight)
+		s[SharedData] += weight * flag(isData)
 	}
 	if !isData {
 		r.spread(r.g.Uses(id), TwoSteps)
@@ -80,7 +82,8 @@ func (r *relation) addUsers(id index.ID) {
 			continue
 		}
 		r.of(edge.Other)[Caller] = 1
-		if followed++; followed <= maxFollowed {
+		followed++
+		if followed <= maxFollowed {
 			r.spread(r.g.Uses(edge.Other), SharedCallers)
 			r.spread(r.g.Users(edge.Other), TwoSteps)
 		}

@@ -24,7 +24,8 @@ func (l *locator) isEntry(id index.ID) bool {
 func (l *locator) count(edges []index.Edge) (n int) {
 	for _, edge := range edges {
 		if l.isLink(edge) {
-			if n++; n > maxFan {
+			n++
+			if n > maxFan {
 				break
 			}
 		}
@@ -53,7 +54,8 @@ func (l *locator) addNamedLinks() {
 		if share < leastShare {
 			continue
 		}
-		if followed++; followed > maxNamed {
+		followed++
+		if followed > maxNamed {
 			return
 		}
 		id := index.ID(i)
@@ -85,7 +87,8 @@ func (l *locator) addTests() {
 			best.Add(index.Match{ID: index.ID(id), Score: float64(text[title] + text[whole])})
 		}
 	}
-	tests, files := best.Sorted(), map[index.ID]float32{}
+	tests := best.Sorted()
+	files := map[index.ID]float32{}
 	for _, test := range tests {
 		weight := float32(test.Score / tests[0].Score)
 		l.spread(l.g.Uses(test.ID), Tested, weight/2)
@@ -117,8 +120,10 @@ func (l *locator) follow() {
 					continue
 				}
 				// What many call is a tool of all, and says little of this one.
-				c, own := &l.found[l.slots[edge.Other]], share/float64(max(l.count(l.g.Users(edge.Other)), 1))
-				c.Score, next = max(c.Score, own), append(next, index.Match{ID: edge.Other, Score: own})
+				own := share / float64(max(l.count(l.g.Users(edge.Other)), 1))
+				c := &l.found[l.slots[edge.Other]]
+				c.Score = max(c.Score, own)
+				next = append(next, index.Match{ID: edge.Other, Score: own})
 			}
 		}
 		slices.SortFunc(next, index.Match.Compare)

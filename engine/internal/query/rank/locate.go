@@ -97,7 +97,8 @@ func filesToRead(g *index.Graph, q Query) (files []index.ID) {
 
 // findNames finds the symbols whose names the task spells.
 func (l *locator) findNames(names symbolid.Names, title string) {
-	l.named, l.inTitle = make([]float32, l.g.Len()), make([]float32, l.g.Len())
+	l.named = make([]float32, l.g.Len())
+	l.inTitle = make([]float32, l.g.Len())
 	share := func(shares []float32, name string) {
 		ids := slices.DeleteFunc(slices.Clone(names[name]), func(id index.ID) bool { return l.g.Is(id, index.TestCode) })
 		for _, id := range ids {
@@ -125,7 +126,8 @@ func (l *locator) likely() (ids []index.ID) {
 			around -= 2
 		}
 		for id := range l.g.Siblings(file.id) {
-			text, parent := l.scan.scores[id], l.g.Parent(id)
+			text := l.scan.scores[id]
+			parent := l.g.Parent(id)
 			own := text[title] + text[whole] + l.named[id] + l.inTitle[id] + (l.named[parent]+l.inTitle[parent])/2
 			if own > 0 && id != file.id {
 				best.Add(index.Match{ID: id, Score: float64(own + around)})
@@ -152,19 +154,27 @@ func (l *locator) signals(id index.ID) Signals {
 	g, text := l.g, l.scan.scores[id]
 	s := *l.ofOwner(g.Parent(id))
 	name := l.wording.match(g, g.Ref(id).Member())
-	s[Bias], s[Size] = 1, size(g, id)
-	s[TitleText], s[ProseText], s[WholeText] = text[title], text[plain], text[whole]
+	s[Bias] = 1
+	s[Size] = size(g, id)
+	s[TitleText] = text[title]
+	s[ProseText] = text[plain]
+	s[WholeText] = text[whole]
 	s[TitleName], s[WholeName] = name[title], name[whole]
-	s[Named], s[NamedInTitle] = l.named[id], l.inTitle[id]
+	s[Named] = l.named[id]
+	s[NamedInTitle] = l.inTitle[id]
 	s[Mentioned] = flag(slices.Contains(l.clues.Symbols, id))
 	if depth := slices.Index(l.clues.Frames, id); depth >= 0 {
-		s[Frame], s[InnerFrame] = 1, 1/float32(1+depth)
+		s[Frame] = 1
+		s[InnerFrame] = 1 / float32(1+depth)
 	}
-	s[Users], s[Uses] = log1p(float32(l.count(g.Users(id)))), log1p(float32(l.count(g.Uses(id))))
+	s[Users] = log1p(float32(l.count(g.Users(id))))
+	s[Uses] = log1p(float32(l.count(g.Uses(id))))
 	s[Implicit] = flag(g.Kind(id) == index.KindConstructor || g.Is(id, index.Implicit))
-	s[NotFunction], s[Test] = flag(!g.Kind(id).Callable()), flag(g.Is(id, index.TestCode))
+	s[NotFunction] = flag(!g.Kind(id).Callable())
+	s[Test] = flag(g.Is(id, index.TestCode))
 	if l.question {
-		s[Bulk], s[Entry] = s[Size], s[Uses]*flag(l.isEntry(id))
+		s[Bulk] = s[Size]
+		s[Entry] = s[Uses] * flag(l.isEntry(id))
 	}
 	s[Generated] = max(s[Generated], flag(g.Is(id, index.Generated)))
 	if s[Mentioned] > 0 || s[FileNamed] > 0.5 {
@@ -182,19 +192,29 @@ func (l *locator) ofOwner(id index.ID) *Signals {
 		return s
 	}
 	var s Signals
-	ref, text := l.g.Ref(id), l.scan.scores[id]
+	ref := l.g.Ref(id)
+	text := l.scan.scores[id]
 	if l.g.Kind(id) == index.KindFile {
-		folder, stem := path.Dir(ref.Path), lang.Stem(ref.Path)
-		s[TitleFile], s[WholeFile], s[FileNamed] = text[title], text[whole], l.clues.OfFile(ref.Path)
-		s[TitlePath], s[TitleFolder] = l.wording.match(l.g, stem)[title], l.wording.match(l.g, path.Base(folder))[title]
+		folder := path.Dir(ref.Path)
+		stem := lang.Stem(ref.Path)
+		s[TitleFile] = text[title]
+		s[WholeFile] = text[whole]
+		s[FileNamed] = l.clues.OfFile(ref.Path)
+		s[TitlePath] = l.wording.match(l.g, stem)[title]
+		s[TitleFolder] = l.wording.match(l.g, path.Base(folder))[title]
 		s[WholePath] = l.wording.match(l.g, path.Base(folder)+" "+stem)[whole]
 		s[FileSize] = log1p(float32(len(l.g.Facts(id).Symbols))) - 4
-		s[Aside], s[Generated] = flag(isAuxiliary(folder)), flag(isBorrowed(ref.Path))
+		s[Aside] = flag(isAuxiliary(folder))
+		s[Generated] = flag(isBorrowed(ref.Path))
 	} else {
 		s = *l.ofOwner(l.g.FileOf(id))
 		name := l.wording.match(l.g, ref.Member())
-		s[TitleType], s[WholeType], s[TitleTypeName], s[WholeTypeName] = text[title], text[whole], name[title], name[whole]
-		s[TypeNamed], s[TypeInTitle] = l.named[id], l.inTitle[id]
+		s[TitleType] = text[title]
+		s[WholeType] = text[whole]
+		s[TitleTypeName] = name[title]
+		s[WholeTypeName] = name[whole]
+		s[TypeNamed] = l.named[id]
+		s[TypeInTitle] = l.inTitle[id]
 	}
 	l.owners[id] = &s
 	return &s

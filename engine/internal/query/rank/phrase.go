@@ -83,7 +83,8 @@ func common(a, b []uint32) (positions []int) {
 		case a[i] > b[j]:
 			j++
 		default:
-			positions, i = append(positions, i), i+1
+			positions = append(positions, i)
+			i++
 		}
 	}
 	return positions
@@ -117,7 +118,8 @@ func appendPhrases(phrases []uint32, text string) []uint32 {
 	var first, second uint32
 	for i := 0; i < len(text); {
 		word := text[i : i+max(len(lexer.WordAt(text, i)), 1)]
-		if i += len(word); word[0] <= ' ' {
+		i += len(word)
+		if word[0] <= ' ' {
 			continue
 		}
 		third := uint32(xxhash.Sum64String(word))

@@ -104,7 +104,8 @@ func newRelation(v *indexed.View, seed index.ID, q Query, task *task) *relation 
 func (r *relation) of(id index.ID) *Signals {
 	i, ok := r.slots[id]
 	if !ok {
-		i, r.found = len(r.found), append(r.found, Candidate{ID: id, Seed: r.seed})
+		i = len(r.found)
+		r.found = append(r.found, Candidate{ID: id, Seed: r.seed})
 		r.slots[id] = i
 	}
 	return &r.found[i].Signals
@@ -137,7 +138,8 @@ func score(candidates []Candidate, weights *Signals) {
 	total := 1.0
 	for i := range candidates {
 		c := &candidates[i]
-		if c.Score = c.Signals.Strength(weights); c.Signals.IsFitted() {
+		c.Score = c.Signals.Strength(weights)
+		if c.Signals.IsFitted() {
 			total += c.Score
 		}
 	}
@@ -149,18 +151,21 @@ func score(candidates []Candidate, weights *Signals) {
 func (r *relation) addPlace(id index.ID, s *Signals) {
 	g := r.g
 	if g.FileOf(id) == g.FileOf(r.seed) {
-		s[SameFile], s[Nearby] = 1, nearness(g, id, r.seed)
+		s[SameFile] = 1
+		s[Nearby] = nearness(g, id, r.seed)
 		return
 	}
 	folder, _ := path.Split(g.Ref(id).Path)
 	seedFolder, _ := path.Split(g.Ref(r.seed).Path)
-	s[SameFolder], s[Aside] = flag(folder == seedFolder), flag(isAuxiliary(folder) && !isAuxiliary(seedFolder))
+	s[SameFolder] = flag(folder == seedFolder)
+	s[Aside] = flag(isAuxiliary(folder) && !isAuxiliary(seedFolder))
 	s[LinkAfar] = max(s[Caller], s[Callee])
 }
 
 // nearness returns 1 for two symbols of a file that touch, and less the more lines part them.
 func nearness(g *index.Graph, one, other index.ID) float32 {
-	a, b := g.Symbol(one).Decls[0], g.Symbol(other).Decls[0]
+	a := g.Symbol(one).Decls[0]
+	b := g.Symbol(other).Decls[0]
 	return 1 / (1 + float32(max(a.StartLine-b.EndLine, b.StartLine-a.EndLine, 0))/40)
 }
 
@@ -168,7 +173,9 @@ func (r *relation) addOwnSignals(id index.ID, s *Signals) {
 	g := r.g
 	own, seeds := size(g, id), size(g, r.seed)
 	s[Bias] = 1
-	s[Size], s[SizeGap], s[SizeMatch] = own, max(own-seeds, seeds-own), own*seeds
+	s[Size] = own
+	s[SizeGap] = max(own-seeds, seeds-own)
+	s[SizeMatch] = own * seeds
 	s[Implicit] = flag(g.Kind(id) == index.KindConstructor || g.Is(id, index.Implicit))
 	s[NotFunction] = flag(!g.Kind(id).Callable())
 	s[Test] = flag(g.Is(id, index.TestCode) && !g.Is(r.seed, index.TestCode))

@@ -35,7 +35,8 @@ func saturate(count, length float32) float32 {
 // newScan matches a task with some files.
 func newScan(g *index.Graph, w *wording, files []index.ID) *scan {
 	s := &scan{scores: make([]byPart, g.Len()), holders: make([]int, len(w.terms))}
-	rarities, counts := make([]float32, len(w.terms)), make([]float32, len(w.terms))
+	rarities := make([]float32, len(w.terms))
+	counts := make([]float32, len(w.terms))
 	for i, term := range w.terms {
 		rarities[i] = float32(g.Rarity(term))
 	}
@@ -71,10 +72,12 @@ func newScan(g *index.Graph, w *wording, files []index.ID) *scan {
 			}
 		}
 		for _, i := range f.words {
-			f.counts, counts[i] = append(f.counts, counts[i]), 0
+			f.counts = append(f.counts, counts[i])
+			counts[i] = 0
 			s.holders[i]++
 		}
-		s.files, s.totalSize = append(s.files, f), s.totalSize+f.size
+		s.files = append(s.files, f)
+		s.totalSize += f.size
 	}
 	for id := range s.scores {
 		s.scores[id].over(s.best)

@@ -123,8 +123,11 @@ var (
 )
 
 func withJudged(weights Signals, notFunction, test, generated float32) Signals {
-	weights[NotFunction], weights[Test], weights[Generated] = notFunction, test, generated
-	weights[Entry], weights[Bulk] = 0.5, -weights[Size]/2
+	weights[NotFunction] = notFunction
+	weights[Test] = test
+	weights[Generated] = generated
+	weights[Entry] = 0.5
+	weights[Bulk] = -weights[Size] / 2
 	return weights
 }
 

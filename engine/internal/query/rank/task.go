@@ -55,15 +55,18 @@ func (t *task) add(seed *vector, candidates []Candidate) {
 }
 
 func (t *task) addText(seed *vector, id index.ID, s *Signals) {
-	ref, file := t.g.Ref(id), t.g.FileOf(id)
+	ref := t.g.Ref(id)
+	file := t.g.FileOf(id)
 	if _, ok := t.places[file]; !ok {
 		t.places[file] = t.share(strings.TrimSuffix(ref.Path, path.Ext(ref.Path)))
 	}
-	s[TaskPlace], s[TaskText] = t.places[file], float32(min(t.g.BM25(t.vector.terms, id)/t.best, 1))
+	s[TaskPlace] = t.places[file]
+	s[TaskText] = float32(min(t.g.BM25(t.vector.terms, id)/t.best, 1))
 	if s[TaskText] == 0 {
 		return
 	}
-	s[TaskName], s[TaskSameFile] = t.share(ref.Name), s[TaskText]*s[SameFile]
+	s[TaskName] = t.share(ref.Name)
+	s[TaskSameFile] = s[TaskText] * s[SameFile]
 	for _, term := range t.g.Symbol(id).Terms {
 		i, ok := t.vector.find(term)
 		if !ok {

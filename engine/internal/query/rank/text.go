@@ -31,7 +31,8 @@ var countWeights = func() (table [16]float32) {
 func newVector(g *index.Graph, terms []index.Term) vector {
 	v := vector{terms: terms, weights: make([]float32, len(terms)), rarest: float32(math.Log(2 + float64(g.Len())/2.5))}
 	for i, term := range terms {
-		if v.weights[i] = float32(g.Rarity(term)) * countWeights[term.Count()]; !term.Whole() {
+		v.weights[i] = float32(g.Rarity(term)) * countWeights[term.Count()]
+		if !term.Whole() {
 			v.length += v.weights[i] * v.weights[i]
 		}
 	}
@@ -114,7 +115,8 @@ func (s *similarity) compare(id index.ID) (l likeness) {
 			continue
 		}
 		rarity := s.rarities[i]
-		if l.rareWords += rarity * rarity * rarity * rarity; term.Whole() {
+		l.rareWords += rarity * rarity * rarity * rarity
+		if term.Whole() {
 			l.rarestName = max(l.rarestName, rarity*rarity)
 		} else {
 			l.cosine += s.vector.weights[i] * rarity * countWeights[term.Count()]
@@ -159,6 +161,10 @@ func (s *similarity) best(v *indexed.View, q Query, n int) []index.Match {
 func (s *similarity) add(id index.ID, signals *Signals) {
 	l := s.compare(id)
 	words := sqrt(l.cosine)
-	signals[Words], signals[WordsAfar], signals[Dilution] = words, words*(1-signals[SameFile]), words*size(s.g, s.seed)
-	signals[RareWords], signals[RarestWord], signals[RarestName] = log1p(l.rareWords), l.rarestWord, l.rarestName
+	signals[Words] = words
+	signals[WordsAfar] = words * (1 - signals[SameFile])
+	signals[Dilution] = words * size(s.g, s.seed)
+	signals[RareWords] = log1p(l.rareWords)
+	signals[RarestWord] = l.rarestWord
+	signals[RarestName] = l.rarestName
 }

@@ -72,7 +72,8 @@ func newWording(g *index.Graph, task string) *wording {
 	texts[plain] = codeBlock().ReplaceAllString(texts[whole], " ")
 
 	w := &wording{vector: newVector(g, Keywords(texts[whole]))}
-	w.stress, w.slots = make([]byPart, len(w.terms)), w.newSlots()
+	w.slots = w.newSlots()
+	w.stress = make([]byPart, len(w.terms))
 	for part, text := range texts {
 		for _, term := range index.Terms(text) {
 			if i, ok := w.find(term); ok {

@@ -69,7 +69,8 @@ func (b *builder) addEntries() {
 }
 
 func (b *builder) entry(hit *impact.Hit) Entry {
-	ref, ties := b.view.Graph.Ref(hit.ID), b.result.Ties(hit, b.reader.Plain)
+	ref := b.view.Graph.Ref(hit.ID)
+	ties := b.result.Ties(hit, b.reader.Plain)
 	e := Entry{
 		ID: ref.String(), Depth: int(hit.Depth), Score: math.Round(float64(hit.Score)*10) / 10,
 		Test: hit.Test, Foreign: hit.Foreign, Changed: hit.Changed,
@@ -91,7 +92,8 @@ func (b *builder) entry(hit *impact.Hit) Entry {
 
 // link describes a tie. In a brief answer it lists only a few of the sites.
 func (b *builder) link(hit *impact.Hit, tie impact.Tie, few int) Link {
-	g, via := b.view.Graph, b.result.ViaRef(tie.Link)
+	g := b.view.Graph
+	via := b.result.ViaRef(tie.Link)
 	l := Link{Role: tie.Role.String(), Via: via.String(), Sites: []string{}, Broken: tie.Broken}
 	if base, isDispatched := tie.Base.Get(); isDispatched {
 		l.Through = g.Ref(base).String()
@@ -107,7 +109,8 @@ func (b *builder) link(hit *impact.Hit, tie impact.Tie, few int) Link {
 		l.Use = use
 	}
 	sites := tie.Sites
-	if l.SitesTotal = len(sites); len(sites) > 0 {
+	l.SitesTotal = len(sites)
+	if len(sites) > 0 {
 		surest := slices.MinFunc(sites, func(a, b impact.Site) int { return cmp.Compare(a.Origin, b.Origin) })
 		l.Origin = surest.Origin.String()
 	}

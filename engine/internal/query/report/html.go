@@ -38,7 +38,9 @@ func (r *Impact) HTML(v *indexed.View) (string, error) {
 	}
 	for _, e := range r.Impacted {
 		if n := p.Node(e.ID, e.column()); n.Column != changeColumn {
-			n.Test, n.Broken, n.Label = e.Test, e.Broken, e.caption()
+			n.Label = e.caption()
+			n.Test = e.Test
+			n.Broken = e.Broken
 		}
 	}
 	for _, e := range r.eachLink() {
@@ -60,7 +62,8 @@ func (r *Impact) drawPossible(p *page.Page) {
 		spelled := slices.IndexFunc(r.Symbols, func(id string) bool { return strings.Contains(user.Text, index.Ref{Name: shortName(id)}.Member()) })
 		link := p.Link(r.Symbols[max(spelled, 0)], page.Possible, user.Why, user.Sites, user.SitesTotal)
 		n := p.Node(user.ID, directColumn)
-		n.Label, n.Links = cmp.Or(n.Label, "possible user, by the name alone"), append(n.Links, link)
+		n.Label = cmp.Or(n.Label, "possible user, by the name alone")
+		n.Links = append(n.Links, link)
 	}
 }
 

@@ -92,7 +92,8 @@ func escape(text string) string {
 		if strings.ContainsRune("\\`*_[]<>&~|#!$", r) {
 			b.WriteByte('\\')
 		}
-		if b.WriteRune(r); r == '@' {
+		b.WriteRune(r)
+		if r == '@' {
 			b.WriteString("&#8203;")
 		}
 	}

@@ -34,7 +34,9 @@ func (r *Impact) Mermaid() string {
 		}
 	}
 	for _, e := range r.eachLink() {
-		from, to, arrow := node(e.ID, "far"), node(e.Via, "far"), "-->"
+		from := node(e.ID, "far")
+		to := node(e.Via, "far")
+		arrow := "-->"
 		switch {
 		case e.Role == "callee":
 			from, to = to, from

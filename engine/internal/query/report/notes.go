@@ -31,7 +31,8 @@ func (b *builder) addNotes() {
 			implicit = append(implicit, s.Ref.Name) // as Rust's operators and Display are
 		}
 	}
-	if b.hasEntryPoint = len(entries) > 0; b.hasEntryPoint {
+	b.hasEntryPoint = len(entries) > 0
+	if b.hasEntryPoint {
 		b.Notes = append(b.Notes, "Entry point, handed by a route, a decorator or an annotation to code that calls it: "+prose.Some(entries, 5)+".")
 	}
 	if len(implicit) > 0 {

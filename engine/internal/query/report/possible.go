@@ -34,7 +34,8 @@ func (b *builder) addPossible() error {
 	users, err := possible.Of(b.view, b.result.Change)
 	b.PossibleTotal = len(users)
 	for i, user := range users {
-		if b.PossibleSitesTotal += len(user.Sites); i >= b.limit() {
+		b.PossibleSitesTotal += len(user.Sites)
+		if i >= b.limit() {
 			continue
 		}
 		p := Possible{ID: user.Ref.String(), Why: user.Sites[0].Why.String(), SitesTotal: len(user.Sites)}

@@ -17,7 +17,8 @@ func (r *Impact) WithSites(offset, n int) *Impact {
 		return r
 	}
 	start, end := min(offset, total), min(min(offset, total)+n, total)
-	part, direct := *r, len(r.Sites)
+	part := *r
+	direct := len(r.Sites)
 	part.Sites = r.Sites[min(start, direct):min(end, direct)]
 	part.PossibleSites = r.PossibleSites[max(start-direct, 0):max(end-direct, 0)]
 	note := fmt.Sprintf("Of the %d sites and possible uses, this lists %d, after the first %d.", total, end-start, start)

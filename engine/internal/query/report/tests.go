@@ -65,19 +65,24 @@ func (b *builder) addTests() {
 	t := &Tests{Total: len(found.List), Cases: []Test{}, WholeSuite: !coverage.Complete, SuiteTotal: len(s.Tests)}
 	listed := make([]int, t.Total)
 	for i, test := range found.List {
-		if listed[i] = test.Number; test.Certain {
+		listed[i] = test.Number
+		if test.Certain {
 			t.Certain++
 		}
 	}
-	isShort, room := b.options.Limit <= defaultLimit, replySize-len(b.Text())
-	if t.room = scriptSize; isShort && !b.options.Script {
+	room := replySize - len(b.Text())
+	isShort := b.options.Limit <= defaultLimit
+	t.room = scriptSize
+	if isShort && !b.options.Script {
 		t.room = max(room, 1200) / 3
 	}
 	t.Quick = quickCount(found.List, t.Certain)
 	t.QuickCommands = testplan.For(s, slices.Sorted(slices.Values(listed[:t.Quick])), t.room).Commands
 	slices.Sort(listed)
-	t.safe, t.places = testplan.For(s, listed, t.room), placesOf(s, listed)
-	t.Commands, t.NoCommand = t.safe.Commands, t.safe.Unknown+t.safe.Elsewhere
+	t.safe = testplan.For(s, listed, t.room)
+	t.places = placesOf(s, listed)
+	t.Commands = t.safe.Commands
+	t.NoCommand = t.safe.Unknown + t.safe.Elsewhere
 	if t.WholeSuite {
 		t.safe = testplan.ForAll(s)
 		t.SuiteCommands = t.safe.Commands
@@ -91,7 +96,8 @@ func (b *builder) addTests() {
 	b.writeTests(&rest, plain)
 	room -= rest.Len()
 	for _, c := range t.Cases[:min(len(t.Cases), max(b.options.Limit, defaultLimit))] {
-		if room -= len(c.ID + c.way()); isShort && room < 0 && t.shown > 0 {
+		room -= len(c.ID + c.way())
+		if isShort && room < 0 && t.shown > 0 {
 			break
 		}
 		t.shown++
@@ -101,7 +107,8 @@ func (b *builder) addTests() {
 func caseOf(found *impact.Tests, test impact.Test) Test {
 	c := Test{ID: test.String(), Depth: test.Depth, Certain: test.Certain}
 	for _, step := range found.Path(test) {
-		if c.Path = append(c.Path, step.Ref.String()); c.Guess == "" {
+		c.Path = append(c.Path, step.Ref.String())
+		if c.Guess == "" {
 			c.Guess = step.Guess
 		}
 	}
@@ -126,7 +133,8 @@ func quickCount(tests []impact.Test, certain int) (n int) {
 
 // placesOf sums up some tests by the files and folders that they are in, the fullest first.
 func placesOf(s *suite.Suite, tests []int) (places []string) {
-	shares, seen := testplan.Gather(s, tests), map[string]bool{}
+	shares := testplan.Gather(s, tests)
+	seen := map[string]bool{}
 	if shares.HasMost(".") {
 		return []string{"the whole suite"}
 	}
@@ -136,7 +144,8 @@ func placesOf(s *suite.Suite, tests []int) (places []string) {
 			place = whole
 		}
 		if !seen[place] {
-			seen[place], places = true, append(places, place)
+			seen[place] = true
+			places = append(places, place)
 		}
 	}
 	slices.SortStableFunc(places, func(a, b string) int {
@@ -146,7 +155,8 @@ func placesOf(s *suite.Suite, tests []int) (places []string) {
 	})
 	for i, place := range places {
 		listed, all := shares.In(place)
-		if places[i] = "./" + place; all > 1 {
+		places[i] = "./" + place
+		if all > 1 {
 			places[i] += fmt.Sprintf(" (%d of %d)", listed, all)
 		}
 	}
@@ -211,7 +221,8 @@ func (t *Tests) counts() string {
 const suiteAdvice = "Run the whole suite: something was not analysed, so other tests may break too."
 
 func (r *Impact) writeTests(b *strings.Builder, paint palette) {
-	t, shown := r.Tests, r.shownTests()
+	shown := r.shownTests()
+	t := r.Tests
 	b.WriteString("\n" + paint(bold, "Tests to run: "+t.counts()) + "\n")
 	if t.WholeSuite {
 		b.WriteString(paint(yellow, suiteAdvice) + "\n")

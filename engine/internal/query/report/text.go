@@ -65,7 +65,8 @@ func (r *Impact) write(paint palette, entries func(*strings.Builder)) string {
 		b.WriteString("Note: " + note + "\n")
 	}
 	var list strings.Builder
-	if entries(&list); len(r.Impacted) > 0 && list.Len() > 0 {
+	entries(&list)
+	if len(r.Impacted) > 0 && list.Len() > 0 {
 		b.WriteString("\n" + list.String())
 	}
 	if r.options.Sites {
@@ -84,7 +85,8 @@ func (r *Impact) write(paint palette, entries func(*strings.Builder)) string {
 func (r *Impact) title() string {
 	changed := make([]string, len(r.Symbols))
 	for i, id := range r.Symbols {
-		if changed[i] = prose.Printable(id); r.Changes[id] != "" {
+		changed[i] = prose.Printable(id)
+		if r.Changes[id] != "" {
 			changed[i] += " (" + r.Changes[id] + ")"
 		}
 	}

@@ -66,14 +66,16 @@ func (r *Impact) forest() (roots []root, children map[string][]Entry) {
 	for _, e := range r.Impacted {
 		depths[e.ID] = e.Depth
 	}
-	children, position := map[string][]Entry{}, map[string]int{}
+	children = map[string][]Entry{}
+	position := map[string]int{}
 	for _, e := range r.eachLink() {
 		if depth, shown := depths[e.Via]; shown && depth < e.Depth {
 			children[e.Via] = append(children[e.Via], e)
 			continue
 		}
 		if _, ok := position[e.Via]; !ok {
-			position[e.Via], roots = len(roots), append(roots, root{id: e.Via})
+			position[e.Via] = len(roots)
+			roots = append(roots, root{id: e.Via})
 		}
 		roots[position[e.Via]].entries = append(roots[position[e.Via]].entries, e)
 	}

@@ -31,12 +31,14 @@ const smallestCut = 160
 // a large one is cut, and if there are too many the least urgent are only counted.
 func (s *Selection) addChanged(spare int) {
 	var drafts []*draft
-	total, covered := 0, map[index.ID]excerpt.Excerpt{}
+	total := 0
+	covered := map[index.ID]excerpt.Excerpt{}
 	for _, seed := range s.seeds {
 		if len(drafts) > s.left/10 { // more than could fit by any means
 			s.unshown = append(s.unshown, seed)
 		} else if d := s.newDraft(seed, covered); d != nil {
-			drafts, total = append(drafts, d), total+d.whole.tokens
+			drafts = append(drafts, d)
+			total += d.whole.tokens
 		}
 	}
 	room, limit := s.left-spare, s.left
@@ -45,7 +47,8 @@ func (s *Selection) addChanged(spare int) {
 	} else if total > room {
 		room = min(room, s.left*4/5)
 		for n := len(drafts) - 1; n > 0 && cost(drafts, smallestCut) > room; n-- {
-			drafts, s.unshown = drafts[:n], slices.Insert(s.unshown, 0, drafts[n].Symbol)
+			s.unshown = slices.Insert(s.unshown, 0, drafts[n].Symbol)
+			drafts = drafts[:n]
 		}
 		for limit = room; limit > smallestCut && cost(drafts, limit) > room; {
 			limit -= 1 + limit/50
@@ -58,7 +61,8 @@ func (s *Selection) addChanged(spare int) {
 		if p.tokens > limit {
 			p, e = d.shrink(limit)
 		}
-		if p.seed = true; s.take(p, s.left, e.Spans) {
+		p.seed = true
+		if s.take(p, s.left, e.Spans) {
 			taken = append(taken, d)
 		} else {
 			s.unshown = append(s.unshown, d.Symbol)
@@ -79,7 +83,8 @@ func (s *Selection) addDiffs(drafts []*draft, pieces []*piece, room int) {
 	for i, d := range drafts {
 		text := "### its diff\n" + d.diff
 		if cost := tokens.Count(text); d.diff != "" && cost <= room {
-			pieces[i].text, pieces[i].tokens = pieces[i].text+text, pieces[i].tokens+cost
+			pieces[i].text += text
+			pieces[i].tokens += cost
 			room, s.left = room-cost, s.left-cost
 		}
 	}
@@ -101,7 +106,8 @@ func (s *Selection) newDraft(seed change.Symbol, covered map[index.ID]excerpt.Ex
 	g, id := s.change.Latest(s.g, seed)
 	old, hasOld := s.oldCode(seed)
 	if seed.ID.IsNone() {
-		if d.code = old; !hasOld || g.Kind(id) == index.KindFile {
+		d.code = old
+		if !hasOld || g.Kind(id) == index.KindFile {
 			return nil
 		}
 		d.focus = []int{g.Symbol(id).Decls[0].NameLine}
@@ -114,7 +120,8 @@ func (s *Selection) newDraft(seed change.Symbol, covered map[index.ID]excerpt.Ex
 			return nil
 		}
 		// A named type is shown with its methods; a changed one has them as seeds if they changed too.
-		d.code, d.focus = own(s.g, id, code), []int{s.g.Symbol(id).Decls[0].NameLine}
+		d.code = own(s.g, id, code)
+		d.focus = []int{s.g.Symbol(id).Decls[0].NameLine}
 		if seed.Kind == change.Named && s.g.Kind(id).IsType() && !s.fromTask {
 			d.code = excerpt.Whole(code, s.g.Symbol(id))
 		}
@@ -218,7 +225,8 @@ func (d *draft) shrink(budget int) (*piece, excerpt.Excerpt) {
 
 // cut returns the draft within a budget, around its name and its changed lines.
 func (d *draft) cut(budget int) (*piece, excerpt.Excerpt) {
-	code, span := d.bare(), d.code.Range()
+	code := d.bare()
+	span := d.code.Range()
 	heading := fmt.Sprintf("## %s %d-%d %s, cut to fit", prose.Printable(d.Ref.String()), span.First, span.Last, d.whole.role)
 	p := &piece{id: d.ID, ref: d.Ref, role: d.whole.role, form: "cut", first: span.First}
 	for room := budget - tokens.Count(heading) - 20; ; room -= 4 + room/20 {
@@ -227,7 +235,8 @@ func (d *draft) cut(budget int) (*piece, excerpt.Excerpt) {
 		if kept := e.Range(); kept.First > span.First {
 			text += fmt.Sprintf("… lines %d-%d\n", span.First, kept.First-1)
 		}
-		if text += e.String(); e.Range().Last < span.Last {
+		text += e.String()
+		if e.Range().Last < span.Last {
 			text += fmt.Sprintf("… lines %d-%d\n", e.Range().Last+1, span.Last)
 		}
 		if p.with(text).tokens <= budget || room <= 0 {

@@ -67,7 +67,8 @@ func (s *Selection) Explain() Explanation {
 	for _, c := range best {
 		e.Dropped = append(e.Dropped, Dropped{s.g.Ref(c.ID).String(), round(c.Score, 4)})
 	}
-	if e.DroppedTotal = total; len(s.pieces) == 0 || s.weak {
+	e.DroppedTotal = total
+	if len(s.pieces) == 0 || s.weak {
 		e.Notes = append(e.Notes, s.subject()+".")
 	}
 	return e
@@ -94,7 +95,8 @@ func (s *Selection) explain(p *piece) Included {
 	if p.seed && !s.fromTask || !exists || c == nil {
 		return in
 	}
-	in.Score, in.Signals = round(c.Score, 4), map[string]float64{}
+	in.Score = round(c.Score, 4)
+	in.Signals = map[string]float64{}
 	shares := c.Shares()
 	var helping []rank.Signal
 	for signal, share := range shares {

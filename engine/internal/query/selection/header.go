@@ -51,7 +51,8 @@ func (s *Selection) dropped(n int) (best []*rank.Candidate, total int) {
 			if len(best) == n {
 				total++
 			} else if !s.isShown(c.ID) {
-				best, total = append(best, c), total+1
+				best = append(best, c)
+				total++
 			}
 		}
 	}
@@ -103,7 +104,8 @@ func (s *Selection) fullHeader(dropped, gapLength int) string {
 	for _, note := range s.change.Notes {
 		b.WriteString(prose.Clip(note, gapLength) + "\n")
 	}
-	if b.WriteString(prose.Clip(s.describeWay(), 3*gapLength)); s.weak && gapLength > 0 {
+	b.WriteString(prose.Clip(s.describeWay(), 3*gapLength))
+	if s.weak && gapLength > 0 {
 		b.WriteString("No code fits these words much better than the rest. Name a symbol, or quote an error. " +
 			"For declarations, chains of calls and unused code, ask find, path and unused.\n")
 	} else if len(s.candidates) > 0 {

@@ -87,7 +87,8 @@ func (c *callerLines) fitting() (lines []line, all bool) {
 			l = c.s.callerLine(hit)
 			c.made[hit.ID] = l
 		}
-		if room -= l.tokens; room < 0 {
+		room -= l.tokens
+		if room < 0 {
 			return lines, false
 		}
 		lines = append(lines, l)
@@ -139,13 +140,17 @@ func (s *Selection) nameInOneLine(title, role string, refs []index.Ref, room int
 		if ref.Path == file && ref.Name != "" {
 			text += prose.Printable(ref.Name)
 		} else {
-			text, file = text+prose.Printable(ref.String()), ref.Path
+			text += prose.Printable(ref.String())
+			file = ref.Path
 		}
 		cost := tokens.Count(text) + 1
 		if cost > min(room, s.left) && (len(lines) > 0 || cost > s.left/4) {
 			break
 		}
-		lines, room, s.left, text = append(lines, line{ref: ref, role: role, text: text, tokens: cost}), room-cost, s.left-cost, ", "
+		lines = append(lines, line{ref: ref, role: role, text: text, tokens: cost})
+		room -= cost
+		s.left -= cost
+		text = ", "
 	}
 	if len(lines) > 0 {
 		lines[len(lines)-1].text += "\n"

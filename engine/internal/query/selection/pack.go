@@ -35,8 +35,12 @@ func (s *Selection) pack(budget int, mentioned []index.ID) {
 }
 
 func (s *Selection) reset(budget int) {
-	s.left, s.pieces, s.named, s.unshown = budget, nil, nil, nil
-	s.shown, s.lines = map[index.ID]*piece{}, map[string][]excerpt.Span{}
+	s.left = budget
+	s.pieces = nil
+	s.named = nil
+	s.unshown = nil
+	s.shown = map[index.ID]*piece{}
+	s.lines = map[string][]excerpt.Span{}
 }
 
 func (s *Selection) packChange(mentioned []index.ID) {

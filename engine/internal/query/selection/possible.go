@@ -26,6 +26,7 @@ func (s *Selection) rankPossible() {
 			s.candidates = append(s.candidates, s.ranked[owner])
 		}
 		c := s.ranked[owner]
-		c.Score, s.possible[owner] = max(c.Score, callerScore*float64(site.Chance)), true
+		c.Score = max(c.Score, callerScore*float64(site.Chance))
+		s.possible[owner] = true
 	}
 }

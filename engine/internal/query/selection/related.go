@@ -80,7 +80,8 @@ func (s *Selection) makeRelated(id index.ID, role string, d depth) (*piece, []ex
 	if !ok {
 		return nil, nil
 	}
-	e, comments := own(s.g, id, code), excerpt.CommentsOf(s.languages, s.g, id)
+	e := own(s.g, id, code)
+	comments := excerpt.CommentsOf(s.languages, s.g, id)
 	if len(e.Spans) == 0 {
 		return nil, nil
 	}
@@ -158,7 +159,8 @@ func (s *Selection) addRelated(callers *callerLines) {
 		p, spans := s.related(c.ID, role, s.depthOf(c.Candidate, role))
 		s.left += refund
 		taken := p != nil && s.take(p, s.left, spans)
-		if s.left -= refund; taken {
+		s.left -= refund
+		if taken {
 			callers.update()
 		} else if misses++; misses == maxMisses {
 			return

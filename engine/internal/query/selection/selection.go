@@ -103,7 +103,8 @@ func New(v *indexed.View, c *change.Set, options Options) (*Selection, error) {
 		old: map[string]*indexed.Code{},
 	}
 	mentioned := s.findSeeds()
-	if s.Coverage = c.Coverage(v, nil); s.fromTask && len(c.Files) == 0 {
+	s.Coverage = c.Coverage(v, nil)
+	if s.fromTask && len(c.Files) == 0 {
 		s.Coverage = coverage.Of(v) // what could not be seen might have matched better
 	}
 	s.impact = impact.Direct(s.g, s.languages, &change.Set{Symbols: s.seeds, Before: c.Before})
@@ -131,7 +132,8 @@ func New(v *indexed.View, c *change.Set, options Options) (*Selection, error) {
 // findSeeds decides where the selection starts, and returns what the task points at.
 func (s *Selection) findSeeds() (mentioned []index.ID) {
 	s.seeds = s.byUrgency(s.withHandlers(s.change.Symbols))
-	if s.fromTask = len(s.seeds) == 0 && s.Task != ""; s.fromTask {
+	s.fromTask = len(s.seeds) == 0 && s.Task != ""
+	if s.fromTask {
 		s.locate()
 	} else if s.Task != "" {
 		return mention.Symbols(s.view, s.Task)
@@ -165,7 +167,8 @@ func (s *Selection) byUrgency(symbols []change.Symbol) []change.Symbol {
 		urgency int
 		path    string
 	}
-	sizes, turn := map[group]int{}, make(map[index.Ref]int, len(symbols))
+	sizes := map[group]int{}
+	turn := make(map[index.Ref]int, len(symbols))
 	for _, symbol := range symbols {
 		if g := (group{s.urgency(symbol), symbol.Ref.Path}); symbol.Kind != change.Named {
 			turn[symbol.Ref] = sizes[g]
@@ -257,7 +260,8 @@ func alterations(e excerpt.Excerpt) (text string) {
 }
 
 func (p *piece) with(text string) *piece {
-	p.text, p.tokens = text, tokens.Count(text)
+	p.text = text
+	p.tokens = tokens.Count(text)
 	return p
 }
 
@@ -267,7 +271,8 @@ func (s *Selection) take(p *piece, room int, spans []excerpt.Span) bool {
 		return false
 	}
 	s.left -= p.tokens
-	s.pieces, s.lines[p.ref.Path] = append(s.pieces, p), append(s.lines[p.ref.Path], spans...)
+	s.pieces = append(s.pieces, p)
+	s.lines[p.ref.Path] = append(s.lines[p.ref.Path], spans...)
 	if id, exists := p.id.Get(); exists {
 		s.shown[id] = p
 	}
@@ -310,7 +315,8 @@ func (s *Selection) body() (text string, size int) {
 	}
 	var b strings.Builder
 	byPlace := func(a, b *piece) int { return cmp.Or(order[a.ref.Path]-order[b.ref.Path], a.first-b.first) }
-	if slices.SortStableFunc(pieces[seeds:], byPlace); len(s.way) == 0 {
+	slices.SortStableFunc(pieces[seeds:], byPlace)
+	if len(s.way) == 0 {
 		slices.SortStableFunc(pieces[:seeds], byPlace)
 	}
 	for _, p := range pieces {

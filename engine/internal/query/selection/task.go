@@ -27,12 +27,15 @@ const (
 // locate ranks the symbols for the task, and makes seeds of the few that it surely points at.
 func (s *Selection) locate() {
 	located := rank.Locate(s.view, rank.Query{Task: s.Task, Search: s.Search})
-	s.candidates, s.weak, s.way = located.Candidates, located.Weak, s.wayBetween(located.Named)
+	s.way = s.wayBetween(located.Named)
+	s.candidates = located.Candidates
+	s.weak = located.Weak
 	var starts []index.ID
 	for _, step := range s.way {
 		starts = append(starts, step.From, step.To)
 	}
-	if starts = append(starts, located.Named...); len(starts) == 0 {
+	starts = append(starts, located.Named...)
+	if len(starts) == 0 {
 		best := 1
 		if s.weak { // there is little between the first few
 			best = 3
@@ -94,7 +97,8 @@ func (s *Selection) addStarts() {
 		if p.tokens > limit {
 			p, e = d.shrink(limit)
 		}
-		if p.seed = true; !s.take(p, s.left, e.Spans) {
+		p.seed = true
+		if !s.take(p, s.left, e.Spans) {
 			s.unshown = append(s.unshown, d.Symbol)
 		}
 	}

@@ -16,11 +16,13 @@ func (s *Selection) usedTypes() (types []index.ID, fields map[index.ID][]index.I
 	seen := map[index.ID]bool{}
 	note := func(id index.ID) {
 		if (s.g.Kind(id) == index.KindField || s.g.Kind(s.g.Parent(id)) == index.KindInterface) && !seen[id] {
-			seen[id], fields[s.g.Parent(id)] = true, append(fields[s.g.Parent(id)], id)
+			seen[id] = true
+			fields[s.g.Parent(id)] = append(fields[s.g.Parent(id)], id)
 			id = s.g.Parent(id)
 		}
 		if s.g.Kind(id).IsType() && !seen[id] {
-			seen[id], types = true, append(types, id)
+			seen[id] = true
+			types = append(types, id)
 		}
 	}
 	for _, p := range s.pieces {
@@ -56,10 +58,12 @@ func (s *Selection) addTypes(room int) {
 			var members []index.ID
 			spent := 0
 			if membersOf != nil {
-				members, spent = membersOf(id), pieces[id].tokens
+				members = membersOf(id)
+				spent = pieces[id].tokens
 			}
 			if p := s.declaration(id, members); p != nil && p.tokens-spent <= min(room, s.left) {
-				pieces[id], room = p, room-p.tokens+spent
+				pieces[id] = p
+				room = room - p.tokens + spent
 			}
 		}
 	}

@@ -32,7 +32,8 @@ func Of(v *indexed.View) *Suite {
 // Collected returns a function that reports whether a [lang.Collector] takes a symbol as a
 // test. Unlike [Of], it looks at no other symbol.
 func Collected(v *indexed.View) func(index.ID) bool {
-	g, p := v.Graph, &lang.Project{Tree: v.Snapshot, Graph: v.Graph}
+	g := v.Graph
+	p := &lang.Project{Tree: v.Snapshot, Graph: v.Graph}
 	return func(id index.ID) bool {
 		collector, ok := v.Snapshot.Languages.OfSource(g.Ref(id).Path).(lang.Collector)
 		return ok && g.Kind(id).Callable() && collector.Collects(p, g.Parent(id), id)

@@ -147,7 +147,8 @@ func nearest(g *index.Graph, among iter.Seq[index.ID], name, file string) []inde
 			cost = min(cost, limit)
 		}
 		if cost <= limit {
-			costs[id], found = 100*cost+distance(want.Name, have.Name), append(found, id)
+			costs[id] = 100*cost + distance(want.Name, have.Name)
+			found = append(found, id)
 		}
 	}
 	slices.SortStableFunc(found, func(a, b index.ID) int { return cmp.Compare(costs[a], costs[b]) })

@@ -65,7 +65,8 @@ func Around(g *index.Graph, languages *lang.Set, file index.ID, text *source.Tex
 		id, ok := g.Lookup(index.Ref{Path: ref.Path, Name: holder})
 		length := len(holder)
 		if holder != "" && !strings.HasPrefix(ref.Name, holder+".") {
-			ok, length = ok && ref.Name == ref.Member(), -1
+			ok = ok && ref.Name == ref.Member()
+			length = -1
 		}
 		if !ok || length < longest || holder == "" && !startsWithNames(d, ref.Name) {
 			continue
@@ -81,7 +82,8 @@ func Around(g *index.Graph, languages *lang.Set, file index.ID, text *source.Tex
 	if len(found) == 0 && ref.Name == ref.Member() {
 		found = quoting(g, file, text, ref.Name)
 	}
-	if found = slices.Compact(found); len(found) != 1 {
+	found = slices.Compact(found)
+	if len(found) != 1 {
 		return 0, false
 	}
 	return found[0], true

@@ -161,7 +161,8 @@ func inFile(g *index.Graph, languages *lang.Set, file index.ID, name, text strin
 	if !ok {
 		id, err := one(g, languages, matches(g, languages, g.Siblings(file), name), g.Siblings(file), name, text)
 		if failure, ok := errors.AsType[*Error](err); ok {
-			failure.Path, failure.Name = g.Ref(file).Path, name
+			failure.Path = g.Ref(file).Path
+			failure.Name = name
 		}
 		return id, err
 	}
@@ -184,11 +185,13 @@ func lineRange(text string) (first, last int, ok bool) {
 // outermost returns the owners of some lines, less the members of those. That is the
 // file only if there is no other.
 func outermost(g *index.Graph, file index.ID, first, last int) (ids []index.ID) {
-	ownerOf, owners := Owners(g, file), map[index.ID]bool{}
+	ownerOf := Owners(g, file)
+	owners := map[index.ID]bool{}
 	for line := first; line <= last; line++ {
 		owners[ownerOf(line)] = true
 	}
-	if delete(owners, file); len(owners) == 0 {
+	delete(owners, file)
+	if len(owners) == 0 {
 		return []index.ID{file}
 	}
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(owners)), func(id index.ID) bool { return owners[g.Parent(id)] })

@@ -12,7 +12,8 @@ type Shares struct{ listed, all map[string]int }
 
 // Gather counts the tests on a list, and those of the whole suite.
 func Gather(s *suite.Suite, tests []int) Shares {
-	listed, all := map[string]int{}, map[string]int{}
+	listed := map[string]int{}
+	all := map[string]int{}
 	for _, n := range tests {
 		listed[s.Tests[n].Path]++
 	}

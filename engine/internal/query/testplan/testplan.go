@@ -103,7 +103,8 @@ func fit(jobs []*job, size int) {
 		var longest *job
 		total := 0
 		for _, j := range jobs {
-			if total += j.size(); j.grain < byRunner && (longest == nil || j.size() > longest.size()) {
+			total += j.size()
+			if j.grain < byRunner && (longest == nil || j.size() > longest.size()) {
 				longest = j
 			}
 		}

@@ -83,8 +83,10 @@ func (m *marker) needs(id index.ID) (ids []index.ID) {
 func (m *marker) mark(how reach, ids ...index.ID) {
 	for stack := slices.Clone(ids); len(stack) > 0; {
 		id := stack[len(stack)-1]
-		if stack = stack[:len(stack)-1]; m.reach[id] == unreached {
-			m.reach[id], stack = how, append(stack, m.needs(id)...)
+		stack = stack[:len(stack)-1]
+		if m.reach[id] == unreached {
+			stack = append(stack, m.needs(id)...)
+			m.reach[id] = how
 		}
 	}
 }
@@ -123,7 +125,8 @@ func (m *marker) clusters(how reach) (clusters [][]index.ID) {
 		for i := 0; i < len(cluster); i++ {
 			for _, other := range neighbours[cluster[i]] {
 				if !seen[other] {
-					seen[other], cluster = true, append(cluster, other)
+					seen[other] = true
+					cluster = append(cluster, other)
 				}
 			}
 		}
@@ -195,7 +198,8 @@ func (m *marker) claim(head index.ID, cluster int, public []index.ID, owners map
 		if claimed {
 			s.owner = shared
 		}
-		owners[s.id], m.reach[s.id] = s.owner, byPublic
+		owners[s.id] = s.owner
+		m.reach[s.id] = byPublic
 		for _, other := range m.needs(s.id) {
 			stack = append(stack, step{other, s.owner})
 		}

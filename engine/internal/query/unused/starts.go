@@ -23,7 +23,8 @@ type judge struct {
 
 // isEntry reports whether the language itself runs a symbol, or whether it is not for us to judge.
 func (j *judge) isEntry(id index.ID) bool {
-	g, name := j.g, j.g.Ref(id).Member()
+	name := j.g.Ref(id).Member()
+	g := j.g
 	isMember := g.Kind(g.Parent(id)).IsType()
 	isSpecial := name == "_" || strings.HasPrefix(name, "__") && strings.HasSuffix(name, "__")
 	return !g.Is(id, index.TestCode) && (g.Is(id, index.Generated) || !isMember && (g.Is(id, index.Implicit) || isSpecial))
@@ -75,7 +76,8 @@ func (j *judge) hasForeignBase(typ index.ID, seen map[index.ID]bool) bool {
 
 // withForeignBases returns the types of a file that name a base which is not resolved to one of the project's types.
 func (j *judge) withForeignBases(file index.ID) map[index.ID]bool {
-	types, path := map[index.ID]bool{}, j.g.Ref(file).Path
+	types := map[index.ID]bool{}
+	path := j.g.Ref(file).Path
 	text, ok := j.reader.Plain(path)
 	if !ok {
 		return types
@@ -137,7 +139,8 @@ func (j *judge) computedNames() func(index.ID) bool {
 
 // isPublic reports whether code outside the project may use a symbol.
 func (j *judge) isPublic(id index.ID) bool {
-	g, ref := j.g, j.g.Ref(id)
+	ref := j.g.Ref(id)
+	g := j.g
 	if g.Is(id, index.Public|index.TestCode) {
 		return !g.Is(id, index.TestCode)
 	}

@@ -66,7 +66,8 @@ func declared(g *index.Graph) iter.Seq[index.ID] {
 
 // Find returns up to limit clusters of each kind.
 func Find(v *indexed.View, limit int) (*Result, error) {
-	g, m := v.Graph, newMarker(v.Graph)
+	g := v.Graph
+	m := newMarker(v.Graph)
 	m.holdUnseen(v.Snapshot.Languages)
 	j := &judge{marker: m, reader: indexed.Reader{View: v}, foreign: map[index.ID]map[index.ID]bool{}}
 	r := &Result{Coverage: coverage.Of(v), Root: v.Snapshot.Root()}
@@ -96,7 +97,8 @@ func Find(v *indexed.View, limit int) (*Result, error) {
 
 	r.Public = m.group(m.markPublic(m.left(j.isPublic)), limit)
 	m.mark(byTests, slices.Concat(testFiles, m.left(func(id index.ID) bool { return g.Is(id, index.TestCode) }))...)
-	r.OnlyTests, r.Unused = m.group(m.clusters(byTests), limit), m.group(m.clusters(unreached), limit)
+	r.OnlyTests = m.group(m.clusters(byTests), limit)
+	r.Unused = m.group(m.clusters(unreached), limit)
 	return r, j.reader.Err
 }
 
@@ -104,7 +106,8 @@ func (m *marker) group(clusters [][]index.ID, limit int) Group {
 	group := Group{Clusters: []Cluster{}}
 	for _, ids := range clusters {
 		if c := m.cluster(ids); len(c.Symbols) > 0 {
-			group.Clusters, group.Lines = append(group.Clusters, c), group.Lines+c.Lines
+			group.Clusters = append(group.Clusters, c)
+			group.Lines += c.Lines
 		}
 	}
 	tier := map[bool]int{true: 1}
@@ -128,9 +131,12 @@ func (m *marker) cluster(ids []index.ID) Cluster {
 		}
 		s := Symbol{ID: g.Ref(id).String(), Kind: g.Kind(id).String(), ref: g.Ref(id)}
 		for _, d := range decls {
-			s.Spans, c.Lines = append(s.Spans, [2]int{d.StartLine, d.EndLine}), c.Lines+d.EndLine-d.StartLine+1
+			s.Spans = append(s.Spans, [2]int{d.StartLine, d.EndLine})
+			c.Lines = c.Lines + d.EndLine - d.StartLine + 1
 		}
-		outer, c.Symbols, c.Imports = decls, append(c.Symbols, s), append(c.Imports, imports(g, id)...)
+		outer = decls
+		c.Symbols = append(c.Symbols, s)
+		c.Imports = append(c.Imports, imports(g, id)...)
 	}
 	return c
 }

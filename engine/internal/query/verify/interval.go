@@ -17,7 +17,8 @@ func mean(values []float64) (sum float64) {
 func interval(values []float64) (low, high float64) {
 	const resamples = 2000
 	random := rand.New(rand.NewPCG(1, 1))
-	means, sample := make([]float64, resamples), make([]float64, len(values))
+	means := make([]float64, resamples)
+	sample := make([]float64, len(values))
 	for i := range means {
 		for j := range sample {
 			sample[j] = values[random.IntN(len(values))]

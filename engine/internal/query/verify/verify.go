@@ -110,7 +110,8 @@ func grade(ctx context.Context, w *history.Window, root string) (Result, error) 
 			if err = errors.Join(err, ctx.Err()); err != nil {
 				return Result{}, err
 			}
-			scores[i].recall, scores[i].hits = append(scores[i].recall, recall), append(scores[i].hits, hits)
+			scores[i].recall = append(scores[i].recall, recall)
+			scores[i].hits = append(scores[i].hits, hits)
 		}
 	}
 	gains := slices.Clone(scores[0].recall)
@@ -131,7 +132,8 @@ func grade(ctx context.Context, w *history.Window, root string) (Result, error) 
 	}
 	b.WriteString("\nGiven one function that a commit changed, recall is the share of its others that are shown, and a hit is at least one.\n")
 	cov := coverage.Of(w.View)
-	if b.WriteString(cov.String()); !cov.Complete {
+	b.WriteString(cov.String())
+	if !cov.Complete {
 		b.WriteString("Those gaps are in the copy of the older commit, whose dependencies may differ from today's, so a remedy applied to this checkout may not close them.\n")
 	}
 	return Result{b.String(), cov.Complete}, nil
@@ -190,10 +192,12 @@ func baselines(w *history.Window) []method {
 				}
 			}
 			slices.SortFunc(order, index.Match.Compare)
-			shown, left := map[index.ID]bool{}, budget-selection.Estimate(g, seed)
+			shown := map[index.ID]bool{}
+			left := budget - selection.Estimate(g, seed)
 			for _, match := range order {
 				if cost := selection.Estimate(g, match.ID); cost <= left {
-					shown[match.ID], left = true, left-cost
+					shown[match.ID] = true
+					left -= cost
 				}
 			}
 			return func(id index.ID) bool { return shown[id] }, nil

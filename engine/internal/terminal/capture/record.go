@@ -85,7 +85,8 @@ func shorten(head, tail string, dropped int) string {
 		head, _ = redact.MaskOutput(head)
 		tail, _ = redact.MaskOutput(tail)
 	}
-	end, start := min(len(head), half), max(len(tail)-half, 0)
+	end := min(len(head), half)
+	start := max(len(tail)-half, 0)
 	if i := strings.LastIndexByte(head[:end], '\n'); i > half/2 {
 		end = i + 1
 	}

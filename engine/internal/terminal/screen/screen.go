@@ -55,7 +55,8 @@ func (s *Screen) Write(p []byte) (int, error) {
 			for s.pending = append(s.pending, c); utf8.FullRune(s.pending); {
 				r, size := utf8.DecodeRune(s.pending) // after a damaged character, the next has begun
 				s.pending = slices.Delete(s.pending, 0, size)
-				if s.take(r); r == escape {
+				s.take(r)
+				if r == escape {
 					break
 				}
 			}
@@ -88,19 +89,22 @@ func (s *Screen) put(r rune) {
 	}
 	line[s.col] = r
 	s.lines[s.row] = line
-	if s.col++; s.col > maxLine {
+	s.col++
+	if s.col > maxLine {
 		for s.row > 0 {
 			s.scroll()
 		}
 		s.keep(string(line))
-		s.lines[0], s.col = line[:0], 0
+		s.lines[0] = line[:0]
+		s.col = 0
 	}
 }
 
 func (s *Screen) control(c byte) {
 	switch c {
 	case '\n':
-		if s.row, s.col, s.returned = s.row+1, 0, false; s.row == len(s.lines) {
+		s.row, s.col, s.returned = s.row+1, 0, false
+		if s.row == len(s.lines) {
 			s.lines = append(s.lines, nil)
 		}
 		if s.row > reach {
@@ -123,9 +127,11 @@ func (s *Screen) keep(text string) {
 		s.head = append(s.head, text...)
 		return
 	}
-	if s.tail = append(s.tail, text...); len(s.tail) > 2*s.limit {
+	s.tail = append(s.tail, text...)
+	if len(s.tail) > 2*s.limit {
 		n := len(s.tail) - s.limit
-		s.tail, s.dropped = slices.Delete(s.tail, 0, n), s.dropped+n
+		s.tail = slices.Delete(s.tail, 0, n)
+		s.dropped += n
 	}
 }
 
@@ -135,7 +141,8 @@ func (s *Screen) continueEscape(c byte) {
 	sequence := s.pending
 	switch n := len(sequence); sequence[1] {
 	case '[':
-		if done = n > 2 && c >= '@'; done {
+		done = n > 2 && c >= '@'
+		if done {
 			s.command(string(sequence[2:n-1]), c)
 		}
 	case ']', 'P', '_', '^', 'X': // a title, a link or other data
@@ -160,7 +167,8 @@ func (s *Screen) command(parameters string, final byte) {
 		return
 	}
 	mode, _ := strconv.Atoi(parameters) // absent means zero
-	n, line := min(max(mode, 1), 1000), s.lines[s.row]
+	n := min(max(mode, 1), 1000)
+	line := s.lines[s.row]
 	at := min(s.col, len(line))
 	switch final {
 	case 'A', 'F':
@@ -168,7 +176,8 @@ func (s *Screen) command(parameters string, final byte) {
 	case 'B', 'E':
 		s.row = min(s.row+n, len(s.lines)-1)
 	case 'C':
-		s.col, s.returned = min(s.col+n, maxLine), false
+		s.col = min(s.col+n, maxLine)
+		s.returned = false
 	case 'D':
 		s.col = max(s.col-n, 0)
 	case 'G':

@@ -20,7 +20,8 @@ func History(count int) (commands []string, path string) {
 	var newest time.Time
 	for _, file := range historyFiles() {
 		if info, err := os.Stat(file); err == nil && info.Mode().IsRegular() && info.Size() > 0 && info.ModTime().After(newest) {
-			path, newest = file, info.ModTime()
+			path = file
+			newest = info.ModTime()
 		}
 	}
 	commands = parseHistory(filepath.Base(path), readTail(path))
@@ -92,7 +93,8 @@ func parseHistory(name, data string) (commands []string) {
 			continue
 		}
 		line, continued := strings.CutSuffix(times.ReplaceAllString(line, ""), continuation)
-		if command += line; continued {
+		command += line
+		if continued {
 			command += "\n"
 			continue
 		}

@@ -64,7 +64,8 @@ func Install(shell, ripple string) (string, error) {
 	}
 	line := fmt.Sprintf("if [ -r %s ]; then . %[1]s; fi%s", prose.Command(hook), tag)
 	_, err = rewrite(startup, func(text string) string {
-		if text = withoutHook(text); text != "" && !strings.HasSuffix(text, "\n") {
+		text = withoutHook(text)
+		if text != "" && !strings.HasSuffix(text, "\n") {
 			return line + "\n" + text + "\n" + line // like the text, with no final newline
 		}
 		return line + "\n" + text + line + "\n"

@@ -119,7 +119,8 @@ func (r *recorder) bashCommand(entry string, ignoresSome bool) string {
 		r.history = entry
 		return command
 	}
-	prompt, line := []rune(screen.Text(r.echo[:r.prompt])), []rune(screen.Text(r.echo))
+	prompt := []rune(screen.Text(r.echo[:r.prompt]))
+	line := []rune(screen.Text(r.echo))
 	if r.prompt == 0 || len(line) <= len(prompt) {
 		return ""
 	}
@@ -131,7 +132,10 @@ func (r *recorder) bashCommand(entry string, ignoresSome bool) string {
 }
 
 func (r *recorder) start(command, dir string) {
-	r.running, r.recording, r.last, r.prompt = true, nil, nil, 0
+	r.running = true
+	r.recording = nil
+	r.last = nil
+	r.prompt = 0
 	if words := strings.Fields(command); len(words) > 0 && command[0] != ' ' && !isOwn(words) {
 		r.recording = capture.Start(strings.TrimSpace(command), dir)
 	}
@@ -144,7 +148,8 @@ func isOwn(words []string) bool {
 
 func (r *recorder) finish(code int, lineMark string) {
 	recording := r.recording
-	if r.running, r.recording = false, nil; recording == nil {
+	r.running, r.recording = false, nil
+	if recording == nil {
 		return
 	}
 	_, _ = recording.Write(withoutLineMark(r.last, lineMark))

@@ -166,12 +166,14 @@ func compare(ctx context.Context, archive fs.FS, w *workspace.Workspace, snapsho
 	} else if m.Version != version {
 		return Base{}, fmt.Errorf("its format is version %d, and this ripple reads version %d", m.Version, version)
 	}
-	paths, saved := slices.Clone(snapshot.Paths()), map[string]string{}
+	paths := slices.Clone(snapshot.Paths())
+	saved := map[string]string{}
 	for _, e := range m.Files {
 		if !filepath.IsLocal(string(e.Path)) {
 			return Base{}, fmt.Errorf("it lists %q, which is no path in a project", e.Path)
 		}
-		paths, saved[string(e.Path)] = append(paths, string(e.Path)), e.Fingerprint
+		paths = append(paths, string(e.Path))
+		saved[string(e.Path)] = e.Fingerprint
 	}
 	slices.Sort(paths)
 

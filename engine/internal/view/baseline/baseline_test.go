@@ -53,7 +53,8 @@ type stopping struct {
 }
 
 func (s stopping) Err() error {
-	if *s.looks--; *s.looks < 0 {
+	*s.looks--
+	if *s.looks < 0 {
 		return context.Canceled
 	}
 	return nil

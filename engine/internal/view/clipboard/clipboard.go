@@ -20,7 +20,8 @@ func Copy(ctx context.Context, text string) error {
 	if os.Getenv("SSH_TTY") == "" && os.Getenv("SSH_CONNECTION") == "" {
 		for _, args := range programs() {
 			cmd := exec.CommandContext(ctx, args[0], args[1:]...)
-			if cmd.Stdin = strings.NewReader(text); args[0] == "clip.exe" {
+			cmd.Stdin = strings.NewReader(text)
+			if args[0] == "clip.exe" {
 				cmd.Stdin = strings.NewReader(wide(text))
 			}
 			if cmd.Run() == nil {

@@ -73,7 +73,8 @@ func NewChanges(ctx context.Context, repo git.Repo) (*Changes, error) {
 	for _, s := range all {
 		c := Change{Path: mask(s.Path), Status: statusOf(s.Code), OldPath: mask(s.From)}
 		unmerged := c.Status == "conflicted"
-		c.Staged, c.Unstaged = !unmerged && s.Code[0] != ' ' && s.Code[0] != '?', unmerged || s.Code[1] != ' '
+		c.Staged = !unmerged && s.Code[0] != ' ' && s.Code[0] != '?'
+		c.Unstaged = unmerged || s.Code[1] != ' '
 		changes.Files = append(changes.Files, c)
 	}
 	return changes, err

@@ -75,7 +75,8 @@ func NewSearch(ctx context.Context, w *workspace.Workspace, repo git.Repo, patte
 	finder := newFinder(pattern)
 	if finder.expression == nil {
 		s.note("matches may be missing, as the pattern goes beyond POSIX and git cannot read the text of", misread)
-		s.Partial, misread = len(misread) > 0, nil
+		s.Partial = len(misread) > 0
+		misread = nil
 	}
 	for _, file := range misread {
 		found[file] = nil
@@ -181,7 +182,8 @@ func visibleLines(w *workspace.Workspace, snapshot *workspace.Snapshot, file str
 	}
 	content := string(data)
 	if lines == nil || decoded.Recoded && f.expression != nil {
-		content, lines = decoded.Content, f.grep(decoded)
+		content = decoded.Content
+		lines = f.grep(decoded)
 	}
 	before := strings.Split(content, "\n")
 	after := before
@@ -208,7 +210,8 @@ func (s *Search) InSource() bool { return s.inSource }
 // Place returns the search with each match given to the symbol around it.
 func (s *Search) Place(g *index.Graph) *Search {
 	placed := *s
-	placed.Matches, placed.Notes = slices.Clone(s.Matches), slices.Clip(s.Notes)
+	placed.Matches = slices.Clone(s.Matches)
+	placed.Notes = slices.Clip(s.Notes)
 	var pending []string
 	var owner func(line int) index.ID
 	for i, m := range s.Matches {

@@ -28,7 +28,8 @@ func (p *packer) gatherFailure(ctx context.Context, changes []survey.Change, edi
 	p.offerOutput()
 	var tests, frames []place
 	for _, c := range p.places() {
-		if later = append(later, c.piece); c.isTest {
+		later = append(later, c.piece)
+		if c.isTest {
 			tests = append(tests, c)
 		} else {
 			frames = append(frames, c)
@@ -149,7 +150,8 @@ func (p *packer) committedCulprits(ctx context.Context, tests []place, suspects 
 // them reach it and the nearer, the fewer other tests do, and the more its name is in theirs.
 func (p *packer) suspects(tests []place) []index.ID {
 	const maxCounted = 150
-	scores, failing := map[index.ID]float64{}, map[index.ID]float64{}
+	scores := map[index.ID]float64{}
+	failing := map[index.ID]float64{}
 	var words []string
 	for _, test := range tests {
 		for id, nearness := range p.reach(test) {
@@ -193,7 +195,8 @@ func (p *packer) reach(test place) map[index.ID]float64 {
 	var queue []index.ID
 	visit := func(id index.ID, weight float64) {
 		if kind := p.g.Kind(id); weights[id] == 0 && kind != index.KindOutside && kind != index.KindFile {
-			weights[id], queue = weight, append(queue, id)
+			weights[id] = weight
+			queue = append(queue, id)
 		}
 	}
 	for use := range p.g.Places(test.id) {

@@ -32,7 +32,8 @@ func (p *packer) gather(ctx context.Context, targets []survey.Target, changes []
 	var subjects []index.ID // whose tests and imports are wanted
 	var files []string
 	for _, t := range targets {
-		subjects, files = append(subjects, p.symbolsOf(t)...), append(files, t.Path)
+		subjects = append(subjects, p.symbolsOf(t)...)
+		files = append(files, t.Path)
 	}
 	if p.Changes || len(targets) == 0 {
 		for _, e := range edits {
@@ -96,11 +97,13 @@ func (p *packer) edits(changes []survey.Change) (edits []edit) {
 		if !ok {
 			continue
 		}
-		places, owner := map[index.ID]int{}, symbolid.Owners(p.g, file)
+		places := map[index.ID]int{}
+		owner := symbolid.Owners(p.g, file)
 		for _, line := range c.Lines {
 			id := owner(line)
 			if _, seen := places[id]; !seen {
-				places[id], edits = len(edits), append(edits, edit{id: id})
+				places[id] = len(edits)
+				edits = append(edits, edit{id: id})
 			}
 			edits[places[id]].lines = append(edits[places[id]].lines, line)
 		}
@@ -145,7 +148,9 @@ func (p *packer) offerDiff(c survey.Change) {
 	whole := excerpt.Of(text)
 	taken, ok := p.addCut(whole, []int{1}, p.share(), func(e excerpt.Excerpt) document.Block {
 		block := c.Block
-		if block.Text, block.Reason = e.String(), "changed"; block.Text != c.Text {
+		block.Text = e.String()
+		block.Reason = "changed"
+		if block.Text != c.Text {
 			block.Status += ", cut"
 		}
 		return block

@@ -32,7 +32,8 @@ const (
 // ReadLog returns what matters of a log, masked. If the context ends first, that is what has
 // been read so far, and it reports false.
 func ReadLog(ctx context.Context, r io.Reader, languages *lang.Set) (text string, isWhole bool, err error) {
-	chunks, failed := make(chan []byte, 64), make(chan error, 1)
+	chunks := make(chan []byte, 64)
+	failed := make(chan error, 1)
 	go func() { failed <- readChunks(ctx, r, chunks) }()
 	l := &log{languages: languages}
 	for {
@@ -97,7 +98,8 @@ type passage struct {
 // turnPage makes a page of the next n bytes.
 func (l *log) turnPage(n int) {
 	text := l.unpaged[:n:n]
-	if l.unpaged = l.unpaged[n:]; l.pages == 0 {
+	l.unpaged = l.unpaged[n:]
+	if l.pages == 0 {
 		l.endsInReturn = !bytes.Contains(bytes.TrimRight(text, "\r\n"), []byte("\n"))
 	}
 	if l.endsInReturn {
@@ -119,7 +121,8 @@ func (l *log) turnPage(n int) {
 	if first := l.last[0]; first.isWanted {
 		l.keep(first)
 	} else {
-		l.dropped, l.gap = first, l.gap+len(first.text)
+		l.dropped = first
+		l.gap += len(first.text)
 	}
 	l.last = l.last[1:]
 }
@@ -127,7 +130,8 @@ func (l *log) turnPage(n int) {
 func (l *log) keep(p page) {
 	if l.gap > 0 || len(l.passages) == 0 {
 		l.passages = append(l.passages, passage{gap: l.gap, lead: l.dropped.text})
-		l.dropped, l.gap = page{}, 0
+		l.dropped = page{}
+		l.gap = 0
 	}
 	last := &l.passages[len(l.passages)-1]
 	last.text = append(last.text, p.text...)

@@ -32,7 +32,8 @@ func (p *packer) offerOutput() {
 	whole := excerpt.Of(text)
 	taken, ok := p.addCut(whole, append(focus, text.LineCount()), limit, func(e excerpt.Excerpt) document.Block {
 		block := *p.Output
-		if block.Text = e.String(); !slices.Equal(e.Spans, whole.Spans) || e.Shortened() {
+		block.Text = e.String()
+		if !slices.Equal(e.Spans, whole.Spans) || e.Shortened() {
 			block.Status = "cut"
 		}
 		return block
@@ -133,7 +134,8 @@ func (p *packer) around(file string, line int, reason string) piece {
 			for last < code.LineCount() && (indent(last) > indent(first) || !strings.HasSuffix(strings.TrimRight(code.Line(last), "; "), ")")) {
 				last++
 			}
-			c.Spans, c.focus = []excerpt.Span{{First: first, Last: last}}, []int{line, first}
+			c.Spans = []excerpt.Span{{First: first, Last: last}}
+			c.focus = []int{line, first}
 			break
 		}
 		if text := strings.TrimSpace(code.Line(first)); !strings.HasPrefix(text, "]") { // the end of a table of cases
@@ -231,7 +233,8 @@ func best[T any](candidates []T, score func(T) int) (winner T, ok bool) {
 		if s := score(c); s > highest {
 			winner, highest, ok = c, s, true
 		} else if s == highest {
-			winner, ok = *new(T), false
+			winner = *new(T)
+			ok = false
 		}
 	}
 	return winner, ok

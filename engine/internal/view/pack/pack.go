@@ -72,7 +72,8 @@ func New(ctx context.Context, project *survey.Project, o Options) (text string, 
 		return "", false, err
 	}
 	p := &packer{Project: project, Options: o, doc: project.NewDocument(), shown: map[string][]excerpt.Span{}, skipped: map[string]bool{}}
-	p.doc.Message, p.doc.Notes = o.Message, slices.Clone(o.Notes)
+	p.doc.Message = o.Message
+	p.doc.Notes = slices.Clone(o.Notes)
 	changes, err := p.changes(ctx)
 	if err != nil {
 		return "", false, err
@@ -145,14 +146,16 @@ func (p *packer) share() int { return max(p.Budget/5, 250) }
 // add takes a block if it fits within a limit.
 func (p *packer) add(block document.Block, limit int) bool {
 	const longestToken = 16 // on average, by far
-	if limit = min(limit, p.room); len(block.Text) > longestToken*limit {
+	limit = min(limit, p.room)
+	if len(block.Text) > longestToken*limit {
 		return false
 	}
 	cost := tokens.Count(block.Write(p.Format))
 	if cost > limit {
 		return false
 	}
-	p.doc.Blocks, p.room = append(p.doc.Blocks, block), p.room-cost
+	p.doc.Blocks = append(p.doc.Blocks, block)
+	p.room -= cost
 	return true
 }
 
@@ -183,7 +186,8 @@ func (p *packer) offer(c piece, limit int) {
 	}
 	taken, _ := p.addCut(rest, c.focus, limit, func(e excerpt.Excerpt) document.Block {
 		block := survey.Block(c.Target, e)
-		if block.Reason = c.reason; !slices.Equal(e.Spans, rest.Spans) || e.Shortened() {
+		block.Reason = c.reason
+		if !slices.Equal(e.Spans, rest.Spans) || e.Shortened() {
 			block.Status = "cut"
 		}
 		return block
@@ -223,7 +227,8 @@ func (p *packer) unshown(c piece) (excerpt.Excerpt, bool) {
 
 // finish lists what was left out, and makes sure of the budget.
 func (p *packer) finish() (string, error) {
-	leftOut, listed := p.doc.LeftOut, map[string]bool{}
+	leftOut := p.doc.LeftOut
+	listed := map[string]bool{}
 	for _, c := range p.missed {
 		name := c.Path
 		if c.Symbol != "" {
@@ -240,18 +245,21 @@ func (p *packer) finish() (string, error) {
 			}
 		}
 		if !listed[name] {
-			leftOut, listed[name] = append(leftOut, name), true
+			leftOut = append(leftOut, name)
+			listed[name] = true
 		}
 	}
 	skipped := p.doc.Skipped
 	for size := 3 * (p.listBudget() + max(p.room, 0)); ; size = size * 3 / 4 {
-		p.doc.LeftOut, p.doc.Skipped = document.Some(leftOut, size), document.Some(skipped, max(size, p.Budget/8))
+		p.doc.LeftOut = document.Some(leftOut, size)
+		p.doc.Skipped = document.Some(skipped, max(size, p.Budget/8))
 		if text := p.text(); tokens.Count(text) <= p.Budget {
 			return text, nil
 		}
 		if last := len(p.doc.Blocks) - 1; size < p.listBudget() && last >= 0 {
 			leftOut = slices.Insert(leftOut, 0, cmp.Or(p.doc.Blocks[last].Path, p.doc.Blocks[last].Kind))
-			p.doc.Blocks, size = p.doc.Blocks[:last], 3*p.listBudget()
+			size = 3 * p.listBudget()
+			p.doc.Blocks = p.doc.Blocks[:last]
 		} else if size == 0 {
 			return "", fmt.Errorf("the message and notes alone take more than %d tokens: shorten the message, or raise the budget", p.Budget)
 		}

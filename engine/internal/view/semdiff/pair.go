@@ -56,7 +56,8 @@ func pair(g *index.Graph, languages *lang.Set, set *change.Set) map[index.ID]ind
 		taken := map[index.ID]bool{}
 		for k, sides := range now {
 			if len(sides) == 1 && len(old[k]) == 1 {
-				origins[sides[0].id], taken[old[k][0].id] = old[k][0].id, true
+				origins[sides[0].id] = old[k][0].id
+				taken[old[k][0].id] = true
 			}
 		}
 		removed = slices.DeleteFunc(removed, func(s side) bool { return taken[s.id] })

@@ -45,7 +45,8 @@ func Blocks(g *index.Graph, languages *lang.Set, set *change.Set, folder string)
 		inFolder := survey.Under(folder, s.Ref.Path)
 		_, id := set.Latest(g, s)
 		if before, ok := origins[id]; ok && s.Kind == change.Added {
-			s.Before, inFolder = index.Some(before), inFolder || survey.Under(folder, set.Before.Ref(before).Path)
+			s.Before = index.Some(before)
+			inFolder = inFolder || survey.Under(folder, set.Before.Ref(before).Path)
 		}
 		switch {
 		case !inFolder, s.Kind == change.Dependency, s.Kind == change.Rerouted, s.Kind == change.Removed && (gone[id] || s.Ref.Name == ""):
@@ -58,7 +59,8 @@ func Blocks(g *index.Graph, languages *lang.Set, set *change.Set, folder string)
 		symbols = append(symbols, s)
 	}
 
-	now, then := impact.CountEach(g, languages, present), impact.CountEach(set.Before, languages, past)
+	now := impact.CountEach(g, languages, present)
+	then := impact.CountEach(set.Before, languages, past)
 	byFile := map[string][]Item{}
 	for _, s := range symbols {
 		counts := &now
@@ -66,7 +68,9 @@ func Blocks(g *index.Graph, languages *lang.Set, set *change.Set, folder string)
 			counts = &then
 		}
 		item := describe(g, set.Before, s)
-		item.Callers, item.Tests, *counts = (*counts)[0].Callers, (*counts)[0].TestCases, (*counts)[1:]
+		item.Callers = (*counts)[0].Callers
+		item.Tests = (*counts)[0].TestCases
+		*counts = (*counts)[1:]
 		byFile[s.Ref.Path] = append(byFile[s.Ref.Path], item)
 	}
 	for _, file := range slices.Sorted(maps.Keys(byFile)) {
@@ -98,11 +102,16 @@ func describe(g, before *index.Graph, s change.Symbol) Item {
 	case s.Kind == change.Added && !existed:
 		item.NewSignature = signature(g, id)
 	case s.Kind == change.Added:
-		origin, then, now := before.Ref(old), before.Symbol(old), g.Symbol(id)
-		if item.From, item.Change = origin.String(), "renamed"; origin.Name != s.Ref.Name {
+		origin := before.Ref(old)
+		then := before.Symbol(old)
+		now := g.Symbol(id)
+		item.From = origin.String()
+		item.Change = "renamed"
+		if origin.Name != s.Ref.Name {
 			break
 		}
-		if item.Change = "moved"; then.SignatureHash != now.SignatureHash {
+		item.Change = "moved"
+		if then.SignatureHash != now.SignatureHash {
 			item.OldSignature, item.NewSignature = signature(before, old), signature(g, id)
 		} else {
 			item.BodyChanged = then.CodeHash != now.CodeHash

@@ -66,9 +66,11 @@ func (p *Project) Diffs(d *document.Document, differences []git.Difference) []Ch
 		}
 		c := Change{Block: document.Block{Kind: "diff", Path: file.Path, Status: "modified"}}
 		if _, err := p.Workspace.Stat(file.Path); errors.Is(err, fs.ErrNotExist) {
-			c.Status, file.New = "deleted", source.New("")
+			c.Status = "deleted"
+			file.New = source.New("")
 		} else if difference.Old == nil && !difference.Lost {
-			c.Status, file.Old = "added", source.New("")
+			c.Status = "added"
+			file.Old = source.New("")
 		}
 		if err := p.describe(&c, file); err != nil {
 			d.Skip(file.Path, c.Status+"; "+err.Error())
@@ -92,7 +94,8 @@ func (p *Project) describe(c *Change, file change.File) error {
 	if file.Old == nil || file.New == nil {
 		return errors.New("it was binary or too large")
 	}
-	before, after := indexed.Mask(p.Snapshot, file.Path, file.Old), indexed.Mask(p.Snapshot, file.Path, file.New)
+	before := indexed.Mask(p.Snapshot, file.Path, file.Old)
+	after := indexed.Mask(p.Snapshot, file.Path, file.New)
 	c.Warning = cmp.Or(before.Warning(), after.Warning())
 	if file.Lossy() && file.Old.Content == file.New.Content {
 		return errors.New("the difference cannot be shown, as it is " + c.Warning)
@@ -100,7 +103,8 @@ func (p *Project) describe(c *Change, file change.File) error {
 	if before.Content == after.Content && c.Status == "modified" {
 		return errors.New("only a masked secret differs")
 	}
-	from, to := "a/"+prose.Printable(file.Path), "b/"+prose.Printable(file.Path)
+	from := "a/" + prose.Printable(file.Path)
+	to := "b/" + prose.Printable(file.Path)
 	switch c.Status {
 	case "added":
 		from = "/dev/null"

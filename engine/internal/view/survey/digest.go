@@ -18,7 +18,8 @@ import (
 
 // Digest returns the signatures and doc comments in a folder. It needs the index.
 func (p *Project) Digest(folder string) (*document.Document, error) {
-	d, g := p.NewDocument(), p.View.Graph
+	d := p.NewDocument()
+	g := p.View.Graph
 	NoteCoverage(d, coverage.Of(p.View))
 	var unindexed []string
 	for _, file := range p.files(folder) {
@@ -58,7 +59,8 @@ type outliner struct {
 
 func outline(languages *lang.Set, file *index.File, code *indexed.Code) document.Block {
 	o := outliner{code: code, syntax: languages.Named(file.Language).Info().Syntax, ends: map[int]int{}}
-	if o.comments = file.Comments; file.Doc.End > 0 {
+	o.comments = file.Comments
+	if file.Doc.End > 0 {
 		o.add(file.Doc.Start, file.Doc.End)
 	}
 	var bodies []index.Decl

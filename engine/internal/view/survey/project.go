@@ -65,7 +65,8 @@ func (p *Project) NewDocument() *document.Document {
 
 // NoteCoverage says in a document what the index could see.
 func NoteCoverage(d *document.Document, cov coverage.Coverage) {
-	d.Notes, d.Partial = append(d.Notes, cov.Line()), !cov.Complete
+	d.Notes = append(d.Notes, cov.Line())
+	d.Partial = !cov.Complete
 	for _, gap := range cov.Gaps {
 		d.Note("Gap: %s", gap)
 	}
@@ -74,8 +75,10 @@ func NoteCoverage(d *document.Document, cov coverage.Coverage) {
 // locate returns the path in the project that a name stands for. The error wraps
 // [fs.ErrNotExist] if there is none.
 func (p *Project) locate(name, folder string) (file string, info fs.FileInfo, err error) {
-	root, names := p.Workspace.Root(), []string{name}
-	if name = strings.ReplaceAll(name, `\`, "/"); !filepath.IsAbs(name) && !path.IsAbs(name) {
+	root := p.Workspace.Root()
+	names := []string{name}
+	name = strings.ReplaceAll(name, `\`, "/")
+	if !filepath.IsAbs(name) && !path.IsAbs(name) {
 		names = []string{name, path.Join(folder, name)}
 		if p.From != "" && workspace.Within(root, p.From) {
 			names = slices.Insert(names, 0, filepath.Join(p.From, name))

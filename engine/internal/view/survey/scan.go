@@ -60,7 +60,8 @@ func (p *Project) Scan(ctx context.Context, o ScanOptions) (*document.Document, 
 		return nil, err
 	}
 
-	blocks, problems := make([]document.Block, len(targets)), make([]error, len(targets))
+	blocks := make([]document.Block, len(targets))
+	problems := make([]error, len(targets))
 	var readers errgroup.Group
 	readers.SetLimit(runtime.GOMAXPROCS(0))
 	for i, t := range targets {
@@ -95,7 +96,8 @@ func (p *Project) withImports(targets []Target, reasons map[string]string) []Tar
 	for i := 0; i < len(targets); i++ {
 		for _, file := range Imports(p.View.Graph, p.Snapshot.Languages, targets[i].Path) {
 			if !seen[file] {
-				seen[file], reasons[file] = true, "imported by "+targets[i].Path
+				seen[file] = true
+				reasons[file] = "imported by " + targets[i].Path
 				targets = append(targets, Target{Path: file})
 			}
 		}

@@ -34,7 +34,8 @@ func (p *Project) Resolve(names []string, folder string) ([]Target, error) {
 		}
 		for _, t := range targets {
 			if key := fmt.Sprint(t.Path, "\x00", t.Spans); !seen[key] {
-				all, seen[key] = append(all, t), true
+				all = append(all, t)
+				seen[key] = true
 			}
 		}
 	}

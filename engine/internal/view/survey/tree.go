@@ -10,7 +10,8 @@ import (
 
 // Tree returns the tree of a folder, in about size bytes unless that is zero.
 func (p *Project) Tree(folder string, size int) *document.Document {
-	d, files := p.NewDocument(), p.files(folder)
+	d := p.NewDocument()
+	files := p.files(folder)
 	d.Note("%s, without those that git ignores.", prose.Count(len(files), "file"))
 	p.noteOmissions(d, folder)
 	d.Blocks = []document.Block{{Kind: "tree", Text: drawTree(files, size*3/4)}}
@@ -24,7 +25,8 @@ func drawTree(files []string, size int) string {
 	depth := 0
 	for _, file := range slices.Compact(slices.Sorted(slices.Values(files))) {
 		parts := strings.Split(file, "/")
-		paths, depth = append(paths, parts), max(depth, len(parts))
+		paths = append(paths, parts)
+		depth = max(depth, len(parts))
 	}
 	for ; ; depth-- {
 		text := strings.Join(treeLines(nil, paths, 0, depth), "\n")
@@ -46,7 +48,8 @@ func treeLines(lines []string, paths [][]string, level, depth int) []string {
 		}
 		switch {
 		case len(paths[0]) == level+1:
-			lines, n = append(lines, line), 1
+			lines = append(lines, line)
+			n = 1
 		case level+1 == depth:
 			lines = append(lines, line+"/ ("+prose.Count(n, "file")+")")
 		default:

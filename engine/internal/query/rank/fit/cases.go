@@ -48,7 +48,8 @@ func mine(ctx context.Context, dir string, learn func(example)) error {
 			learn(example{c, filepath.Base(dir), w.View})
 		}
 		log.Printf("%s: %d cases after %.8s", dir, len(w.Cases), w.Base)
-		tip, err = w.Base, w.Close()
+		err = w.Close()
+		tip = w.Base
 	}
 	return err
 }

@@ -57,7 +57,8 @@ var languages = builtin.Languages()
 
 func main() {
 	log.SetFlags(0)
-	if flag.Parse(); flag.NArg() == 0 {
+	flag.Parse()
+	if flag.NArg() == 0 {
 		log.Fatal("usage: fit [-tasks] [-o FILE] SOURCE...")
 	}
 	var questions []question

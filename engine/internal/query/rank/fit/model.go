@@ -28,7 +28,8 @@ func fit(questions []question, weights rank.Signals) rank.Signals {
 		for i := range questions {
 			accumulate(&system, &questions[i], &weights)
 		}
-		step, largest := solve(system), 0.0
+		step := solve(system)
+		largest := 0.0
 		for _, change := range step {
 			largest = max(largest, math.Abs(change))
 		}
@@ -44,7 +45,8 @@ func fit(questions []question, weights rank.Signals) rank.Signals {
 
 // parts returns each candidate's part of all the strength.
 func (q *question) parts(weights *rank.Signals) []float64 {
-	parts, total := make([]float64, len(q.candidates)), 1.0
+	parts := make([]float64, len(q.candidates))
+	total := 1.0
 	for i := range parts {
 		parts[i] = q.candidates[i].signals.Strength(weights)
 		total += parts[i]
@@ -66,7 +68,8 @@ func accumulate(system *[n][n + 1]float64, q *question, weights *rank.Signals) {
 			if x == 0 {
 				continue
 			}
-			if mean[i] += part * float64(x); c.wanted {
+			mean[i] += part * float64(x)
+			if c.wanted {
 				system[i][n] += q.weight / float64(q.wanted) * float64(x)
 			}
 			if part < negligible {
@@ -129,7 +132,8 @@ func judge(questions []question, weights rank.Signals) (recalls [6]float64) {
 				if c.cost > left {
 					continue
 				}
-				if left -= c.cost; c.wanted {
+				left -= c.cost
+				if c.wanted {
 					recalls[i] += q.weight / float64(q.wanted)
 				}
 			}
