@@ -48,7 +48,7 @@ var owners = map[string][]string{
 	"github.com/spf13":                       {"cmd"},
 	"go/types":                               {"engine/internal"},
 	"golang.org/x/tools":                     {"engine/internal"},
-	"os/exec":                                {"cmd/bench", "cmd/dist", "cmd/ripple/internal/hosts", "engine", "lsp/client"},
+	"os/exec":                                {"cmd/bench", "cmd/dist", "cmd/ripple/internal/hosts", "cmd/ripple/script.go", "engine", "lsp/client"},
 }
 
 func within(path string, folders ...string) bool {

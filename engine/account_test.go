@@ -209,7 +209,7 @@ func TestSampleOfInferredUses(t *testing.T) {
 			for _, use := range q.view.Graph.Facts(file.ID).Uses {
 				switch line := text.Line(use.Line); {
 				case !strings.HasSuffix(file.Path, *auditSuffix):
-				case use.To.Path == index.Untyped || use.To.Path == index.Unresolved:
+				case use.To.Space == index.Untyped || use.To.Space == index.Unresolved:
 					doubts++
 				case use.Origin != index.BySyntax:
 				case use.Col > len(line):

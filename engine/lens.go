@@ -126,7 +126,11 @@ func (q *query) lenses(ctx context.Context, path string, options LensOptions) (L
 			}
 		}
 	}
-	return lenses.orNotice(strings.Join(v.Graph.Info(file).Gaps, "; ")), nil
+	var causes []string
+	for _, gap := range v.Graph.Info(file).Gaps {
+		causes = append(causes, gap.Cause)
+	}
+	return lenses.orNotice(strings.Join(causes, "; ")), nil
 }
 
 // orNotice says why a file has no lenses, if there is a reason besides its content.

@@ -111,7 +111,7 @@ func (l *linker) addShapes() {
 				return len(providers[key{file.Language, a.Name}]) - len(providers[key{file.Language, b.Name}])
 			})
 			candidates := providers[key{file.Language, rarest.Name}]
-			if len(candidates) > manyAlike && !strings.HasPrefix(shape.Type.Path, "/") {
+			if len(candidates) > manyAlike && !shape.Type.IsOutside() {
 				k := key{file.Language, shape.requirements()}
 				if likes[k] = append(likes[k], shape); len(likes[k]) > manyAlike {
 					candidates = likes[k][:1]
@@ -176,7 +176,7 @@ func (l *linker) implement(provider, contract *Shape) {
 			l.override(a, b)
 		}
 	}
-	if !strings.HasPrefix(contract.Type.Path, "/") {
+	if !contract.Type.IsOutside() {
 		link(provider.Type, contract.Type)
 	}
 	for _, want := range contract.Methods {

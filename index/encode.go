@@ -1,7 +1,6 @@
 package index
 
-// The stored layout of one file's facts. To store a new field, add a line for it here
-// and change formatMark.
+// The stored layout of one file's facts. To store a new field, add a line for it here.
 
 import "ripple/internal/codec"
 
@@ -16,7 +15,7 @@ func codeFile(c *codec.Codec, f *File) {
 	codec.List(c, &f.Strings, codeSpan)
 	codeSpan(c, &f.Doc)
 	codec.String(c, &f.Loose)
-	codec.List(c, &f.Gaps, codec.String)
+	codeGaps(c, &f.Gaps)
 	codec.Bool(c, &f.Pending)
 	codec.Bytes(c, &f.Wiring)
 	codec.Bytes(c, &f.Memo)
@@ -81,4 +80,5 @@ func codeMethod(c *codec.Codec, m *Method) {
 func codeRef(c *codec.Codec, r *Ref) {
 	codec.String(c, &r.Path)
 	codec.String(c, &r.Name)
+	codec.Number(c, &r.Space)
 }

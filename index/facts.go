@@ -5,8 +5,6 @@
 // a [File]: a use that no type checker resolved is never made into an edge.
 package index
 
-import "strings"
-
 // A File is the facts of one source file. It is immutable once it is linked.
 //
 // Facts name other files' symbols by [Ref] and never by position, so they stay
@@ -30,12 +28,7 @@ type File struct {
 	// resolved to a symbol where they stand. Its form is the analyzers' own.
 	Loose string
 
-	// Gaps says why these facts are not the whole truth. Each is a sentence
-	// without the file's path, with the remedy if there is one, so that files
-	// with the same trouble can be counted together. What differs between such
-	// files may follow a tab. After a second tab come the only names whose uses
-	// the trouble may hide, with spaces between them.
-	Gaps []string
+	Gaps []Gap
 
 	// Pending marks facts that are stale or lack their uses, because the work
 	// on them failed or has not ended. They are analysed again.
@@ -117,7 +110,7 @@ func (k Kind) Callable() bool {
 func (k Kind) IsType() bool { return k == KindType || k == KindInterface }
 
 // Flags are what a language says of a symbol beyond its kind.
-type Flags uint8
+type Flags uint16
 
 const (
 	// TestCode is a test or its support: a helper, a fixture, a test file.
@@ -137,67 +130,9 @@ const (
 	Registered
 	// SetUp is run with every test of its class or, outside one, of the files that load its own.
 	SetUp
-
-	// Exemplified is a file with examples in its comments, which a runner may take as tests. It
-	// shares the bit of Wraps, which no file has.
-	Exemplified = Wraps
+	// Exemplified is a file with examples in its comments, which a runner may take as tests.
+	Exemplified
 )
-
-// A Ref names a symbol: the path of its file and its name there. An empty name
-// means the file. For what the project does not declare, the path is one of the
-// spaces below.
-type Ref struct {
-	Path, Name string
-}
-
-// The spaces of names outside the project. They start with a slash, as no
-// project path does.
-const (
-	// Foreign holds methods of interfaces declared elsewhere: "io.Closer.Close".
-	Foreign = "/foreign"
-	// Unnamed holds methods of the project's interfaces that have no declaration
-	// to stand for them: those of an anonymous interface, or taken from a foreign one.
-	Unnamed = "/unnamed"
-	// Modules holds dependencies as "language:import path": "python:yaml".
-	Modules = "/modules"
-	// Untyped holds names used on a value whose type is not known.
-	Untyped = "/untyped"
-	// Unresolved holds names that stand alone, in code that the type checker passed over.
-	Unresolved = "/unresolved"
-	// Unimported holds names that an import should have brought, but it did not resolve.
-	Unimported = "/unimported"
-	// Keys holds names of fields or arguments that are given to something unknown.
-	Keys = "/keys"
-	// Library holds names of methods that are called on a value of a library's type, which
-	// a class of the project may extend.
-	Library = "/library"
-	// Namespaces holds the paths of files whose modules are used as values.
-	Namespaces = "/namespaces"
-	// Routes holds endpoints, as "GET /items/{id}". A handler writes its own, a request
-	// calls it, and a request that only may be for it reads it.
-	Routes = "/routes"
-	// Hubs holds the places that very many functions are stored in. Each of those
-	// writes it, and whoever calls the place reads it.
-	Hubs = "/hubs"
-	// Quoted holds names that make up a string literal, or end a dotted one.
-	Quoted = "/quoted"
-	// Embedded holds patterns, relative to the project, of files built into code.
-	Embedded = "/embedded"
-	// Linkage holds the keys by which a compiler ties declarations to definitions.
-	// They are the ends of Declare and Define, and become no symbols.
-	Linkage = "/linkage"
-)
-
-// String returns the symbol ID, such as "./src/auth.py:Class.method".
-func (r Ref) String() string {
-	switch {
-	case strings.HasPrefix(r.Path, "/"):
-		return r.Name
-	case r.Name == "":
-		return "./" + r.Path
-	}
-	return "./" + r.Path + ":" + r.Name
-}
 
 // A Use is one place where code names a symbol. A place has several uses if it
 // means several symbols: a class and its constructor, or a union's methods.
@@ -230,7 +165,7 @@ func (o Origin) String() string {
 
 // A UseKind says how a symbol is used. It is a set of bits, so that one value
 // can also sum up all the uses between two symbols.
-type UseKind uint16
+type UseKind uint32
 
 const (
 	// Call runs the symbol, or whatever overrides it.
@@ -261,21 +196,21 @@ const (
 	// Convert passes a value as an interface. It is a use of that interface, and
 	// of each method that the value must have to fit it.
 	Convert
-	// Declare says that the user only announces what is defined elsewhere, as a
-	// prototype in a header does.
-	Declare
-	// Define says that the user is what others with the same key declare. In a graph,
-	// it leads from the definition to each of those.
+	// Define leads, in a graph, from a definition to each symbol of another file that only declares it.
 	Define
 	// Indirect runs the symbol by way of code that is no symbol: a closure, or a library.
 	Indirect
 	// Enclosed runs a closure inside the symbol. A change to the symbol reaches the
 	// user, but a change to what the rest of the symbol uses does not.
 	Enclosed
-
-	// Routed says that the user's other uses of the symbol all wait for a request: it only
-	// registers it. It shares the bit of Declare, which is in no edge.
-	Routed = Declare
+	// Routed says that the user's other uses of the symbol all wait for a request: it only registers it.
+	Routed
+	// Provide makes the user what a key stands for: a route's handler, a C function's definition.
+	Provide
+	// Require makes the user depend on whatever provides a key.
+	Require
+	// MayRequire is like Require, where it is not certain that the user means this key.
+	MayRequire
 )
 
 // A Shape is a set of methods, for languages in which a type satisfies an

@@ -75,16 +75,18 @@ type fileRow struct {
 	path, language, gaps text
 	loose                text
 	first, end           ID
-	pending              uint64
+	pending              bool
+	space                Space
+	_                    [6]byte
 }
 
 type symbolRow struct {
 	name   text
 	file   uint32
 	parent ID
-	kind   Kind
 	flags  Flags
-	_      uint16
+	kind   Kind
+	_      uint8
 }
 
 func (t *tables) text(s text) string { return t.strings[s.offset : s.offset+s.length] }
@@ -95,7 +97,8 @@ func (g *Graph) Len() int { return len(g.symbols) }
 // Ref returns the path and name of a symbol.
 func (g *Graph) Ref(id ID) Ref {
 	row := &g.symbols[id]
-	return Ref{g.text(g.files[row.file].path), g.text(row.name)}
+	file := &g.files[row.file]
+	return Ref{Path: g.text(file.path), Name: g.text(row.name), Space: file.space}
 }
 
 // Kind returns what a symbol is.
@@ -113,13 +116,7 @@ func (g *Graph) FileOf(id ID) ID { return g.files[g.symbols[id].file].first }
 // Siblings yields the symbols of a symbol's file, from the file's own.
 func (g *Graph) Siblings(id ID) iter.Seq[ID] {
 	row := &g.files[g.symbols[id].file]
-	return func(yield func(ID) bool) {
-		for id := row.first; id < row.end; id++ {
-			if !yield(id) {
-				return
-			}
-		}
-	}
+	return ids(row.first, row.end)
 }
 
 // Uses returns the edges to the symbols that a symbol uses, extends or overrides.
@@ -128,24 +125,23 @@ func (g *Graph) Uses(id ID) []Edge { return g.uses[g.useStarts[id]:g.useStarts[i
 // Users returns the edges to the symbols that use, extend or override a symbol.
 func (g *Graph) Users(id ID) []Edge { return g.users[g.userStarts[id]:g.userStarts[id+1]] }
 
-// Lookup finds a symbol by its path and name.
+// Lookup finds a symbol.
 func (g *Graph) Lookup(ref Ref) (ID, bool) {
-	rows, outside := g.files[:g.totals.Files], strings.HasPrefix(ref.Path, "/")
-	if outside {
-		rows = g.files[g.totals.Files:]
+	if ref.IsOutside() {
+		first, end := g.spaceRange(ref.Space)
+		i, ok := sort.Find(int(end-first), func(i int) int {
+			return strings.Compare(ref.Name, g.text(g.symbols[first+ID(i)].name))
+		})
+		return first + ID(i), ok
 	}
+	rows := g.files[:g.totals.Files]
 	i, ok := sort.Find(len(rows), func(i int) int { return strings.Compare(ref.Path, g.text(rows[i].path)) })
 	if !ok {
 		return 0, false
 	}
-	first, symbols := rows[i].first, g.symbols[rows[i].first:rows[i].end]
-	if outside { // these are in the order of their names
-		i, ok = sort.Find(len(symbols), func(i int) int { return strings.Compare(ref.Name, g.text(symbols[i].name)) })
-		return first + ID(i), ok
-	}
-	for i := range symbols {
-		if g.text(symbols[i].name) == ref.Name {
-			return first + ID(i), true
+	for id := rows[i].first; id < rows[i].end; id++ {
+		if g.text(g.symbols[id].name) == ref.Name {
+			return id, true
 		}
 	}
 	return 0, false
@@ -156,7 +152,7 @@ type FileInfo struct {
 	ID             ID
 	Path, Language string
 	Hash           uint64
-	Gaps           []string
+	Gaps           []Gap
 	Pending        bool
 	Loose          string
 }
@@ -175,12 +171,10 @@ func (g *Graph) Files() iter.Seq[FileInfo] {
 // Info describes a symbol's file.
 func (g *Graph) Info(id ID) FileInfo {
 	row := &g.files[g.symbols[id].file]
-	info := FileInfo{ID: row.first, Path: g.text(row.path), Language: g.text(row.language), Hash: row.hash, Pending: row.pending != 0}
-	info.Loose = g.text(row.loose)
-	if row.gaps.length > 0 {
-		info.Gaps = strings.Split(g.text(row.gaps), "\x00")
+	return FileInfo{
+		ID: row.first, Path: g.text(row.path), Language: g.text(row.language), Hash: row.hash,
+		Gaps: unpackGaps(g.text(row.gaps)), Pending: row.pending, Loose: g.text(row.loose),
 	}
-	return info
 }
 
 // Facts returns the facts of the file of a symbol that the project declares.
@@ -227,15 +221,27 @@ func (g *Graph) Places(id ID) iter.Seq[Use] {
 	}
 }
 
-// Member returns the last part of a symbol's name: "method" of "Class.method".
-func (r Ref) Member() string { return r.Name[strings.LastIndexByte(r.Name, '.')+1:] }
-
 // Space yields the names in use in one of the spaces outside the project, in order.
-func (g *Graph) Space(space string) iter.Seq[ID] {
+func (g *Graph) Space(space Space) iter.Seq[ID] { return ids(g.spaceRange(space)) }
+
+// SpaceOf returns the space of a symbol.
+func (g *Graph) SpaceOf(id ID) Space { return g.files[g.symbols[id].file].space }
+
+func (g *Graph) spaceRange(space Space) (first, end ID) {
 	for _, row := range g.files[g.totals.Files:] {
-		if g.text(row.path) == space {
-			return g.Siblings(row.first)
+		if row.space == space {
+			return row.first, row.end
 		}
 	}
-	return func(func(ID) bool) {}
+	return 0, 0
+}
+
+func ids(first, end ID) iter.Seq[ID] {
+	return func(yield func(ID) bool) {
+		for id := first; id < end; id++ {
+			if !yield(id) {
+				return
+			}
+		}
+	}
 }

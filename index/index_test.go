@@ -30,7 +30,7 @@ func file(path string, names ...string) *File {
 func (f *File) extend(typ string, bases ...string) {
 	from := slices.IndexFunc(f.Symbols, func(s Symbol) bool { return s.Name == typ })
 	for _, base := range bases {
-		f.Uses = append(f.Uses, Use{From: from, To: Ref{f.Path, base}, Kind: Extend})
+		f.Uses = append(f.Uses, Use{From: from, To: Ref{Path: f.Path, Name: base}, Kind: Extend})
 	}
 }
 
@@ -59,10 +59,10 @@ func TestInheritance(t *testing.T) {
 func TestShapes(t *testing.T) {
 	f := file("a", "I", "I.f", "I.g", "Fits", "Fits.f", "Fits.g", "Half", "Half.f", "Unlike", "Unlike.f", "Unlike.g")
 	for typ, signatures := range map[string][]uint64{"I": {1, 2}, "Fits": {1, 0}, "Half": {1}, "Unlike": {1, 3}} {
-		shape := Shape{Type: Ref{"a", typ}, Interface: typ == "I"}
+		shape := Shape{Type: Ref{Path: "a", Name: typ}, Interface: typ == "I"}
 		for i, signature := range signatures {
 			name := string(rune('f' + i))
-			shape.Methods = append(shape.Methods, Method{Name: name, Signature: signature, Decl: Ref{"a", typ + "." + name}})
+			shape.Methods = append(shape.Methods, Method{Name: name, Signature: signature, Decl: Ref{Path: "a", Name: typ + "." + name}})
 		}
 		f.Shapes = append(f.Shapes, shape)
 	}
@@ -82,9 +82,10 @@ func TestWords(t *testing.T) {
 func randomFiles(random *rand.Rand) (files []*File) {
 	for i := range 1 + random.IntN(6) {
 		f := file(fmt.Sprint("f", i), "A", "A.f", "B")
-		f.Memo, f.Gaps, f.Pending = []byte{byte(i)}, []string{"gap"}, i == 3
+		f.Memo, f.Gaps, f.Pending = []byte{byte(i)}, []Gap{{Cause: "gap", Reach: OnlyNames, Names: []string{"x"}}}, i == 3
 		for line := range 1 + random.IntN(20) {
-			to := Ref{[]string{"f0", "f1", "gone", Untyped}[random.IntN(4)], []string{"", "A", "A.f"}[random.IntN(3)]}
+			to := []Ref{{Path: "f0"}, {Path: "f1"}, {Path: "gone"}, {Space: Untyped}}[random.IntN(4)]
+			to.Name = []string{"", "A", "A.f"}[random.IntN(3)]
 			f.Uses = append(f.Uses, Use{random.IntN(4), to, 1 << random.IntN(9), Origin(i % 3), line, random.IntN(300), line%2 == 0})
 		}
 		files = append(files, f)

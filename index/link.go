@@ -17,12 +17,12 @@ func Link(files []*File) *Graph {
 	l := linker{
 		Graph: &Graph{facts: make([]atomic.Pointer[File], len(files))},
 		input: slices.SortedFunc(slices.Values(files), func(a, b *File) int { return strings.Compare(a.Path, b.Path) }),
-		ids:   make(map[string]map[string]ID, len(files)),
+		ids:   make(map[Ref]map[string]ID, len(files)),
 	}
 	uses := 0
 	for i, file := range l.input {
 		l.facts[i].Store(file)
-		l.addFile(file)
+		l.addFile(Project, file)
 		uses += len(file.Uses)
 	}
 	l.arcs = make([]arc, 0, uses+uses/8) // with room for the overrides
@@ -47,7 +47,7 @@ func Link(files []*File) *Graph {
 type linker struct {
 	*Graph
 	input   []*File
-	ids     map[string]map[string]ID // by path, then by name
+	ids     map[Ref]map[string]ID // by file or space, then by name
 	builder strings.Builder
 	arcs    []arc
 	bases   map[ID][]ID // of each type that has any, in the order written
@@ -71,47 +71,48 @@ func (l *linker) intern(s string) text {
 }
 
 func (l *linker) find(ref Ref) (ID, bool) {
-	id, ok := l.ids[ref.Path][ref.Name]
+	id, ok := l.ids[Ref{Path: ref.Path, Space: ref.Space}][ref.Name]
 	return id, ok
 }
 
-func (l *linker) addFile(file *File) {
+// addFile adds the rows of a file of the project, or of a whole space outside it.
+func (l *linker) addFile(space Space, file *File) {
 	first := ID(len(l.symbols))
 	ids := make(map[string]ID, len(file.Symbols))
 	for i := range file.Symbols {
 		s := &file.Symbols[i]
 		ids[s.Name] = first + ID(i)
-		l.symbols = append(l.symbols, symbolRow{name: l.intern(s.Name), file: uint32(len(l.files)), parent: first, kind: s.Kind, flags: s.Flags})
+		l.symbols = append(l.symbols, symbolRow{
+			name: l.intern(s.Name), file: uint32(len(l.files)), parent: first, kind: s.Kind, flags: s.Flags,
+		})
 	}
-	l.ids[file.Path] = ids
-
-	row := fileRow{hash: file.Hash, loose: l.intern(file.Loose), first: first, end: ID(len(l.symbols))}
-	row.path, row.language, row.gaps = l.intern(file.Path), l.intern(file.Language), l.intern(strings.Join(file.Gaps, "\x00"))
-	if file.Pending {
-		row.pending = 1
-	}
-	l.files = append(l.files, row)
+	l.ids[Ref{Path: file.Path, Space: space}] = ids
+	l.files = append(l.files, fileRow{
+		space: space, path: l.intern(file.Path), language: l.intern(file.Language),
+		hash: file.Hash, loose: l.intern(file.Loose), gaps: l.intern(packGaps(file.Gaps)), pending: file.Pending,
+		first: first, end: ID(len(l.symbols)),
+	})
 }
 
-// addOutside gives a symbol to each outside name in use, with a file per space.
+// addOutside gives a symbol to each outside name in use.
 func (l *linker) addOutside() {
-	spaces := map[string]map[string]bool{}
+	spaces := map[Space]map[string]bool{}
 	for _, file := range l.input {
 		for i := range file.Uses {
-			if to := file.Uses[i].To; strings.HasPrefix(to.Path, "/") && to.Path != Linkage {
-				if spaces[to.Path] == nil {
-					spaces[to.Path] = map[string]bool{}
+			if to := file.Uses[i].To; to.IsOutside() && to.Space != Linkage {
+				if spaces[to.Space] == nil {
+					spaces[to.Space] = map[string]bool{}
 				}
-				spaces[to.Path][to.Name] = true
+				spaces[to.Space][to.Name] = true
 			}
 		}
 	}
 	for _, space := range slices.Sorted(maps.Keys(spaces)) {
-		file := &File{Path: space}
+		var names File
 		for _, name := range slices.Sorted(maps.Keys(spaces[space])) {
-			file.Symbols = append(file.Symbols, Symbol{Name: name, Kind: KindOutside})
+			names.Symbols = append(names.Symbols, Symbol{Name: name, Kind: KindOutside})
 		}
-		l.addFile(file)
+		l.addFile(space, &names)
 	}
 }
 
@@ -123,7 +124,7 @@ func (l *linker) adoptMembers() {
 		folder := path.Dir(file.Path)
 		for j := range file.Symbols {
 			if s := &file.Symbols[j]; s.Kind.IsType() {
-				types[Ref{folder, s.Name}] = l.files[i].first + ID(j)
+				types[Ref{Path: folder, Name: s.Name}] = l.files[i].first + ID(j)
 			}
 		}
 	}
@@ -135,9 +136,9 @@ func (l *linker) adoptMembers() {
 			if dot <= 0 {
 				continue
 			}
-			parent, ok := l.find(Ref{file.Path, name[:dot]})
+			parent, ok := l.find(Ref{Path: file.Path, Name: name[:dot]})
 			if !ok {
-				parent, ok = types[Ref{folder, name[:dot]}]
+				parent, ok = types[Ref{Path: folder, Name: name[:dot]}]
 			}
 			if ok {
 				l.symbols[l.files[i].first+ID(j)].parent = parent

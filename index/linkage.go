@@ -24,8 +24,8 @@ type keyed struct {
 
 func (l *linkage) noteLinkage(from ID, use *Use) {
 	switch {
-	case use.To.Path != Linkage:
-	case use.Kind == Declare:
+	case use.To.Space != Linkage:
+	case use.Kind == Require:
 		l.declarers = append(l.declarers, keyed{from, use.To.Name})
 	case l.definers == nil:
 		l.definers, l.defines = map[string][]ID{use.To.Name: {from}}, map[ID]bool{from: true}

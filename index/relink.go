@@ -61,10 +61,9 @@ func (p *patch) take(files []*File) bool {
 		}
 		p.countWords(old, -1)
 		p.countWords(file, 1)
-		row.hash, row.loose, row.gaps, row.pending = file.Hash, intern(file.Loose), intern(strings.Join(file.Gaps, "\x00")), 0
-		if p.rewritten[i] = true; file.Pending {
-			row.pending = 1
-		}
+		row.hash, row.pending = file.Hash, file.Pending
+		row.loose, row.gaps = intern(file.Loose), intern(packGaps(file.Gaps))
+		p.rewritten[i] = true
 	}
 	p.strings += texts.String()
 	return true
@@ -74,7 +73,7 @@ func (p *patch) take(files []*File) bool {
 func linksAlike(a, b *File) bool {
 	structure := func(f *File) (uses []Use) {
 		for _, use := range f.Uses {
-			if use.Kind&(Extend|Override) != 0 || use.To.Path == Linkage {
+			if use.Kind&(Extend|Override) != 0 || use.To.Space == Linkage {
 				uses = append(uses, Use{From: use.From, To: use.To, Kind: use.Kind})
 			}
 		}
@@ -103,7 +102,7 @@ func (p *patch) takeUses(first ID, old, file *File) bool {
 		for i := range f.Uses {
 			use := &f.Uses[i]
 			to, ok := p.find(use.To)
-			if !ok && strings.HasPrefix(use.To.Path, "/") {
+			if !ok && use.To.IsOutside() {
 				return false
 			} else if !ok {
 				continue
@@ -122,7 +121,7 @@ func (p *patch) takeUses(first ID, old, file *File) bool {
 }
 
 func (p *patch) find(ref Ref) (ID, bool) {
-	if strings.HasPrefix(ref.Path, "/") {
+	if ref.IsOutside() {
 		return p.old.Lookup(ref)
 	}
 	names, known := p.names[ref.Path]

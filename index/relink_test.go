@@ -27,12 +27,12 @@ func TestRelinkEqualsLink(t *testing.T) {
 		f := file(path, names...)
 		f.Hash, f.Loose, f.Symbols[1].Terms = random.Uint64(), fmt.Sprint(random.Int()), Terms(fmt.Sprint("word", random.IntN(3)))
 		if f.extend("B", "A"); path >= "c" && random.IntN(8) == 0 {
-			f.Uses = append(f.Uses, Use{From: 5, To: Ref{Linkage, "g"}, Kind: []UseKind{Declare, Define}[path[0]%2]})
+			f.Uses = append(f.Uses, Use{From: 5, To: Linkage.Ref("g"), Kind: []UseKind{Require, Provide}[path[0]%2]})
 		}
 		for range random.IntN(12) {
-			to := Ref{append(paths, "gone")[random.IntN(5)], names[random.IntN(len(names))]}
+			to := Ref{Path: append(paths, "gone")[random.IntN(5)], Name: names[random.IntN(len(names))]}
 			if random.IntN(6) == 0 {
-				to = Ref{Untyped, names[random.IntN(2)]}
+				to = Untyped.Ref(names[random.IntN(2)])
 			}
 			f.Uses = append(f.Uses, Use{From: random.IntN(6), To: to, Kind: []UseKind{Call, Read, Indirect}[random.IntN(3)]})
 		}

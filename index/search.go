@@ -245,7 +245,7 @@ func (s *Search) candidates(g *Graph, text string) ([]ID, bool) {
 	var ids []ID
 	for _, hit := range result.Hits {
 		path, name, _ := strings.Cut(hit.ID, "\x00")
-		if id, ok := g.Lookup(Ref{path, name}); ok && g.Info(id).Hash == s.files[path] {
+		if id, ok := g.Lookup(Ref{Path: path, Name: name}); ok && g.Info(id).Hash == s.files[path] {
 			ids = append(ids, id)
 		}
 	}

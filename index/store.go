@@ -6,8 +6,8 @@ package index
 //	tables   the graph's tables as they lie in memory, each after its length
 //	footer   where the tables start, their checksum, and the format's mark
 //
-// It is a cache for one kind of machine. Another byte order, another version
-// and any damage all fail the same checks, and the caller builds a new one.
+// It is a cache for one kind of machine. Another byte order and any damage
+// fail the same checks, and the caller builds a new one.
 
 import (
 	"bufio"
@@ -21,7 +21,7 @@ import (
 	"ripple/internal/codec"
 )
 
-// formatMark must change with the layout of any stored table or field.
+// formatMark ends every stored graph. The layout needs no version, as only the build that wrote a graph reads it.
 const formatMark = 0x72706c08
 
 var errDamaged = errors.New("the stored index is damaged, or of another version")

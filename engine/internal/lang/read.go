@@ -3,6 +3,7 @@ package lang
 import (
 	"ripple/engine/internal/base/source"
 	"ripple/engine/internal/lang/syntax"
+	"ripple/index"
 	"ripple/lsp/protocol"
 )
 
@@ -26,7 +27,7 @@ func Read(l Language, s syntax.Source, outline []protocol.DocumentSymbol) *synta
 	if parser, ok := l.(Parser); ok {
 		d = parser.Parse(s)
 	} else if d = syntax.FromOutline(s, info.Syntax, outline); !isUsers(l) {
-		d.File.Gaps = append(d.File.Gaps, noParser)
+		d.File.Gaps = append(d.File.Gaps, index.Gap{Cause: noParser})
 	}
 	d.Text, d.Script, d.File.Hash = own, s.Text, own.Hash
 	d.GovernFile(d.AddDirectives(own.Content, info.Syntax))

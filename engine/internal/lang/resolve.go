@@ -35,7 +35,7 @@ type Locator interface {
 
 // A Linker ties declarations to their definitions by a key.
 type Linker interface {
-	// Linkage returns the compiler's key for the declaration at a place, with index.Declare or index.Define.
+	// Linkage returns the compiler's key for the declaration at a place, with index.Require or index.Provide.
 	Linkage(ctx context.Context, call Call, at lsp.TextDocumentPositionParams, symbol *index.Symbol) (string, index.UseKind, error)
 }
 

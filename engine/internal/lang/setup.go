@@ -7,6 +7,7 @@ import (
 	"ripple/engine/internal/base/program"
 	"ripple/engine/internal/base/source"
 	"ripple/engine/internal/lang/analysis"
+	"ripple/index"
 )
 
 // Mirror stands for the absolute path of the server's copy, in the text of a setup's file.
@@ -39,7 +40,7 @@ type Setup struct {
 	// for files that list the source, and so change with every file that is added.
 	Basis map[string]string
 
-	Gaps []string // of every file
+	Gaps []index.Gap // of every file
 }
 
 // ConfigFiles returns the text of a tree's configuration files for the language.

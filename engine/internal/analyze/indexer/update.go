@@ -293,7 +293,7 @@ func (l *languageUpdate) facts(path string, language lang.Language, hash uint64)
 	}
 	pending := placeholder(path, language.Info().Name, file)
 	if l.failure != nil {
-		pending.Gaps = []string{l.failure.Error()}
+		pending.Gaps = []index.Gap{{Cause: l.failure.Error()}}
 	}
 	return pending
 }

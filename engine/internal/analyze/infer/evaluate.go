@@ -127,7 +127,7 @@ func (r *Reasoner) held(v value) value {
 	switch {
 	case v.is(syntax.Accessor):
 		return r.read(v.file, cmp.Or(symbol.Result, symbol.Type))
-	case kind.IsType() && symbol.Linkage == index.Declare:
+	case kind.IsType() && symbol.Linkage == index.Require:
 		v.entity = r.definition(v.entity)
 	case symbol.Type != nil:
 		if held := r.evaluate(v.file, symbol.Type); held.kind != unknown && held != v {

@@ -116,7 +116,7 @@ func (r *Reasoner) inScope(f *File, scope *sketch.Scope, t *sketch.Term, seen ma
 func (r *Reasoner) definition(e entity) entity {
 	_, word := syntax.Split(e.name)
 	found := slices.DeleteFunc(slices.Clone(r.byWord[word]), func(other entity) bool {
-		return other.name != e.name || other.kind() != e.kind() || other.sketch().Linkage != index.Define
+		return other.name != e.name || other.kind() != e.kind() || other.sketch().Linkage != index.Provide
 	})
 	if len(found) != 1 {
 		return e

@@ -79,7 +79,7 @@ func (e *endpoint) in(own *router) *urlpath.Pattern {
 }
 
 func (e *endpoint) ref() index.Ref {
-	return index.Ref{Path: index.Routes, Name: cmp.Or(e.method, urlpath.AnyMethod) + " " + e.pattern.String()}
+	return index.Routes.Ref(cmp.Or(e.method, urlpath.AnyMethod) + " " + e.pattern.String())
 }
 
 func newRegistry(j *joiner) *registry {

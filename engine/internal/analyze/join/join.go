@@ -61,8 +61,8 @@ type file struct {
 func isJoined(use index.Use) bool { return use.Origin >= index.ByRoute }
 
 func compareUses(a, b index.Use) int {
-	return cmp.Or(a.Line-b.Line, a.Col-b.Col, a.From-b.From, strings.Compare(a.To.Path, b.To.Path),
-		strings.Compare(a.To.Name, b.To.Name), cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Origin, b.Origin))
+	return cmp.Or(a.Line-b.Line, a.Col-b.Col, a.From-b.From,
+		a.To.Compare(b.To), cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Origin, b.Origin))
 }
 
 // finish puts the inferred uses into the file's facts.
@@ -133,7 +133,7 @@ func (s site) runs() (refs []index.Ref) {
 	}
 	seen := map[index.Ref]bool{}
 	for _, use := range s.Uses[from(s.Line, s.Col):max(from(s.EndLine, s.EndCol), from(s.Line, s.Col))] {
-		if use.Kind&depends != 0 && !isJoined(use) && !strings.HasPrefix(use.To.Path, "/") && !seen[use.To] {
+		if use.Kind&depends != 0 && !isJoined(use) && !use.To.IsOutside() && !seen[use.To] {
 			seen[use.To], refs = true, append(refs, use.To)
 		}
 	}

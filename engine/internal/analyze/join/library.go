@@ -97,7 +97,7 @@ func (memory *Joiner) libraryClasses() map[index.Ref]*class {
 		switch user := u.site().owner(); {
 		case u.Kind&index.Extend != 0:
 			heirs[u.To] = append(heirs[u.To], user)
-		case u.Kind&index.Override != 0 && u.To.Path == index.Foreign:
+		case u.Kind&index.Override != 0 && u.To.Space == index.Foreign:
 			parent, _, _ := cutLast(user.facts().Name)
 			if holder, ok := memory.symbols[wiring.SymbolNode(index.Ref{Path: user.Path, Name: parent})]; ok && parent != "" {
 				classOf(holder).hooks = append(classOf(holder).hooks, user)
@@ -144,7 +144,7 @@ func (c *class) findHooks() {
 		isUnused := !c.family().called[name] && !strings.ContainsAny(name[:1], "_#") && facts.Flags&(index.TestCode|index.Registered) == 0
 		if facts.Kind == index.KindMethod && (isUnused || slices.Contains(c.wiring.Overrides, method.i) && !c.inherits(name)) {
 			c.hooks = append(c.hooks, method)
-			method.declaration().infer(index.Ref{Path: index.Foreign, Name: name}, index.Override, index.ByLibrary)
+			method.declaration().infer(index.Foreign.Ref(name), index.Override, index.ByLibrary)
 		}
 	}
 }

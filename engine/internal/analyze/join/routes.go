@@ -104,9 +104,9 @@ func (t *table) insert(e *endpoint) {
 	t.public[e.ref()] = true
 	t.byKey[e.key] = append(t.byKey[e.key], e)
 	t.byName[lastPart(e.name)] = append(t.byName[lastPart(e.name)], e)
-	at, kind := e.site, index.Write|index.Enclosed
+	at, kind := e.site, index.Provide|index.Enclosed
 	if n := len(e.handlers); n > 0 && len(e.closures) == 0 {
-		at, kind = e.handlers[n-1].declaration(), index.Write
+		at, kind = e.handlers[n-1].declaration(), index.Provide
 		for _, wrapper := range e.handlers[:n-1] {
 			at.infer(wrapper.ref(), index.Enclosed, index.ByRoute)
 		}
@@ -213,7 +213,7 @@ func (t *table) send(q request) {
 		case certain && (isOne || q.isName && e.file == found[0].file):
 			q.reach(e, t.public[e.ref()])
 		case !e.owner().isTest():
-			q.infer(e.ref(), index.Read, index.ByRoute)
+			q.infer(e.ref(), index.MayRequire, index.ByRoute)
 		}
 	}
 }
@@ -221,7 +221,7 @@ func (t *table) send(q request) {
 // reach adds the uses of a request that is for an endpoint. One of a test's may mount a public route.
 func (q request) reach(e *endpoint, isPublic bool) {
 	if isPublic && (!e.owner().isTest() || len(e.handlers) > 0 && !e.handlers[0].isTest()) {
-		q.infer(e.ref(), index.Call, index.ByRoute)
+		q.infer(e.ref(), index.Require, index.ByRoute)
 	}
 	if e.owner() == q.owner() && len(e.closures) > 0 {
 		return // it uses all of that already

@@ -31,6 +31,8 @@ type place struct {
 	byFile    map[*file][]step // a hub's functions, by the file that stores them
 }
 
+func (p *place) isHub() bool { return p.hub.Space == index.Hubs }
+
 func (j *joiner) addStored() {
 	crowds := j.findCrowds()
 	isCrowd := func(node wiring.Node) bool { return crowds[node] != nil }
@@ -85,7 +87,7 @@ func (j *joiner) newCrowd(node wiring.Node, functions []step) *place {
 	j.makeHub(p, node)
 	for _, s := range functions {
 		if closure, ok := j.closures[s.node]; ok && !closure.owner().isTest() {
-			closure.infer(p.hub, index.Write, index.ByStorage)
+			closure.infer(p.hub, index.Provide, index.ByStorage)
 		}
 	}
 	return p
@@ -135,19 +137,19 @@ func (j *joiner) isFunction(s step) bool {
 }
 
 func (j *joiner) makeHub(p *place, node wiring.Node) {
-	p.hub = index.Ref{Path: index.Hubs, Name: fmt.Sprintf("%016x", node)}
+	p.hub = index.Hubs.Ref(fmt.Sprintf("%016x", node))
 	p.byFile = map[*file][]step{}
 	for _, s := range p.functions {
 		p.byFile[s.by.file] = append(p.byFile[s.by.file], s)
 		if held, ok := j.symbols[s.node]; ok && !held.isTest() {
-			held.declaration().infer(p.hub, index.Write, index.ByStorage)
+			held.declaration().infer(p.hub, index.Provide, index.ByStorage)
 		}
 	}
 }
 
 func (j *joiner) addCall(call site, p *place) {
-	if p.hub.Path != "" {
-		call.infer(p.hub, index.Read, index.ByStorage)
+	if p.isHub() {
+		call.infer(p.hub, index.MayRequire, index.ByStorage)
 	}
 	for _, s := range p.reachedFrom(call.file) {
 		if s.by.isTest() && !call.owner().isTest() { // or else every test would seem to run what one gives
@@ -170,7 +172,7 @@ func (j *joiner) addCall(call site, p *place) {
 // reachedFrom returns the functions that a call in a file is taken to run. Of a hub's, those are
 // its defaults: the few that the same file puts there.
 func (p *place) reachedFrom(f *file) []step {
-	if p.hub.Path == "" {
+	if !p.isHub() {
 		return p.functions
 	}
 	if defaults := p.byFile[f]; len(defaults) <= maxDefaults {

@@ -12,7 +12,6 @@ import (
 
 	"ripple/engine/internal/analyze/infer"
 	"ripple/engine/internal/lang"
-	"ripple/engine/internal/lang/analysis"
 	"ripple/engine/internal/lang/lexer"
 	"ripple/engine/internal/lang/sketch"
 	"ripple/engine/internal/lang/syntax"
@@ -47,9 +46,9 @@ func (a *analyzer) isServed(path string) bool { return !a.isAlone() && !a.isGues
 // aloneGap returns the gap of a file that is resolved from syntax.
 func (a *analyzer) aloneGap(path string) string {
 	if a.isGuest(path) {
-		return analysis.FromSyntax + ", as no server reads it together with " + a.language.Info().Title + ", so some uses are only possible"
+		return "read from syntax alone, as no server reads it together with " + a.language.Info().Title + ", so some uses are only possible"
 	}
-	return analysis.FromSyntax + "; a server would resolve the uses that are only possible, but " + a.setting.missing.Error()
+	return "read from syntax alone; a server would resolve the uses that are only possible, but " + a.setting.missing.Error()
 }
 
 // resolveAlone emits the facts of some files.
@@ -181,7 +180,7 @@ func (r *resolver) inFlight() int {
 func (r *resolver) linkByName() {
 	for i, symbol := range r.doc.File.Symbols[1:] {
 		if kind := r.doc.Sketch.Symbols[symbol.Name].Linkage; kind != 0 {
-			r.use(&syntax.Mention{Offset: symbol.Decls[0].Name, From: i + 1}, index.Ref{Path: index.Linkage, Name: symbol.Name}, kind)
+			r.use(&syntax.Mention{Offset: symbol.Decls[0].Name, From: i + 1}, index.Linkage.Ref(symbol.Name), kind)
 		}
 	}
 }

@@ -5,7 +5,6 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
 
 	"ripple/engine/internal/lang"
@@ -26,11 +25,11 @@ func TestFactsFromSyntax(t *testing.T) {
 			h.update(t)
 			h.expect(t, comment)
 			for _, file := range h.facts {
-				if len(file.Gaps) != 1 || !strings.HasPrefix(file.Gaps[0], "read from syntax alone") {
-					t.Errorf("%s has the gaps %q", file.Path, file.Gaps)
+				if len(file.Gaps) != 1 || file.Gaps[0].Reach != index.OnlyDoubts {
+					t.Errorf("%s has the gaps %v", file.Path, file.Gaps)
 				}
 				for _, use := range file.Uses {
-					if use.Origin == 0 && !strings.HasPrefix(use.To.Path, "/") {
+					if use.Origin == 0 && !use.To.IsOutside() {
 						t.Errorf("%s:%d: the use of %s claims a type checker's word", file.Path, use.Line, use.To)
 					}
 				}
@@ -113,8 +112,8 @@ func (h *harness) meanings() (named map[place][]index.Ref, doubted map[place]boo
 	named, doubted = map[place][]index.Ref{}, map[place]bool{}
 	for path, file := range h.facts {
 		for _, use := range file.Uses {
-			if at := (place{path, use.Line, use.Col}); strings.HasPrefix(use.To.Path, "/") {
-				doubted[at] = doubted[at] || rank(use) > 0
+			if at := (place{path, use.Line, use.Col}); use.To.IsOutside() {
+				doubted[at] = doubted[at] || use.To.Space.IsDoubt()
 			} else if use.Kind&index.Unwritten == 0 && use.To.Name != "" {
 				named[at] = append(named[at], use.To)
 			}

@@ -155,7 +155,7 @@ func (r *resolver) noteIfNothingResolves(ctx context.Context) error {
 		}
 	}
 	if len(own.places) == 0 {
-		r.gaps = append(r.gaps, r.servers.Gaps.NothingResolved)
+		r.gaps = append(r.gaps, index.Gap{Cause: r.servers.Gaps.NothingResolved})
 	}
 	return nil
 }
@@ -225,7 +225,7 @@ func (r *resolver) addLinkage(ctx context.Context) error {
 				return err
 			}
 			if key != "" {
-				r.use(&syntax.Mention{Offset: decl.Name, From: i}, index.Ref{Path: index.Linkage, Name: key}, kind)
+				r.use(&syntax.Mention{Offset: decl.Name, From: i}, index.Linkage.Ref(key), kind)
 			}
 		}
 		return nil

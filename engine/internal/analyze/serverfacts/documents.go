@@ -9,6 +9,7 @@ import (
 
 	"ripple/engine/internal/lang"
 	"ripple/engine/internal/lang/syntax"
+	"ripple/index"
 	"ripple/lsp/client"
 	"ripple/lsp/protocol"
 )
@@ -81,7 +82,7 @@ func (u *update) read(ctx context.Context, s *session, path string) (*syntax.Doc
 		u.sketches.Store(path, d.Sketch)
 	}
 	if refused {
-		d.File.Gaps = append(d.File.Gaps, u.setting.server.Name+" could not list the declarations")
+		d.File.Gaps = append(d.File.Gaps, index.Gap{Cause: u.setting.server.Name + " could not list the declarations"})
 	}
 	u.documents.keep(d)
 	return d, nil

@@ -28,8 +28,8 @@ func (r *resolver) addDoubts(context.Context) error {
 	unimported, hidden := make([]bool, len(r.doc.Mentions)), map[string]bool{}
 	for i := range r.doc.Mentions {
 		m, a := &r.doc.Mentions[i], r.answers[i]
-		doubt := func(space, name string, as role) {
-			if r.doubt(m, index.Ref{Path: space, Name: name}, as) && space == index.Unimported {
+		doubt := func(space index.Space, name string, as role) {
+			if r.doubt(m, space.Ref(name), as) && space == index.Unimported {
 				hidden[name] = true
 			}
 		}
@@ -55,7 +55,7 @@ func (r *resolver) addDoubts(context.Context) error {
 			}
 		case m.Place == syntax.Key:
 			if !m.Inert && r.isOpenKey(m, a) {
-				doubt(index.Keys, m.Name, asMember)
+				doubt(index.Keywords, m.Name, asMember)
 			}
 		case len(a.places) > 0 || r.isQualifiedOutside(m, absent):
 		case absent[m.Name]:
@@ -81,9 +81,9 @@ func (r *resolver) doubt(m *syntax.Mention, name index.Ref, as role) bool {
 
 // doubtMember records a member of a value of unknown type, and the field that it may be a generated accessor of.
 func (r *resolver) doubtMember(m *syntax.Mention) {
-	r.doubt(m, index.Ref{Path: index.Untyped, Name: m.Name}, asSymbol)
+	r.doubt(m, index.Untyped.Ref(m.Name), asSymbol)
 	if l, ok := r.language.(lang.Propertied); ok && r.vocabulary[m.Name]&asGenerated != 0 {
-		r.doubt(m, index.Ref{Path: index.Untyped, Name: l.Property(m.Name)}, asMember)
+		r.doubt(m, index.Untyped.Ref(l.Property(m.Name)), asMember)
 	}
 }
 
@@ -115,7 +115,7 @@ func (r *resolver) noteNamespace(m *syntax.Mention, a answer) {
 	}
 	for _, t := range a.targets {
 		if t.i == 0 && isUsedAsValue(r.doc, m) {
-			r.use(m, index.Ref{Path: index.Namespaces, Name: t.file.Path}, index.Read)
+			r.use(m, index.Namespaces.Ref(t.file.Path), index.Read)
 		}
 	}
 }
@@ -158,7 +158,7 @@ func (r *resolver) noteUnimported(hidden map[string]bool) {
 	if len(hidden) == 0 || r.servers.Gaps.Unimported == "" {
 		return
 	}
-	names := strings.Join(slices.Sorted(maps.Keys(hidden)), " ")
+	names := slices.Sorted(maps.Keys(hidden))
 	for i, m := range r.doc.Mentions {
 		if m.Place != syntax.Module || len(r.answers[i].targets) > 0 || !r.leadsNowhere(r.answers[i]) {
 			continue
@@ -167,7 +167,10 @@ func (r *resolver) noteUnimported(hidden map[string]bool) {
 		if r.vocabulary[stem]&asOther != 0 || m.Dependency == "" && !lexer.IsName(m.Name) && stem == path.Base(m.Name) {
 			before := r.doc.Text.Content[:m.Offset]
 			packages := before[len(strings.TrimRightFunc(before, func(r rune) bool { return r == '.' || lexer.InWord(r) })):]
-			r.gaps = append(r.gaps, r.servers.Gaps.Unimported+"\t"+cmp.Or(packages+m.Name, ".")+"\t"+names)
+			r.gaps = append(r.gaps, index.Gap{
+				Cause: r.servers.Gaps.Unimported, Detail: cmp.Or(packages+m.Name, "."),
+				Reach: index.OnlyNames, Names: names,
+			})
 		}
 	}
 }

@@ -188,7 +188,12 @@ func (h *harness) describe() string {
 	var b strings.Builder
 	for _, path := range slices.Sorted(maps.Keys(h.facts)) {
 		file := h.facts[path]
-		fmt.Fprintln(&b, path+strings.Join(append([]string{bitNames(file.Symbols[0].Flags, flagNames)}, file.Gaps...), " GAP "))
+		fmt.Fprint(&b, path, bitNames(file.Symbols[0].Flags, flagNames))
+		for _, gap := range file.Gaps {
+			parts := []string{gap.Cause, gap.Detail, strings.Join(gap.Names, " ")}
+			fmt.Fprint(&b, " GAP ", strings.TrimRight(strings.Join(parts, "\t"), "\t"))
+		}
+		fmt.Fprintln(&b)
 		for _, symbol := range file.Symbols[1:] {
 			fmt.Fprintf(&b, "  %s %s", symbol.Kind, symbol.Name)
 			for _, decl := range symbol.Decls {
@@ -197,6 +202,9 @@ func (h *harness) describe() string {
 			fmt.Fprintln(&b, bitNames(symbol.Flags, flagNames))
 		}
 		for _, use := range file.Uses {
+			if use.To.IsOutside() {
+				use.To.Path = "/" + use.To.Space.String()
+			}
 			fmt.Fprintf(&b, "  %d:%d %s ->%s %s:%s\n", use.Line, use.Col, file.Symbols[use.From].Name, bitNames(use.Kind, useNames), use.To.Path, use.To.Name)
 		}
 		for _, shape := range file.Shapes {
@@ -212,10 +220,11 @@ func (h *harness) describe() string {
 
 const (
 	flagNames = "testcode testcase public implicit generated"
-	useNames  = "call exact read write construct copy import extend override unwritten decorate convert declare define"
+	useNames  = "call exact read write construct copy import extend override unwritten decorate convert define" +
+		" indirect enclosed routed provide require mayrequire"
 )
 
-func bitNames[T ~uint8 | ~uint16](bits T, names string) (s string) {
+func bitNames[T ~uint16 | ~uint32](bits T, names string) (s string) {
 	for i, name := range strings.Fields(names) {
 		if bits&(1<<i) != 0 {
 			s += " " + name

@@ -162,7 +162,7 @@ func classifyTheirs(h *harness, ref index.Ref, at site, uses []index.Use, declar
 	switch {
 	case has(func(to index.Ref) bool { return to == ref }):
 		return ""
-	case has(func(to index.Ref) bool { return to.Path[0] != '/' && strings.HasSuffix(to.Name, "."+name) }):
+	case has(func(to index.Ref) bool { return !to.IsOutside() && strings.HasSuffix(to.Name, "."+name) }):
 		return "both, but ripple names another member of that name, which the server merges with it"
 	case declares || strings.HasSuffix(text.Content[:offset], "def "):
 		return onlyDeclaration
@@ -170,9 +170,9 @@ func classifyTheirs(h *harness, ref index.Ref, at site, uses []index.Use, declar
 		return t.Kind == lexer.Comment && t.Start <= offset && offset < t.End
 	}):
 		return onlyComment
-	case has(func(to index.Ref) bool { return to.Path == index.Untyped }):
+	case has(func(to index.Ref) bool { return to.Space == index.Untyped }):
 		return "only the server: ripple has the name as untyped"
-	case has(func(to index.Ref) bool { return to.Path == index.Quoted }):
+	case has(func(to index.Ref) bool { return to.Space == index.Quoted }):
 		return "only the server: ripple has the name as quoted"
 	case len(uses) > 0:
 		return "only the server: ripple names another symbol there"
@@ -251,7 +251,7 @@ func tabulate(h *harness, facts map[string]*index.File) (map[site][]index.Use, m
 	var candidates []index.Ref
 	for _, path := range slices.Sorted(maps.Keys(facts)) {
 		for _, use := range facts[path].Uses {
-			if use.To.Path == index.Linkage {
+			if use.To.Space == index.Linkage {
 				continue
 			}
 			at := site{path, use.Line, use.Col}

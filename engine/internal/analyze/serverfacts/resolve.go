@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -36,7 +35,7 @@ type resolver struct {
 	links   []link
 	modules []string
 	shapes  []index.Shape
-	gaps    []string
+	gaps    []index.Gap
 }
 
 // newResolver returns one that asks a session, or if that is nil one that goes by syntax.
@@ -85,13 +84,13 @@ func (r *resolver) use(m *syntax.Mention, to index.Ref, kind index.UseKind) { r.
 // infer is like use, for one that may rest on a rule.
 func (r *resolver) infer(m *syntax.Mention, to index.Ref, kind index.UseKind, origin index.Origin) {
 	line, col := r.doc.Text.Position(m.Offset)
-	if r.isInferred(m) && !strings.HasPrefix(to.Path, "/") {
+	if r.isInferred(m) && !to.IsOutside() {
 		origin = cmp.Or(origin, index.BySyntax)
 	}
 	r.lock.Lock()
 	defer r.lock.Unlock()
 	r.uses = append(r.uses, index.Use{From: m.From, To: to, Kind: kind, Origin: origin, Line: line, Col: col, Passive: m.Passive})
-	if !strings.HasPrefix(to.Path, "/") {
+	if !to.IsOutside() {
 		r.links = append(r.links, link{m.Offset, refKey(to)})
 	}
 }
@@ -107,7 +106,7 @@ func (r *resolver) depend(offset int, k key) {
 const nowhere = -1
 
 func (r *resolver) library(name string) index.Ref {
-	return index.Ref{Path: index.Modules, Name: r.language.Info().Name + ":" + name}
+	return index.Modules.Ref(r.language.Info().Name + ":" + name)
 }
 
 func (r *resolver) addMentions(ctx context.Context) error {
@@ -116,9 +115,9 @@ func (r *resolver) addMentions(ctx context.Context) error {
 		m, a := &r.doc.Mentions[i], r.answers[i]
 		switch {
 		case m.Required && len(a.places) == 0 && r.session != nil:
-			r.gaps = append(r.gaps, r.servers.Gaps.RequiredMissing+"\t"+m.Name)
+			r.gaps = append(r.gaps, index.Gap{Cause: r.servers.Gaps.RequiredMissing, Detail: m.Name})
 		case m.Foreign != "" && !slices.ContainsFunc(a.targets, func(t target) bool { return t.symbol != symbol{r.unit, m.From} }):
-			r.use(m, index.Ref{Path: index.Foreign, Name: m.Foreign}, index.Override|index.Unwritten)
+			r.use(m, index.Foreign.Ref(m.Foreign), index.Override|index.Unwritten)
 			continue
 		case m.Dependency != "" && len(a.targets) == 0:
 			outside[m.Dependency] = true
@@ -241,7 +240,7 @@ func (r *resolver) facts() *index.File {
 	// A place keeps only its best-known uses, and one for each symbol.
 	slices.SortFunc(r.uses, func(a, b index.Use) int {
 		return cmp.Or(a.Line-b.Line, a.Col-b.Col, a.From-b.From, int(rank(a))-int(rank(b)),
-			strings.Compare(a.To.Path, b.To.Path), strings.Compare(a.To.Name, b.To.Name), int(a.Kind)-int(b.Kind))
+			a.To.Compare(b.To), int(a.Kind)-int(b.Kind))
 	})
 	for _, use := range r.uses {
 		if n := len(file.Uses); n > 0 {
@@ -254,10 +253,10 @@ func (r *resolver) facts() *index.File {
 	}
 	file.Shapes, file.Gaps = r.shapes, slices.Concat(file.Gaps, r.gaps, r.setting.setup.Gaps)
 	if r.session == nil {
-		file.Gaps = append(file.Gaps, r.aloneGap(file.Path))
+		file.Gaps = append(file.Gaps, index.Gap{Cause: r.aloneGap(file.Path), Reach: index.OnlyDoubts})
 	}
 	if r.refused.Load() {
-		file.Gaps = append(file.Gaps, r.setting.server.Name+" gave an error for some of the names, so uses may be missing")
+		file.Gaps = append(file.Gaps, index.Gap{Cause: r.setting.server.Name + " gave an error for some of the names, so uses may be missing"})
 	}
 	m := outlineMemo(r.doc, r.setting.basis)
 	m.modules = slices.Compact(slices.Sorted(slices.Values(r.modules)))
@@ -278,13 +277,13 @@ func (r *resolver) finish(file *index.File, m *memo) {
 
 // rank orders uses by how much is known of them.
 func rank(use index.Use) uint8 {
-	if use.To.Path == index.Modules && use.Kind != index.Import { // the import may yet mean the project's code
-		return rank(index.Use{To: index.Ref{Path: index.Unimported}})
+	if use.To.Space == index.Modules && use.Kind != index.Import { // the import may yet mean the project's code
+		return rank(index.Use{To: index.Ref{Space: index.Unimported}})
 	}
-	switch use.To.Path {
+	switch use.To.Space {
 	case index.Quoted:
 		return 1
-	case index.Untyped, index.Unresolved, index.Unimported, index.Keys, index.Library:
+	case index.Untyped, index.Unresolved, index.Unimported, index.Keywords, index.Library:
 		return 2
 	}
 	return 0

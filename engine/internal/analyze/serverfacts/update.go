@@ -132,7 +132,7 @@ func (u *update) emitOutlines(ctx context.Context, paths []string) error {
 			return err
 		}
 		syntax.Describe(d.File, d.Text, d.Code)
-		d.File.Gaps = []string{u.setting.missing.Error()}
+		d.File.Gaps = []index.Gap{{Cause: u.setting.missing.Error()}}
 		d.File.Memo = outlineMemo(d, u.setting.basis).encode()
 		syntax.NoteLoose(d.File, d.Text)
 		u.job.Emit(d.File)

@@ -54,11 +54,11 @@ func (s *scope) add(ref index.Ref) {
 	l := languages.OfSource(ref.Path)
 	name := ref.Name
 	switch {
-	case ref.Path == index.Modules:
+	case ref.Space == index.Modules:
 		language, module, _ := strings.Cut(name, ":")
 		l = languages.Named(language)
 		name = path.Base(module)
-	case strings.HasPrefix(ref.Path, "/"):
+	case ref.IsOutside():
 		return
 	case name == "" || name == "default": // it is imported by its file's name
 		name = lang.ModuleName(l, ref.Path)

@@ -14,10 +14,13 @@ import (
 	"ripple/engine/internal/base/prose"
 	"ripple/engine/internal/lang"
 	"ripple/engine/internal/project/workspace"
+	"ripple/index"
 )
 
 // maxGaps bounds the list, as each file may have a trouble of its own.
 const maxGaps = 8
+
+const mergeConflict = "resolve the merge conflict, which may hide uses or give them to the wrong symbol"
 
 // A stock is a view's coverage, before it is known what is asked.
 type stock struct {
@@ -52,7 +55,7 @@ func takeStock(v *indexed.View) *stock {
 		case file.Pending && v.Indexing:
 			pending++
 		case v.Lacks(file) && len(file.Gaps) == 0:
-			s.note(file.Path, "the analysis did not finish; ask again")
+			s.note(file.Path, index.Gap{Cause: "the analysis did not finish; ask again"})
 		default:
 			for _, gap := range file.Gaps {
 				s.note(file.Path, gap)
@@ -78,12 +81,11 @@ func takeStock(v *indexed.View) *stock {
 	return s
 }
 
-// note adds a gap of a source file, in the form of [index.File.Gaps].
-func (s *stock) note(file, gap string) {
-	sentence, rest, _ := strings.Cut(gap, "\t")
-	detail, names, isNarrow := strings.Cut(rest, "\t")
+// note adds a gap of a source file.
+func (s *stock) note(file string, gap index.Gap) {
 	s.troubles = append(s.troubles, trouble{
-		path: file, kind: kind{s.languages.TitleOf(file), sentence}, detail: detail, only: strings.Fields(names), isNarrow: isNarrow,
+		path: file, kind: kind{s.languages.TitleOf(file), gap.Cause}, detail: gap.Detail,
+		only: gap.Names, isNarrow: gap.Reach == index.OnlyNames,
 	})
 }
 
@@ -104,9 +106,9 @@ func (s *stock) addUnread(snapshot *workspace.Snapshot) {
 		case e.TooLarge:
 			s.general.Skip(e.Path + " (too large to search)")
 		case e.Role == workspace.Source && e.Problem != "":
-			s.note(e.Path, "skipped: "+e.Problem)
+			s.note(e.Path, index.Gap{Cause: "skipped: " + e.Problem})
 		case e.Role == workspace.Source && e.Malformed:
-			s.note(e.Path, "resolve the merge conflict, which may hide uses or give them to the wrong symbol")
+			s.note(e.Path, index.Gap{Cause: mergeConflict})
 		case (e.Malformed || e.Problem != "") && snapshot.Configures(e.Path):
 			sentence := fmt.Sprintf("%s cannot be read, so imports may not resolve: %s", prose.Printable(e.Path), cmp.Or(e.Problem, "it has a syntax error"))
 			s.troubles = append(s.troubles, trouble{path: e.Path, kind: kind{sentence: sentence}, isConfig: true})

@@ -96,6 +96,3 @@ type Job struct {
 	// A file may be emitted twice: pending with its symbols, then whole.
 	Emit func(*index.File)
 }
-
-// FromSyntax starts the gap of a file that no server has resolved. Its doubts are all recorded.
-const FromSyntax = "read from syntax alone"

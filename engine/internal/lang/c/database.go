@@ -37,7 +37,7 @@ func (Language) Setup(tree analysis.Tree, project program.Project, _ *servers.Se
 	flagFiles := info.ConfigFiles(tree)
 	byFolder, dialects := folderFlags(flags, flagFiles, project.Root), folderDialects(sources)
 
-	basis := map[string]string{"\x00": strings.Join(gaps, "\n")} // no file's name has that byte
+	basis := map[string]string{"\x00": fmt.Sprint(gaps)} // no file's name has that byte
 	maps.Copy(basis, flagFiles)
 	for file, own := range flags {
 		basis["\x00"+file] = strings.Join(own, " ")

@@ -6,7 +6,6 @@ package c
 import (
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -15,6 +14,7 @@ import (
 
 	"ripple/engine/internal/base/program"
 	"ripple/engine/internal/base/source"
+	"ripple/index"
 )
 
 func (Language) Dependencies(project program.Project, _ []string) []string { return databases(project) }
@@ -33,7 +33,7 @@ func databases(project program.Project) []string {
 
 // readDatabase returns the flags of each file in the project's own databases. They are read
 // from the disk, since build folders are ignored. It also says why any of them is of no use.
-func readDatabase(project program.Project) (flags map[string][]string, gaps []string) {
+func readDatabase(project program.Project) (flags map[string][]string, gaps []index.Gap) {
 	var entries []compilation
 	seen := map[string]bool{}
 	for _, file := range databases(project) {
@@ -43,7 +43,10 @@ func readDatabase(project program.Project) (flags map[string][]string, gaps []st
 		seen[file] = true
 		more, err := readCompilations(file)
 		if entries = append(entries, more...); err != nil {
-			gaps = append(gaps, fmt.Sprintf("%s cannot be read, so uses may be missing; have the build write it again\t%v", inProject(file, "", project.Root), err))
+			gaps = append(gaps, index.Gap{
+				Cause:  inProject(file, "", project.Root) + " cannot be read, so uses may be missing; have the build write it again",
+				Detail: err.Error(),
+			})
 		}
 	}
 	flags = map[string][]string{}
@@ -59,7 +62,9 @@ func readDatabase(project program.Project) (flags map[string][]string, gaps []st
 		}
 	}
 	if len(entries) > 0 && len(flags) == 0 {
-		gaps = append(gaps, databaseName+" lists no file of this project, so uses may be missing; have the build write it again in this folder")
+		gaps = append(gaps, index.Gap{
+			Cause: databaseName + " lists no file of this project, so uses may be missing; have the build write it again in this folder",
+		})
 	}
 	return flags, gaps
 }

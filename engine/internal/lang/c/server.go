@@ -89,7 +89,7 @@ func (Language) Linkage(
 	symbol := symbols[0]
 	tentative := declared.Kind == index.KindValue && !strings.HasPrefix(declared.Signature, "extern") && !isHeader(string(params.TextDocument.URI))
 	if at := symbol.Definition; tentative || at != nil && at.Range.Start == params.Position {
-		return symbol.USR, index.Define, nil
+		return symbol.USR, index.Provide, nil
 	}
-	return symbol.USR, index.Declare, nil
+	return symbol.USR, index.Require, nil
 }

@@ -91,9 +91,9 @@ func (s sketcher) declare(statement, declarator tree.Node) {
 // link ties the symbol that a name declares to its namesakes.
 func (s sketcher) link(name tree.Node, defines bool) {
 	if symbol := s.DeclaredBy(name); symbol != nil && defines {
-		symbol.Linkage = index.Define
+		symbol.Linkage = index.Provide
 	} else if symbol != nil {
-		symbol.Linkage = cmp.Or(symbol.Linkage, index.Declare)
+		symbol.Linkage = cmp.Or(symbol.Linkage, index.Require)
 	}
 }
 

@@ -93,6 +93,6 @@ func (Language) Examples(p *lang.Project, _, comment string) string {
 
 // imports reports whether any file imports a library.
 func imports(p *lang.Project, library string) bool {
-	_, ok := p.Graph.Lookup(index.Ref{Path: index.Modules, Name: "python:" + library})
+	_, ok := p.Graph.Lookup(index.Modules.Ref("python:" + library))
 	return ok
 }

@@ -22,6 +22,7 @@ import (
 	"ripple/engine/internal/lang/analysis"
 	"ripple/engine/internal/lang/lexer"
 	"ripple/engine/internal/lang/servers"
+	"ripple/index"
 )
 
 const probeFile = ".ripple-probe/lib.rs"
@@ -45,7 +46,7 @@ func (l Language) Setup(tree analysis.Tree, project program.Project, server *ser
 			description["sysroot_src"], description["sysroot_project"] = library, map[string]any{"crates": standardCrates(library)}
 			setup.Basis["\x00library"] = "found"
 		} else {
-			setup.Gaps = []string{errNoLibrary.Error()}
+			setup.Gaps = []index.Gap{{Cause: errNoLibrary.Error()}}
 		}
 	}
 	data, _ := json.Marshal(description)

@@ -118,7 +118,7 @@ type Symbol struct {
 	Arities []Arity // of its overloads, if they are known
 	Side    Side
 
-	// Linkage is index.Declare or index.Define if its name alone ties it to others.
+	// Linkage is index.Require or index.Provide if its name alone ties it to others.
 	Linkage index.UseKind
 }
 

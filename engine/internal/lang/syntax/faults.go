@@ -8,6 +8,7 @@ import (
 
 	"ripple/engine/internal/lang/lexer"
 	"ripple/engine/internal/lang/tree"
+	"ripple/index"
 )
 
 // faults returns the outermost nodes that the grammar could not place, and those that it missed.
@@ -34,10 +35,10 @@ func (r *Reader) NoteFaults() {
 	switch {
 	case len(found)+len(r.hidden) == 0:
 	case !isBalanced(r.Text.Content, r.parsed) || slices.ContainsFunc(found, opensString):
-		r.File.Gaps = append(r.File.Gaps, SyntaxErrors)
+		r.File.Gaps = append(r.File.Gaps, index.Gap{Cause: SyntaxErrors})
 	case slices.ContainsFunc(found, func(n tree.Node) bool { return isWide(n) && !r.InBody(n.Start()) }),
 		slices.ContainsFunc(r.hidden, func(s Span) bool { return !r.InBody(s.Start) }):
-		r.File.Gaps = append(r.File.Gaps, "some declarations could not be parsed, and their uses may be missing")
+		r.File.Gaps = append(r.File.Gaps, index.Gap{Cause: "some declarations could not be parsed, and their uses may be missing"})
 	}
 }
 

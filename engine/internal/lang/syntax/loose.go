@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"iter"
 	"slices"
-	"strings"
 
 	"ripple/engine/internal/base/source"
 	"ripple/engine/internal/base/words"
@@ -47,7 +46,7 @@ func knownOffsets(file *index.File, text *source.Text) []int {
 	}
 	for i := range file.Uses {
 		use := &file.Uses[i]
-		isResolved := !strings.HasPrefix(use.To.Path, "/") || use.To.Path == index.Foreign || use.To.Path == index.Unnamed
+		isResolved := !use.To.IsOutside() || use.To.Space == index.Foreign || use.To.Space == index.Unnamed
 		if isResolved && use.Kind&index.Unwritten == 0 {
 			add(text.LineStart(use.Line) + use.Col - 1)
 		}

@@ -19,7 +19,7 @@ type Node uint64
 
 // SymbolNode returns the node of a symbol. That of a file holds what it exports by default.
 func SymbolNode(ref index.Ref) Node {
-	return Node(checksum.String(checksum.String(1, ref.Path), ref.Name))
+	return Node(checksum.String(checksum.String(1+uint64(ref.Space)<<8, ref.Path), ref.Name))
 }
 
 // ModuleNode returns the node of a file that is named by the end of its path, less the extension.

@@ -82,7 +82,7 @@ func (w *Walker) along(from index.ID, edge index.Edge) (steps []Step) {
 	read := edge.Kinds&index.Read != 0
 	switch {
 	case kind == index.KindOutside && edge.Kinds&index.Call != 0:
-		switch ref := w.g.Ref(to); ref.Path {
+		switch ref := w.g.Ref(to); ref.Space {
 		case index.Unnamed:
 			add(Dispatches, w.heirsOf(to)...)
 		case index.Foreign:
@@ -147,7 +147,7 @@ func (w *Walker) hasCode(id index.ID) bool {
 // namesakes returns the functions, in the caller's language, that a name which was not resolved may mean.
 func (w *Walker) namesakes(from index.ID, name index.Ref) (ids []index.ID) {
 	for _, id := range symbolid.NamesOf(w.view)[name.Name] {
-		fits := w.g.Kind(id).Callable() && (name.Path != index.Untyped || w.g.Kind(id) != index.KindFunction)
+		fits := w.g.Kind(id).Callable() && (name.Space != index.Untyped || w.g.Kind(id) != index.KindFunction)
 		if fits && w.g.Info(id).Language == w.g.Info(from).Language {
 			ids = append(ids, id)
 		}

@@ -29,7 +29,7 @@ func tangle(random *rand.Rand) *index.Graph {
 		for range random.IntN(4 * symbols) {
 			to := index.Ref{Path: fmt.Sprintf("%d.py", random.IntN(files)), Name: name(random.IntN(symbols))}
 			if random.IntN(8) == 0 {
-				to = index.Ref{Path: index.Foreign, Name: name(random.IntN(2))}
+				to = index.Foreign.Ref(name(random.IntN(2)))
 			}
 			file.Uses = append(file.Uses, index.Use{From: random.IntN(symbols + 1), To: to, Kind: uses[random.IntN(len(uses))]})
 		}

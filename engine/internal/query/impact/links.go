@@ -143,7 +143,7 @@ func (l *linker) chanceOf(edge index.Edge) float32 {
 	if !l.g.Is(edge.Other, index.TestCode) {
 		chance = 0.9 / float32(1+math.Log2(1+float64(len(l.g.Uses(edge.Other))))/8)
 	}
-	if edge.Kinds&(calls|index.Indirect) == 0 {
+	if edge.Kinds&(calls|index.Indirect|index.Require) == 0 {
 		chance *= 0.7
 	}
 	return chance
@@ -152,8 +152,8 @@ func (l *linker) chanceOf(edge index.Edge) float32 {
 func (f *linkFinder) find() {
 	g, id := f.g, f.id
 	ref, kind, parent := g.Ref(id), g.Kind(id), g.Parent(id)
-	if ref.Path == index.Routes {
-		f.addUsers(id, index.Read, byURL, 1, nothing)
+	if ref.Space == index.Routes {
+		f.addUsers(id, index.MayRequire, byURL, 1, nothing)
 		return
 	}
 	f.addOwnUsers()
@@ -163,13 +163,12 @@ func (f *linkFinder) find() {
 	f.addTests(f.Declared(id), resolved)
 	f.addTests(f.Exemplifying(ref.Member()), byExample)
 	for _, edge := range g.Uses(id) {
-		if edge.Kinds&index.Write == 0 || g.Kind(edge.Other) != index.KindOutside {
-			continue
-		}
-		if space := g.Ref(edge.Other).Path; space == index.Routes {
-			f.addUsers(edge.Other, index.Read, byURL, 1, nothing)
-		} else if space == index.Hubs {
+		switch {
+		case edge.Kinds&index.Provide == 0:
+		case g.SpaceOf(edge.Other) == index.Hubs:
 			f.addHub(edge.Other)
+		default:
+			f.addUsers(edge.Other, index.MayRequire, byURL, 1, nothing)
 		}
 	}
 	receiver := nothing
@@ -236,7 +235,7 @@ func (f *linkFinder) mayBeForLibrary() bool {
 	case !g.Is(f.id, index.Public) && len(overridden(g, f.id)) == 0:
 		return true
 	}
-	namesake, ok := g.Lookup(index.Ref{Path: index.Untyped, Name: g.Ref(f.id).Member()}) // in a base that is not known
+	namesake, ok := g.Lookup(index.Untyped.Ref(g.Ref(f.id).Member())) // in a base that is not known
 	return ok && slices.ContainsFunc(g.Uses(f.id), func(edge index.Edge) bool { return edge.Other == namesake })
 }
 
@@ -258,8 +257,8 @@ func (f *linkFinder) addNamesakes(receiver need) {
 	if f.g.Kind(f.id) == index.KindConstructor && f.g.Is(f.id, index.Implicit) { // all have one name, and its type says more
 		return
 	}
-	byName := func(space, name string, why guess, needs need) {
-		if outside, ok := f.g.Lookup(index.Ref{Path: space, Name: name}); ok {
+	byName := func(space index.Space, name string, why guess, needs need) {
+		if outside, ok := f.g.Lookup(space.Ref(name)); ok {
 			f.addUsers(outside, reaching, why, 1, needs)
 		}
 	}

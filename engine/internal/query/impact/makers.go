@@ -60,8 +60,8 @@ func (l *linker) standIns(class index.ID) (ids []index.ID) {
 			ids = append(ids, member)
 		}
 	}
-	for _, space := range []string{index.Quoted, index.Untyped, index.Unresolved, index.Unimported} {
-		if name, ok := l.g.Lookup(index.Ref{Path: space, Name: l.g.Ref(class).Member()}); ok {
+	for _, space := range []index.Space{index.Quoted, index.Untyped, index.Unresolved, index.Unimported} {
+		if name, ok := l.g.Lookup(space.Ref(l.g.Ref(class).Member())); ok {
 			for _, edge := range l.g.Users(name) {
 				ids = append(ids, edge.Other)
 			}
@@ -72,7 +72,7 @@ func (l *linker) standIns(class index.ID) (ids []index.ID) {
 
 // isInSettings reports whether a type is named by a string outside any function, as settings do.
 func (l *linker) isInSettings(class index.ID) bool {
-	name, ok := l.g.Lookup(index.Ref{Path: index.Quoted, Name: l.g.Ref(class).Member()})
+	name, ok := l.g.Lookup(index.Quoted.Ref(l.g.Ref(class).Member()))
 	return ok && slices.ContainsFunc(l.g.Users(name), func(edge index.Edge) bool {
 		return !l.g.Is(edge.Other, index.TestCode) && !l.g.Kind(edge.Other).Callable()
 	})

@@ -116,7 +116,7 @@ func (n *narrower) meeting(want need) testSet {
 func (n *narrower) requests() (links []link) {
 	for route := range n.g.Space(index.Routes) {
 		for _, edge := range n.g.Users(route) {
-			if edge.Kinds&index.Call != 0 && n.g.Is(edge.Other, index.TestCode) && !n.g.Is(edge.Other, index.Implicit|index.SetUp) {
+			if edge.Kinds&index.Require != 0 && n.g.Is(edge.Other, index.TestCode) && !n.g.Is(edge.Other, index.Implicit|index.SetUp) {
 				links = append(links, link{to: edge.Other})
 			}
 		}

@@ -124,7 +124,7 @@ func (n *needs) addUsers(id index.ID) bool {
 func (n *needs) isRouted(id index.ID) bool {
 	g := n.Graph
 	users := g.Users(id)
-	if quoted, ok := g.Lookup(index.Ref{Path: index.Quoted, Name: g.Ref(id).Member()}); ok {
+	if quoted, ok := g.Lookup(index.Quoted.Ref(g.Ref(id).Member())); ok {
 		users = slices.Concat(users, g.Users(quoted))
 	}
 	return slices.ContainsFunc(users, func(edge index.Edge) bool { return edge.Kinds&index.Read != 0 && n.routing[g.FileOf(edge.Other)] })

@@ -97,7 +97,7 @@ func (p *pastUser) read(file change.File) {
 	known := map[place]bool{}
 	for target, uses := range p.now.uses {
 		for _, use := range uses {
-			if !strings.HasPrefix(target.Path, "/") {
+			if !target.IsOutside() {
 				known[place{use.Line, use.Col}] = true
 			}
 		}

@@ -72,11 +72,11 @@ func (f *linkFinder) addHub(hub index.ID) {
 	isWrapper := func(edge index.Edge) bool { return edge.Kinds&index.Decorate != 0 && f.g.Is(edge.Other, index.Wraps) }
 	wrappers := slices.DeleteFunc(slices.Clone(f.g.Uses(f.id)), func(edge index.Edge) bool { return !isWrapper(edge) })
 	if len(wrappers) == 0 {
-		f.addUsers(hub, index.Read, byHub, 1, nothing)
+		f.addUsers(hub, index.MayRequire, byHub, 1, nothing)
 		return
 	}
 	for _, routers := range []bool{false, true} {
-		for _, l := range f.linksOf(f.nodeOf(relay{target: hub, kinds: index.Read, why: byHub, routers: routers})) {
+		for _, l := range f.linksOf(f.nodeOf(relay{target: hub, kinds: index.MayRequire, why: byHub, routers: routers})) {
 			if !slices.ContainsFunc(wrappers, func(edge index.Edge) bool { return edge.Other == l.to }) {
 				f.links = append(f.links, l)
 			}

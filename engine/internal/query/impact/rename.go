@@ -50,7 +50,7 @@ func (r *Result) DirectSites(read Reader) []Site {
 			sites = append(sites, SitesOf(slices.DeleteFunc(r.Ties(hit, read), r.isHeld(hit)))...)
 		}
 	}
-	isUnwritten := func(s Site) bool { return s.Origin >= index.ByRoute && s.Kind&reaching&^index.Indirect == 0 }
+	isUnwritten := func(s Site) bool { return s.Origin >= index.ByRoute && s.Kind&(reaching|keyed)&^index.Indirect == 0 }
 	return merged(slices.DeleteFunc(sites, isUnwritten))
 }
 

@@ -13,9 +13,9 @@ import (
 func (d direct) addRequests() {
 	for _, edge := range d.g.Users(d.id) {
 		switch {
-		case edge.Kinds&index.Call != 0 && (d.forward == nil || !d.hasMoved(edge.Other)):
+		case edge.Kinds&index.Require != 0 && (d.forward == nil || !d.hasMoved(edge.Other)):
 			d.add(edge, Caller, callerScore, true)
-		case edge.Kinds&index.Write != 0 && d.forward == nil:
+		case edge.Kinds&index.Provide != 0 && d.forward == nil:
 			d.add(edge, Implementation, implementationScore, false)
 		}
 	}
@@ -25,7 +25,7 @@ func (d direct) addRequests() {
 func (d direct) hasMoved(user index.ID) bool {
 	now, exists := d.forward(user)
 	return !exists || slices.ContainsFunc(d.Graph.Uses(now), func(edge index.Edge) bool {
-		if edge.Kinds&index.Call == 0 || !routes.Is(d.Graph, edge.Other) {
+		if edge.Kinds&index.Require == 0 || !routes.Is(d.Graph, edge.Other) {
 			return false
 		}
 		_, isOld := d.g.Lookup(d.Graph.Ref(edge.Other))

@@ -14,6 +14,8 @@ const (
 	calls    = index.Call | index.ExactCall | index.Construct
 	reaching = calls | index.Read | index.Write | index.Copy | index.Extend | index.Indirect
 
+	keyed = index.Provide | index.Require | index.MayRequire
+
 	// handed is the call of a function that the caller is only given. Its other callers are not impacted.
 	handed = index.Enclosed | index.Decorate
 
@@ -104,5 +106,5 @@ func closure(list []index.ID, start index.ID, edges func(index.ID) []index.Edge)
 }
 
 func isForeign(g *index.Graph, id index.ID) bool {
-	return g.Kind(id) == index.KindOutside && g.Ref(id).Path == index.Foreign
+	return g.SpaceOf(id) == index.Foreign
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"strings"
 
 	"ripple/engine/internal/query/change"
 	"ripple/engine/internal/query/routes"
@@ -125,7 +124,7 @@ func (d direct) breaks(hit *Hit, user index.ID) bool {
 func countResolved(g *index.Graph, user index.ID, name string) int {
 	places := map[[2]int]bool{}
 	for use := range g.Places(user) {
-		if use.Kind&index.Unwritten == 0 && use.To.Member() == name && !strings.HasPrefix(use.To.Path, "/") {
+		if use.Kind&index.Unwritten == 0 && use.To.Member() == name && !use.To.IsOutside() {
 			places[[2]int{use.Line, use.Col}] = true
 		}
 	}

@@ -14,24 +14,24 @@ import (
 // spaces returns the names in the graph's outside spaces that may stand for a target.
 func (t *target) spaces() map[index.Ref]Reason {
 	g, id := t.g, t.id
-	spaces := map[index.Ref]Reason{{Path: index.Unresolved, Name: t.name}: Unresolved, {Path: index.Unimported, Name: t.name}: Unimported}
+	spaces := map[index.Ref]Reason{index.Unresolved.Ref(t.name): Unresolved, index.Unimported.Ref(t.name): Unimported}
 	types := t.language.Info().Types
 	if t.isMember || types.ModulesAreValues || types.HasExtensions {
-		spaces[index.Ref{Path: index.Untyped, Name: t.name}] = Untyped
+		spaces[index.Untyped.Ref(t.name)] = Untyped
 	}
 	if t.isMember {
-		spaces[index.Ref{Path: index.Keys, Name: t.name}] = Key
+		spaces[index.Keywords.Ref(t.name)] = Key
 	}
-	if slices.ContainsFunc(g.Uses(id), func(e index.Edge) bool { return e.Kinds&index.Override != 0 && g.Ref(e.Other).Path == index.Foreign }) {
-		spaces[index.Ref{Path: index.Library, Name: t.name}] = Library
+	if slices.ContainsFunc(g.Uses(id), func(e index.Edge) bool { return e.Kinds&index.Override != 0 && g.SpaceOf(e.Other) == index.Foreign }) {
+		spaces[index.Library.Ref(t.name)] = Library
 	}
 	switch {
 	case !types.ModulesAreValues:
 	case t.isMember: // a bare name is none of these
-		delete(spaces, index.Ref{Path: index.Unimported, Name: t.name})
+		delete(spaces, index.Unimported.Ref(t.name))
 	case g.Is(id, index.Public):
 		for _, file := range exporters(g, id) {
-			spaces[index.Ref{Path: index.Namespaces, Name: g.Ref(file).Path}] = Namespace
+			spaces[index.Namespaces.Ref(g.Ref(file).Path)] = Namespace
 		}
 	}
 	return spaces
@@ -79,31 +79,31 @@ func (f *finder) addRecorded() {
 	}
 }
 
-// joined gives the reason for the readers of each space that a symbol can be stored in.
-var joined = map[string]Reason{index.Routes: Request, index.Hubs: Hub}
+// joined gives the reason for those that may require a key in each space.
+var joined = map[index.Space]Reason{index.Routes: Request, index.Hubs: Hub}
 
 // addJoined adds the requests that only may be for a target, and the calls of the hubs that hold it.
 func (f *finder) addJoined(t *target) {
-	for _, edge := range append([]index.Edge{{Other: t.id, Kinds: index.Write}}, f.g.Uses(t.id)...) {
+	for _, edge := range append([]index.Edge{{Other: t.id, Kinds: index.Provide}}, f.g.Uses(t.id)...) {
 		place := f.g.Ref(edge.Other)
-		if _, isJoined := joined[place.Path]; !isJoined || edge.Kinds&index.Write == 0 {
+		if _, isJoined := joined[place.Space]; !isJoined || edge.Kinds&index.Provide == 0 {
 			continue
 		}
 		if p, isNew := f.join(t, poolKey{source: place}); isNew {
-			f.addReaders(p, edge.Other)
+			f.addMayRequire(p, edge.Other)
 		}
 	}
 }
 
-func (f *finder) addReaders(p *pool, place index.ID) {
-	why := joined[p.source.Path]
+func (f *finder) addMayRequire(p *pool, place index.ID) {
+	why := joined[p.source.Space]
 	for _, user := range f.g.Users(place) {
-		if user.Kinds&index.Read == 0 {
+		if user.Kinds&index.MayRequire == 0 {
 			continue
 		}
 		path := f.g.Ref(user.Other).Path
 		for use := range f.g.Places(user.Other) {
-			if use.To == p.source && use.Kind&index.Read != 0 {
+			if use.To == p.source && use.Kind&index.MayRequire != 0 {
 				f.add(p, Site{path, use.Line, use.Col, why, index.Some(user.Other), reasons[why].chance})
 			}
 		}
@@ -158,7 +158,7 @@ type nameCounts map[string]int
 
 func countNames(v *indexed.View) nameCounts {
 	g, counts := v.Graph, nameCounts{}
-	for _, space := range []string{index.Untyped, index.Keys} {
+	for _, space := range []index.Space{index.Untyped, index.Keywords} {
 		for id := range g.Space(space) {
 			counts[g.Ref(id).Name] = 0
 		}

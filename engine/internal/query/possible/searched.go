@@ -14,7 +14,6 @@ import (
 	"ripple/engine/internal/answer/indexed"
 	"ripple/engine/internal/base/source"
 	"ripple/engine/internal/base/words"
-	"ripple/engine/internal/lang/analysis"
 	"ripple/engine/internal/lang/syntax"
 	"ripple/engine/internal/project/workspace"
 	"ripple/engine/internal/query/symbolid"
@@ -177,8 +176,8 @@ func usesAt(facts *index.File, text *source.Text, span index.Span) []index.Use {
 // reasonInCode returns why a loose name in code may be a use. Most are known not to be: the
 // analyzer took them for locals or for a library's, and would have recorded any doubt.
 func (s *search) reasonInCode(info index.FileInfo, p *pool, user index.ID) (Reason, bool) {
-	hasGap := s.view.Lacks(info) || slices.ContainsFunc(info.Gaps, func(gap string) bool {
-		return strings.Count(gap, "\t") < 2 && !strings.HasPrefix(gap, analysis.FromSyntax)
+	hasGap := s.view.Lacks(info) || slices.ContainsFunc(info.Gaps, func(gap index.Gap) bool {
+		return gap.Reach == index.AnyName
 	})
 	switch {
 	case p.textOnly:

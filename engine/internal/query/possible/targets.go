@@ -66,7 +66,7 @@ func newFinder(v *indexed.View, c *change.Set) *finder {
 func spellings(languages *lang.Set, seed change.Symbol, g *index.Graph, id index.ID) []spelling {
 	kind := g.Kind(id)
 	switch {
-	case seed.Ref.Path == index.Routes:
+	case seed.Ref.Space == index.Routes:
 		return []spelling{{}}
 	case kind == index.KindFile || kind == index.KindOutside || seed.Kind == change.Added:
 		return nil

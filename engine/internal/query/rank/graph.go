@@ -92,7 +92,7 @@ func (r *relation) addUsers(id index.ID) {
 
 // addBase follows a method that the seed overrides, to its callers and its other heirs.
 func (r *relation) addBase(base index.ID) {
-	if r.g.Ref(base).Path != index.Foreign {
+	if r.g.SpaceOf(base) != index.Foreign {
 		r.of(base)[Override] = 1
 		r.addUsers(base)
 		r.addSubtypes(base, Override)

@@ -17,7 +17,7 @@ func (l *locator) isLink(edge index.Edge) bool {
 // isEntry reports whether code outside the project starts a function: a runtime, or a library whose method it implements.
 func (l *locator) isEntry(id index.ID) bool {
 	return l.g.Is(id, index.Implicit) && l.g.Ref(id).Member() == "main" || slices.ContainsFunc(l.g.Uses(id), func(e index.Edge) bool {
-		return e.Kinds&index.Override != 0 && l.g.Ref(e.Other).Path == index.Foreign
+		return e.Kinds&index.Override != 0 && l.g.SpaceOf(e.Other) == index.Foreign
 	})
 }
 

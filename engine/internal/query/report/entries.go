@@ -103,7 +103,7 @@ func (b *builder) link(hit *impact.Hit, tie impact.Tie, few int) Link {
 		l.Use = "wraps"
 	case tie.Kinds&index.Define != 0 && len(g.Definitions(hit.ID)) > 0:
 		l.Use = "declares"
-	case via.Path == index.Routes && tie.Role == impact.Implementation:
+	case via.Space == index.Routes && tie.Role == impact.Implementation:
 		l.Use = "handles"
 	case use != "calls" && tie.Role != impact.Implementation:
 		l.Use = use
@@ -129,17 +129,17 @@ func useOf(kinds index.UseKind) string {
 		return "declares"
 	case kinds&index.Construct != 0:
 		return "constructs"
-	case kinds&(index.Call|index.ExactCall|index.Enclosed) != 0, kinds&^index.Unwritten == index.Indirect:
+	case kinds&(index.Call|index.ExactCall|index.Enclosed|index.Require) != 0, kinds&^index.Unwritten == index.Indirect:
 		return "calls"
 	case kinds&index.Write != 0 && kinds&index.Read != 0:
 		return "reads and writes"
-	case kinds&index.Write != 0:
+	case kinds&(index.Write|index.Provide) != 0:
 		return "writes"
 	case kinds&index.Copy != 0:
 		return "copies"
 	case kinds&index.Extend != 0:
 		return "extends"
-	case kinds&index.Read != 0:
+	case kinds&(index.Read|index.MayRequire) != 0:
 		return "reads"
 	case kinds&index.Convert != 0:
 		return "converts"

@@ -27,7 +27,7 @@ func (b *builder) addNotes() {
 			implicit = append(implicit, s.Ref.Name)
 		case g.Is(id, index.Public) && (s.Breaking() || b.Roles["caller"] == 0):
 			public = append(public, s.Ref.Name)
-		case slices.ContainsFunc(g.Uses(id), func(e index.Edge) bool { return e.Kinds&index.Override != 0 && g.Ref(e.Other).Path == index.Foreign }):
+		case slices.ContainsFunc(g.Uses(id), func(e index.Edge) bool { return e.Kinds&index.Override != 0 && g.SpaceOf(e.Other) == index.Foreign }):
 			implicit = append(implicit, s.Ref.Name) // as Rust's operators and Display are
 		}
 	}

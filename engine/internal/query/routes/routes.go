@@ -21,13 +21,13 @@ type Route struct {
 
 // Is reports whether a symbol is an endpoint.
 func Is(g *index.Graph, id index.ID) bool {
-	return g.Kind(id) == index.KindOutside && g.Ref(id).Path == index.Routes
+	return g.SpaceOf(id) == index.Routes
 }
 
 // IsEntryPoint reports whether a symbol handles a route, or is registered with a framework in another way.
 func IsEntryPoint(g *index.Graph, id index.ID) bool {
 	return g.Is(id, index.Registered) || slices.ContainsFunc(g.Uses(id), func(edge index.Edge) bool {
-		return edge.Kinds&(index.Write|index.Enclosed) == index.Write && Is(g, edge.Other)
+		return edge.Kinds&(index.Provide|index.Enclosed) == index.Provide && Is(g, edge.Other)
 	})
 }
 
@@ -37,7 +37,7 @@ func Reached(g *index.Graph, isChanged, isAffected func(index.ID) bool) (found [
 	seen := map[index.ID]bool{}
 	for id := range g.Space(index.Routes) {
 		for _, edge := range g.Users(id) {
-			if handler := edge.Other; edge.Kinds&index.Write != 0 && !seen[handler] && isAffected(handler) {
+			if handler := edge.Other; edge.Kinds&index.Provide != 0 && !seen[handler] && isAffected(handler) {
 				seen[handler], found = true, append(found, reachedIn(g, handler, isChanged(handler), isAffected)...)
 			}
 		}
@@ -74,7 +74,7 @@ func reachedIn(g *index.Graph, handler index.ID, all bool, isAffected func(index
 	}
 	for use := range g.Places(handler) {
 		inline := use.Kind&index.Enclosed != 0
-		if use.To.Path == index.Routes && use.Kind&index.Write != 0 && (all || !inline || affected[place{use.Line, use.Col}]) {
+		if use.To.Space == index.Routes && use.Kind&index.Provide != 0 && (all || !inline || affected[place{use.Line, use.Col}]) {
 			id, _ := g.Lookup(use.To)
 			found = append(found, Route{id, handler, use.Line, inline})
 		}

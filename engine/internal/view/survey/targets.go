@@ -149,7 +149,7 @@ func Imports(g *index.Graph, languages *lang.Set, importer string) []string {
 	}
 	for _, use := range g.Facts(file).Uses {
 		switch isImport := use.Kind&index.Import != 0; {
-		case path.IsAbs(use.To.Path): // outside the project
+		case use.To.IsOutside():
 		case isImport && isPackaged && packaged.ImportsFolders():
 			packages = append(packages, path.Dir(use.To.Path))
 		case isImport || isPackaged:

@@ -244,7 +244,7 @@ func (t translator) asHandler(n ast.Expr, value *syntax.Expr) *syntax.Expr {
 	method, _, _ := types.LookupFieldOrMethod(typ, true, nil, "ServeHTTP")
 	name := t.newExpr(n, syntax.Name)
 	name.At = name.End // where no name is
-	if t.mean(name.At, method); len(t.meanings[name.At]) == 0 || strings.HasPrefix(t.meanings[name.At][0].Ref.Path, "/") {
+	if t.mean(name.At, method); len(t.meanings[name.At]) == 0 || t.meanings[name.At][0].Ref.IsOutside() {
 		return value
 	}
 	return t.newExpr(n, syntax.List, name, value)

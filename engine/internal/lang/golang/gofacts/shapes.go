@@ -16,7 +16,7 @@ func (x *extractor) addTypeShape(name *types.TypeName) {
 	}
 	typ := name.Type()
 	if iface, ok := typ.Underlying().(*types.Interface); ok {
-		x.addInterfaceShape(ref, iface, "")
+		x.addInterfaceShape(ref, iface, index.Project)
 		return
 	}
 	shape := index.Shape{Type: ref}
@@ -34,7 +34,7 @@ func (x *extractor) addTypeShape(name *types.TypeName) {
 
 // addInterfaceShape records what an interface requires. Given a space, the methods
 // that the project does not declare are named there, after the interface.
-func (x *extractor) addInterfaceShape(ref index.Ref, iface *types.Interface, space string) {
+func (x *extractor) addInterfaceShape(ref index.Ref, iface *types.Interface, space index.Space) {
 	if x.shaped[ref] || iface.NumMethods() == 0 {
 		return
 	}
@@ -42,8 +42,8 @@ func (x *extractor) addInterfaceShape(ref index.Ref, iface *types.Interface, spa
 	shape := index.Shape{Type: ref, Interface: true}
 	for method := range iface.Methods() {
 		decl, ok := x.refOf(method)
-		if !ok && space != "" {
-			decl = index.Ref{Path: space, Name: ref.Name + "." + method.Name()}
+		if !ok && space != index.Project {
+			decl = index.Ref{Space: space, Name: ref.Name + "." + method.Name()}
 		}
 		shape.Methods = append(shape.Methods, index.Method{Name: method.Id(), Signature: fingerprint(method.Signature()), Decl: decl})
 	}
@@ -66,14 +66,14 @@ func (x *extractor) undeclaredMethod(method *types.Func, operand types.Type) (in
 	}
 	iface := operand.Underlying().(*types.Interface)
 
-	ref := index.Ref{Path: index.Unnamed}
+	ref := index.Ref{Space: index.Unnamed}
 	named, ok := types.Unalias(operand).(*types.Named)
 	switch {
 	case ok && named.Obj().Pkg() == nil: // error
-		ref = index.Ref{Path: index.Foreign, Name: named.Obj().Name()}
+		ref = index.Foreign.Ref(named.Obj().Name())
 	case ok && named.Obj().Pkg().Scope().Lookup(named.Obj().Name()) == named.Obj():
 		if _, declared := x.refOf(named.Obj()); !declared {
-			ref.Path = index.Foreign
+			ref.Space = index.Foreign
 		}
 		ref.Name, iface = named.Obj().Pkg().Path()+"."+named.Obj().Name(), named.Origin().Underlying().(*types.Interface)
 	default:
@@ -83,8 +83,8 @@ func (x *extractor) undeclaredMethod(method *types.Func, operand types.Type) (in
 		}
 		ref.Name = "interface{" + strings.Join(methods, "; ") + "}"
 	}
-	x.addInterfaceShape(ref, iface, ref.Path)
-	return index.Ref{Path: ref.Path, Name: ref.Name + "." + method.Name()}, true
+	x.addInterfaceShape(ref, iface, ref.Space)
+	return ref.Space.Ref(ref.Name + "." + method.Name()), true
 }
 
 // fingerprint hashes a signature's types, and not its parameters' names. It is

@@ -196,7 +196,7 @@ func (x *extractor) addEmbeds() {
 					length = len(quoted)
 				}
 				pattern = path.Join(path.Dir(x.file.path), strings.TrimPrefix(pattern, "all:"))
-				x.add(comment.Pos(), index.Ref{Path: index.Embedded, Name: pattern}, index.Read)
+				x.add(comment.Pos(), index.Embedded.Ref(pattern), index.Require)
 				rest = rest[length:]
 			}
 		}

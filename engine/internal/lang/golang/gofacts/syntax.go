@@ -135,7 +135,7 @@ func Read(s syntax.Source) *syntax.Document {
 	spell(&code, file, s.Text.Content)
 	r := reader{syntax.NewDocument(s, code), file}
 	if r.Global = true; err != nil {
-		r.File.Gaps = append(r.File.Gaps, syntax.SyntaxErrors)
+		r.File.Gaps = append(r.File.Gaps, index.Gap{Cause: syntax.SyntaxErrors})
 	}
 	for d := range declarations(file) {
 		decl := &syntax.Declaration{

@@ -183,42 +183,52 @@ func (t *task) parse(c *checker, f *goFile) (*extractor, error) {
 	x.facts = syntax.NewFile(f.path, "go", text)
 	x.facts.Memo = f.memo()
 	if parsed.broken {
-		x.facts.Gaps = append(x.facts.Gaps, syntax.SyntaxErrors)
+		x.facts.Gaps = append(x.facts.Gaps, index.Gap{Cause: syntax.SyntaxErrors})
 	}
 	return x, nil
 }
 
 func (x *extractor) addGaps() {
 	if x.crashed {
-		x.facts.Gaps = append(x.facts.Gaps, "the Go type checker gave up on the package")
+		x.facts.Gaps = append(x.facts.Gaps, index.Gap{Cause: "the Go type checker gave up on the package"})
 	}
-	missing := slices.IndexFunc(x.file.Imports, func(importPath string) bool { return importPath != "unsafe" && x.imports[importPath] == nil })
-	switch {
-	case missing < 0:
-	case x.project.imported(x.file.folder, x.file.Imports[missing]) != nil:
-		x.facts.Gaps = append(x.facts.Gaps, "an import cycle may hide some uses")
-	case x.project.modules.problem != "":
-		x.facts.Gaps = append(x.facts.Gaps, "imports were not found; mend "+x.project.modules.problem)
-	case x.project.modules.tools.Binary == "":
-		x.facts.Gaps = append(x.facts.Gaps, "Go is not on PATH, so imported types are unknown; install it from go.dev/dl")
-	default:
-		where := ""
-		if module := x.file.folder.module; module != "." && module != "" {
-			where = " in " + module
+	for _, importPath := range x.file.Imports {
+		if importPath != "unsafe" && x.imports[importPath] == nil {
+			x.facts.Gaps = append(x.facts.Gaps, x.gapOfImport(importPath))
+			break
 		}
-		x.facts.Gaps = append(x.facts.Gaps, "run `go mod download`"+where+", as imports were not found\t"+x.file.Imports[missing]+"\t"+x.unknownNames())
+	}
+}
+
+// gapOfImport returns the gap of a file whose import was not found.
+func (x *extractor) gapOfImport(importPath string) index.Gap {
+	switch {
+	case x.project.imported(x.file.folder, importPath) != nil:
+		return index.Gap{Cause: "an import cycle may hide some uses"}
+	case x.project.modules.problem != "":
+		return index.Gap{Cause: "imports were not found; mend " + x.project.modules.problem}
+	case x.project.modules.tools.Binary == "":
+		return index.Gap{Cause: "Go is not on PATH, so imported types are unknown; install it from go.dev/dl"}
+	}
+	where := ""
+	if module := x.file.folder.module; module != "." && module != "" {
+		where = " in " + module
+	}
+	return index.Gap{
+		Cause: "run `go mod download`" + where + ", as imports were not found", Detail: importPath,
+		Reach: index.OnlyNames, Names: x.unknownNames(),
 	}
 }
 
 // unknownNames returns the names that the file uses and the type checker could not resolve.
-func (x *extractor) unknownNames() string {
+func (x *extractor) unknownNames() []string {
 	var names []string
 	for _, use := range x.facts.Uses {
-		if slices.Contains([]string{index.Untyped, index.Unresolved, index.Unimported, index.Keys}, use.To.Path) {
+		if use.To.Space.IsDoubt() && use.To.Space != index.Quoted {
 			names = append(names, use.To.Name)
 		}
 	}
-	return strings.Join(sortedSet(names), " ")
+	return sortedSet(names)
 }
 
 // twins returns the symbols that other builds declare in place of one, as far as

@@ -67,7 +67,7 @@ func (x *extractor) addQuoted(literal *ast.BasicLit) {
 	}
 	for _, name := range slices.Compact(names) {
 		if token.IsExported(name) && token.IsIdentifier(name) {
-			x.add(literal.Pos(), index.Ref{Path: index.Quoted, Name: strings.Clone(name)}, index.Read)
+			x.add(literal.Pos(), index.Quoted.Ref(strings.Clone(name)), index.Read)
 		}
 	}
 }

@@ -115,7 +115,7 @@ func (x *extractor) addImport(spec *ast.ImportSpec) {
 
 func (x *extractor) addModule(pos token.Pos, importPath string, kind index.UseKind) {
 	if !looksStandard(importPath) && x.project.imported(x.file.folder, importPath) == nil {
-		x.add(pos, index.Ref{Path: index.Modules, Name: "go:" + importPath}, kind)
+		x.add(pos, index.Modules.Ref("go:"+importPath), kind)
 	}
 }
 
@@ -158,7 +158,7 @@ func (x *extractor) addUnresolved(id *ast.Ident, selector *ast.SelectorExpr, sta
 		return
 	case *ast.KeyValueExpr:
 		if parent.Key == id {
-			space = index.Keys
+			space = index.Keywords
 		}
 	}
 	if _, declares := x.info.Defs[id]; declares || id.Name == "_" {
@@ -174,7 +174,7 @@ func (x *extractor) addUnresolved(id *ast.Ident, selector *ast.SelectorExpr, sta
 			}
 		}
 	}
-	x.add(id.Pos(), index.Ref{Path: space, Name: strings.Clone(id.Name)}, index.Read)
+	x.add(id.Pos(), index.Ref{Space: space, Name: strings.Clone(id.Name)}, index.Read)
 }
 
 // isOthers reports whether a package is known to be none of the project's.
