@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"ripple/engine/internal/analyze/serverfacts"
+	"ripple/engine/internal/analyze/checker/langserver"
 	"ripple/engine/internal/answer/coverage"
 	"ripple/engine/internal/base/cache"
 	"ripple/engine/internal/base/home"
@@ -115,7 +115,7 @@ func describeCache(b *strings.Builder) error {
 // all that is in the state folder.
 func (e *Engine) Clean(context.Context) (Answer, error) {
 	freed, err := cache.Clean()
-	if err = errors.Join(err, serverfacts.Sweep()); err != nil {
+	if err = errors.Join(err, langserver.Sweep()); err != nil {
 		return Answer{}, fmt.Errorf("cannot remove the cache: %w", err)
 	}
 	return Answer{Text: fmt.Sprintf("Removed %s of indexes. The next question builds its project's again.\n", prose.Size(freed)), Complete: true}, nil

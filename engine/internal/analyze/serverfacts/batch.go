@@ -10,9 +10,9 @@ import (
 	"strings"
 	"sync"
 
-	"golang.org/x/sync/errgroup"
-
-	"ripple/engine/internal/base/bug"
+	"ripple/engine/internal/analyze/checker"
+	"ripple/engine/internal/analyze/checker/langserver"
+	"ripple/engine/internal/base/parallel"
 	"ripple/engine/internal/lang/syntax"
 )
 
@@ -25,7 +25,7 @@ const (
 )
 
 // fileWork is what is done for one file, while the server has it open.
-type fileWork func(ctx context.Context, s *session, path string) error
+type fileWork func(ctx context.Context, s *langserver.Session, path string) error
 
 // inBatches does some work on each file, first on those that queries wait for. A file
 // that brings the server down is passed over, and its error is returned at the end.
@@ -37,17 +37,21 @@ func (u *update) inBatches(ctx context.Context, paths []string, work fileWork) (
 			wanted = now
 			u.moveForward(paths, wanted)
 		}
-		batch := paths[:min(u.batch, len(paths))]
+		batch := paths[:min(u.connection.batch, len(paths))]
 		paths = paths[len(batch):]
 		left, err := u.workOnBatch(ctx, batch, work)
 		if err != nil {
 			return err
 		}
 		for _, path := range left {
-			err := u.withServer(ctx, u.texts, func(s *session) error { return u.workOn(ctx, s, []string{path}, work) })
+			err := u.withServer(ctx, func(s *langserver.Session) error { return u.workOn(ctx, s, []string{path}, work) })
 			if err == nil {
 				fatal = 0
-			} else if failure, fatal = err, fatal+1; fatal == maxFatal || !isServerFault(ctx, err) {
+				continue
+			}
+			failure = err
+			fatal++
+			if fatal == maxFatal || !checker.IsAtFault(ctx, err) {
 				return err
 			}
 		}
@@ -60,19 +64,19 @@ func (u *update) inBatches(ctx context.Context, paths []string, work fileWork) (
 func (u *update) workOnBatch(ctx context.Context, batch []string, work fileWork) (left []string, err error) {
 	var done sync.Map
 	tried := false
-	err = u.withServer(ctx, u.texts, func(s *session) error {
+	err = u.withServer(ctx, func(s *langserver.Session) error {
 		if tried {
 			return nil
 		}
 		tried = true
-		err := u.workOn(ctx, s, batch, func(ctx context.Context, s *session, path string) error {
+		err := u.workOn(ctx, s, batch, func(ctx context.Context, s *langserver.Session, path string) error {
 			err := work(ctx, s, path)
 			if err == nil {
 				done.Store(path, nil)
 			}
 			return err
 		})
-		if errors.Is(err, errMirrorLost) {
+		if errors.Is(err, langserver.ErrMirrorLost) {
 			done.Clear()
 		}
 		return err
@@ -86,24 +90,25 @@ func (u *update) workOnBatch(ctx context.Context, batch []string, work fileWork)
 }
 
 // workOn opens some files, and does the work on each.
-func (u *update) workOn(ctx context.Context, s *session, paths []string, work fileWork) error {
-	if err := s.makeRoom(); err != nil {
+func (u *update) workOn(ctx context.Context, s *langserver.Session, paths []string, work fileWork) error {
+	if err := s.MakeRoom(); err != nil {
 		return err
 	}
 	if u.servers.Loading.InFlight == 0 {
-		if err := s.open(paths...); err != nil {
+		if err := s.Open(paths...); err != nil {
 			return err
 		}
 	}
-	err := each(ctx, len(paths), cmp.Or(u.servers.Loading.InFlight, filesInFlight), func(ctx context.Context, i int) error {
-		if err := s.open(paths[i]); err != nil {
+	inFlight := cmp.Or(u.servers.Loading.InFlight, filesInFlight)
+	err := parallel.Each(ctx, len(paths), inFlight, func(ctx context.Context, i int) error {
+		if err := s.Open(paths[i]); err != nil {
 			return err
 		}
 		return work(ctx, s, paths[i])
 	})
-	if !s.mirror.isWhole() {
+	if !s.IsWhole() {
 		u.job.Stale(paths...)
-		return errMirrorLost
+		return langserver.ErrMirrorLost
 	}
 	return err
 }
@@ -112,7 +117,7 @@ func (u *update) workOn(ctx context.Context, s *session, paths []string, work fi
 func (u *update) moveForward(paths, names []string) {
 	var first, rest []string
 	for _, path := range paths {
-		text, err := u.texts.of(path)
+		text, err := u.texts.Script(path)
 		if err == nil && slices.ContainsFunc(names, func(name string) bool {
 			_, word := syntax.Split(name)
 			return strings.Contains(text.Content, word)
@@ -123,26 +128,4 @@ func (u *update) moveForward(paths, names []string) {
 		}
 	}
 	copy(paths[copy(paths, first):], rest)
-}
-
-// each does some work for each number below n, with a few in flight at a time.
-func each(ctx context.Context, n, inFlight int, work func(ctx context.Context, i int) error) error {
-	group, ctx := errgroup.WithContext(ctx)
-	next := make(chan int, n)
-	for i := range n {
-		next <- i
-	}
-	close(next)
-	for range min(n, inFlight) {
-		group.Go(func() (err error) {
-			defer bug.Recover(&err)
-			for i := range next {
-				if err := work(ctx, i); err != nil {
-					return err
-				}
-			}
-			return nil
-		})
-	}
-	return group.Wait()
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io/fs"
 
+	"ripple/engine/internal/analyze/checker"
 	"ripple/engine/internal/base/source"
 	"ripple/engine/internal/lang/analysis"
 )
@@ -12,12 +13,12 @@ import (
 // Check starts a language's server on a project that holds only the probe, and sees it resolve
 // a name. The error continues a sentence that begins with the server's name.
 func Check(ctx context.Context, options Options) error {
-	a, _ := New(options).(*analyzer)
-	job := &analysis.Job{Tree: emptyTree(options.Root)}
-	if a.refreshSetting(job); a.setting.missing != nil {
+	a, tree := newAnalyzer(options), emptyTree(options.Root)
+	a.refreshSetting(&analysis.Job{Tree: tree})
+	if a.setting.missing != nil {
 		return a.setting.missing
 	}
-	return errors.Join(a.connect(ctx, newTexts(a, job)), a.Close())
+	return errors.Join(a.connection.connect(ctx, a.setting, checker.NewTexts(a.Language, tree, nil)), a.Close())
 }
 
 // An emptyTree is the root of a project that has no files.

@@ -5,12 +5,9 @@ import (
 	"errors"
 	"sync"
 
-	"github.com/sourcegraph/go-lsp"
-
 	"ripple/engine/internal/lang"
 	"ripple/engine/internal/lang/syntax"
 	"ripple/index"
-	"ripple/lsp/client"
 	"ripple/lsp/protocol"
 )
 
@@ -61,42 +58,28 @@ func (ds *documents) drop(path string) {
 }
 
 // read returns a file's syntax. A language without a parser needs its server for that, if there is one.
-func (u *update) read(ctx context.Context, s *session, path string) (*syntax.Document, error) {
-	text, err := u.texts.whole(path)
+func (u *update) read(ctx context.Context, path string) (*syntax.Document, error) {
+	text, err := u.texts.Whole(path)
 	if err != nil || ctx.Err() != nil {
 		return nil, errors.Join(err, ctx.Err())
 	}
 	if d := u.documents.get(path); d != nil && d.File.Hash == text.Hash {
 		return d, nil
 	}
-	var outline []protocol.DocumentSymbol
-	if _, parses := u.language.(lang.Parser); !parses && s != nil {
-		outline, err = s.outline(ctx, path)
+	var declarations []protocol.DocumentSymbol
+	isListed := true
+	if !u.hasParser() && u.missing == nil {
+		if declarations, isListed, err = u.connection.session.Outline(ctx, path); err != nil {
+			return nil, err
+		}
 	}
-	_, refused := errors.AsType[*client.RefusalError](err)
-	if err != nil && !refused {
-		return nil, err
-	}
-	d := lang.Read(u.languageOf(path), syntax.Source{Path: path, Text: text, Sketched: u.isSketched}, outline)
+	d := lang.Read(u.LanguageOf(path), syntax.Source{Path: path, Text: text, Sketched: u.usesScopes}, declarations)
 	if d.Sketch != nil {
-		u.sketches.Store(path, d.Sketch)
+		u.sketches.byPath.Store(path, d.Sketch)
 	}
-	if refused {
-		d.File.Gaps = append(d.File.Gaps, index.Gap{Cause: u.setting.server.Name + " could not list the declarations"})
+	if !isListed {
+		d.File.Gaps = append(d.File.Gaps, index.Gap{Cause: u.server.Name + " could not list the declarations"})
 	}
 	u.documents.keep(d)
 	return d, nil
-}
-
-// outline asks for a file's declarations.
-func (s *session) outline(ctx context.Context, path string) (outline []protocol.DocumentSymbol, err error) {
-	if err := s.open(path); err != nil {
-		return nil, err
-	}
-	err = s.askChecked(ctx, func() error {
-		outline = nil
-		params := lsp.DocumentSymbolParams{TextDocument: lsp.TextDocumentIdentifier{URI: s.uri(path)}}
-		return s.call(ctx, "textDocument/documentSymbol", params, &outline)
-	})
-	return outline, err
 }

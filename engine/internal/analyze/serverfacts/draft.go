@@ -9,6 +9,8 @@ import (
 	"sync"
 	"time"
 
+	"ripple/engine/internal/analyze/checker"
+	"ripple/engine/internal/analyze/outline"
 	"ripple/engine/internal/base/bug"
 	"ripple/engine/internal/lang/analysis"
 	"ripple/index"
@@ -16,8 +18,8 @@ import (
 
 // A draft stands between an update and its job.
 type draft struct {
-	analyzer *analyzer // one that has no server
-	job      analysis.Job
+	setting *setting // which has no server
+	job     analysis.Job
 
 	once       sync.Once
 	mu         sync.Mutex
@@ -25,15 +27,14 @@ type draft struct {
 	isOutlined bool
 }
 
-// updateWithDraft is like a plain update, and drafts the files that have no facts at all if
-// a query cannot wait for them, or the server fails.
-func (a *analyzer) updateWithDraft(ctx context.Context, job *analysis.Job) error {
-	alone := &analyzer{language: a.language, guests: a.guests, servers: a.servers, project: a.project, batch: a.batch}
-	alone.setting = &setting{missing: errors.New("it has not answered yet"), setup: a.setting.setup}
-	if a.setting.missing != nil || !alone.isAlone() {
-		return newUpdate(a, job).run(ctx)
+// withDraft runs an update, and drafts the files that have no facts at all if a query cannot
+// wait for them, or the server fails.
+func withDraft(ctx context.Context, s *setting, job *analysis.Job, update func(*analysis.Job) error) error {
+	if s.missing != nil || !s.hasScopeRules() {
+		return update(job)
 	}
-	d := &draft{analyzer: alone, job: *job, done: map[string]bool{}}
+	unserved := &setting{choices: s.choices, missing: errors.New("it has not answered yet"), setup: s.setup}
+	d := &draft{setting: unserved, job: *job, done: map[string]bool{}}
 	guarded := *job
 	guarded.Emit = func(file *index.File) { d.emit(file, false) }
 
@@ -50,8 +51,8 @@ func (a *analyzer) updateWithDraft(ctx context.Context, job *analysis.Job) error
 		case <-drafting.Done():
 		}
 	})
-	err := newUpdate(a, &guarded).run(ctx)
-	if isServerFault(ctx, err) {
+	err := update(&guarded)
+	if checker.IsAtFault(ctx, err) {
 		d.write(drafting)
 	}
 	return err
@@ -110,7 +111,7 @@ func (d *draft) write(ctx context.Context) {
 			file.Pending, file.Gaps, file.Memo = true, nil, nil
 			d.emit(file, true)
 		}
-		_ = newUpdate(d.analyzer, &job).draft(ctx, lacking)
+		_ = newUpdate(d.setting, &job, new(documents)).draft(ctx, lacking)
 	})
 }
 
@@ -119,9 +120,10 @@ func (u *update) draft(ctx context.Context, paths []string) (err error) {
 	if err := u.outline(ctx, u.job.Paths); err != nil {
 		return err
 	}
-	u.vocabulary, u.stale = u.newVocabulary(u.units), map[string]bool{}
+	isStale := map[string]bool{}
 	for _, path := range u.job.Paths {
-		u.stale[path] = true
+		isStale[path] = true
 	}
-	return u.resolveAlone(ctx, paths)
+	u.prepare(ctx, outline.NewVocabulary(u.Language, u.units, u.hasGuests), isStale)
+	return u.resolveFiles(ctx, paths)
 }

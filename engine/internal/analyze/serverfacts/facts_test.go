@@ -13,11 +13,13 @@ import (
 
 	"golang.org/x/tools/txtar"
 
+	"ripple/engine/internal/analyze/checker/langserver"
 	"ripple/engine/internal/base/home"
 	"ripple/engine/internal/base/program"
 	"ripple/engine/internal/base/source"
 	"ripple/engine/internal/lang"
 	"ripple/engine/internal/lang/syntax"
+	"ripple/lsp/protocol"
 )
 
 func TestMain(m *testing.M) {
@@ -252,8 +254,8 @@ func TestLongJavaFileIsReadInViews(t *testing.T) {
 }
 
 func TestPackagesFindEachOtherWithoutLinks(t *testing.T) {
-	symlink = func(string, string) error { return os.ErrPermission }
-	defer func() { symlink = os.Symlink }()
+	langserver.Symlink = func(string, string) error { return os.ErrPermission }
+	defer func() { langserver.Symlink = os.Symlink }()
 	comment, files, l := readCase(t, "testdata/monorepo.txtar")
 	h := newHarness(t, l, "", newTree(t, files))
 	h.update(t)
@@ -283,7 +285,11 @@ func TestNoAnswerCountsOnceTheMirrorIsDamaged(t *testing.T) {
 			files[fmt.Sprintf("lib%02d.py", i)] = "def f(): ...\n"
 		}
 		h := newHarness(t, languages.Named("python"), "", newTree(t, files))
-		h.onResolved = sync.OnceFunc(func() { os.RemoveAll(h.analyzer.(*analyzer).session.mirror.abs(removed)) })
+		h.onResolved = sync.OnceFunc(func() {
+			at, _ := h.analyzer.(*analyzer).connection.session.Position("lib63.py", 0)
+			file, _ := protocol.Path(at.TextDocument.URI)
+			os.RemoveAll(filepath.Join(filepath.Dir(file), removed))
+		})
 		h.update(t)
 		if n := strings.Count(h.describe(), "g -> call lib"); n != batchSize+1 {
 			t.Errorf("without %s, %d calls were found, want %d", removed, n, batchSize+1)

@@ -114,7 +114,7 @@ func TestFailingServerIsAnErrorAndEdgesAreKept(t *testing.T) {
 
 			t.Setenv(faultVariable, fault)
 			if fault == "hang" {
-				h.analyzer.(*analyzer).patience = 500 * time.Millisecond
+				h.analyzer.(*analyzer).connection.patience = 500 * time.Millisecond
 			}
 			h.tree.files["a.py"] = source.New(h.tree.files["a.py"].Content + "def h():\n    f()\n")
 			if err := h.tryUpdate(t); err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), "ty failed 3 times") {
@@ -125,7 +125,7 @@ func TestFailingServerIsAnErrorAndEdgesAreKept(t *testing.T) {
 			}
 
 			t.Setenv(faultVariable, "none")
-			h.analyzer.(*analyzer).patience = time.Minute
+			h.analyzer.(*analyzer).connection.patience = time.Minute
 			h.update(t)
 			h.expect(t, "want: h -> call a.py:f")
 		})

@@ -9,6 +9,9 @@ import (
 	"slices"
 	"strings"
 
+	"ripple/engine/internal/analyze/outline"
+	"ripple/engine/internal/analyze/resolve"
+	"ripple/engine/internal/base/parallel"
 	"ripple/engine/internal/base/words"
 	"ripple/engine/internal/lang"
 	"ripple/engine/internal/lang/analysis"
@@ -33,7 +36,7 @@ type focus struct {
 // resolveFocus emits pending facts for the stale files. It reports false, having done
 // nothing, if some use may not spell any name that it could look for.
 func (u *update) resolveFocus(ctx context.Context, stale []string) (done bool, err error) {
-	if _, parses := u.language.(lang.Parser); !parses || u.job.Focus == nil || len(stale) <= fewFiles {
+	if !u.hasParser() || u.job.Focus == nil || len(stale) <= fewFiles {
 		return false, nil
 	}
 	f, err := u.widen(ctx, *u.job.Focus)
@@ -49,7 +52,7 @@ func (u *update) resolveFocus(ctx context.Context, stale []string) (done bool, e
 		isDone = u.unaffectedBy(f, old)
 	}
 	isInFocus := make([]bool, len(stale))
-	if err := each(ctx, len(stale), runtime.GOMAXPROCS(0), func(ctx context.Context, i int) (err error) {
+	if err := parallel.Each(ctx, len(stale), runtime.GOMAXPROCS(0), func(ctx context.Context, i int) (err error) {
 		if isDone(stale[i]) {
 			return nil
 		}
@@ -67,7 +70,11 @@ func (u *update) resolveFocus(ctx context.Context, stale []string) (done bool, e
 		}
 	}
 	u.focus = f
-	return true, u.inBatches(ctx, paths, u.resolveFile)
+	u.resolver.Limits = &resolve.Limits{
+		Shapes: f.forms,
+		Links:  func(name string) bool { return f.hierarchy || f.names[name] || f.callees[name] },
+	}
+	return true, u.resolveFiles(ctx, paths)
 }
 
 // widen adds to a focus the other words by which its symbols can be used. It returns nil if
@@ -82,22 +89,22 @@ func (u *update) widen(ctx context.Context, given analysis.Focus) (*focus, error
 	}
 	for _, ref := range given.Bodies {
 		if unit := u.units[ref.Path]; unit != nil {
-			d, err := u.read(ctx, nil, ref.Path)
+			d, err := u.read(ctx, ref.Path)
 			if err != nil {
 				return nil, err
 			}
-			if s, ok := unit.lookup(ref.Name); ok {
+			if s, ok := unit.Lookup(ref.Name); ok {
 				u.addInner(f, d, s)
 			}
 		}
 	}
 	aliases := map[string][]string{}
 	for _, unit := range u.units {
-		for _, binding := range unit.memo.bindings {
+		for _, binding := range unit.Memo.Bindings {
 			aliases[binding.Original] = append(aliases[binding.Original], binding.Name)
 		}
-		for _, offer := range unit.memo.offers {
-			if name := (symbol{unit, offer.Symbol}).name(); offer.Auto {
+		for _, offer := range unit.Memo.Offers {
+			if name := unit.SymbolAt(offer.Symbol).Name(); offer.Auto {
 				aliases[name] = append(aliases[name], syntax.Default)
 			} else {
 				aliases[name] = append(aliases[name], offer.Name)
@@ -114,36 +121,36 @@ func (u *update) widen(ctx context.Context, given analysis.Focus) (*focus, error
 	if f.names[syntax.Default] {
 		return nil, nil
 	}
-	f.forms = f.hierarchy && u.language.Info().Types.Structural && u.isRequired(f.names)
+	f.forms = f.hierarchy && u.Language.Info().Types.Structural && u.isRequired(f.names)
 	return f, nil
 }
 
 // addInner adds the words that come with one symbol's code.
-func (u *update) addInner(f *focus, d *syntax.Document, s symbol) {
-	_, links := u.language.(lang.Linker)
+func (u *update) addInner(f *focus, d *syntax.Document, s outline.Symbol) {
+	_, links := u.Language.(lang.Linker)
 	isPlain, locals := map[int]bool{}, words.Set{}
 	for _, m := range d.Mentions {
-		if m.From != s.i {
+		if m.From != s.Index {
 			continue
 		}
-		if links && m.Kind&calls != 0 {
+		if links && m.Kind&(index.Call|index.ExactCall) != 0 {
 			f.callees[m.Name] = true
 		}
 		isPlain[m.Offset] = m.Callee != 0 || m.Place != syntax.Key && (m.Place != syntax.Member || m.Kind&index.Write == 0)
-		if m.Place == syntax.Key && m.Callee == 0 && f.names[s.name()] && d.Details[s.i].Infers(m.Offset) {
+		if m.Place == syntax.Key && m.Callee == 0 && f.names[s.Name()] && d.Details[s.Index].Infers(m.Offset) {
 			f.members[m.Name] = true
 		}
 		locals[m.Name] = locals[m.Name] || m.Local
 	}
-	if s.i == 0 || !f.names[s.name()] {
+	if s.IsFile() || !f.names[s.Name()] {
 		return
 	}
-	for _, twin := range s.twins() {
-		f.names[twin.name()] = true
+	for _, twin := range s.Twins() {
+		f.names[twin.Name()] = true
 	}
-	for _, span := range slices.Concat(d.Details[s.i].Surface, d.Details[s.i].Body) {
+	for _, span := range slices.Concat(d.Details[s.Index].Surface, d.Details[s.Index].Body) {
 		for _, t := range d.TokensIn(span) {
-			if word := t.Text(d.Text.Content); t.Kind == lexer.Name && !isPlain[t.Start] && !locals[word] && u.vocabulary[word] != 0 {
+			if word := t.Text(d.Text.Content); t.Kind == lexer.Name && !isPlain[t.Start] && !locals[word] && u.resolver.Vocabulary[word] != 0 {
 				f.members[word] = true
 			}
 		}
@@ -153,11 +160,9 @@ func (u *update) addInner(f *focus, d *syntax.Document, s symbol) {
 // isRequired reports whether any interface has a member with one of some names.
 func (u *update) isRequired(names words.Set) bool {
 	for _, unit := range u.units {
-		for i := range unit.file.Symbols {
-			if s := (symbol{unit, i}); names[s.name()] {
-				if parent, ok := s.parent(); ok && parent.kind() == index.KindInterface {
-					return true
-				}
+		for i := range unit.File.Symbols {
+			if s := unit.SymbolAt(i); names[s.Name()] && s.IsInInterface() {
+				return true
 			}
 		}
 	}
@@ -184,7 +189,7 @@ func (u *update) unaffectedBy(f, old *focus) func(path string) bool {
 }
 
 func (u *update) holdsAny(path string, names words.Set) bool {
-	text, err := u.texts.of(path)
+	text, err := u.texts.Script(path)
 	for name := range names {
 		if err != nil || strings.Contains(text.Content, name) {
 			return true
@@ -197,7 +202,7 @@ func (u *update) isInFocus(ctx context.Context, f *focus, path string) (bool, er
 	if u.job.Focus.IsEmpty() {
 		return false, nil
 	}
-	d, err := u.read(ctx, nil, path)
+	d, err := u.read(ctx, path)
 	if err != nil {
 		return false, err
 	}
@@ -210,7 +215,7 @@ func (u *update) isInFocus(ctx context.Context, f *focus, path string) (bool, er
 			return true, nil
 		}
 	}
-	isBarrel := len(d.File.Symbols) == 1 && d.File.Symbols[0].Flags&index.TestCode == 0 && u.language.Info().Types.ModulesAreValues
+	isBarrel := len(d.File.Symbols) == 1 && d.File.Symbols[0].Flags&index.TestCode == 0 && u.Language.Info().Types.ModulesAreValues
 	return isBarrel || slices.ContainsFunc(d.Mentions, func(m syntax.Mention) bool { return u.wants(f, d, &m) }), nil
 }
 
@@ -225,8 +230,8 @@ func (u *update) wants(f *focus, d *syntax.Document, m *syntax.Mention) bool {
 	case f.forms && owner.Kind.Callable() && m.Offset < owner.Decls[0].Body:
 		return true
 	}
-	mayBeModule := m.Kind == index.Read && !m.Local && (m.Scoped || m.OnName) && u.vocabulary[m.Name]&asOther != 0
-	return mayBeModule && u.language.Info().Types.ModulesAreValues && isUsedAsValue(d, m)
+	mayBeModule := m.Kind == index.Read && !m.Local && (m.Scoped || m.OnName) && u.resolver.Vocabulary[m.Name]&outline.AsOther != 0
+	return mayBeModule && u.Language.Info().Types.ModulesAreValues && resolve.IsUsedAsValue(d, m)
 }
 
 // narrow returns a document in which each mention is blank, unless it is in focus or one that is rests on it.
@@ -277,8 +282,8 @@ func (u *update) narrow(f *focus, whole *syntax.Document) *syntax.Document {
 // bare returns a file's declarations as pending facts.
 func (u *update) bare(path string) *index.File {
 	unit := u.units[path]
-	file := *unit.file
+	file := *unit.File
 	file.Uses, file.Shapes, file.Wiring, file.Loose = nil, nil, nil, ""
-	file.Pending, file.Memo = true, unit.memo.encode()
+	file.Pending, file.Memo = true, unit.Memo.Encode()
 	return &file
 }

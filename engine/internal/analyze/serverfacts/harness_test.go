@@ -115,7 +115,7 @@ func harnessFor(t *testing.T, a analysis.Analyzer, l lang.Language, tree *testTr
 
 // shuffle has the files resolved in batches of one, and in a random order.
 func (h *harness) shuffle(random *rand.Rand) {
-	h.analyzer.(*analyzer).batch, h.random = 1, random
+	h.analyzer.(*analyzer).connection.batch, h.random = 1, random
 }
 
 // nextWanted returns the names that queries wait for. A random piece of a file puts that first.

@@ -5,10 +5,13 @@ package serverfacts
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"sort"
 	"strings"
 
+	"ripple/engine/internal/analyze/outline"
+	"ripple/engine/internal/analyze/resolve"
 	"ripple/engine/internal/base/checksum"
 	"ripple/engine/internal/lang"
 	"ripple/engine/internal/lang/lexer"
@@ -16,11 +19,8 @@ import (
 	"ripple/index"
 )
 
-// An anchor is the place of a use: so many bytes into one of the tokens that matter.
-type anchor struct{ token, offset int }
-
-// gist returns a document's tokens that matter, and a hash of all in it that can decide what a name means.
-func gist(d *syntax.Document) (tokens []lexer.Token, hash uint64) {
+// significantTokens returns a document's tokens that matter, and a hash of all in it that can decide what a name means.
+func significantTokens(d *syntax.Document) (tokens []lexer.Token, hash uint64) {
 	hash = d.Hash(0, syntax.Span{End: len(d.Text.Content)})
 	mentioned := make([]int, len(d.Mentions))
 	for i, m := range d.Mentions {
@@ -45,77 +45,73 @@ func mayDeclareType(comment string) bool {
 	return strings.ContainsAny(comment, "@<") || strings.Contains(comment, "type:")
 }
 
-// anchor notes where a file's uses are among its tokens.
-func (m *memo) anchor(d *syntax.Document, uses []index.Use) {
-	tokens, hash := gist(d)
-	for _, use := range uses {
+// anchor notes in a unit's memo where its uses are among its tokens.
+func anchor(d *syntax.Document, unit *outline.Unit) {
+	tokens, hash := significantTokens(d)
+	var anchors []outline.Anchor
+	for _, use := range unit.File.Uses {
 		offset := d.Text.LineStart(use.Line) + use.Col - 1
 		i := sort.Search(len(tokens), func(i int) bool { return tokens[i].End > offset })
 		if i == len(tokens) || tokens[i].Start > offset {
-			m.anchors = nil
 			return
 		}
-		m.anchors = append(m.anchors, anchor{i, offset - tokens[i].Start})
+		anchors = append(anchors, outline.Anchor{Token: i, Offset: offset - tokens[i].Start})
 	}
-	m.gist = hash
+	unit.Memo.TokenHash, unit.Memo.Anchors = hash, anchors
 }
 
 // moveFacts emits the changed files' facts if all of them have only moved, and reports whether they have.
 func (u *update) moveFacts(ctx context.Context, changed []string) (bool, error) {
-	_, parses := u.language.(lang.Parser)
-	_, isPreprocessed := u.language.(lang.Includer)
-	if !parses || isPreprocessed || u.isAlone() || len(changed) > batchSize {
+	_, isPreprocessed := u.Language.(lang.Includer)
+	if !u.hasParser() || isPreprocessed || u.missing != nil || len(changed) > batchSize {
 		return false, nil
 	}
-	var moved []*resolver
+	moved, documents := outline.Units{}, map[string]*syntax.Document{}
 	for _, path := range changed {
 		old := u.before[path]
-		if old == nil || old.file.Pending {
+		if old == nil || old.File.Pending {
 			return false, nil
 		}
-		d, err := u.read(ctx, nil, path)
+		d, err := u.read(ctx, path)
 		if err != nil {
 			return false, err
 		}
-		r := u.move(old, d)
-		if r == nil {
+		unit, ok := u.move(old, d)
+		if !ok {
 			return false, nil
 		}
-		moved = append(moved, r)
+		moved[path], documents[path] = unit, d
 	}
-	for _, r := range moved {
-		u.units[r.doc.Path] = r.unit
-	}
-	for _, r := range moved {
-		r.finish(r.unit.file, r.unit.memo)
-		u.documents.drop(r.doc.Path)
-	}
-	for _, r := range moved {
-		u.job.Emit(r.unit.file)
+	maps.Copy(u.units, moved)
+	project := &resolve.Project{Household: u.Household, Units: u.units}
+	for _, path := range changed {
+		u.job.Emit(project.Finish(documents[path], moved[path]))
+		u.documents.drop(path)
 	}
 	return true, nil
 }
 
-// move returns a resolver whose unit has a file's old uses at their new places, or nil if more has changed.
-func (u *update) move(old *unit, d *syntax.Document) *resolver {
-	tokens, hash := gist(d)
-	m := outlineMemo(d, u.setting.basis)
-	if hash != old.memo.gist || len(d.File.Gaps) > 0 || !slices.EqualFunc(m.symbols, old.memo.symbols, func(a, b symbolMemo) bool {
-		return a.traits == b.traits && a.surface.hash == b.surface.hash
-	}) {
-		return nil
+// move returns a unit that has a file's old uses at their new places, unless more has changed.
+func (u *update) move(old *outline.Unit, d *syntax.Document) (*outline.Unit, bool) {
+	tokens, hash := significantTokens(d)
+	m := outline.NewMemo(d, u.basis)
+	sameSurface := func(a, b outline.SymbolMemo) bool { return a.Traits == b.Traits && a.Surface.Hash == b.Surface.Hash }
+	if hash != old.Memo.TokenHash || len(d.File.Gaps) > 0 || !slices.EqualFunc(m.Symbols, old.Memo.Symbols, sameSurface) {
+		return nil, false
 	}
-	for i := range m.symbols {
-		m.symbols[i].surface.needs, m.symbols[i].body.needs = old.memo.symbols[i].surface.needs, old.memo.symbols[i].body.needs
+	for i, then := range old.Memo.Symbols {
+		m.Symbols[i].Surface.Needs, m.Symbols[i].Body.Needs = then.Surface.Needs, then.Body.Needs
 	}
-	m.mentions, m.modules, m.gist, m.anchors = old.memo.mentions, old.memo.modules, hash, old.memo.anchors
+	m.Mentions, m.Modules = old.Memo.Mentions, old.Memo.Modules
+	m.TokenHash, m.Anchors = hash, old.Memo.Anchors
 
 	syntax.Describe(d.File, d.Text, d.Code)
 	file := *d.File
-	file.Shapes, file.Gaps = old.file.Shapes, old.file.Gaps
-	file.Uses = slices.DeleteFunc(slices.Clone(old.file.Uses), func(use index.Use) bool { return use.Origin >= index.ByRoute })
-	for i, at := range m.anchors {
-		file.Uses[i].Line, file.Uses[i].Col = d.Text.Position(tokens[at.token].Start + at.offset)
+	file.Shapes, file.Gaps = old.File.Shapes, old.File.Gaps
+	isJoined := func(use index.Use) bool { return use.Origin >= index.ByRoute }
+	file.Uses = slices.DeleteFunc(slices.Clone(old.File.Uses), isJoined)
+	for i, at := range m.Anchors {
+		file.Uses[i].Line, file.Uses[i].Col = d.Text.Position(tokens[at.Token].Start + at.Offset)
 	}
-	return &resolver{update: u, doc: d, unit: newUnit(&file, m)}
+	return outline.NewUnit(&file, m), true
 }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/sourcegraph/go-lsp"
 
+	"ripple/engine/internal/analyze/checker/langserver"
 	"ripple/engine/internal/lang/lexer"
 	"ripple/engine/internal/lang/syntax"
 	"ripple/index"
@@ -80,15 +81,15 @@ const (
 
 // compareWithReferences holds facts against the server of a harness.
 func compareWithReferences(t *testing.T, h *harness, facts map[string]*index.File, sample int) *comparison {
-	s := h.analyzer.(*analyzer).session
-	if err := s.open(s.texts.paths...); err != nil { // servers search only the projects of open files
+	s := h.analyzer.(*analyzer).connection.session
+	if err := s.Open(slices.Sorted(maps.Keys(h.facts))...); err != nil { // servers search only the projects of open files
 		t.Fatal(err)
 	}
 	uses, declared, sites, candidates := tabulate(h, facts)
 	graph := index.Link(slices.Collect(maps.Values(facts)))
 	c := &comparison{differences: map[string][]string{}}
 	for _, ref := range candidates[:min(sample, len(candidates))] {
-		theirs := references(t, s, facts[ref.Path], ref.Name)
+		theirs := references(t, h, s, facts[ref.Path], ref.Name)
 		c.symbols++
 		note := func(kind string, at site) {
 			c.differences[kind] = append(c.differences[kind], fmt.Sprintf("%s at %s:%d:%d: %.110s",
@@ -118,19 +119,18 @@ func compareWithReferences(t *testing.T, h *harness, facts map[string]*index.Fil
 	return c
 }
 
-func references(t *testing.T, s *session, file *index.File, name string) []site {
-	text, _ := s.texts.of(file.Path)
+func references(t *testing.T, h *harness, s *langserver.Session, file *index.File, name string) []site {
 	i := slices.IndexFunc(file.Symbols, func(symbol index.Symbol) bool { return symbol.Name == name })
-	var places protocol.Locations
-	params := lsp.ReferenceParams{TextDocumentPositionParams: positionIn(s.uri(file.Path), text, file.Symbols[i].Decls[0].Name)}
-	if err := s.call(t.Context(), "textDocument/references", params, &places); err != nil {
+	at, _ := s.Position(file.Path, file.Symbols[i].Decls[0].Name)
+	var locations protocol.Locations
+	if err := s.Call(t.Context(), "textDocument/references", lsp.ReferenceParams{TextDocumentPositionParams: at}, &locations); err != nil {
 		t.Logf("%s: %v", name, err)
 	}
+	places, _ := s.Places(locations)
 	var sites []site
 	for _, place := range places {
-		if path := s.path(place.URI); path != "" {
-			text, _ := s.texts.of(path)
-			offset := syntax.Offset(text, place.Range.Start)
+		if path := place.Path; path != "" {
+			text, offset := h.tree.files[path], place.Start
 			if strings.ContainsAny(text.Content[offset:min(offset+1, len(text.Content))], `"'`) {
 				offset++
 			}
@@ -138,10 +138,10 @@ func references(t *testing.T, s *session, file *index.File, name string) []site 
 				continue
 			}
 			// The range may take in a qualifier, or "new", before the name.
-			whole := text.Content[offset:max(offset, syntax.Offset(text, place.Range.End))]
+			whole := text.Content[offset:max(offset, place.End)]
 			whole, _, _ = strings.Cut(whole, "(")
 			whole, _, _ = strings.Cut(whole, "<")
-			if n := strings.LastIndex(whole, index.Ref{Name: name}.Member()); n > 0 && s.language.Info().Types.NamesConstructors {
+			if n := strings.LastIndex(whole, index.Ref{Name: name}.Member()); n > 0 && s.Language.Info().Types.NamesConstructors {
 				offset += n
 			}
 			if line, col := text.Position(offset); !slices.Contains(sites, site{path, line, col}) {

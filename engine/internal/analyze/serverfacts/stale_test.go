@@ -217,7 +217,7 @@ func TestALiteralOrTheOrderOfFilesChangesNoFact(t *testing.T) {
 		l, project := languages.Named(name), variedProjects[name]
 		forEachServer(t, l, func(t *testing.T, server string) {
 			h, chosen := newHarness(t, l, server, newTree(t, nil)), map[choice]int{}
-			h.analyzer.(*analyzer).batch = 1
+			h.analyzer.(*analyzer).connection.batch = 1
 			h.tree.files, _ = project.render(chosen)
 			h.update(t)
 			for n := range strings.Count(project[path], "[[") {
@@ -278,7 +278,7 @@ func TestAnEditCostsOnlyWhatDependsOnIt(t *testing.T) {
 			// Another checkout of the same files needs no server.
 			other := newHarness(t, test.language, "", newTree(t, nil))
 			other.tree.files, other.facts = h.tree.files, h.facts
-			if other.update(t); len(other.resolved) > 0 || other.analyzer.(*analyzer).session != nil {
+			if other.update(t); len(other.resolved) > 0 || other.analyzer.(*analyzer).connection.session != nil {
 				t.Errorf("another checkout cost %v", other.resolved)
 			}
 		})

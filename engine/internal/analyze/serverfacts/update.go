@@ -3,14 +3,19 @@ package serverfacts
 import (
 	"context"
 	"maps"
+	"runtime"
 	"slices"
 	"sync"
-	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 
-	"ripple/engine/internal/analyze/infer"
+	"ripple/engine/internal/analyze/checker"
+	"ripple/engine/internal/analyze/checker/langserver"
+	"ripple/engine/internal/analyze/outline"
+	"ripple/engine/internal/analyze/resolve"
+	"ripple/engine/internal/analyze/stale"
 	"ripple/engine/internal/base/bug"
+	"ripple/engine/internal/base/parallel"
 	"ripple/engine/internal/lang"
 	"ripple/engine/internal/lang/analysis"
 	"ripple/engine/internal/lang/syntax"
@@ -20,68 +25,41 @@ import (
 // An update is one run of Update. It outlines the files that changed, works out
 // which others that makes stale, and resolves the uses in all of them.
 type update struct {
-	*analyzer
-	job   *analysis.Job
-	texts *texts
+	*setting
+	job        *analysis.Job
+	texts      *checker.Texts
+	documents  *documents
+	connection *connection // which is never used if the setting has no server
 
-	before, units map[string]*unit // by path: the previous facts, and the current outlines
-	stale         map[string]bool
-	infers        bool // see session
-	vocabulary    vocabulary
-	offering      func() map[string][]*unit
+	before, units outline.Units // the previous facts, and the current outlines
+	mu            sync.Mutex    // guards units while files are outlined
 
-	focus *focus // nil unless only that is resolved
+	hasGuests  bool
+	usesScopes bool // the scope rules answer some mentions, and so files are sketched
+	sketches   sketches
 
-	// These serve where there is no server, for all the files or for those of guests.
-	hasGuests, isSketched bool
-	inference             *infer.Project
-	sketches              sync.Map // of the files that have been read, by path
-	unsketched            atomic.Pointer[error]
-
-	mu    sync.Mutex
-	bases map[basesKey]map[string][]index.Ref // by the name of a type
+	resolver *resolve.Project // set once it is known what is stale
+	focus    *focus           // nil unless only that is resolved
 }
 
-func newUpdate(a *analyzer, job *analysis.Job) *update {
+func newUpdate(s *setting, job *analysis.Job, ds *documents) *update {
 	u := &update{
-		analyzer: a, job: job, texts: newTexts(a, job),
-		before: map[string]*unit{}, units: map[string]*unit{},
-		bases: map[basesKey]map[string][]index.Ref{},
+		setting: s, job: job, texts: checker.NewTexts(s.Language, job.Tree, job.Paths), documents: ds,
+		before: outline.Units{}, units: outline.Units{},
 	}
-	u.hasGuests = slices.ContainsFunc(job.Paths, a.isGuest)
-	u.isSketched = u.hasGuests || a.isAlone() || a.servers.Answers.Partial && a.canSketch()
-	memos := make(map[*index.File]*memo, len(job.Previous))
-	for path, file := range job.Previous {
-		m := a.memos[file]
-		if m == nil || m.basis != a.setting.basis {
-			m = decodeMemo(file, a.setting.basis)
-		}
-		if m != nil {
-			memos[file], u.before[path] = m, newUnit(file, m)
-		}
-	}
-	a.memos, u.offering = memos, sync.OnceValue(u.findOffering)
+	u.hasGuests = slices.ContainsFunc(job.Paths, s.IsGuest)
+	u.usesScopes = u.hasGuests || s.hasScopeRules() && (s.missing != nil || s.servers.Answers.Partial)
 	return u
 }
 
 func (u *update) run(ctx context.Context) error {
-	var changed, unfinished []string
-	for _, path := range u.job.Paths {
-		old := u.before[path]
-		if old == nil || old.file.Hash != u.texts.hashes[path] {
-			changed = append(changed, path)
-			continue
-		}
-		if u.units[path] = old; old.file.Pending {
-			unfinished = append(unfinished, path)
-		}
-	}
+	changed, unfinished := u.sortOut()
 	own := slices.Concat(changed, unfinished)
 	if len(own) == 0 && len(u.units) == len(u.before) {
 		return nil
 	}
 	u.job.Stale(own...)
-	if u.setting.missing != nil && !u.isAlone() {
+	if u.missing != nil && !u.hasScopeRules() {
 		return u.emitOutlines(ctx, own)
 	}
 	if len(unfinished) == 0 && len(u.job.Paths) == len(u.before) {
@@ -95,76 +73,118 @@ func (u *update) run(ctx context.Context) error {
 		}
 		return err
 	}
-
-	if u.servers.Probe.Inference != "" && !u.isAlone() && len(own) < len(u.units) {
-		if err := u.withServer(ctx, u.texts, func(s *session) error { u.infers = s.infers; return nil }); err != nil {
-			return err
-		}
-	}
-	u.vocabulary = u.newVocabulary(u.units)
-	u.stale = findStale(u, changed, unfinished)
-	stale := slices.Sorted(maps.Keys(u.stale))
-	u.job.Stale(stale...)
-	if u.isAlone() {
-		return u.resolveAlone(ctx, stale)
-	}
-	if done, err := u.resolveFocus(ctx, stale); done || err != nil {
+	paths, err := u.findStale(ctx, changed, unfinished)
+	if err != nil {
 		return err
 	}
-	if len(stale) > 1 {
-		u.emitPending(changed)
-	}
-	if u.isSketched {
-		guests := slices.DeleteFunc(slices.Clone(stale), u.isServed)
-		if err := u.resolveAlone(ctx, guests); err != nil {
+	u.job.Stale(paths...)
+	if u.missing == nil { // a server takes long enough for a part of the facts to be of use
+		if done, err := u.resolveFocus(ctx, paths); done || err != nil {
 			return err
 		}
-		stale = slices.DeleteFunc(stale, u.isGuest)
+		if len(paths) > 1 {
+			u.emitPending(changed)
+		}
 	}
-	return u.inBatches(ctx, stale, u.resolveFile)
+	return u.resolveFiles(ctx, paths)
 }
 
-// emitOutlines gives files the facts that can be had without a server.
+// sortOut takes over the units of the files that are as they were. It returns the other files,
+// and those whose last update did not end.
+func (u *update) sortOut() (changed, unfinished []string) {
+	for _, path := range u.job.Paths {
+		old := u.before[path]
+		if old == nil || old.File.Hash != u.texts.Hashes[path] {
+			changed = append(changed, path)
+			continue
+		}
+		u.units[path] = old
+		if old.File.Pending {
+			unfinished = append(unfinished, path)
+		}
+	}
+	return changed, unfinished
+}
+
+// emitOutlines gives files the facts that can be had without resolving anything.
 func (u *update) emitOutlines(ctx context.Context, paths []string) error {
 	for _, path := range paths {
-		d, err := u.read(ctx, nil, path)
+		d, err := u.read(ctx, path)
 		if err != nil {
 			return err
 		}
 		syntax.Describe(d.File, d.Text, d.Code)
-		d.File.Gaps = []index.Gap{{Cause: u.setting.missing.Error()}}
-		d.File.Memo = outlineMemo(d, u.setting.basis).encode()
+		d.File.Gaps = []index.Gap{{Cause: u.missing.Error()}}
+		d.File.Memo = outline.NewMemo(d, u.basis).Encode()
 		syntax.NoteLoose(d.File, d.Text)
 		u.job.Emit(d.File)
 	}
 	return nil
 }
 
-// outline makes units of files that changed.
+// outline makes units of files that changed. A server starts meanwhile, if it will be needed.
 func (u *update) outline(ctx context.Context, paths []string) error {
-	outline := func(ctx context.Context, s *session, path string) error {
-		d, err := u.read(ctx, s, path)
-		if err == nil {
-			syntax.Describe(d.File, d.Text, d.Code)
-			unit := newUnit(d.File, outlineMemo(d, u.setting.basis))
-			u.mu.Lock()
-			defer u.mu.Unlock()
-			u.units[path] = unit
-		}
-		return err
-	}
-	if _, parses := u.language.(lang.Parser); !parses {
-		return u.inBatches(ctx, paths, outline)
+	if !u.hasParser() {
+		return u.inBatches(ctx, paths, func(ctx context.Context, _ *langserver.Session, path string) error {
+			return u.outlineFile(ctx, path)
+		})
 	}
 	var starting errgroup.Group
 	defer starting.Wait() //nolint:errcheck // A failure comes again when the server is needed.
-	if u.session == nil && slices.ContainsFunc(paths, u.isServed) {
+	if slices.ContainsFunc(paths, u.isServed) && u.connection.session == nil {
 		starting.Go(func() (err error) {
 			defer bug.Recover(&err)
-			return u.connect(ctx, u.texts)
+			return u.connection.connect(ctx, u.setting, u.texts)
 		})
 	}
-	return each(ctx, len(paths), filesInFlight, func(ctx context.Context, i int) error { return outline(ctx, nil, paths[i]) })
+	return parallel.Each(ctx, len(paths), filesInFlight, func(ctx context.Context, i int) error {
+		return u.outlineFile(ctx, paths[i])
+	})
+}
+
+func (u *update) outlineFile(ctx context.Context, path string) error {
+	d, err := u.read(ctx, path)
+	if err != nil {
+		return err
+	}
+	syntax.Describe(d.File, d.Text, d.Code)
+	unit := outline.NewUnit(d.File, outline.NewMemo(d, u.basis))
+	u.mu.Lock()
+	defer u.mu.Unlock()
+	u.units[path] = unit
+	return nil
+}
+
+// findStale returns the files to resolve, in order, and prepares to resolve them.
+func (u *update) findStale(ctx context.Context, changed, unfinished []string) ([]string, error) {
+	edit := stale.Edit{
+		Before: u.before, After: u.units, Changed: changed, Unfinished: unfinished,
+		OldWords: func() outline.Vocabulary { return outline.NewVocabulary(u.Language, u.before, u.hasGuests) },
+		NewWords: outline.NewVocabulary(u.Language, u.units, u.hasGuests),
+		Language: u.Language, Answers: u.servers.Answers, Configs: u.setup.Files, UsesScopes: u.usesScopes,
+	}
+	if u.missing == nil && u.servers.Probe.Inference != "" && len(changed)+len(unfinished) < len(u.units) {
+		if err := u.withServer(ctx, func(s *langserver.Session) error {
+			edit.InfersResults = s.InfersResults
+			return nil
+		}); err != nil {
+			return nil, err
+		}
+	}
+	found := stale.Find(edit)
+	u.prepare(ctx, edit.NewWords, found)
+	return slices.Sorted(maps.Keys(found)), nil
+}
+
+// prepare sets the resolver, once all the units are there.
+func (u *update) prepare(ctx context.Context, words outline.Vocabulary, isStale map[string]bool) {
+	u.resolver = &resolve.Project{
+		Household: u.Household, Servers: u.servers, Setup: u.setup, Basis: u.basis,
+		Texts: u.texts, Units: u.units, Vocabulary: words, Stale: isStale, Read: u.read,
+	}
+	if u.usesScopes {
+		u.resolver.Scopes = u.newScopes(ctx)
+	}
 }
 
 // emitPending emits those of some files that have been outlined.
@@ -181,8 +201,8 @@ func (u *update) pending(path string) *index.File {
 	unit, file := u.units[path], u.bare(path)
 	if old := u.job.Previous[path]; old != nil {
 		for _, use := range old.Uses {
-			if user, ok := unit.lookup(old.Symbols[use.From].Name); ok {
-				use.From = user.i
+			if user, ok := unit.Lookup(old.Symbols[use.From].Name); ok {
+				use.From = user.Index
 				file.Uses = append(file.Uses, use)
 			}
 		}
@@ -190,29 +210,72 @@ func (u *update) pending(path string) *index.File {
 	return file
 }
 
-// resolveFile emits a file's whole facts.
-func (u *update) resolveFile(ctx context.Context, s *session, path string) error {
-	d, err := u.read(ctx, s, path)
+// resolveFiles emits the facts of some files: first of those that no server reads, which is quick.
+func (u *update) resolveFiles(ctx context.Context, paths []string) error {
+	var served, unserved []string
+	for _, path := range paths {
+		if u.isServed(path) {
+			served = append(served, path)
+		} else {
+			unserved = append(unserved, path)
+		}
+	}
+	if err := parallel.Each(ctx, len(unserved), runtime.GOMAXPROCS(0), func(ctx context.Context, i int) error {
+		return u.resolveFile(ctx, unserved[i], func(d *syntax.Document) (*outline.Unit, error) {
+			return u.resolver.WithScopes(ctx, d, u.unservedGap(d.Path))
+		})
+	}); err != nil {
+		return err
+	}
+	return u.inBatches(ctx, served, u.resolveServed)
+}
+
+func (u *update) resolveServed(ctx context.Context, s *langserver.Session, path string) error {
+	return u.resolveFile(ctx, path, func(d *syntax.Document) (*outline.Unit, error) {
+		unit, err := u.resolver.WithChecker(ctx, d, s, u.server.Name)
+		switch {
+		case err != nil:
+			return nil, err
+		case !s.Has(path): // the whole of the mirror is checked after each batch
+			return nil, langserver.ErrMirrorLost
+		case len(d.File.Gaps) == 0 && u.focus == nil:
+			anchor(d, unit)
+		}
+		return unit, nil
+	})
+}
+
+// resolveFile emits a file's facts, which are whole unless there is a focus.
+func (u *update) resolveFile(ctx context.Context, path string, resolve func(*syntax.Document) (*outline.Unit, error)) error {
+	d, err := u.read(ctx, path)
 	if err != nil {
 		return err
 	}
 	if u.focus != nil {
 		d = u.narrow(u.focus, d)
 	}
-	var r *resolver
-	if err := s.askChecked(ctx, func() error {
-		r = newResolver(u, s, d)
-		return r.resolve(ctx)
-	}); err != nil {
+	unit, err := resolve(d)
+	if err != nil {
 		return err
 	}
-	if !s.mirror.has(u.language.Info().ShownAs(path)) { // the whole of it is checked after each batch
-		return errMirrorLost
+	if err := u.sketches.failure.Load(); err != nil {
+		return *err
 	}
-	file := r.facts()
-	if file.Pending = u.focus != nil; !file.Pending {
+	file := u.resolver.Finish(d, unit)
+	file.Pending = u.focus != nil
+	if !file.Pending {
 		u.documents.drop(path)
 	}
 	u.job.Emit(file)
 	return nil
+}
+
+func (u *update) withServer(ctx context.Context, work func(*langserver.Session) error) error {
+	return u.connection.withServer(ctx, u.setting, u.texts, work)
+}
+
+// hasParser reports whether files can be outlined without a server.
+func (s *setting) hasParser() bool {
+	_, ok := s.Language.(lang.Parser)
+	return ok
 }

@@ -1,4 +1,4 @@
-package serverfacts
+package resolve
 
 // This file describes a method's signature, so that a class which only has the names of an
 // interface's methods is not taken to implement it. No server can be asked whether it does.
@@ -10,24 +10,25 @@ import (
 	"sort"
 	"strings"
 
+	"ripple/engine/internal/analyze/outline"
 	"ripple/engine/internal/lang"
 	"ripple/engine/internal/lang/syntax"
 	"ripple/index"
 )
 
 // formOf returns what is certain of a method's signature. Of one with overloads, nothing is.
-func (r *resolver) formOf(ctx context.Context, method symbol, required bool) (*index.Form, error) {
-	decls, info := method.facts().Decls, r.language.Info()
-	r.depend(nowhere, refKey(method.ref()))
-	if method.is(syntax.Accessor) || len(decls) > 1 {
+func (r *resolver) formOf(ctx context.Context, method outline.Symbol, required bool) (*index.Form, error) {
+	decls, info := method.Facts().Decls, r.Language.Info()
+	r.depend(nowhere, outline.RefKey(method.Ref()))
+	if method.Is(syntax.Accessor) || len(decls) > 1 {
 		return nil, nil
 	}
-	text, err := r.texts.of(method.file.Path)
+	text, err := r.Texts.Script(method.File.Path)
 	if err != nil {
 		return nil, err
 	}
 	heading := syntax.ReadHeading(text.Content, syntax.Span{Start: decls[0].Name, End: decls[0].Body}, decls[0].Name, info.Syntax)
-	if heading == nil || !method.kind().Callable() && !heading.IsFunctionType() {
+	if heading == nil || !method.Kind().Callable() && !heading.IsFunctionType() {
 		return nil, nil
 	}
 	types, isOpen := []syntax.Phrase{heading.Result()}, info.Types.IgnoresExtra && !required
@@ -54,7 +55,7 @@ func (r *resolver) formOf(ctx context.Context, method symbol, required bool) (*i
 		form.Most = math.MaxInt16
 	}
 	for _, phrase := range types {
-		members, err := r.membersOfType(ctx, phrase, method.unit == r.unit)
+		members, err := r.membersOfType(ctx, phrase, method.Unit == r.unit)
 		if err != nil {
 			return nil, err
 		}
@@ -70,17 +71,17 @@ func (r *resolver) membersOfType(ctx context.Context, phrase syntax.Phrase, isHe
 	if len(phrase) == 0 || phrase.Index("|", "&", "?", "=>", ".") < len(phrase) {
 		return nil, nil
 	}
-	family, isPlain := r.language.Info().Types.Plain[phrase[0].Text]
+	family, isPlain := r.Language.Info().Types.Plain[phrase[0].Text]
 	element := phrase[min(2, len(phrase)-1) : len(phrase)-1]
 	if strings.HasSuffix(phrase.String(), "[ ]") {
 		family, isPlain, element = lang.List, true, phrase[:len(phrase)-2]
 	}
 	if isPlain {
-		if element.Index(",") < len(element) || r.language.Info().Types.Plain[element.String()] == lang.Nothing {
+		if element.Index(",") < len(element) || r.Language.Info().Types.Plain[element.String()] == lang.Nothing {
 			element = nil
 		}
 		members, err := r.membersOfType(ctx, element, isHere)
-		members = append(members, uint32(wordKey(" "+family)))
+		members = append(members, uint32(outline.WordKey(" "+family)))
 		for i := range members[1:] {
 			members[i] += members[len(members)-1]
 		}
@@ -95,13 +96,13 @@ func (r *resolver) membersOfType(ctx context.Context, phrase syntax.Phrase, isHe
 	if len(named) != 1 || !isType(named[0]) {
 		return nil, nil
 	}
-	ancestry, err := r.ancestry(ctx, named[0].symbol, nowhere)
+	ancestry, err := r.ancestry(ctx, named[0].Symbol, nowhere)
 	var members []uint32
 	for _, ancestor := range ancestry {
-		r.depend(nowhere, membersKey(ancestor.ref()))
-		for _, member := range ancestor.members() {
-			if !member.is(syntax.Optional|syntax.Static|syntax.Operator) && member.kind() != index.KindConstructor {
-				members = append(members, uint32(wordKey(member.name())))
+		r.depend(nowhere, outline.MembersKey(ancestor.Ref()))
+		for _, member := range ancestor.Members() {
+			if !member.Is(syntax.Optional|syntax.Static|syntax.Operator) && member.Kind() != index.KindConstructor {
+				members = append(members, uint32(outline.WordKey(member.Name())))
 			}
 		}
 	}

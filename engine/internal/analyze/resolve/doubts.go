@@ -1,25 +1,23 @@
-package serverfacts
+package resolve
 
 // This file records the mentions that may use a symbol, though nothing resolved them. With
 // it, each mention of a declared name is a use, known to be something else, or a doubt.
 
 import (
 	"cmp"
-	"context"
 	"maps"
 	"path"
 	"slices"
 	"strings"
 
-	"github.com/sourcegraph/go-lsp"
-
+	"ripple/engine/internal/analyze/outline"
 	"ripple/engine/internal/lang"
 	"ripple/engine/internal/lang/lexer"
 	"ripple/engine/internal/lang/syntax"
 	"ripple/index"
 )
 
-func (r *resolver) addDoubts(context.Context) error {
+func (r *resolver) addDoubts() {
 	originals := map[string]string{} // of the names that imports bind
 	for _, binding := range r.doc.Bindings {
 		originals[binding.Name] = binding.Original
@@ -28,7 +26,7 @@ func (r *resolver) addDoubts(context.Context) error {
 	unimported, hidden := make([]bool, len(r.doc.Mentions)), map[string]bool{}
 	for i := range r.doc.Mentions {
 		m, a := &r.doc.Mentions[i], r.answers[i]
-		doubt := func(space index.Space, name string, as role) {
+		doubt := func(space index.Space, name string, as outline.Role) {
 			if r.doubt(m, space.Ref(name), as) && space == index.Unimported {
 				hidden[name] = true
 			}
@@ -38,41 +36,40 @@ func (r *resolver) addDoubts(context.Context) error {
 		case len(a.targets) > 0 && !r.answersItself(m, a):
 			r.noteNamespace(m, a)
 		case m.Place == syntax.Quoted:
-			doubt(index.Quoted, m.Name, asSymbol)
-		case m.Place == syntax.Member && len(a.places) == 0:
+			doubt(index.Quoted, m.Name, outline.AsSymbol)
+		case m.Place == syntax.Member && !a.found:
 			r.doubtMember(m)
 			if m.OnName && unimported[i-1] {
-				doubt(index.Unimported, m.Name, asTopLevel)
+				doubt(index.Unimported, m.Name, outline.AsTopLevel)
 			}
-		case m.Place == syntax.Member && m.Kind == index.Call && r.language.Info().Types.ModulesAreValues && !r.leadsNowhere(a):
-			doubt(index.Library, m.Name, asMember)
+		case m.Place == syntax.Member && m.Kind == index.Call && r.Language.Info().Types.ModulesAreValues && a.leadsOutside:
+			doubt(index.Library, m.Name, outline.AsMember)
 		case m.Local || m.Inert && m.Kind == index.Write || m.Place != syntax.Bare && m.Place != syntax.Key:
-		case isBound && m.Scoped && r.leadsNowhere(a):
+		case isBound && m.Scoped && !a.leadsOutside:
 			unimported[i] = true
-			doubt(index.Unimported, m.Name, asTopLevel)
+			doubt(index.Unimported, m.Name, outline.AsTopLevel)
 			if original != m.Name {
-				doubt(index.Unimported, original, asTopLevel)
+				doubt(index.Unimported, original, outline.AsTopLevel)
 			}
 		case m.Place == syntax.Key:
 			if !m.Inert && r.isOpenKey(m, a) {
-				doubt(index.Keywords, m.Name, asMember)
+				doubt(index.Keywords, m.Name, outline.AsMember)
 			}
-		case len(a.places) > 0 || r.isQualifiedOutside(m, absent):
+		case a.found, !a.bySyntax && r.isQualifiedOutside(m, absent):
 		case absent[m.Name]:
-			doubt(index.Unimported, m.Name, asSymbol)
+			doubt(index.Unimported, m.Name, outline.AsSymbol)
 		case r.doc.Global || m.Scoped:
-			doubt(index.Unresolved, m.Name, asSymbol)
+			doubt(index.Unresolved, m.Name, outline.AsSymbol)
 		default:
-			doubt(index.Unresolved, m.Name, asTopLevel)
+			doubt(index.Unresolved, m.Name, outline.AsTopLevel)
 		}
 	}
 	r.noteUnimported(hidden)
-	return nil
 }
 
 // doubt records a mention as a use of a name, and reports whether the project declares that name in some role.
-func (r *resolver) doubt(m *syntax.Mention, name index.Ref, as role) bool {
-	if r.vocabulary[name.Name]&as == 0 || m.Kind&index.Override != 0 {
+func (r *resolver) doubt(m *syntax.Mention, name index.Ref, as outline.Role) bool {
+	if r.Vocabulary[name.Name]&as == 0 || m.Kind&index.Override != 0 {
 		return false
 	}
 	r.use(m, name, m.Kind)
@@ -81,47 +78,44 @@ func (r *resolver) doubt(m *syntax.Mention, name index.Ref, as role) bool {
 
 // doubtMember records a member of a value of unknown type, and the field that it may be a generated accessor of.
 func (r *resolver) doubtMember(m *syntax.Mention) {
-	r.doubt(m, index.Untyped.Ref(m.Name), asSymbol)
-	if l, ok := r.language.(lang.Propertied); ok && r.vocabulary[m.Name]&asGenerated != 0 {
-		r.doubt(m, index.Untyped.Ref(l.Property(m.Name)), asMember)
+	r.doubt(m, index.Untyped.Ref(m.Name), outline.AsSymbol)
+	if l, ok := r.Language.(lang.Propertied); ok && r.Vocabulary[m.Name]&outline.AsGenerated != 0 {
+		r.doubt(m, index.Untyped.Ref(l.Property(m.Name)), outline.AsMember)
 	}
 }
 
 // answersItself reports whether a key is its own definition, as it is in a literal of no known type.
 func (r *resolver) answersItself(m *syntax.Mention, a answer) bool {
-	return m.Place == syntax.Key && len(a.places) == 1 && r.session.path(a.places[0].URI) == r.doc.File.Path &&
-		syntax.Offset(r.doc.Script, a.places[0].Range.Start) == m.Offset
-}
-
-// leadsNowhere reports whether an answer ends at an import of the project's, if anywhere.
-func (r *resolver) leadsNowhere(a answer) bool {
-	return !slices.ContainsFunc(a.places, func(place lsp.Location) bool { return r.session.path(place.URI) == "" })
+	if m.Place != syntax.Key || len(a.places) != 1 {
+		return false
+	}
+	return a.places[0].Path == r.doc.Path && a.places[0].Start == m.Offset
 }
 
 // isOpenKey reports whether nothing says what a key belongs to.
 func (r *resolver) isOpenKey(m *syntax.Mention, a answer) bool {
 	if m.Callee != 0 && !a.asked { // it is a parameter, unless the function takes any
-		return slices.ContainsFunc(r.answers[m.Callee].targets, func(t target) bool { return t.is(syntax.AnyKeyword) })
+		return slices.ContainsFunc(r.answers[m.Callee].targets, func(t target) bool { return t.Is(syntax.AnyKeyword) })
 	}
 	after := strings.TrimLeft(r.doc.Text.Content[min(m.Offset+len(m.Name), len(r.doc.Text.Content)):], " \t\n")
 	isShorthand := m.Kind == index.Write && strings.IndexAny(after, ",}") == 0 // its answer is the variable
-	return len(a.places) == 0 || r.answersItself(m, a) || isShorthand && len(a.places) == 1 && r.isLocal(a.places[0])
+	return !a.found || r.answersItself(m, a) || isShorthand && len(a.places) == 1 && r.isLocal(a.places[0])
 }
 
 // noteNamespace records a module that is used as a value, which hands on all that it exports.
 func (r *resolver) noteNamespace(m *syntax.Mention, a answer) {
-	if !r.language.Info().Types.ModulesAreValues || m.Kind != index.Read || m.Place == syntax.Quoted {
+	if !r.Language.Info().Types.ModulesAreValues || m.Kind != index.Read || m.Place == syntax.Quoted {
 		return
 	}
 	for _, t := range a.targets {
-		if t.i == 0 && isUsedAsValue(r.doc, m) {
-			r.use(m, index.Namespaces.Ref(t.file.Path), index.Read)
+		if t.IsFile() && IsUsedAsValue(r.doc, m) {
+			r.use(m, index.Namespaces.Ref(t.File.Path), index.Read)
 		}
 	}
 }
 
-// isUsedAsValue reports whether no member is taken of a mention.
-func isUsedAsValue(d *syntax.Document, m *syntax.Mention) bool {
+// IsUsedAsValue reports whether no member is taken of a mention.
+func IsUsedAsValue(d *syntax.Document, m *syntax.Mention) bool {
 	after := strings.TrimLeft(d.Text.Content[min(m.Offset+len(m.Name), len(d.Text.Content)):], " \t\n?!")
 	return !strings.HasPrefix(after, ".")
 }
@@ -130,12 +124,12 @@ func isUsedAsValue(d *syntax.Document, m *syntax.Mention) bool {
 // not have, as in Regex::new.
 func (r *resolver) isQualifiedOutside(m *syntax.Mention, absent map[string]bool) bool {
 	switch qualifier := m.Qualifier; {
-	case qualifier == "" || r.session == nil:
+	case qualifier == "":
 		return false
-	case r.vocabulary[qualifier]&(asTopLevel|asOther) != 0, r.vocabulary[qualifier] != 0 && syntax.IsCapitalized(qualifier):
+	case r.Vocabulary[qualifier]&(outline.AsTopLevel|outline.AsOther) != 0, r.Vocabulary[qualifier] != 0 && syntax.IsCapitalized(qualifier):
 		return absent[qualifier]
 	default: // a crate or a namespace has no members, but may pass on the project's names
-		return syntax.IsCapitalized(qualifier) || r.vocabulary[m.Name]&asGlobal == 0
+		return syntax.IsCapitalized(qualifier) || r.Vocabulary[m.Name]&outline.AsGlobal == 0
 	}
 }
 
@@ -145,7 +139,8 @@ func (r *resolver) absentImports() map[string]bool {
 	names := map[string]bool{}
 	for i := range r.doc.Mentions {
 		m, a := &r.doc.Mentions[i], r.answers[i]
-		if m.Kind == index.Import && m.Place == syntax.Bare && (a.asked || r.session != nil) && len(a.places)+len(a.targets) == 0 && !m.InMacro {
+		isAbsent := (a.asked || !a.bySyntax) && !a.found && len(a.targets) == 0
+		if isAbsent && m.Kind == index.Import && m.Place == syntax.Bare && !m.InMacro {
 			names[m.Name] = true
 		}
 	}
@@ -155,20 +150,20 @@ func (r *resolver) absentImports() map[string]bool {
 // noteUnimported adds a gap for each import that did not resolve, though the project has a
 // module of that name. It matters only to the names that the file then lacks.
 func (r *resolver) noteUnimported(hidden map[string]bool) {
-	if len(hidden) == 0 || r.servers.Gaps.Unimported == "" {
+	if len(hidden) == 0 || r.Servers.Gaps.Unimported == "" {
 		return
 	}
 	names := slices.Sorted(maps.Keys(hidden))
 	for i, m := range r.doc.Mentions {
-		if m.Place != syntax.Module || len(r.answers[i].targets) > 0 || !r.leadsNowhere(r.answers[i]) {
+		if m.Place != syntax.Module || len(r.answers[i].targets) > 0 || r.answers[i].leadsOutside {
 			continue
 		}
 		stem, _, _ := strings.Cut(path.Base(m.Name), ".")
-		if r.vocabulary[stem]&asOther != 0 || m.Dependency == "" && !lexer.IsName(m.Name) && stem == path.Base(m.Name) {
+		if r.Vocabulary[stem]&outline.AsOther != 0 || m.Dependency == "" && !lexer.IsName(m.Name) && stem == path.Base(m.Name) {
 			before := r.doc.Text.Content[:m.Offset]
 			packages := before[len(strings.TrimRightFunc(before, func(r rune) bool { return r == '.' || lexer.InWord(r) })):]
 			r.gaps = append(r.gaps, index.Gap{
-				Cause: r.servers.Gaps.Unimported, Detail: cmp.Or(packages+m.Name, "."),
+				Cause: r.Servers.Gaps.Unimported, Detail: cmp.Or(packages+m.Name, "."),
 				Reach: index.OnlyNames, Names: names,
 			})
 		}

@@ -1,4 +1,4 @@
-package serverfacts
+package resolve
 
 // This file finds symbols by what a module exports, where the server does not lead to them.
 
@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"ripple/engine/internal/analyze/checker"
+	"ripple/engine/internal/analyze/outline"
 	"ripple/engine/internal/lang"
 	"ripple/engine/internal/lang/syntax"
 	"ripple/index"
@@ -15,28 +17,28 @@ import (
 
 // exported returns the symbols that a file gives under a name, which may be a member's.
 // The facts at an offset come to depend on them.
-func (r *resolver) exported(ctx context.Context, u *unit, name string, offset, hops int) ([]target, error) {
-	r.depend(offset, membersKey(index.Ref{Path: u.file.Path}))
-	r.modules = append(r.modules, u.file.Path)
-	if own, ok := u.lookup(name); ok {
-		return []target{{symbol: own}}, nil
+func (r *resolver) exported(ctx context.Context, u *outline.Unit, name string, offset, hops int) ([]target, error) {
+	r.depend(offset, outline.MembersKey(index.Ref{Path: u.File.Path}))
+	r.modules = append(r.modules, u.File.Path)
+	if own, ok := u.Lookup(name); ok {
+		return []target{{Symbol: own}}, nil
 	}
 	if parent, member := syntax.Split(name); parent != "" {
 		holders, err := r.exported(ctx, u, parent, offset, hops)
 		return membersOf(holders, member), err
 	}
-	r.depend(offset, wordKey(name))
+	r.depend(offset, outline.WordKey(name))
 	var originals []string
-	for _, binding := range u.memo.bindings {
+	for _, binding := range u.Memo.Bindings {
 		if binding.Name != name {
 			continue
 		}
-		if own, ok := u.lookup(binding.Original); ok {
-			return []target{{symbol: own}}, nil
+		if own, ok := u.Lookup(binding.Original); ok {
+			return []target{{Symbol: own}}, nil
 		}
 		originals = append(originals, binding.Original)
 	}
-	if hops == maxHops || len(originals) == 0 && !u.memo.star {
+	if hops == maxHops || len(originals) == 0 && !u.Memo.Star {
 		return nil, nil
 	}
 	return r.passedOn(ctx, u, name, originals, offset, hops)
@@ -44,8 +46,8 @@ func (r *resolver) exported(ctx context.Context, u *unit, name string, offset, h
 
 // passedOn returns the symbols of other files that a file gives under a name: those that it
 // binds it to, or else those of the modules that it takes all names from.
-func (r *resolver) passedOn(ctx context.Context, u *unit, name string, originals []string, offset, hops int) ([]target, error) {
-	d, err := r.read(ctx, r.session, u.file.Path)
+func (r *resolver) passedOn(ctx context.Context, u *outline.Unit, name string, originals []string, offset, hops int) ([]target, error) {
+	d, err := r.Read(ctx, u.File.Path)
 	if err != nil {
 		return nil, err
 	}
@@ -54,9 +56,9 @@ func (r *resolver) passedOn(ctx context.Context, u *unit, name string, originals
 		if m.From != 0 || !isStar && (m.Place == syntax.Module || !slices.Contains(originals, m.Name)) {
 			continue
 		}
-		a, err := r.resolveAt(ctx, definition, u.file.Path, m.Offset, &m, hops)
+		a, err := r.oracle.ask(ctx, checker.Definition, u.File.Path, m.Offset, &m, hops)
 		if isStar && len(a.targets) > 0 {
-			a.targets, err = r.exported(ctx, a.targets[0].unit, name, offset, hops+1)
+			a.targets, err = r.exported(ctx, a.targets[0].Unit, name, offset, hops+1)
 		}
 		if err != nil || len(a.targets) > 0 {
 			return a.targets, err
@@ -66,10 +68,10 @@ func (r *resolver) passedOn(ctx context.Context, u *unit, name string, originals
 }
 
 // defaultExport returns the symbol that a file declares and exports by default, if there is one.
-func (u *unit) defaultExport() []target {
-	for _, binding := range u.memo.bindings {
-		if own, ok := u.lookup(binding.Original); ok && binding.Name == syntax.Default {
-			return []target{{symbol: own}}
+func defaultExport(u *outline.Unit) []target {
+	for _, binding := range u.Memo.Bindings {
+		if own, ok := u.Lookup(binding.Original); ok && binding.Name == syntax.Default {
+			return []target{{Symbol: own}}
 		}
 	}
 	return nil
@@ -77,8 +79,8 @@ func (u *unit) defaultExport() []target {
 
 func membersOf(holders []target, name string) (members []target) {
 	for _, holder := range holders {
-		if member, ok := holder.lookup(syntax.Join(holder.facts().Name, name)); ok && !holder.within {
-			members = append(members, target{symbol: member})
+		if member, ok := holder.Lookup(syntax.Join(holder.Facts().Name, name)); ok && !holder.within {
+			members = append(members, target{Symbol: member})
 		}
 	}
 	return members
@@ -92,12 +94,12 @@ func (r *resolver) addDefaults(ctx context.Context) error {
 			continue
 		}
 		for _, module := range modules {
-			defaults, err := r.exported(ctx, module.unit, syntax.Default, m.Offset, 0)
+			defaults, err := r.exported(ctx, module.Unit, syntax.Default, m.Offset, 0)
 			if err != nil {
 				return err
 			}
 			for _, t := range defaults {
-				r.use(m, t.ref(), index.Read|index.Unwritten)
+				r.use(m, t.Ref(), index.Read|index.Unwritten)
 			}
 		}
 	}
@@ -118,18 +120,18 @@ func (r *resolver) answerHeld(ctx context.Context) error {
 	for i, m := range r.doc.Mentions {
 		a, member := &r.answers[i], cmp.Or(m.Original, m.Name)
 		for _, name := range m.Of {
-			if len(a.targets) > 0 || r.vocabulary[member]&asSymbol == 0 {
+			if len(a.targets) > 0 || r.Vocabulary[member]&outline.AsSymbol == 0 {
 				break
 			}
 			holders := meanings[name]
-			if own, ok := r.unit.lookup(name); ok {
-				holders = []target{{symbol: own}}
+			if own, ok := r.unit.Lookup(name); ok {
+				holders = []target{{Symbol: own}}
 			}
 			for _, holder := range holders {
-				if holder.i != 0 {
+				if !holder.IsFile() {
 					continue
 				}
-				defaults, err := r.exported(ctx, holder.unit, syntax.Default, m.Offset, 0)
+				defaults, err := r.exported(ctx, holder.Unit, syntax.Default, m.Offset, 0)
 				if err != nil {
 					return err
 				}
@@ -143,23 +145,23 @@ func (r *resolver) answerHeld(ctx context.Context) error {
 
 // answerVariants adds to each answer the same symbol in the other files of its module.
 func (r *resolver) answerVariants(ctx context.Context) error {
-	varying, ok := r.language.(lang.Varying)
+	varying, ok := r.Language.(lang.Varying)
 	if !ok {
 		return nil
 	}
-	variants := map[*unit][]string{}
+	variants := map[*outline.Unit][]string{}
 	for i, m := range r.doc.Mentions {
 		a := &r.answers[i]
 		for _, t := range a.targets {
-			if _, known := variants[t.unit]; !known {
-				paths := slices.Concat(varying.Variants(t.file.Path, r.doc.Imported), r.setting.setup.Variants[t.file.Path])
-				variants[t.unit] = slices.DeleteFunc(paths, func(path string) bool { return r.units[path] == nil })
+			if _, known := variants[t.Unit]; !known {
+				paths := slices.Concat(varying.Variants(t.File.Path, r.doc.Imported), r.Setup.Variants[t.File.Path])
+				variants[t.Unit] = slices.DeleteFunc(paths, func(path string) bool { return r.Units[path] == nil })
 			}
-			if t.unit == r.unit || t.within || slices.Contains(variants[t.unit], r.doc.Path) {
+			if t.Unit == r.unit || t.within || slices.Contains(variants[t.Unit], r.doc.Path) {
 				continue
 			}
-			for _, path := range variants[t.unit] {
-				same, err := r.sameIn(ctx, r.units[path], t.symbol, m.Offset)
+			for _, path := range variants[t.Unit] {
+				same, err := r.sameIn(ctx, r.Units[path], t.Symbol, m.Offset)
 				if err != nil {
 					return err
 				}
@@ -172,14 +174,14 @@ func (r *resolver) answerVariants(ctx context.Context) error {
 
 // sameIn returns what a file exports in the place of another's symbol. The members of a
 // default export may be the file's own.
-func (r *resolver) sameIn(ctx context.Context, u *unit, s symbol, offset int) ([]target, error) {
-	names := []string{s.facts().Name}
+func (r *resolver) sameIn(ctx context.Context, u *outline.Unit, s outline.Symbol, offset int) ([]target, error) {
+	names := []string{s.Facts().Name}
 	outermost, member, _ := strings.Cut(names[0], ".")
-	if slices.ContainsFunc(s.memo.bindings, func(b syntax.Binding) bool { return b.Name == syntax.Default && b.Original == outermost }) {
+	if slices.ContainsFunc(s.Memo.Bindings, func(b syntax.Binding) bool { return b.Name == syntax.Default && b.Original == outermost }) {
 		names = append(names, syntax.Default+strings.TrimPrefix(names[0], outermost), member)
 	}
 	for _, name := range names {
-		if name == "" && s.i != 0 {
+		if name == "" && !s.IsFile() {
 			break
 		}
 		if same, err := r.exported(ctx, u, name, offset, 0); len(same) > 0 || err != nil {
@@ -187,19 +189,4 @@ func (r *resolver) sameIn(ctx context.Context, u *unit, s symbol, offset int) ([
 		}
 	}
 	return nil, nil
-}
-
-// twins returns the other names that one statement gives a function, as "a.x = a.y = function" does.
-func (s symbol) twins() (twins []symbol) {
-	own := s.facts().Decls[0]
-	for _, step := range []int{-1, 1} {
-		for i := s.i + step; i > 0 && i < len(s.file.Symbols) && s.kind().Callable(); i += step {
-			other := symbol{s.unit, i}
-			if d := other.facts().Decls[0]; d.Start != own.Start || d.End != own.End || d.Body != own.Body || d.Body == d.End {
-				break
-			}
-			twins = append(twins, other)
-		}
-	}
-	return twins
 }

@@ -1,4 +1,4 @@
-package serverfacts
+package langserver
 
 import (
 	"errors"
@@ -14,6 +14,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 	"github.com/gofrs/flock"
 
+	"ripple/engine/internal/analyze/checker"
 	"ripple/engine/internal/base/home"
 	"ripple/engine/internal/base/stamp"
 	"ripple/engine/internal/lang"
@@ -33,8 +34,8 @@ type mirror struct {
 	stamps  map[string]stamp.Stamp // of the folders, when their files were last seen
 }
 
-// symlink makes a link. Tests replace it, to stand for a system that has none.
-var symlink = os.Symlink
+// Symlink makes a link. Tests replace it, to stand for a system that has none.
+var Symlink = os.Symlink
 
 func mirrorsFolder() (string, error) {
 	cache, err := home.Cache()
@@ -133,7 +134,8 @@ func (m *mirror) write(file, content string) error {
 	return os.WriteFile(m.abs(file), []byte(content), 0o600)
 }
 
-var errMirrorLost = errors.New("lost its copy of the source, which was removed from the cache")
+// ErrMirrorLost says that what a server has answered since its mirror was last whole does not count.
+var ErrMirrorLost = errors.New("lost its copy of the source, which was removed from the cache")
 
 // has reports whether a file is still there.
 func (m *mirror) has(file string) bool {
@@ -162,9 +164,9 @@ func (m *mirror) isWhole() bool {
 
 // fill copies the source and the setup's files, and then makes the links. No
 // file is added after that, so nothing is ever written through a link.
-func (m *mirror) fill(l lang.Language, texts *texts, setup lang.Setup, project string) error {
-	for _, file := range texts.paths {
-		text, err := texts.of(file)
+func (m *mirror) fill(l lang.Language, texts *checker.Texts, setup lang.Setup, project string) error {
+	for _, file := range texts.Paths {
+		text, err := texts.Script(file)
 		if err == nil {
 			err = m.write(l.Info().ShownAs(file), lang.Shown(l, file, text))
 		}
@@ -173,7 +175,7 @@ func (m *mirror) fill(l lang.Language, texts *texts, setup lang.Setup, project s
 		}
 	}
 	groups := []map[string]string{setup.Files, setup.Lists}
-	if setup.WithoutLinks != nil && symlink(m.root, filepath.Join(m.scratch(), "link")) != nil {
+	if setup.WithoutLinks != nil && Symlink(m.root, filepath.Join(m.scratch(), "link")) != nil {
 		groups = append(groups, setup.WithoutLinks())
 	}
 	for _, files := range groups {
@@ -184,32 +186,25 @@ func (m *mirror) fill(l lang.Language, texts *texts, setup lang.Setup, project s
 		}
 	}
 	// A skipped file's folder is made, so that it is not borrowed with the file in it.
-	for _, link := range slices.AppendSeq(slices.Clone(texts.skipped), maps.Keys(setup.Links)) {
+	for _, link := range slices.AppendSeq(slices.Clone(texts.Skipped), maps.Keys(setup.Links)) {
 		if err := m.makeFolderOf(link); err != nil {
 			return err
 		}
 	}
 	// A link fails if the name is taken, or where links need a privilege.
 	for link, folder := range setup.Links {
-		_ = symlink(m.abs(folder), m.abs(link))
+		_ = Symlink(m.abs(folder), m.abs(link))
 	}
 	for folder := range m.folders {
 		entries, _ := os.ReadDir(filepath.Join(project, folder))
 		for _, entry := range entries {
 			file := path.Join(folder, entry.Name())
-			_, copied := texts.hashes[file]
-			_, skipped := slices.BinarySearch(texts.skipped, file)
-			if !copied && !skipped && !m.folders[file] && !texts.hides(file) && setup.Borrow(entry.Name(), !entry.Type().IsRegular()) {
-				_ = symlink(filepath.Join(project, file), m.abs(file))
+			_, skipped := slices.BinarySearch(texts.Skipped, file)
+			isOwn := texts.Has(file) || skipped || m.folders[file] || texts.Hides(file)
+			if !isOwn && setup.Borrow(entry.Name(), !entry.Type().IsRegular()) {
+				_ = Symlink(filepath.Join(project, file), m.abs(file))
 			}
 		}
 	}
 	return nil
-}
-
-// hides reports whether the tree differs from the disk at a path, or under it.
-func (t *texts) hides(file string) bool {
-	return slices.ContainsFunc(t.overlaid, func(overlaid string) bool {
-		return overlaid == file || strings.HasPrefix(overlaid, file+"/")
-	})
 }

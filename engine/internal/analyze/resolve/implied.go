@@ -1,4 +1,4 @@
-package serverfacts
+package resolve
 
 // This file finds the calls that do not name what they run: of a class held in a
 // variable, of an object, and of an operator's method.
@@ -8,14 +8,16 @@ import (
 	"context"
 	"slices"
 
+	"ripple/engine/internal/analyze/checker"
+	"ripple/engine/internal/analyze/outline"
+	"ripple/engine/internal/base/parallel"
 	"ripple/engine/internal/lang"
 	"ripple/engine/internal/lang/syntax"
 	"ripple/index"
-	"ripple/lsp/protocol"
 )
 
 func (r *resolver) addImplied(ctx context.Context) error {
-	caller, ok := r.language.(lang.InstanceCaller)
+	caller, ok := r.Language.(lang.InstanceCaller)
 	if !ok {
 		return nil
 	}
@@ -23,35 +25,35 @@ func (r *resolver) addImplied(ctx context.Context) error {
 	for i := range r.doc.Mentions {
 		m, a := &r.doc.Mentions[i], r.answers[i]
 		isVariable := slices.ContainsFunc(a.targets, func(t target) bool {
-			return t.is(syntax.Accessor) || t.kind() == index.KindField || t.kind() == index.KindValue
+			return t.Is(syntax.Accessor) || t.Kind() == index.KindField || t.Kind() == index.KindValue
 		})
 		if m.Receiver != 0 && !m.OnResult {
 			continue // the server knows nothing of it
 		}
 		if m.Place == syntax.Own {
-			class, _ := symbol{r.unit, m.From}.parent()
+			class, _ := r.unit.SymbolAt(m.From).Parent()
 			steps = append(steps, func(ctx context.Context) error { return r.constructUnnamed(ctx, m, class) })
 		} else if m.Kind == index.Call && (isVariable || m.Local) && m.Receiver == 0 {
 			steps = append(steps, func(ctx context.Context) error { return r.callValue(ctx, caller, m, a) })
 		}
-		if slices.ContainsFunc(m.Operators, func(name string) bool { return r.vocabulary[name] != 0 }) {
+		if slices.ContainsFunc(m.Operators, func(name string) bool { return r.Vocabulary[name] != 0 }) {
 			steps = append(steps, func(ctx context.Context) error { return r.callOperators(ctx, m, a) })
 		}
 	}
-	return each(ctx, len(steps), r.inFlight(), func(ctx context.Context, i int) error { return steps[i](ctx) })
+	return parallel.Each(ctx, len(steps), r.oracle.inFlight(), func(ctx context.Context, i int) error { return steps[i](ctx) })
 }
 
 // typesOf returns the symbols that declare the type of a mention's value.
 func (r *resolver) typesOf(ctx context.Context, m *syntax.Mention) ([]target, error) {
-	a, err := r.resolveAt(ctx, typeDefinition, r.doc.File.Path, m.Offset, &syntax.Mention{Offset: m.Offset}, maxHops)
+	a, err := r.oracle.ask(ctx, checker.Type, r.doc.File.Path, m.Offset, &syntax.Mention{Offset: m.Offset}, maxHops)
 	return a.targets, err
 }
 
 // callValue records what calling a variable runs.
 func (r *resolver) callValue(ctx context.Context, caller lang.InstanceCaller, m *syntax.Mention, a answer) error {
-	held, err := r.resultsOf(ctx, slices.DeleteFunc(slices.Clone(a.targets), func(t target) bool { return t.kind().Callable() }), m.Offset)
+	held, err := r.resultsOf(ctx, slices.DeleteFunc(slices.Clone(a.targets), func(t target) bool { return t.Kind().Callable() }), m.Offset)
 	for _, class := range held {
-		err = cmp.Or(err, r.constructUnnamed(ctx, m, class.symbol))
+		err = cmp.Or(err, r.constructUnnamed(ctx, m, class.Symbol))
 	}
 	if err != nil || len(held) > 0 {
 		return err
@@ -62,19 +64,19 @@ func (r *resolver) callValue(ctx context.Context, caller lang.InstanceCaller, m 
 	}
 	holdsClass := false
 	if slices.ContainsFunc(types, isType) {
-		if holdsClass, err = r.holdsClass(ctx, caller, m); err != nil {
+		if holdsClass, err = r.oracle.holdsClass(ctx, m); err != nil {
 			return err
 		}
 	}
 	for _, t := range types {
 		switch {
-		case t.kind().Callable() && !t.is(syntax.Accessor):
-			r.use(m, t.ref(), index.Call|index.Unwritten)
+		case t.Kind().Callable() && !t.Is(syntax.Accessor):
+			r.use(m, t.Ref(), index.Call|index.Unwritten)
 		case !isType(t):
 		case holdsClass:
-			err = r.constructUnnamed(ctx, m, t.symbol)
+			err = r.constructUnnamed(ctx, m, t.Symbol)
 		default:
-			err = r.callMembers(ctx, m, t.symbol, []string{caller.CallMethod()}, index.Call)
+			err = r.callMembers(ctx, m, t.Symbol, []string{caller.CallMethod()}, index.Call)
 		}
 		if err != nil {
 			return err
@@ -83,19 +85,8 @@ func (r *resolver) callValue(ctx context.Context, caller lang.InstanceCaller, m 
 	return nil
 }
 
-// holdsClass reports whether a variable holds a class, and not one of its values.
-func (r *resolver) holdsClass(ctx context.Context, caller lang.InstanceCaller, m *syntax.Mention) (bool, error) {
-	if r.session == nil {
-		_, isInstance := r.reasoner.TypeOf(r.doc.Path, r.doc.Terms[m.Offset])
-		return !isInstance, nil
-	}
-	var hover struct{ Contents protocol.Markup }
-	err := r.ask(ctx, "textDocument/hover", r.doc.File.Path, m.Offset, &hover)
-	return caller.HoldsClass(string(hover.Contents)), err
-}
-
-func (r *resolver) constructUnnamed(ctx context.Context, m *syntax.Mention, class symbol) error {
-	r.use(m, class.ref(), index.Construct|index.Unwritten)
+func (r *resolver) constructUnnamed(ctx context.Context, m *syntax.Mention, class outline.Symbol) error {
+	r.use(m, class.Ref(), index.Construct|index.Unwritten)
 	return r.construct(ctx, m, class, index.Call)
 }
 
@@ -104,7 +95,7 @@ func (r *resolver) callOperators(ctx context.Context, m *syntax.Mention, a answe
 	types, err := r.operandTypes(ctx, m, a)
 	for _, t := range types {
 		if isType(t) && err == nil {
-			err = r.callMembers(ctx, m, t.symbol, m.Operators, index.Call)
+			err = r.callMembers(ctx, m, t.Symbol, m.Operators, index.Call)
 		}
 	}
 	return err
@@ -125,8 +116,9 @@ func (r *resolver) resultsOf(ctx context.Context, callees []target, offset int) 
 			types = append(types, callee)
 			continue
 		}
-		if r.depend(offset, resultKey(callee.ref())); !callee.within && !callee.is(syntax.Operator) && callee.memo.symbols[callee.i].result > 0 {
-			results, err := r.resultOf(ctx, callee.symbol)
+		r.depend(offset, outline.ResultKey(callee.Ref()))
+		if !callee.within && !callee.Is(syntax.Operator) && callee.Memo.Symbols[callee.Index].Result > 0 {
+			results, err := r.resultOf(ctx, callee.Symbol)
 			if err != nil {
 				return nil, err
 			}
@@ -134,20 +126,20 @@ func (r *resolver) resultsOf(ctx context.Context, callees []target, offset int) 
 		}
 	}
 	for _, t := range types {
-		r.depend(offset, refKey(t.ref()))
+		r.depend(offset, outline.RefKey(t.Ref()))
 	}
 	return types, nil
 }
 
-func (r *resolver) resultOf(ctx context.Context, function symbol) ([]target, error) {
+func (r *resolver) resultOf(ctx context.Context, function outline.Symbol) ([]target, error) {
 	if known, ok := r.results.Load(function); ok {
 		return known.([]target), nil
 	}
-	method := definition
-	if function.is(syntax.ResultIsValue) {
-		method = typeDefinition
+	kind := checker.Definition
+	if function.Is(syntax.ResultIsValue) {
+		kind = checker.Type
 	}
-	a, err := r.resolveAt(ctx, method, function.file.Path, function.memo.symbols[function.i].result, &syntax.Mention{}, maxHops)
+	a, err := r.oracle.ask(ctx, kind, function.File.Path, function.Memo.Symbols[function.Index].Result, &syntax.Mention{}, maxHops)
 	types := slices.DeleteFunc(a.targets, func(t target) bool { return !isType(t) })
 	if err == nil {
 		r.results.Store(function, types)

@@ -1,4 +1,4 @@
-package serverfacts
+package resolve
 
 // This file resolves what a framework passes to tests by name, as pytest does
 // its fixtures. No server follows that.
@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sync"
 
+	"ripple/engine/internal/analyze/outline"
 	"ripple/engine/internal/lang"
 	"ripple/engine/internal/lang/syntax"
 	"ripple/index"
@@ -15,14 +16,14 @@ import (
 
 // An offered symbol is an offer with the file that makes it.
 type offered struct {
-	symbol
-	syntax.Offer
+	outline.Symbol
+	offer syntax.Offer
 }
 
 // answerRequests finds the offer that each request gets, and records the uses of
 // those that tests get without asking.
 func (r *resolver) answerRequests(ctx context.Context) error {
-	if _, ok := r.language.(lang.Injector); !ok {
+	if _, ok := r.Language.(lang.Injector); !ok {
 		return nil
 	}
 	requests := map[int][]int{} // mentions, by symbol
@@ -33,7 +34,7 @@ func (r *resolver) answerRequests(ctx context.Context) error {
 	}
 	shared := sync.OnceValue(r.sharedOffers)
 	for i, facts := range r.doc.File.Symbols {
-		user, isTest := symbol{r.unit, i}, facts.Flags&index.TestCase != 0
+		user, isTest := r.unit.SymbolAt(i), facts.Flags&index.TestCase != 0
 		if !isTest && requests[i] == nil {
 			continue
 		}
@@ -41,18 +42,18 @@ func (r *resolver) answerRequests(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		nearest := map[string]symbol{}
+		nearest := map[string]outline.Symbol{}
 		for _, o := range append(offers, shared()...) {
-			if _, hidden := nearest[o.Name]; hidden || o.symbol == user {
+			if _, hidden := nearest[o.offer.Name]; hidden || o.Symbol == user {
 				continue
 			}
-			if nearest[o.Name] = o.symbol; o.Auto && isTest {
-				r.use(&syntax.Mention{Offset: facts.Decls[0].Name, From: i}, o.ref(), index.Call|index.Unwritten)
+			if nearest[o.offer.Name] = o.Symbol; o.offer.Auto && isTest {
+				r.use(&syntax.Mention{Offset: facts.Decls[0].Name, From: i}, o.Ref(), index.Call|index.Unwritten)
 			}
 		}
 		for _, n := range requests[i] {
 			if offer, ok := nearest[r.doc.Mentions[n].Name]; ok {
-				r.answers[n].targets = []target{{symbol: offer}}
+				r.answers[n].targets = []target{{Symbol: offer}}
 			}
 		}
 	}
@@ -70,12 +71,12 @@ func (r *resolver) answerTraced(ctx context.Context) error {
 			return err
 		}
 		for _, class := range types {
-			ancestry, err := r.ancestry(ctx, class.symbol, m.Offset)
+			ancestry, err := r.ancestry(ctx, class.Symbol, m.Offset)
 			if err != nil {
 				return err
 			}
 			if member, ok := firstMember(ancestry, m.Name); ok {
-				r.answers[i].targets = append(r.answers[i].targets, target{symbol: member})
+				r.answers[i].targets = append(r.answers[i].targets, target{Symbol: member})
 			}
 		}
 	}
@@ -83,21 +84,21 @@ func (r *resolver) answerTraced(ctx context.Context) error {
 }
 
 // offersOf returns the offers among the members of a class, or of a file.
-func (r *resolver) offersOf(holder symbol) []offered {
-	r.depend(nowhere, membersKey(index.Ref{Path: holder.file.Path}))
+func (r *resolver) offersOf(holder outline.Symbol) []offered {
+	r.depend(nowhere, outline.MembersKey(index.Ref{Path: holder.File.Path}))
 	var offers []offered
-	for _, offer := range holder.memo.offers {
-		s := symbol{holder.unit, offer.Symbol}
-		if parent, _ := syntax.Split(s.facts().Name); parent == holder.facts().Name {
+	for _, offer := range holder.Memo.Offers {
+		s := holder.Unit.SymbolAt(offer.Symbol)
+		if parent, _ := syntax.Split(s.Facts().Name); parent == holder.Facts().Name {
 			offers = append(offers, offered{s, offer})
 		}
 	}
 	return offers
 }
 
-func (r *resolver) classOffers(ctx context.Context, user symbol) ([]offered, error) {
+func (r *resolver) classOffers(ctx context.Context, user outline.Symbol) ([]offered, error) {
 	var offers []offered
-	for class, ok := user.parent(); ok; class, ok = class.parent() {
+	for class, ok := user.Parent(); ok; class, ok = class.Parent() {
 		ancestry, err := r.ancestry(ctx, class, nowhere)
 		if err != nil {
 			return nil, err
@@ -116,16 +117,16 @@ func (r *resolver) sharedOffers() []offered {
 	path := r.doc.File.Path
 	providers := append([]string{path}, r.providers(path)...)
 	for _, provider := range providers {
-		r.depend(nowhere, membersKey(index.Ref{Path: provider}))
-		unit := r.units[provider]
+		r.depend(nowhere, outline.MembersKey(index.Ref{Path: provider}))
+		unit := r.Units[provider]
 		if unit == nil {
 			continue
 		}
-		offers = append(offers, r.offersOf(symbol{unit, 0})...)
-		for _, word := range unit.memo.imported {
-			for _, module := range r.offering()[word] {
-				for _, o := range r.offersOf(symbol{module, 0}) {
-					o.Auto = false // it may not be among the names that were imported
+		offers = append(offers, r.offersOf(unit.SymbolAt(0))...)
+		for _, word := range unit.Memo.Imported {
+			for _, module := range r.modulesThatOffer(word) {
+				for _, o := range r.offersOf(module.SymbolAt(0)) {
+					o.offer.Auto = false // it may not be among the names that were imported
 					offers = append(offers, o)
 				}
 			}
@@ -134,21 +135,23 @@ func (r *resolver) sharedOffers() []offered {
 	return offers
 }
 
-// findOffering returns the files that make offers and are no providers, by module name.
-func (u *update) findOffering() map[string][]*unit {
-	modules := map[string][]*unit{}
-	for _, path := range u.job.Paths {
-		if unit := u.units[path]; len(unit.memo.offers) > 0 && !slices.Contains(u.providers(path), path) {
-			name := lang.ModuleName(u.language, path)
-			modules[name] = append(modules[name], unit)
+// modulesThatOffer returns the files of a module's name that make offers, and are no providers.
+func (p *Project) modulesThatOffer(name string) []*outline.Unit {
+	p.findOffering.Do(func() {
+		p.offering = map[string][]*outline.Unit{}
+		for _, path := range p.Texts.Paths {
+			if unit := p.Units[path]; len(unit.Memo.Offers) > 0 && !slices.Contains(p.providers(path), path) {
+				module := lang.ModuleName(p.Language, path)
+				p.offering[module] = append(p.offering[module], unit)
+			}
 		}
-	}
-	return modules
+	})
+	return p.offering[name]
 }
 
 // providers returns the files whose offers a file sees, nearest first.
-func (a *analyzer) providers(path string) []string {
-	if l, ok := a.language.(lang.Injector); ok {
+func (p *Project) providers(path string) []string {
+	if l, ok := p.Language.(lang.Injector); ok {
 		return l.Providers(path)
 	}
 	return nil

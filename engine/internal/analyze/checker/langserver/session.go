@@ -1,0 +1,270 @@
+// Package langserver is the checker that is reached over the Language Server Protocol.
+//
+// The server reads a private copy of the source, its mirror, and never the repository.
+package langserver
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/sourcegraph/go-lsp"
+
+	"ripple/engine/internal/analyze/checker"
+	"ripple/engine/internal/lang"
+	"ripple/engine/internal/lang/servers"
+	"ripple/lsp/client"
+	"ripple/lsp/protocol"
+)
+
+// Options say which server to start, and how.
+type Options struct {
+	lang.Household
+	Servers *servers.Description
+	Server  *servers.Server
+	Setup   lang.Setup
+	Root    string // of the project
+
+	Patience time.Duration // with each request
+}
+
+// A Session is a running server and the mirror that it reads.
+type Session struct {
+	Options
+
+	// InfersResults is set if the server infers the results of functions.
+	InfersResults bool
+
+	client *client.Client
+	mirror *mirror
+	texts  *checker.Texts // the tree that the server sees
+
+	mu       sync.Mutex
+	versions map[string]int // of the files that are open
+	edited   map[string]bool
+	paths    sync.Map // from a URI to its path in the tree, or ""
+	places   sync.Map // from the text of an answer to its places
+}
+
+var _ checker.Checker = (*Session)(nil)
+
+// The bounds on the files that a server holds open, and so on its memory.
+const (
+	maxOpen = 512
+	fewOpen = 64 // see servers.Loading
+)
+
+// Start starts a server on a tree, and waits until it resolves names.
+func Start(ctx context.Context, options Options, texts *checker.Texts) (*Session, error) {
+	s := &Session{Options: options, texts: texts, versions: map[string]int{}, edited: map[string]bool{}}
+	if err := s.makeMirror(); err != nil {
+		return nil, checker.LocalError{Err: err}
+	}
+	start := s.Server.Options(s.mirror.root, s.mirror.scratch())
+	start.Initialization, start.Settings, start.Patience = s.Setup.Initialization, s.Setup.Settings, s.Patience
+	for _, folder := range s.Setup.Folders {
+		start.Folders = append(start.Folders, s.mirror.abs(folder))
+	}
+	var err error
+	if s.client, err = client.Start(ctx, start); err != nil {
+		_ = s.mirror.remove()
+		return nil, err
+	}
+	if err := s.awaitReady(ctx); err != nil {
+		_ = s.Close()
+		return nil, err
+	}
+	return s, nil
+}
+
+func (s *Session) makeMirror() (err error) {
+	if s.mirror, err = newMirror(s.Root + "\x00" + s.Language.Info().Name); err != nil {
+		return fmt.Errorf("making a folder for the language server: %w", err)
+	}
+	setup := s.Setup
+	setup.Files = maps.Collect(maps.All(setup.Files))
+	if probe := s.Servers.Probe; probe.Text != "" {
+		setup.Files[probe.Path] = probe.Text
+	}
+	if err := s.mirror.fill(s.Language, s.texts, setup, s.Root); err != nil {
+		_ = s.mirror.remove()
+		return err
+	}
+	return nil
+}
+
+// Close ends the server, and removes its mirror.
+func (s *Session) Close() error {
+	s.client.Close()
+	return s.mirror.remove()
+}
+
+// IsWhole reports whether the mirror still has all its files.
+func (s *Session) IsWhole() bool { return s.mirror.isWhole() }
+
+// Has reports whether the mirror still has one file, which is far quicker to tell.
+func (s *Session) Has(path string) bool { return s.mirror.has(s.Language.Info().ShownAs(path)) }
+
+// CanFollow reports whether the server can be told of a tree by edits alone.
+// Servers learn of new and deleted files late, and do not say when they have.
+func (s *Session) CanFollow(texts *checker.Texts) bool {
+	if s.texts == texts {
+		return true
+	}
+	edits := len(s.edited)
+	for path, hash := range texts.Hashes {
+		if s.texts.Hashes[path] != hash {
+			edits++
+			if l, ok := s.Language.(lang.Includer); ok && l.IsIncluded(path) {
+				return false
+			}
+		}
+	}
+	return slices.Equal(s.texts.Paths, texts.Paths) && edits < maxOpen/2
+}
+
+// Follow tells the server of the files that differ. They stay open from then on,
+// as the mirror keeps their old text.
+func (s *Session) Follow(texts *checker.Texts) error {
+	if s.texts == texts {
+		return nil
+	}
+	edits := map[string]string{}
+	for _, path := range texts.Paths {
+		if s.texts.Hashes[path] != texts.Hashes[path] && !s.IsGuest(path) {
+			text, err := texts.Script(path)
+			if err != nil {
+				return err
+			}
+			edits[path] = lang.Shown(s.Language, path, text)
+		}
+	}
+	for path, content := range edits {
+		if err := s.edit(path, content); err != nil {
+			return err
+		}
+	}
+	s.texts = texts
+	s.places.Clear()
+	return nil
+}
+
+func (s *Session) edit(path, content string) error {
+	s.edited[path] = true
+	if s.versions[path] == 0 {
+		s.versions[path] = 1
+		if err := s.sendOpen(path, content); err != nil {
+			return err
+		}
+	}
+	// Some servers take an opened file for the one that they have read already.
+	s.versions[path]++
+	return s.client.Notify("textDocument/didChange", map[string]any{
+		"textDocument":   map[string]any{"uri": s.uri(path), "version": s.versions[path]},
+		"contentChanges": []map[string]string{{"text": content}},
+	})
+}
+
+// Open makes sure that the server answers questions about the files.
+func (s *Session) Open(paths ...string) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, path := range paths {
+		if s.versions[path] > 0 || s.Servers.Loading.ReadsDisk {
+			continue
+		}
+		text, err := s.texts.Script(path)
+		if err != nil {
+			return err
+		}
+		s.versions[path] = 1
+		if err := s.sendOpen(path, lang.Shown(s.Language, path, text)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *Session) sendOpen(path, content string) error {
+	return s.client.Notify("textDocument/didOpen", lsp.DidOpenTextDocumentParams{
+		TextDocument: lsp.TextDocumentItem{URI: s.uri(path), LanguageID: s.Servers.ID(path), Version: 1, Text: content},
+	})
+}
+
+func (s *Session) sendClose(path string) error {
+	return s.client.Notify("textDocument/didClose", lsp.DidCloseTextDocumentParams{TextDocument: lsp.TextDocumentIdentifier{URI: s.uri(path)}})
+}
+
+// showing does some work while a server that reads the disk sees another text for a file.
+func (s *Session) showing(path, text string, work func() error) error {
+	s.mu.Lock()
+	edited := s.edited[path]
+	s.mu.Unlock()
+	if edited {
+		if err := s.sendClose(path); err != nil {
+			return err
+		}
+	}
+	if err := s.sendOpen(path, text); err != nil {
+		return err
+	}
+	err := cmp.Or(work(), s.sendClose(path))
+	if err != nil || !edited {
+		return err
+	}
+	own, err := s.texts.Script(path)
+	if err != nil {
+		return err
+	}
+	return s.sendOpen(path, lang.Shown(s.Language, path, own))
+}
+
+// MakeRoom closes files if too many are open. No question may be in flight.
+func (s *Session) MakeRoom() error {
+	if open := len(s.versions); open < fewOpen || open < maxOpen && !s.Servers.Loading.FewOpen {
+		return nil
+	}
+	s.places.Clear()
+	for _, path := range slices.Sorted(maps.Keys(s.versions)) {
+		if s.edited[path] {
+			continue
+		}
+		delete(s.versions, path)
+		if err := s.sendClose(path); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *Session) uri(path string) lsp.DocumentURI {
+	return protocol.URI(s.mirror.abs(s.Language.Info().ShownAs(path)))
+}
+
+// path returns the source file of the tree that a URI names, or "". A link among
+// the dependencies may lead from the mirror back into the project.
+func (s *Session) path(uri lsp.DocumentURI) string {
+	if path, ok := s.paths.Load(uri); ok {
+		return path.(string)
+	}
+	found := ""
+	abs, _ := protocol.Path(uri)
+	for _, root := range []string{s.mirror.root, s.Root} {
+		path, inside := strings.CutPrefix(abs, root+string(filepath.Separator))
+		if own := strings.TrimSuffix(path, filepath.Ext(path)); s.Language.Info().ShownAs(own) == path {
+			path = own
+		}
+		if inside && s.texts.Has(filepath.ToSlash(path)) {
+			found = filepath.ToSlash(path)
+			break
+		}
+	}
+	s.paths.Store(uri, found)
+	return found
+}

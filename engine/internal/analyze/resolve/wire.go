@@ -1,0 +1,38 @@
+package resolve
+
+import (
+	"ripple/engine/internal/analyze/outline"
+	"ripple/engine/internal/lang"
+	"ripple/engine/internal/lang/syntax"
+	"ripple/engine/internal/lang/wiring"
+	"ripple/index"
+)
+
+// wire gives a file's facts their wiring, once they have their uses.
+func (p *Project) wire(d *syntax.Document, unit *outline.Unit) {
+	file := unit.File
+	wired, ok := p.LanguageOf(file.Path).(lang.Wired)
+	if !ok {
+		return
+	}
+	meanings := map[int][]wiring.Meaning{}
+	add := func(offset int, s outline.Symbol) {
+		isPlace := s.IsInInterface() || s.Is(syntax.Accessor)
+		meanings[offset] = append(meanings[offset], wiring.Meaning{Ref: s.Ref(), Kind: s.Kind(), IsPlace: isPlace})
+	}
+	for i := 1; i < len(file.Symbols); i++ {
+		for _, decl := range file.Symbols[i].Decls {
+			add(decl.Name, unit.SymbolAt(i))
+		}
+	}
+	for _, use := range file.Uses {
+		s, found := p.Units.Lookup(use.To)
+		if found && (use.Kind&index.Unwritten == 0 || s.Kind() == index.KindConstructor) {
+			add(d.Text.LineStart(use.Line)+use.Col-1, s)
+		}
+	}
+	wired.Conventions().Extract(wiring.Source{
+		File: file, Text: d.Text, Program: d.Program, OwnerAt: d.OwnerAt,
+		Meanings: func(offset int) []wiring.Meaning { return meanings[offset] },
+	})
+}
