@@ -33,7 +33,7 @@ func serveFaultily(fault string) {
 		_ = conn.Notify(ctx, "$/progress", map[string]any{"token": 1, "value": map[string]string{"kind": kind}})
 	}
 	handler := func(ctx context.Context, conn *jsonrpc2.Conn, request *jsonrpc2.Request) (any, error) {
-		if request.Method != definition {
+		if request.Method != "textDocument/definition" {
 			return struct{}{}, nil
 		}
 		var params lsp.TextDocumentPositionParams

@@ -57,7 +57,7 @@ func (r *reader) runsTests() bool {
 		for callee.Is("call_expression", "member_expression") {
 			callee = callee.Child(0)
 		}
-		if statement.Is("expression_statement") && callee.Says("describe", "test", "it") {
+		if statement.Is("expression_statement") && callee.Says("describe", "suite", "test", "it") {
 			return true
 		}
 	}
