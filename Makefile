@@ -1,5 +1,6 @@
 # make build              builds bin/ripple
-# make test               installs the pinned language servers and runs every test
+# make test               installs the pinned language servers, runs every test, and counts those that skip
+# make test-race          runs the tests of concurrent code under the race detector
 # make test-long          runs the MCP project's tools, an install from a clone and a load; needs Node.js 22
 # make test-runners       runs the printed test commands with Gradle, Maven and CTest too; see testdata/runners
 # make test-hosts         has real agent hosts start ripple, with no network; needs unshare
@@ -29,13 +30,17 @@ conformance := cmd/ripple/testdata/conformance
 hosts := cmd/ripple/testdata/hosts
 extension := lsp/editors/vscode
 
-.PHONY: build test test-long test-hosts test-runners fuzz servers vsix lint dist bench
+.PHONY: build test test-race test-long test-hosts test-runners fuzz servers vsix lint dist bench
 
 build:
 	go build -o bin/ripple ./cmd/ripple
 
 test: servers vsix $(client)/node_modules/.package-lock.json $(browser)/node_modules/.package-lock.json $(runners)/node_modules/.package-lock.json
-	go test -timeout 20m $(TESTFLAGS) ./...
+	go run ./cmd/runtests -timeout 20m $(TESTFLAGS) ./...
+
+test-race:
+	go test -race $(TESTFLAGS) ./lsp/client ./mcpserver
+	go test -race $(TESTFLAGS) ./engine -run 'ClientsSee|CancellingEnds'
 
 test-long: $(conformance)/node_modules/.package-lock.json
 	go test ./cmd/ripple -count=1 -v -run '^TestLong' -long

@@ -19,6 +19,7 @@ var layers = map[string][]string{
 	"cmd/ripple":   {"engine", "mcpserver", "lsp/lens", "internal"},
 	"cmd/bench":    {}, // It times the binary from outside.
 	"cmd/dist":     {},
+	"cmd/runtests": {},
 	"mcpserver":    {"engine", "internal"},
 	"lsp/lens":     {"engine", "lsp/protocol"},
 	"engine":       {"index", "lsp/client", "lsp/protocol", "internal"},
@@ -48,7 +49,7 @@ var owners = map[string][]string{
 	"github.com/spf13":                       {"cmd"},
 	"go/types":                               {"engine/internal"},
 	"golang.org/x/tools":                     {"engine/internal"},
-	"os/exec":                                {"cmd/bench", "cmd/dist", "cmd/ripple/internal/hosts", "cmd/ripple/script.go", "engine", "lsp/client"},
+	"os/exec":                                {"cmd/bench", "cmd/dist", "cmd/ripple/internal/hosts", "cmd/ripple/script.go", "cmd/runtests", "engine", "lsp/client"},
 }
 
 func within(path string, folders ...string) bool {
