@@ -83,7 +83,8 @@ func (q *query) addMissing(ctx context.Context, set *change.Set, symbol string, 
 		if entry.Role != workspace.Source && set.NameFile(q.view, entry.Path) {
 			return nil
 		}
-		return fmt.Errorf("./%s is not analysed: %s", entry.Path, cmp.Or(entry.Problem, "it is not source in a language that ripple indexes, or it is vendored, test data or excluded"))
+		why := cmp.Or(entry.Problem, "it is not source in a language that ripple indexes, or it is vendored, test data or excluded")
+		return fmt.Errorf("./%s is not analysed: %s", entry.Path, why)
 	}
 	if q.addRemoved(ctx, set, symbol) || q.addEnclosing(set, failure) {
 		return nil

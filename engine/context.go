@@ -52,7 +52,9 @@ func (e *Engine) Explain(ctx context.Context, options ContextOptions) (Answer, e
 	return e.choose(ctx, options, func(s *selection.Selection) (string, error) { return prose.JSON(s.Explain()) })
 }
 
-func (e *Engine) choose(ctx context.Context, options ContextOptions, write func(*selection.Selection) (string, error)) (Answer, error) {
+func (e *Engine) choose(
+	ctx context.Context, options ContextOptions, write func(*selection.Selection) (string, error),
+) (Answer, error) {
 	terms := selection.Options{
 		Task:   strings.TrimSpace(options.Task),
 		Budget: cmp.Or(options.MaxTokens, defaultTokens),

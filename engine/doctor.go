@@ -42,7 +42,8 @@ func (e *Engine) Doctor(ctx context.Context, request Request) (Answer, error) {
 			strays = append(strays, entry.Path)
 		}
 	}
-	answer := Answer{Text: fmt.Sprintf("Project: %s (%s)\n", prose.Printable(project.Root), trustWord(project.Trusted)), Complete: true}
+	heading := fmt.Sprintf("Project: %s (%s)\n", prose.Printable(project.Root), trustWord(project.Trusted))
+	answer := Answer{Text: heading, Complete: true}
 	if len(files) == 0 {
 		answer.Text += "It has no source files in " + languageList(e.languages) + ".\n"
 	}
@@ -62,13 +63,16 @@ func (e *Engine) Doctor(ctx context.Context, request Request) (Answer, error) {
 			if verdict == "" {
 				verdict = "skipped as too few, unless there is a " + l.Info().Config[0] + " at the top"
 			}
-			answer.Text += fmt.Sprintf("%s, %s: %s\n", count.Title, prose.Count(count.Files, "file"), prose.Printable(verdict))
+			files := prose.Count(count.Files, "file")
+			answer.Text += fmt.Sprintf("%s, %s: %s\n", count.Title, files, prose.Printable(verdict))
 		}
 	}
 	return masked(answer), ctx.Err()
 }
 
-func examine(ctx context.Context, l lang.Language, choice string, project program.Project) (verdict string, healthy bool) {
+func examine(
+	ctx context.Context, l lang.Language, choice string, project program.Project,
+) (verdict string, healthy bool) {
 	if own, ok := l.(lang.InProcess); ok {
 		toolchain, err := own.Toolchain(project)
 		if err != nil {
@@ -86,7 +90,12 @@ func examine(ctx context.Context, l lang.Language, choice string, project progra
 		return err.Error(), false
 	}
 	if err = server.Check(ctx); err == nil {
-		err = serverfacts.Check(ctx, serverfacts.Options{Language: l, Root: project.Root, Trusted: project.Trusted, Server: choice})
+		err = serverfacts.Check(ctx, serverfacts.Options{
+			Language: l,
+			Root:     project.Root,
+			Trusted:  project.Trusted,
+			Server:   choice,
+		})
 	}
 	if err != nil {
 		return fmt.Sprintf("%s at %s %v: %s", server, server.Path, err, l.Servers().Remedy(choice, project)), false
@@ -94,7 +103,8 @@ func examine(ctx context.Context, l lang.Language, choice string, project progra
 	if err := server.Lacks(); err != nil {
 		return err.Error(), false
 	}
-	return fmt.Sprintf("ok, %s starts and resolves names, from %s%s", server, server.Path, l.Servers().Trade(server, project)), true
+	trade := l.Servers().Trade(server, project)
+	return fmt.Sprintf("ok, %s starts and resolves names, from %s%s", server, server.Path, trade), true
 }
 
 func languageList(languages *lang.Set) string {

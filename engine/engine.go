@@ -162,13 +162,19 @@ func (r Request) wait(names []string) indexer.Wait {
 
 // ask runs answer on the project's files as they are now. If a file changes or the
 // stored index proves damaged meanwhile, it starts again. The names are analysed first.
-func (e *Engine) ask(ctx context.Context, request Request, names []string, answer func(*query) (Answer, error)) (Answer, error) {
+func (e *Engine) ask(
+	ctx context.Context, request Request, names []string, answer func(*query) (Answer, error),
+) (Answer, error) {
 	return e.askOf(ctx, request, names, func(q *query) (*indexed.View, error) { return q.Present(ctx, q.wait) }, answer)
 }
 
 // askOf is like ask, for a question that gets its view in its own way.
 func (e *Engine) askOf(
-	ctx context.Context, request Request, names []string, view func(*query) (*indexed.View, error), answer func(*query) (Answer, error),
+	ctx context.Context,
+	request Request,
+	names []string,
+	view func(*query) (*indexed.View, error),
+	answer func(*query) (Answer, error),
 ) (Answer, error) {
 	const maxAttempts = 10
 	ix, release, err := e.open(request)

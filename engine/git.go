@@ -99,7 +99,9 @@ func (e *Engine) Readme(_ context.Context, request Request) (Answer, error) {
 
 // askGit runs answer on the project's repository. Trust is not passed on, so no
 // filter ever runs.
-func (e *Engine) askGit(options GitOptions, answer func(*workspace.Workspace, git.Repo) (Answer, error)) (Answer, error) {
+func (e *Engine) askGit(
+	options GitOptions, answer func(*workspace.Workspace, git.Repo) (Answer, error),
+) (Answer, error) {
 	if options.Limit < 0 {
 		return Answer{}, usage("the limit cannot be negative, and is %d: give 0 for the default, or a larger number", options.Limit)
 	}

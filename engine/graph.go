@@ -29,7 +29,8 @@ type PathOptions struct {
 // Path answers "how does this come to call that?": the shortest few chains of calls.
 func (e *Engine) Path(ctx context.Context, options PathOptions) (Answer, error) {
 	names, err := e.checkChange([]string{options.Start, options.End}, "")
-	if err := cmp.Or(err, checkBounds(options.Limit, options.Depth), checkFormat(options.Format, FormatHTML)); err != nil {
+	err = cmp.Or(err, checkBounds(options.Limit, options.Depth), checkFormat(options.Format, FormatHTML))
+	if err != nil {
 		return Answer{}, err
 	}
 	if options.Limit > limit.Chains {
@@ -65,7 +66,8 @@ type CallsOptions struct {
 // Calls answers "what does this call?", as a tree in source order.
 func (e *Engine) Calls(ctx context.Context, options CallsOptions) (Answer, error) {
 	names, err := e.checkChange([]string{options.Symbol}, "")
-	if err := cmp.Or(err, checkBounds(options.Limit, options.Depth), checkFormat(options.Format, FormatHTML)); err != nil {
+	err = cmp.Or(err, checkBounds(options.Limit, options.Depth), checkFormat(options.Format, FormatHTML))
+	if err != nil {
 		return Answer{}, err
 	}
 	return e.ask(ctx, options.Request, names, func(q *query) (Answer, error) {

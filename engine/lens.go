@@ -82,7 +82,8 @@ func (e *Engine) projectsOf(path string) (file string, roots []string) {
 	if err != nil {
 		return "", nil
 	}
-	if outer, err := e.fence.Root(""); err == nil && outer != inner && workspace.Within(outer, inner) && git.CommonDir(outer) != "" {
+	outer, err := e.fence.Root("")
+	if err == nil && outer != inner && workspace.Within(outer, inner) && git.CommonDir(outer) != "" {
 		roots = append(roots, outer)
 	}
 	return filepath.Join(dir, filepath.Base(path)), append(roots, inner)
@@ -94,7 +95,8 @@ func (q *query) lenses(ctx context.Context, path string, options LensOptions) (L
 	if entry.Role != workspace.Source {
 		return Lenses{}, nil
 	}
-	lenses := Lenses{Root: spelledAs(strings.TrimSuffix(options.File, filepath.FromSlash("/"+path)), v.Snapshot.Root()), Indexing: v.Indexing || v.Focus != nil}
+	spelled := spelledAs(strings.TrimSuffix(options.File, filepath.FromSlash("/"+path)), v.Snapshot.Root())
+	lenses := Lenses{Root: spelled, Indexing: v.Indexing || v.Focus != nil}
 	file, ok := v.Graph.Lookup(index.Ref{Path: path})
 	if !ok {
 		return lenses.orNotice(entry.Problem), nil
@@ -206,9 +208,10 @@ func (e *Engine) Places(ctx context.Context, options PlacesOptions) (Places, err
 			return Answer{}, err
 		}
 		root := spelledAs(options.Repo, q.view.Snapshot.Root())
-		found, omitted, err := annotate.Places(q.view, set, options.Limit, func(path string, code *indexed.Code) *annotate.Buffer {
+		open := func(path string, code *indexed.Code) *annotate.Buffer {
 			return options.Buffers.open(filepath.Join(root, path), code)
-		})
+		}
+		found, omitted, err := annotate.Places(q.view, set, options.Limit, open)
 		places = Places{Omitted: omitted}
 		for _, p := range found {
 			label, _ := redact.Mask(p.Label)

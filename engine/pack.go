@@ -61,7 +61,8 @@ func (e *Engine) Pack(ctx context.Context, options PackOptions) (Answer, error) 
 }
 
 func (options PackOptions) check() (o pack.Options, err error) {
-	o = pack.Options{Message: options.Message, Budget: cmp.Or(options.MaxTokens, min(cmp.Or(options.Ceiling, defaultPackBudget), defaultPackBudget)), Failure: options.Log != nil}
+	budget := cmp.Or(options.MaxTokens, min(cmp.Or(options.Ceiling, defaultPackBudget), defaultPackBudget))
+	o = pack.Options{Message: options.Message, Budget: budget, Failure: options.Log != nil}
 	if o.Budget < pack.MinBudget {
 		return o, usage("a budget of %d tokens is too small for a pack: allow at least %d", o.Budget, pack.MinBudget)
 	}
@@ -106,7 +107,9 @@ func (e *Engine) lastFailure(root string) (*document.Block, []string, error) {
 }
 
 // readLog returns a log as the failure, and whether the wait for its end was given up.
-func (e *Engine) readLog(ctx context.Context, log io.Reader, wait time.Duration) (_ *document.Block, isCut bool, _ error) {
+func (e *Engine) readLog(
+	ctx context.Context, log io.Reader, wait time.Duration,
+) (_ *document.Block, isCut bool, _ error) {
 	reading := ctx
 	stop := func() {}
 	if wait > 0 {

@@ -60,9 +60,16 @@ func (e *Engine) Scan(ctx context.Context, o ScanOptions) (Answer, error) {
 		folder, err := p.Folder(o.Path)
 		return err == nil && (o.Resolve || p.NamesSymbol(targets, folder))
 	}
-	return e.survey(ctx, o.SurveyOptions, needsIndex, func(p *survey.Project, _ *query, folder string) (*document.Document, error) {
-		return p.Scan(ctx, survey.ScanOptions{Folder: folder, Targets: targets, Resolve: o.Resolve, MaxBytes: o.MaxBytes, Confirm: o.Confirm})
-	})
+	scan := func(p *survey.Project, _ *query, folder string) (*document.Document, error) {
+		return p.Scan(ctx, survey.ScanOptions{
+			Folder:   folder,
+			Targets:  targets,
+			Resolve:  o.Resolve,
+			MaxBytes: o.MaxBytes,
+			Confirm:  o.Confirm,
+		})
+	}
+	return e.survey(ctx, o.SurveyOptions, needsIndex, scan)
 }
 
 // Digest returns signatures and doc comments, with their line numbers.
@@ -90,7 +97,9 @@ func (e *Engine) Semdiff(ctx context.Context, o SurveyOptions) (Answer, error) {
 		if err != nil {
 			return nil, err
 		}
-		set.Unanalysed = slices.DeleteFunc(set.Unanalysed, func(file string) bool { return !survey.Under(folder, file) })
+		set.Unanalysed = slices.DeleteFunc(set.Unanalysed, func(file string) bool {
+			return !survey.Under(folder, file)
+		})
 		d := p.NewDocument()
 		set.Unanalysed = p.Withhold(d, set.Unanalysed)
 		d.Notes = []string{base.Note + " No symbol has changed."}
@@ -132,7 +141,8 @@ func (e *Engine) survey(ctx context.Context, o SurveyOptions, needsIndex conditi
 	if o.MaxBytes < 0 || o.MaxBytes > 0 && len(o.Message) > o.MaxBytes/2 {
 		return Answer{}, usage("an answer of %d bytes has no room beside a message of %d: shorten the message", o.MaxBytes, len(o.Message))
 	}
-	if root, _ := e.fence.Root(o.Repo); o.Repo == "" && filepath.IsAbs(o.Path) && (root == "" || !workspace.Within(root, o.Path)) {
+	root, _ := e.fence.Root(o.Repo)
+	if o.Repo == "" && filepath.IsAbs(o.Path) && (root == "" || !workspace.Within(root, o.Path)) {
 		o.Repo = o.Path // it may be in another project that is allowed
 	}
 	return e.look(ctx, o.Request, needsIndex, func(p *survey.Project, q *query) (Answer, error) {
@@ -151,7 +161,9 @@ func (e *Engine) survey(ctx context.Context, o SurveyOptions, needsIndex conditi
 }
 
 // look is like ask, but a request that needs no index is answered from the files alone, with no query.
-func (e *Engine) look(ctx context.Context, request Request, needsIndex condition, answer func(*survey.Project, *query) (Answer, error)) (Answer, error) {
+func (e *Engine) look(
+	ctx context.Context, request Request, needsIndex condition, answer func(*survey.Project, *query) (Answer, error),
+) (Answer, error) {
 	ix, release, err := e.open(request)
 	if err != nil {
 		return Answer{}, err

@@ -56,7 +56,7 @@ func describeGraph(g *index.Graph) string {
 			}
 		}
 	}
-	return strings.Join([]string{prose.Count(files, "file"), prose.Count(symbols, "symbol"), prose.Count(edges, "edge")}, ", ")
+	return prose.Count(files, "file") + ", " + prose.Count(symbols, "symbol") + ", " + prose.Count(edges, "edge")
 }
 
 // Status describes a project's stored index and the cache around it. It analyses nothing.
@@ -101,7 +101,8 @@ func describeCache(b *strings.Builder) error {
 		if part.Root == "" {
 			shared += part.Size
 		} else {
-			fmt.Fprintf(&lines, "  %10s  %s  %s\n", prose.Size(part.Size), part.Used.Format(time.DateOnly), prose.Printable(part.Root))
+			used := part.Used.Format(time.DateOnly)
+			fmt.Fprintf(&lines, "  %10s  %s  %s\n", prose.Size(part.Size), used, prose.Printable(part.Root))
 		}
 	}
 	fmt.Fprintf(b, "Cache: %s of at most %s, in %s\n%s", prose.Size(total), prose.Size(cache.MaxSize), dir, &lines)
@@ -118,7 +119,10 @@ func (e *Engine) Clean(context.Context) (Answer, error) {
 	if err = errors.Join(err, langserver.Sweep()); err != nil {
 		return Answer{}, fmt.Errorf("cannot remove the cache: %w", err)
 	}
-	return Answer{Text: fmt.Sprintf("Removed %s of indexes. The next question builds its project's again.\n", prose.Size(freed)), Complete: true}, nil
+	return Answer{
+		Text:     fmt.Sprintf("Removed %s of indexes. The next question builds its project's again.\n", prose.Size(freed)),
+		Complete: true,
+	}, nil
 }
 
 // Trust lets a project's own programs and settings run when it is analysed, or
@@ -135,7 +139,8 @@ func (e *Engine) Trust(_ context.Context, request Request, trusted bool) (Answer
 	if trusted {
 		effect = "Its own language servers, toolchains and git filters may now be run. Undo this with `ripple trust --revoke`."
 	}
-	return masked(Answer{Text: fmt.Sprintf("%s is %s. %s\n", prose.Printable(root), trustWord(trusted), effect), Complete: true}), nil
+	text := fmt.Sprintf("%s is %s. %s\n", prose.Printable(root), trustWord(trusted), effect)
+	return masked(Answer{Text: text, Complete: true}), nil
 }
 
 func trustWord(trusted bool) string {

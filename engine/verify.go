@@ -69,9 +69,8 @@ func (e *Engine) startVerification(ix *indexer.Indexer, key verificationKey) *ve
 	e.background.Go(func() {
 		defer close(v.done)
 		defer bug.Recover(&v.err)
-		v.result, v.err = verify.Run(e.life, ix.Workspace, key.cases, indexer.Wait{Progress: func(message string, done, total int) {
-			v.progress.Store(&Progress{message, done, total})
-		}})
+		note := func(message string, done, total int) { v.progress.Store(&Progress{message, done, total}) }
+		v.result, v.err = verify.Run(e.life, ix.Workspace, key.cases, indexer.Wait{Progress: note})
 	})
 	return v
 }

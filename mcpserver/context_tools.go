@@ -72,7 +72,14 @@ type contextArguments struct {
 
 func (a contextArguments) options(r engine.Request) engine.ContextOptions {
 	r.Repo = a.Repo
-	return engine.ContextOptions{Request: r, Symbols: a.Symbols, Ref: a.Ref, Task: a.Task, MaxTokens: a.MaxTokens, Meta: a.Meta}
+	return engine.ContextOptions{
+		Request:   r,
+		Symbols:   a.Symbols,
+		Ref:       a.Ref,
+		Task:      a.Task,
+		MaxTokens: a.MaxTokens,
+		Meta:      a.Meta,
+	}
 }
 
 // explainArguments are one symbol and the [contextArguments], whose descriptions

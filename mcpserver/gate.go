@@ -74,8 +74,9 @@ func sameOrigin(r *http.Request) bool {
 
 func (g gate) hasToken(r *http.Request) bool {
 	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
+	// Sums are compared, so that no length shows.
 	given := sha256.Sum256([]byte(strings.TrimSpace(token)))
-	wanted := sha256.Sum256([]byte(g.token)) // so that no length shows
+	wanted := sha256.Sum256([]byte(g.token))
 	return strings.EqualFold(scheme, "Bearer") && subtle.ConstantTimeCompare(given[:], wanted[:]) == 1
 }
 
@@ -112,7 +113,10 @@ func takeTurns(life context.Context, l limits) mcp.Middleware {
 			case admitted <- struct{}{}:
 				defer func() { <-admitted }()
 			default:
-				return nil, &jsonrpc.Error{Code: jsonrpc.CodeInternalError, Message: "too many calls: try again shortly"}
+				return nil, &jsonrpc.Error{
+					Code:    jsonrpc.CodeInternalError,
+					Message: "too many calls: try again shortly",
+				}
 			}
 			ctx, cancel := context.WithCancel(ctx)
 			defer cancel()

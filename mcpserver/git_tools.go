@@ -23,7 +23,11 @@ func gitTools(e *engine.Engine) []tool {
 		newTool("search_code", "Use for text that is no symbol, such as a message: git grep, with each match's enclosing symbol.",
 			func(ctx context.Context, r engine.Request, a searchArguments) (engine.Answer, error) {
 				return e.SearchCode(ctx, engine.SearchOptions{
-					GitOptions: gitOptions(r, a.Repo, a.Limit), Pattern: a.Pattern, Regexp: a.Regexp, IgnoreCase: a.IgnoreCase, Path: a.Path,
+					GitOptions: gitOptions(r, a.Repo, a.Limit),
+					Pattern:    a.Pattern,
+					Regexp:     a.Regexp,
+					IgnoreCase: a.IgnoreCase,
+					Path:       a.Path,
 				})
 			}).returning(schemaOf[searchResult]()),
 	}

@@ -16,7 +16,12 @@ func graphTools(e *engine.Engine) []tool {
 			func(ctx context.Context, r engine.Request, a findArguments) (engine.Answer, error) {
 				r.Repo = a.Repo
 				if a.Routes {
-					return e.Routes(ctx, engine.RoutesOptions{Request: r, Query: a.Query, Limit: a.Limit, Format: a.Format})
+					return e.Routes(ctx, engine.RoutesOptions{
+						Request: r,
+						Query:   a.Query,
+						Limit:   a.Limit,
+						Format:  a.Format,
+					})
 				} else if a.Unused {
 					return e.Unused(ctx, engine.UnusedOptions{Request: r, Limit: a.Limit, Format: a.Format})
 				}
@@ -28,9 +33,22 @@ func graphTools(e *engine.Engine) []tool {
 			func(ctx context.Context, r engine.Request, a traceArguments) (engine.Answer, error) {
 				r.Repo = a.Repo
 				if strings.TrimSpace(a.To) == "" {
-					return e.Calls(ctx, engine.CallsOptions{Request: r, Symbol: a.Symbol, Limit: a.Limit, Depth: a.Depth, Format: a.Format})
+					return e.Calls(ctx, engine.CallsOptions{
+						Request: r,
+						Symbol:  a.Symbol,
+						Limit:   a.Limit,
+						Depth:   a.Depth,
+						Format:  a.Format,
+					})
 				}
-				return e.Path(ctx, engine.PathOptions{Request: r, Start: a.Symbol, End: a.To, Limit: a.Limit, Depth: a.Depth, Format: a.Format})
+				return e.Path(ctx, engine.PathOptions{
+					Request: r,
+					Start:   a.Symbol,
+					End:     a.To,
+					Limit:   a.Limit,
+					Depth:   a.Depth,
+					Format:  a.Format,
+				})
 			}),
 	}
 }

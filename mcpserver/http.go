@@ -46,7 +46,14 @@ type limits struct {
 	idle     time.Duration // before such a client is forgotten
 }
 
-var defaultLimits = limits{body: 1 << 20, requests: 512, running: 16, calls: 256, sessions: 4096, idle: 30 * time.Minute}
+var defaultLimits = limits{
+	body:     1 << 20,
+	requests: 512,
+	running:  16,
+	calls:    256,
+	sessions: 4096,
+	idle:     30 * time.Minute,
+}
 
 // ServeHTTP serves Streamable HTTP at /mcp. When ctx is done it takes no more
 // requests, finishes those that it has, and returns nil.
@@ -137,9 +144,14 @@ const sessionless = "2026-07-28"
 // does. It offers no stream for GET, since the server never speaks first.
 func transport(serving context.Context, server *mcp.Server, l limits) http.Handler {
 	handler := func(stateless bool) http.Handler {
-		return mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, &mcp.StreamableHTTPOptions{
-			Stateless: stateless, SessionTimeout: l.idle, MaxRequestBodyBytes: l.body, PropagateRequestCancellation: true,
-			DisableLocalhostProtection: true, // The gate checks the Host, and knows a proxy's names.
+		return mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server {
+			return server
+		}, &mcp.StreamableHTTPOptions{
+			Stateless:                    stateless,
+			SessionTimeout:               l.idle,
+			MaxRequestBodyBytes:          l.body,
+			PropagateRequestCancellation: true,
+			DisableLocalhostProtection:   true, // The gate checks the Host, and knows a proxy's names.
 		})
 	}
 	withSessions, without := handler(false), handler(true)

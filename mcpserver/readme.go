@@ -37,7 +37,10 @@ func addReadme(server *mcp.Server, e *engine.Engine) {
 			if list, ok := result.(*mcp.ListResourcesResult); ok && list != nil {
 				if root, err := e.Root(""); err == nil {
 					list.Resources = append(list.Resources, &mcp.Resource{
-						URI: readmeURI(root), Name: "readme", MIMEType: readmeType, Description: "This project's README.",
+						URI:         readmeURI(root),
+						Name:        "readme",
+						MIMEType:    readmeType,
+						Description: "This project's README.",
 					})
 				}
 			}

@@ -20,7 +20,9 @@ type tool struct {
 
 // newTool returns a read-only tool whose arguments are the fields of A; see
 // [schemaOf]. The request that ask receives lacks only its Repo.
-func newTool[A any](name, description string, ask func(context.Context, engine.Request, A) (engine.Answer, error)) tool {
+func newTool[A any](
+	name, description string, ask func(context.Context, engine.Request, A) (engine.Answer, error),
+) tool {
 	schema := schemaOf[A]()
 	return tool{
 		Tool: &mcp.Tool{
@@ -45,7 +47,8 @@ const ceiling = 19_500
 // handler returns errors as tool results, which the model sees and can act on.
 func (t tool) handler(wait time.Duration) mcp.ToolHandler {
 	return func(ctx context.Context, call *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-		answer, err := t.ask(ctx, engine.Request{Wait: wait, Ceiling: ceiling, Progress: notifier(ctx, call)}, call.Params.Arguments)
+		request := engine.Request{Wait: wait, Ceiling: ceiling, Progress: notifier(ctx, call)}
+		answer, err := t.ask(ctx, request, call.Params.Arguments)
 		if err != nil {
 			return textResult(err.Error(), true), nil
 		}

@@ -60,7 +60,9 @@ func (w *workbench) talk(ctx context.Context, args []string, work func(*client) 
 
 func (c *client) initialize() error {
 	_, _, err := c.request("initialize", arguments{
-		"protocolVersion": "2025-06-18", "capabilities": arguments{}, "clientInfo": arguments{"name": "bench", "version": "1"},
+		"protocolVersion": "2025-06-18",
+		"capabilities":    arguments{},
+		"clientInfo":      arguments{"name": "bench", "version": "1"},
 	})
 	if err == nil {
 		err = c.notify("notifications/initialized", arguments{})

@@ -32,10 +32,12 @@ func (r *ripple) timeLenses(ctx context.Context) (samples, error) {
 	r.lenses.lines = bytes.Count(text, []byte("\n"))
 	return r.talk(ctx, []string{"lsp"}, func(c *client) (samples, error) {
 		c.framed = true
-		if _, _, err := c.request("initialize", arguments{"rootUri": fileURI(r.repo), "capabilities": arguments{}}); err != nil {
+		start := arguments{"rootUri": fileURI(r.repo), "capabilities": arguments{}}
+		if _, _, err := c.request("initialize", start); err != nil {
 			return nil, err
 		}
-		if err := c.notify("textDocument/didOpen", arguments{"textDocument": arguments{"uri": fileURI(path), "text": string(text)}}); err != nil {
+		document := arguments{"uri": fileURI(path), "text": string(text)}
+		if err := c.notify("textDocument/didOpen", arguments{"textDocument": document}); err != nil {
 			return nil, err
 		}
 		times, err := warm(r.subject.symbols, impactRounds, func(function) (took time.Duration, err error) {
@@ -43,7 +45,9 @@ func (r *ripple) timeLenses(ctx context.Context) (samples, error) {
 			return took, err
 		})
 		if err == nil {
-			r.lenses.first, err = each(r.subject.symbols, func(f function) (time.Duration, error) { return r.timeFirstLenses(c, path, f) })
+			r.lenses.first, err = each(r.subject.symbols, func(f function) (time.Duration, error) {
+				return r.timeFirstLenses(c, path, f)
+			})
 		}
 		if err == nil {
 			_, _, err = c.request("shutdown", nil)
@@ -80,7 +84,8 @@ func fileURI(path string) string {
 func (c *client) lenses(path string) (int, time.Duration, error) {
 	raw, took, err := c.request("textDocument/codeLens", arguments{"textDocument": arguments{"uri": fileURI(path)}})
 	var lenses []json.RawMessage
-	if err == nil && (json.Unmarshal(raw, &lenses) != nil || len(lenses) == 0 || bytes.Count(raw, []byte(" impacted · ")) != len(lenses)) {
+	counted := bytes.Count(raw, []byte(" impacted · "))
+	if err == nil && (json.Unmarshal(raw, &lenses) != nil || len(lenses) == 0 || counted != len(lenses)) {
 		err = fmt.Errorf("the lenses of %s are %.300s", path, raw)
 	}
 	return len(lenses), took, err

@@ -44,7 +44,9 @@ func (g codegraph) time(ctx context.Context, r row) (samples, error) {
 	}
 	switch r {
 	case commandRow:
-		return warm(g.subject.symbols, commandRounds, func(f function) (time.Duration, error) { return g.clock(ctx, "impact", f.name) })
+		return warm(g.subject.symbols, commandRounds, func(f function) (time.Duration, error) {
+			return g.clock(ctx, "impact", f.name)
+		})
 	case impactRow:
 		return ask("codegraph_impact", "symbol", impactRounds)
 	case contextRow, taskRow:

@@ -36,7 +36,8 @@ func (r *ripple) reset() error {
 		return err
 	}
 	config := filepath.Join(r.state, "config")
-	return errors.Join(os.Mkdir(config, 0o700), os.WriteFile(filepath.Join(config, "settings.toml"), fmt.Appendf(nil, "servers.%q = %q\n", language, name), 0o600))
+	settings := fmt.Appendf(nil, "servers.%q = %q\n", language, name)
+	return errors.Join(os.Mkdir(config, 0o700), os.WriteFile(filepath.Join(config, "settings.toml"), settings, 0o600))
 }
 
 func (r *ripple) index(ctx context.Context) (time.Duration, error) {
@@ -66,7 +67,9 @@ func (r *ripple) time(ctx context.Context, row row) (samples, error) {
 			return r.clock(ctx, "impact", f.id(), "--depth", "1")
 		})
 	case commandRow:
-		return warm(r.subject.symbols, commandRounds, func(f function) (time.Duration, error) { return r.clock(ctx, "impact", f.id()) })
+		return warm(r.subject.symbols, commandRounds, func(f function) (time.Duration, error) {
+			return r.clock(ctx, "impact", f.id())
+		})
 	case lensRow:
 		return r.timeLenses(ctx)
 	case restartRow:

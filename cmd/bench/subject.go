@@ -112,7 +112,9 @@ func commonest(all []string) (*dialect, []string) {
 	best := dialects[0]
 	bestFiles := []string(nil)
 	for _, d := range dialects {
-		files := slices.DeleteFunc(slices.Clone(all), func(file string) bool { return !slices.Contains(d.extensions, path.Ext(file)) })
+		files := slices.DeleteFunc(slices.Clone(all), func(file string) bool {
+			return !slices.Contains(d.extensions, path.Ext(file))
+		})
 		if len(files) > len(bestFiles) {
 			best, bestFiles = d, files
 		}
@@ -149,7 +151,9 @@ func (s *subject) pick(files []string, texts map[string]string, n int) {
 			s.edits = append(s.edits, e)
 		}
 	}
-	slices.SortStableFunc(candidates, func(a, b function) int { return cmp.Compare(mentions[b.name], mentions[a.name]) })
+	slices.SortStableFunc(candidates, func(a, b function) int {
+		return cmp.Compare(mentions[b.name], mentions[a.name])
+	})
 	s.symbols = spaced(candidates[:min(len(candidates), mostMentioned)], n)
 	s.edits = spaced(s.edits, 2*n)
 }
@@ -194,7 +198,8 @@ func (d *dialect) functions(file, text string) []function {
 	level := indentation.FindString(text)
 	for line := range strings.Lines(text) {
 		number++
-		if m := d.header.FindStringSubmatchIndex(line); m != nil && len(indentation.FindString(line)) <= len(level) { // not a nested class's
+		isNested := len(indentation.FindString(line)) > len(level)
+		if m := d.header.FindStringSubmatchIndex(line); m != nil && !isNested {
 			m = slices.DeleteFunc(m, func(i int) bool { return i < 0 })
 			from, to := m[len(m)-2], m[len(m)-1]
 			found = append(found, function{file: file, name: line[from:to], line: number, column: from + 1})
@@ -224,7 +229,8 @@ func (d *dialect) firstEdit(text string, functions []function) (edit, bool) {
 			continue
 		}
 		indent := body[:len(body)-len(strings.TrimLeft(body, " \t"))]
-		lines := slices.Insert(slices.Collect(strings.Lines(text)), user.line, indent+fmt.Sprintf(d.use, used.name)+"\n")
+		use := indent + fmt.Sprintf(d.use, used.name) + "\n"
+		lines := slices.Insert(slices.Collect(strings.Lines(text)), user.line, use)
 		return edit{user, used, strings.Join(lines, "")}, true
 	}
 	return edit{}, false

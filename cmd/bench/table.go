@@ -18,7 +18,8 @@ func (r *result) markdown() string {
 		ours := r.times["ripple"][row]
 		codegraph := r.times["codegraph"][row]
 		gopls := r.times["gopls"][row]
-		fmt.Fprintf(&b, "| %s | %s | %s | %s | %s | %s |\n", row.title, ours, codegraph, ratio(ours, codegraph), gopls, ratio(ours, gopls))
+		fmt.Fprintf(&b, "| %s | %s | %s | %s | %s | %s |\n",
+			row.title, ours, codegraph, ratio(ours, codegraph), gopls, ratio(ours, gopls))
 	}
 	names := make([]string, len(r.subject.symbols))
 	for i, f := range r.subject.symbols {
@@ -33,7 +34,8 @@ func (r *result) markdown() string {
 		impact := r.times["ripple"][impactRow]
 		first := r.ripple.lenses.first
 		fmt.Fprintf(&b, "- Lenses: %d in `%s` (%d lines), in %s the time of an impact over MCP. The first request, on a warm index: %s, or %s.\n",
-			r.ripple.lenses.count, r.subject.lensFile, r.ripple.lenses.lines, ratio(lenses, impact), first, ratio(first, impact))
+			r.ripple.lenses.count, r.subject.lensFile, r.ripple.lenses.lines,
+			ratio(lenses, impact), first, ratio(first, impact))
 	}
 	if r.ripple.server != "" {
 		fmt.Fprintf(&b, "- Server: %s.\n", r.ripple.server)

@@ -46,7 +46,8 @@ func writeDarwinStubs(dir string) error {
 		return fmt.Errorf("go env: %w", err)
 	}
 	for name, stub := range darwinStubs {
-		symbols, err := importedSymbols(stub.library, filepath.Join(strings.TrimSpace(string(goroot)), "src", stub.users))
+		users := filepath.Join(strings.TrimSpace(string(goroot)), "src", stub.users)
+		symbols, err := importedSymbols(stub.library, users)
 		if err != nil {
 			return err
 		}
@@ -54,7 +55,8 @@ func writeDarwinStubs(dir string) error {
 		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 			return err
 		}
-		if err := os.WriteFile(path, fmt.Appendf(nil, stubFormat, stub.library, strings.Join(symbols, ", ")), 0o644); err != nil {
+		text := fmt.Appendf(nil, stubFormat, stub.library, strings.Join(symbols, ", "))
+		if err := os.WriteFile(path, text, 0o644); err != nil {
 			return err
 		}
 	}

@@ -45,10 +45,18 @@ func (r release) bundleManifest(goos, program string) object {
 		"server": object{
 			"type":        "binary",
 			"entry_point": program,
-			"mcp_config":  object{"command": "${__dirname}/" + program, "args": []string{"mcp", "--repo", "${user_config.repo}"}},
+			"mcp_config": object{
+				"command": "${__dirname}/" + program,
+				"args":    []string{"mcp", "--repo", "${user_config.repo}"},
+			},
 		},
 		"user_config": object{
-			"repo": object{"type": "directory", "title": "Project", "description": "The repository to answer questions about", "required": true},
+			"repo": object{
+				"type":        "directory",
+				"title":       "Project",
+				"description": "The repository to answer questions about",
+				"required":    true,
+			},
 		},
 	}
 }

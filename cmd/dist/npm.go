@@ -24,7 +24,8 @@ func (r release) npmNameFor(platform string) string {
 
 func (r release) npmProgram(platform string, program file) (file, error) {
 	system, processor := npmPlatform(platform)
-	return r.npmPackage(r.npmNameFor(platform), object{"os": []string{system}, "cpu": []string{processor}, "preferUnplugged": true}, program)
+	fields := object{"os": []string{system}, "cpu": []string{processor}, "preferUnplugged": true}
+	return r.npmPackage(r.npmNameFor(platform), fields, program)
 }
 
 func (r release) npmLauncher(readme file) (file, error) {
@@ -32,7 +33,12 @@ func (r release) npmLauncher(readme file) (file, error) {
 	for _, platform := range r.platforms {
 		programs[r.npmNameFor(platform)] = r.version
 	}
-	manifest := object{"bin": object{"ripple": "ripple.js"}, "optionalDependencies": programs, "engines": object{"node": ">=18"}, "mcpName": r.name}
+	manifest := object{
+		"bin":                  object{"ripple": "ripple.js"},
+		"optionalDependencies": programs,
+		"engines":              object{"node": ">=18"},
+		"mcpName":              r.name,
+	}
 	return r.npmPackage(r.npmName, manifest, file{name: "ripple.js", data: launcher, executable: true}, readme)
 }
 
@@ -51,5 +57,6 @@ func (r release) npmPackage(name string, manifest object, files ...file) (file, 
 		files[i].name = "package/" + files[i].name
 	}
 	data, err := tarGzip(files)
-	return file{name: fmt.Sprintf("%s-%s.tgz", strings.NewReplacer("@", "", "/", "-").Replace(name), r.version), data: data}, err
+	stem := strings.NewReplacer("@", "", "/", "-").Replace(name)
+	return file{name: fmt.Sprintf("%s-%s.tgz", stem, r.version), data: data}, err
 }

@@ -44,12 +44,17 @@ func (r release) wheel(platform string, program, readme file) (file, error) {
 		format = fmt.Appendf(format, "Tag: py3-none-%s\n", tag)
 	}
 	program.name = base + ".data/scripts/" + program.name
-	files := []file{program, {name: base + ".dist-info/METADATA", data: []byte(metadata)}, {name: base + ".dist-info/WHEEL", data: format}}
+	files := []file{
+		program,
+		{name: base + ".dist-info/METADATA", data: []byte(metadata)},
+		{name: base + ".dist-info/WHEEL", data: format},
+	}
 
 	record := file{name: base + ".dist-info/RECORD"}
 	for _, f := range files {
 		sum := sha256.Sum256(f.data)
-		record.data = fmt.Appendf(record.data, "%s,sha256=%s,%d\n", f.name, base64.RawURLEncoding.EncodeToString(sum[:]), len(f.data))
+		digest := base64.RawURLEncoding.EncodeToString(sum[:])
+		record.data = fmt.Appendf(record.data, "%s,sha256=%s,%d\n", f.name, digest, len(f.data))
 	}
 	record.data = fmt.Appendf(record.data, "%s,,\n", record.name)
 	data, err := zipFiles(append(files, record))

@@ -64,9 +64,9 @@ func (c *cli) term() *cobra.Command {
   ripple term install`,
 		Args: cobra.NoArgs,
 	}
-	c.blocks(command, &options.Output, func(ctx context.Context, e *engine.Engine, request engine.Request, _ []string) (engine.Answer, error) {
-		options.Request, options.Anywhere = request, !here
-		return e.Captures(ctx, options)
+	c.blocks(command, &options.Output, func(ctx context.Context, run invocation) (engine.Answer, error) {
+		options.Request, options.Anywhere = run.request, !here
+		return run.engine.Captures(ctx, options)
 	})
 	flags := command.Flags()
 	flags.IntVarP(&options.Count, "count", "n", 1, "show the last `N` commands")

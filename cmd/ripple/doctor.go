@@ -22,12 +22,12 @@ func (c *cli) doctor() *cobra.Command {
 		Example: `  ripple doctor
   ripple doctor --strict  # fail if anything needs mending`,
 		Args: noArgs,
-		RunE: c.answer(func(ctx context.Context, e *engine.Engine, request engine.Request, _ []string) (engine.Answer, error) {
-			answer, err := e.Doctor(ctx, request)
+		RunE: c.answer(func(ctx context.Context, run invocation) (engine.Answer, error) {
+			answer, err := run.engine.Doctor(ctx, run.request)
 			if err != nil {
 				return answer, err
 			}
-			root, err := e.Root("")
+			root, err := run.engine.Root("")
 			for _, host := range hosts.All() {
 				files, _ := host.Files() // without a home folder it has none
 				for _, file := range files {

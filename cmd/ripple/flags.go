@@ -37,7 +37,8 @@ func (t *timeout) Type() string { return "duration" }
 // default. The engine checks the value, as it does for MCP.
 func choice(command *cobra.Command, into *string, name, usage string, values ...string) {
 	command.Flags().StringVar(into, name, values[0], fmt.Sprintf("%s: %s", usage, strings.Join(values, ", ")))
-	cobra.CheckErr(command.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp)))
+	complete := cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp)
+	cobra.CheckErr(command.RegisterFlagCompletionFunc(name, complete))
 }
 
 // noArgs is [cobra.NoArgs], which would call the argument an unknown command.

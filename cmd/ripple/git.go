@@ -16,9 +16,9 @@ func (c *cli) commits() *cobra.Command {
 		Short:   "List the last commits of the current branch",
 		Example: "  ripple commits\n  ripple commits --limit 20 --format json",
 		Args:    noArgs,
-		RunE: c.answer(func(ctx context.Context, e *engine.Engine, request engine.Request, _ []string) (engine.Answer, error) {
-			options.Request = request
-			return e.RecentCommits(ctx, options)
+		RunE: c.answer(func(ctx context.Context, run invocation) (engine.Answer, error) {
+			options.Request = run.request
+			return run.engine.RecentCommits(ctx, options)
 		}),
 	}
 	command.Flags().IntVar(&options.Limit, "limit", 5, "show the last `N`")
@@ -32,9 +32,9 @@ func (c *cli) changes() *cobra.Command {
 		Short:   "List the paths with uncommitted changes, untracked ones included",
 		Example: "  ripple changes\n  ripple changes --format json",
 		Args:    noArgs,
-		RunE: c.answer(func(ctx context.Context, e *engine.Engine, request engine.Request, _ []string) (engine.Answer, error) {
-			options.Request = request
-			return e.ChangedFiles(ctx, options)
+		RunE: c.answer(func(ctx context.Context, run invocation) (engine.Answer, error) {
+			options.Request = run.request
+			return run.engine.ChangedFiles(ctx, options)
 		}),
 	}, &options.Format)
 }
@@ -53,9 +53,9 @@ func (c *cli) search() *cobra.Command {
 			}
 			return nil
 		},
-		RunE: c.answer(func(ctx context.Context, e *engine.Engine, request engine.Request, args []string) (engine.Answer, error) {
-			options.Request, options.Pattern = request, args[0]
-			return e.SearchCode(ctx, options)
+		RunE: c.answer(func(ctx context.Context, run invocation) (engine.Answer, error) {
+			options.Request, options.Pattern = run.request, run.args[0]
+			return run.engine.SearchCode(ctx, options)
 		}),
 	}
 	flags := command.Flags()

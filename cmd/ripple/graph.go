@@ -23,10 +23,10 @@ func (c *cli) find() *cobra.Command {
 		Example: `  ripple find ServeHTTP
   ripple find retry deadline`,
 		Args: operands(1, -1, "a name or some words"),
-		RunE: c.answer(func(ctx context.Context, e *engine.Engine, request engine.Request, args []string) (engine.Answer, error) {
-			options.Request = request
-			options.Query = strings.Join(args, " ")
-			return e.Find(ctx, options)
+		RunE: c.answer(func(ctx context.Context, run invocation) (engine.Answer, error) {
+			options.Request = run.request
+			options.Query = strings.Join(run.args, " ")
+			return run.engine.Find(ctx, options)
 		}),
 	}
 	command.Flags().IntVar(&options.Limit, "limit", 20, "show the top `N`")
@@ -43,9 +43,9 @@ func (c *cli) calls() *cobra.Command {
 		Example: `  ripple calls Context.Get
   ripple calls ./src/app.ts --depth 4 --limit 300`,
 		Args: operands(1, 1, "one symbol"),
-		RunE: c.answer(func(ctx context.Context, e *engine.Engine, request engine.Request, args []string) (engine.Answer, error) {
-			options.Request, options.Symbol = request, args[0]
-			return e.Calls(ctx, options)
+		RunE: c.answer(func(ctx context.Context, run invocation) (engine.Answer, error) {
+			options.Request, options.Symbol = run.request, run.args[0]
+			return run.engine.Calls(ctx, options)
 		}),
 	}
 	command.Flags().IntVar(&options.Depth, "depth", 2, "show `N` levels")
@@ -63,11 +63,11 @@ func (c *cli) path() *cobra.Command {
 		Example: `  ripple path TestGet Context.Get
   ripple path ./src/auth/user.py Session.close --depth 4`,
 		Args: operands(2, 2, "two symbols: where the chain starts, and where it ends"),
-		RunE: c.answer(func(ctx context.Context, e *engine.Engine, request engine.Request, args []string) (engine.Answer, error) {
-			options.Request = request
-			options.Start = args[0]
-			options.End = args[1]
-			return e.Path(ctx, options)
+		RunE: c.answer(func(ctx context.Context, run invocation) (engine.Answer, error) {
+			options.Request = run.request
+			options.Start = run.args[0]
+			options.End = run.args[1]
+			return run.engine.Path(ctx, options)
 		}),
 	}
 	command.Flags().IntVar(&options.Depth, "depth", 0, "look only for chains of up to `N` steps")
@@ -85,9 +85,9 @@ func (c *cli) unused() *cobra.Command {
 			"and what is public, is listed apart. Whatever has a possible use is left out.",
 		Example: "  ripple unused\n  ripple unused --limit 1000 --format json",
 		Args:    noArgs,
-		RunE: c.answer(func(ctx context.Context, e *engine.Engine, request engine.Request, _ []string) (engine.Answer, error) {
-			options.Request = request
-			return e.Unused(ctx, options)
+		RunE: c.answer(func(ctx context.Context, run invocation) (engine.Answer, error) {
+			options.Request = run.request
+			return run.engine.Unused(ctx, options)
 		}),
 	}
 	command.Flags().IntVar(&options.Limit, "limit", 15, "show the `N` longest clusters of each kind")
@@ -103,10 +103,10 @@ func (c *cli) routes() *cobra.Command {
 		Long:    "List the routes that the project provides, or those whose method and path hold a text.\nTo see who requests one, name it: ripple impact \"GET /items/{id}\"",
 		Example: "  ripple routes\n  ripple routes /users",
 		Args:    operands(0, 1, "at most one text"),
-		RunE: c.answer(func(ctx context.Context, e *engine.Engine, request engine.Request, args []string) (engine.Answer, error) {
-			options.Request = request
-			options.Query = strings.Join(args, " ")
-			return e.Routes(ctx, options)
+		RunE: c.answer(func(ctx context.Context, run invocation) (engine.Answer, error) {
+			options.Request = run.request
+			options.Query = strings.Join(run.args, " ")
+			return run.engine.Routes(ctx, options)
 		}),
 	}
 	command.Flags().IntVar(&options.Limit, "limit", 200, "show the first `N`")

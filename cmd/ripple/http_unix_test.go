@@ -178,7 +178,8 @@ func TestHTTPReadsOnlyWhatIsAllowed(t *testing.T) {
 		t.Errorf("%s is %q", list.Resources[0].URI, got)
 	}
 	completed, err := client.Complete(t.Context(), &mcp.CompleteParams{
-		Ref: &mcp.CompleteReference{Type: "ref/resource", URI: "repo://{repo}/readme"}, Argument: mcp.CompleteParamsArgument{Name: "repo"},
+		Ref:      &mcp.CompleteReference{Type: "ref/resource", URI: "repo://{repo}/readme"},
+		Argument: mcp.CompleteParamsArgument{Name: "repo"},
 	})
 	if err != nil || len(completed.Completion.Values) != 1 || readme(url.PathEscape(completed.Completion.Values[0])) != "The shop\n" {
 		t.Errorf("the completion is %+v (%v)", completed, err)

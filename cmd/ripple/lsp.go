@@ -22,7 +22,8 @@ the editor's workspace folders, and those given by --repo and --allow.`,
 			if isTerminal(os.Stdin) {
 				fmt.Fprintln(os.Stderr, "ripple: waiting for an editor on standard input; Ctrl-C ends it")
 			}
-			if err := lens.Serve(command.Context(), os.Stdin, os.Stdout, lens.Options{Version: version(), Engine: c.options}); err != nil {
+			options := lens.Options{Version: version(), Engine: c.options}
+			if err := lens.Serve(command.Context(), os.Stdin, os.Stdout, options); err != nil {
 				return failure{err}
 			}
 			return nil

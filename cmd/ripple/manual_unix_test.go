@@ -122,7 +122,9 @@ func TestTranscriptsAreTrue(t *testing.T) {
 		lack(t, "pytest is missing: run `uv tool install pytest`")
 	}
 	for path, page := range manual(t) {
-		blocks := slices.DeleteFunc(fenced.FindAllStringSubmatch(page, -1), func(block []string) bool { return block[1] != "console" })
+		blocks := slices.DeleteFunc(fenced.FindAllStringSubmatch(page, -1), func(block []string) bool {
+			return block[1] != "console"
+		})
 		if len(blocks) == 0 {
 			continue
 		}

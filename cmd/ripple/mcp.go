@@ -128,13 +128,15 @@ type toolList []string
 
 func toolsFlag(command *cobra.Command, into *[]string) {
 	command.Flags().Var((*toolList)(into), "tools", "offer only these `NAMES`, parted by commas: single tools, or the groups context, graph, workspace and git")
-	cobra.CheckErr(command.RegisterFlagCompletionFunc("tools", func(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
-		names := mcpserver.ToolNames()
-		for i := range names {
-			names[i] = typed[:strings.LastIndexByte(typed, ',')+1] + names[i]
-		}
-		return names, cobra.ShellCompDirectiveNoFileComp
-	}))
+	cobra.CheckErr(command.RegisterFlagCompletionFunc("tools", completeTools))
+}
+
+func completeTools(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
+	names := mcpserver.ToolNames()
+	for i := range names {
+		names[i] = typed[:strings.LastIndexByte(typed, ',')+1] + names[i]
+	}
+	return names, cobra.ShellCompDirectiveNoFileComp
 }
 
 func (l *toolList) Set(text string) error {

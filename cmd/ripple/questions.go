@@ -30,14 +30,14 @@ func (c *cli) impact() *cobra.Command {
   ripple impact --ref main... --format markdown  # a pull-request comment`,
 	}
 	flags := command.Flags()
-	command.RunE = c.answer(func(ctx context.Context, e *engine.Engine, request engine.Request, args []string) (engine.Answer, error) {
-		options.Request, options.Symbols = request, args
+	command.RunE = c.answer(func(ctx context.Context, run invocation) (engine.Answer, error) {
+		options.Request, options.Symbols = run.request, run.args
 		options.Tree = isTerminal(os.Stdout)
 		options.Color = options.Tree && takesColor(os.Stdout)
 		if !flags.Changed("limit") {
 			options.Limit = 0 // the format's own
 		}
-		return e.Impact(ctx, options)
+		return run.engine.Impact(ctx, options)
 	})
 	flags.StringVar(&options.Ref, "ref", "", refHelp)
 	flags.IntVar(&options.Limit, "limit", 10, "show the top `N`; unless this is given, html shows 10,000")
@@ -81,9 +81,9 @@ func (c *cli) verify() *cobra.Command {
 			"and prints NULL RESULT, with the reason, if it finds no evidence of a gain.",
 		Example: "  ripple verify\n  ripple verify -n 60",
 		Args:    noArgs,
-		RunE: c.answer(func(ctx context.Context, e *engine.Engine, request engine.Request, _ []string) (engine.Answer, error) {
-			options.Request = request
-			return e.Verify(ctx, options)
+		RunE: c.answer(func(ctx context.Context, run invocation) (engine.Answer, error) {
+			options.Request = run.request
+			return run.engine.Verify(ctx, options)
 		}),
 	}
 	command.Flags().IntVarP(&options.Cases, "cases", "n", 20, "grade on up to `N` commits, from 5 to 200")
@@ -95,9 +95,9 @@ func (c *cli) selection(
 	ask func(*engine.Engine, context.Context, engine.ContextOptions) (engine.Answer, error), command *cobra.Command,
 ) *cobra.Command {
 	var options engine.ContextOptions
-	command.RunE = c.answer(func(ctx context.Context, e *engine.Engine, request engine.Request, args []string) (engine.Answer, error) {
-		options.Request, options.Symbols = request, args
-		return ask(e, ctx, options)
+	command.RunE = c.answer(func(ctx context.Context, run invocation) (engine.Answer, error) {
+		options.Request, options.Symbols = run.request, run.args
+		return ask(run.engine, ctx, options)
 	})
 	flags := command.Flags()
 	flags.StringVar(&options.Ref, "ref", "", refHelp)

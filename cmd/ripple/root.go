@@ -47,7 +47,8 @@ Exit codes: 0 done, 1 failed, 2 wrong usage.`,
 	cobra.EnableCommandSorting = false
 	addGroup(root, "Questions", c.impact(), c.context(), c.explain(), c.verify())
 	addGroup(root, "The graph", c.find(), c.calls(), c.path(), c.routes(), c.unused())
-	addGroup(root, "Files and failures", c.pack(), c.scan(), c.diff(), c.semdiff(), c.digest(), c.tree(), c.mark(), capCommand(), c.term())
+	addGroup(root, "Files and failures",
+		c.pack(), c.scan(), c.diff(), c.semdiff(), c.digest(), c.tree(), c.mark(), capCommand(), c.term())
 	addGroup(root, "Git", c.commits(), c.changes(), c.search(), c.readme())
 	addGroup(root, "Servers", c.mcp(), c.setup(), c.lsp())
 	addGroup(root, "Upkeep", c.index(), c.status(), c.doctor(), c.install(), c.trust(), c.clean())
@@ -86,8 +87,15 @@ func (c *cli) withEngine(run func(ctx context.Context, e *engine.Engine, args []
 	}
 }
 
+// An invocation is what one run of a command has to work with.
+type invocation struct {
+	engine  *engine.Engine
+	request engine.Request
+	args    []string
+}
+
 // A question asks the engine for what a command prints.
-type question func(ctx context.Context, e *engine.Engine, request engine.Request, args []string) (engine.Answer, error)
+type question func(context.Context, invocation) (engine.Answer, error)
 
 // answer returns an action that prints the answer to a question, and shows
 // progress on a terminal meanwhile.
@@ -98,7 +106,7 @@ func (c *cli) answer(ask question) action {
 		if isTerminal(os.Stderr) {
 			request.Progress = bar.show
 		}
-		answer, err := ask(ctx, e, request, args)
+		answer, err := ask(ctx, invocation{e, request, args})
 		bar.erase()
 		if err != nil {
 			return err

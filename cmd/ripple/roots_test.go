@@ -43,7 +43,10 @@ func startHost(t *testing.T, version string, p project, open []string, args ...s
 
 func (h host) wants(t *testing.T, path, want string) {
 	t.Helper()
-	result, err := h.session.CallTool(t.Context(), &mcp.CallToolParams{Name: "tree", Arguments: map[string]any{"repo_path": path}})
+	result, err := h.session.CallTool(t.Context(), &mcp.CallToolParams{
+		Name:      "tree",
+		Arguments: map[string]any{"repo_path": path},
+	})
 	if err != nil {
 		t.Fatal(err)
 	}

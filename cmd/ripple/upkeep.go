@@ -11,8 +11,8 @@ import (
 
 // plain returns the question of an engine method that takes only a request.
 func plain(ask func(*engine.Engine, context.Context, engine.Request) (engine.Answer, error)) question {
-	return func(ctx context.Context, e *engine.Engine, request engine.Request, _ []string) (engine.Answer, error) {
-		return ask(e, ctx, request)
+	return func(ctx context.Context, run invocation) (engine.Answer, error) {
+		return ask(run.engine, ctx, run.request)
 	}
 }
 
@@ -56,8 +56,8 @@ choose gopls.`,
 			}
 			return nil
 		},
-		RunE: c.answer(func(ctx context.Context, e *engine.Engine, _ engine.Request, args []string) (engine.Answer, error) {
-			return e.Install(ctx, args[0])
+		RunE: c.answer(func(ctx context.Context, run invocation) (engine.Answer, error) {
+			return run.engine.Install(ctx, run.args[0])
 		}),
 	}
 }
@@ -74,8 +74,8 @@ An answer's coverage line says when trust would help.`,
 		Example: `  ripple trust
   ripple trust --revoke`,
 		Args: noArgs,
-		RunE: c.answer(func(ctx context.Context, e *engine.Engine, request engine.Request, _ []string) (engine.Answer, error) {
-			return e.Trust(ctx, request, !revoke)
+		RunE: c.answer(func(ctx context.Context, run invocation) (engine.Answer, error) {
+			return run.engine.Trust(ctx, run.request, !revoke)
 		}),
 	}
 	command.Flags().BoolVar(&revoke, "revoke", false, "withdraw the trust")
@@ -89,8 +89,8 @@ func (c *cli) clean() *cobra.Command {
 		Long:    "Remove the cached indexes of all repositories. Each is rebuilt when it is next\nneeded. Installed servers, settings, trust, baselines and captures are kept.",
 		Example: "  ripple clean",
 		Args:    noArgs,
-		RunE: c.answer(func(ctx context.Context, e *engine.Engine, _ engine.Request, _ []string) (engine.Answer, error) {
-			return e.Clean(ctx)
+		RunE: c.answer(func(ctx context.Context, run invocation) (engine.Answer, error) {
+			return run.engine.Clean(ctx)
 		}),
 	}
 }

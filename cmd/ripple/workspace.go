@@ -32,8 +32,8 @@ func (c *cli) pack() *cobra.Command {
   ripple pack --log ci.log --budget 8000
   ripple pack Session.close src/db.py:40-80 --with tests,imports`,
 	}
-	c.blocks(command, &options.Output, func(ctx context.Context, e *engine.Engine, request engine.Request, args []string) (engine.Answer, error) {
-		options.Request, options.Targets = request, args
+	c.blocks(command, &options.Output, func(ctx context.Context, run invocation) (engine.Answer, error) {
+		options.Request, options.Targets = run.request, run.args
 		if log == "-" {
 			options.Log = os.Stdin
 		} else if log != "" {
@@ -44,7 +44,7 @@ func (c *cli) pack() *cobra.Command {
 			defer file.Close()
 			options.Log = file
 		}
-		return e.Pack(ctx, options)
+		return run.engine.Pack(ctx, options)
 	})
 	flags := command.Flags()
 	flags.StringSliceVar(&options.With, "with", nil, "the `PARTS` to pack: failure, changes, tests, imports (default all, or none with targets)")
@@ -63,14 +63,14 @@ func (c *cli) scan() *cobra.Command {
 		Example: `  ripple scan -o project.txt
   ripple scan src/app.ts --resolve --format markdown`,
 	}
-	c.blocks(command, &options.Output, func(ctx context.Context, e *engine.Engine, request engine.Request, args []string) (engine.Answer, error) {
-		options.Request, options.Targets = request, args
+	c.blocks(command, &options.Output, func(ctx context.Context, run invocation) (engine.Answer, error) {
+		options.Request, options.Targets = run.request, run.args
 		if !yes && isTerminal(os.Stdin) && isTerminal(os.Stderr) {
 			options.Confirm = func(files int, bytes int64) bool {
 				return confirm(ctx, fmt.Sprintf("Scan %d files, %.1f MiB?", files, float64(bytes)/(1<<20)))
 			}
 		}
-		return e.Scan(ctx, options)
+		return run.engine.Scan(ctx, options)
 	})
 	flags := command.Flags()
 	flags.StringVar(&options.Path, "path", "", "scan this `FOLDER`, or look for the targets in it")
@@ -139,8 +139,11 @@ func (c *cli) mark() *cobra.Command {
 	}
 }
 
+// A folderQuestion is a method of the engine that asks about one folder.
+type folderQuestion func(*engine.Engine, context.Context, engine.SurveyOptions) (engine.Answer, error)
+
 // survey completes a command that asks about one folder.
-func (c *cli) survey(ask func(*engine.Engine, context.Context, engine.SurveyOptions) (engine.Answer, error), command *cobra.Command) *cobra.Command {
+func (c *cli) survey(ask folderQuestion, command *cobra.Command) *cobra.Command {
 	var options engine.SurveyOptions
 	command.Flags().StringVar(&options.Path, "path", "", "the `FOLDER`, if it is not given as an argument")
 	command.Args = func(_ *cobra.Command, args []string) error {
@@ -149,12 +152,12 @@ func (c *cli) survey(ask func(*engine.Engine, context.Context, engine.SurveyOpti
 		}
 		return nil
 	}
-	c.blocks(command, &options.Output, func(ctx context.Context, e *engine.Engine, request engine.Request, args []string) (engine.Answer, error) {
-		options.Request = request
-		if len(args) == 1 {
-			options.Path = args[0]
+	c.blocks(command, &options.Output, func(ctx context.Context, run invocation) (engine.Answer, error) {
+		options.Request = run.request
+		if len(run.args) == 1 {
+			options.Path = run.args[0]
 		}
-		return ask(e, ctx, options)
+		return ask(run.engine, ctx, options)
 	})
 	return command
 }
@@ -168,8 +171,8 @@ func (c *cli) blocks(command *cobra.Command, output *engine.Output, ask question
 	flags.StringVarP(&output.Message, "message", "m", "", "put this instruction, `TEXT`, at the top")
 	flags.StringVarP(&file, "output", "o", "", "write the answer to `FILE` instead")
 	flags.BoolVar(&copied, "copy", false, "put the answer on the clipboard instead")
-	command.RunE = c.answer(func(ctx context.Context, e *engine.Engine, request engine.Request, args []string) (engine.Answer, error) {
-		answer, err := ask(ctx, e, request, args)
+	command.RunE = c.answer(func(ctx context.Context, run invocation) (engine.Answer, error) {
+		answer, err := ask(ctx, run)
 		toFile := file != "" && file != "-"
 		if err != nil || !toFile && !copied {
 			return answer, err

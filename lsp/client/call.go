@@ -149,7 +149,8 @@ func (c *Client) listen() {
 				answer <- message
 			}
 		} else if result := c.handle(message.Method, message.Params); message.ID != nil {
-			_ = c.send(map[string]any{"jsonrpc": "2.0", "id": message.ID, "result": result}) // it fails only if the server is gone
+			// This fails only if the server is gone.
+			_ = c.send(map[string]any{"jsonrpc": "2.0", "id": message.ID, "result": result})
 		}
 	}
 }

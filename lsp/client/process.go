@@ -78,6 +78,8 @@ func (t *tail) Write(p []byte) (int, error) {
 func (t *tail) String() string {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	lines := strings.FieldsFunc(strings.ToValidUTF8(string(t.last), ""), func(r rune) bool { return r == '\n' || r == '\r' })
+	lines := strings.FieldsFunc(strings.ToValidUTF8(string(t.last), ""), func(r rune) bool {
+		return r == '\n' || r == '\r'
+	})
 	return strings.Join(strings.Fields(strings.Join(lines[max(len(lines)-2, 0):], " ")), " ")
 }

@@ -52,13 +52,15 @@ func (r *request) resolve(ctx context.Context, s subject) (file, string, error) 
 	return f, cmp.Or(s.Symbol, path), nil
 }
 
-func (r *request) placesOf(ctx context.Context, f file, symbol string, limit int, wait time.Duration) (engine.Places, error) {
+func (r *request) placesOf(
+	ctx context.Context, f file, symbol string, limit int, wait time.Duration,
+) (engine.Places, error) {
 	options := engine.PlacesOptions{Request: r.waiting(wait), Symbol: symbol, Limit: limit, Buffers: r.buffers}
 	options.Repo = f.Root
 	return f.engine.Places(ctx, options)
 }
 
-type place struct {
+type labelledLocation struct {
 	lsp.Location
 	Label string `json:"label"`
 	Code  string `json:"code"`
@@ -75,9 +77,9 @@ func (r *request) places(ctx context.Context) (any, error) {
 		return nil, err
 	}
 	found, err := r.placesOf(ctx, file, symbol, maxSymbols, 0)
-	places := make([]place, len(found.List))
+	places := make([]labelledLocation, len(found.List))
 	for i, p := range found.List {
-		places[i] = place{lsp.Location{URI: protocol.URI(p.File), Range: rangeOf(p.Span)}, p.Label, p.Code}
+		places[i] = labelledLocation{lsp.Location{URI: protocol.URI(p.File), Range: rangeOf(p.Span)}, p.Label, p.Code}
 	}
 	return object{"places": places, "omitted": found.Omitted, "coverage": found.Coverage}, err
 }
@@ -106,7 +108,12 @@ func (r *request) executeCommand(ctx context.Context) (any, error) {
 		name = "context.txt"
 		answer, err = file.engine.Context(ctx, engine.ContextOptions{Request: request, Symbols: symbols})
 	} else {
-		answer, err = file.engine.Impact(ctx, engine.ImpactOptions{Request: request, Symbols: symbols, Limit: maxSymbols, Tests: true})
+		answer, err = file.engine.Impact(ctx, engine.ImpactOptions{
+			Request: request,
+			Symbols: symbols,
+			Limit:   maxSymbols,
+			Tests:   true,
+		})
 	}
 	if err != nil {
 		return nil, err

@@ -50,7 +50,7 @@ func parse(body []byte) (*message, *jsonrpc2.Error) {
 	if _, broken := errors.AsType[*json.SyntaxError](err); broken {
 		return m, refusal(jsonrpc2.CodeParseError, "the message is not JSON: %v", err)
 	}
-	if m.ID != nil && !m.isReply() && json.Unmarshal(m.ID, new(string)) != nil && json.Unmarshal(m.ID, new(int64)) != nil {
+	if m.ID != nil && !m.isReply() && !isID(m.ID) {
 		return new(message), refusal(jsonrpc2.CodeInvalidRequest, "an id must be a string or an integer")
 	}
 	if err != nil || m.Version != "2.0" || m.Method == "" && !m.isReply() {
@@ -145,4 +145,9 @@ func (c *conn) deliver(reply *message) {
 	if replies, ok := c.pending.LoadAndDelete(string(reply.ID)); ok {
 		replies.(chan *message) <- reply
 	}
+}
+
+// isID reports whether a value may identify a request: a string or an integer.
+func isID(value json.RawMessage) bool {
+	return json.Unmarshal(value, new(string)) == nil || json.Unmarshal(value, new(int64)) == nil
 }

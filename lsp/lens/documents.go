@@ -48,7 +48,9 @@ func (d *documents) show(path string, lenses []engine.Lens) (differ bool) {
 	if _, open := d.texts[path]; open {
 		d.shown[path] = lenses
 	}
-	return known && !slices.EqualFunc(old, lenses, func(a, b engine.Lens) bool { return a.Symbol == b.Symbol && a.Title == b.Title })
+	return known && !slices.EqualFunc(old, lenses, func(a, b engine.Lens) bool {
+		return a.Symbol == b.Symbol && a.Title == b.Title
+	})
 }
 
 // withLenses returns the open documents whose lenses have been asked for.

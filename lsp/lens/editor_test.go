@@ -63,7 +63,10 @@ const able = `{
 // start returns an editor with some capabilities and workspace folders.
 func start(t *testing.T, capabilities string, dirs ...string) *editor {
 	e := connect(t)
-	e.ask("initialize", object{"capabilities": json.RawMessage(capabilities), "workspaceFolders": asFolders(dirs...)}, new(any))
+	e.ask("initialize", object{
+		"capabilities":     json.RawMessage(capabilities),
+		"workspaceFolders": asFolders(dirs...),
+	}, new(any))
 	e.tell("initialized", object{})
 	return e
 }

@@ -66,7 +66,11 @@ func TestCancellation(t *testing.T) {
 	release := stall(t)
 	e := start(t, "{}", dir)
 	file := filepath.Join(dir, "total.go")
-	e.send(object{"id": "slow", "method": "textDocument/codeLens", "params": object{"textDocument": document(file), "workDoneToken": 5}})
+	e.send(object{
+		"id":     "slow",
+		"method": "textDocument/codeLens",
+		"params": object{"textDocument": document(file), "workDoneToken": 5},
+	})
 	e.until("$/progress")
 	e.tell("$/cancelRequest", object{"id": "slow"})
 	if reply := e.until(""); reply.Error == nil || reply.Error.Code != -32800 {

@@ -44,7 +44,10 @@ func TestNumbersAreThoseOfImpact(t *testing.T) {
 	for _, file := range append(files, filepath.Join(dir, "index", "graph.go")) {
 		for _, lens := range e.lenses(file) {
 			symbol := lens.Command.Arguments[0].Symbol
-			answer, err := other.Impact(t.Context(), engine.ImpactOptions{Symbols: []string{symbol}, Format: engine.FormatJSON})
+			answer, err := other.Impact(t.Context(), engine.ImpactOptions{
+				Symbols: []string{symbol},
+				Format:  engine.FormatJSON,
+			})
 			check(t, err)
 			var impact struct {
 				Roles     struct{ Caller int }
@@ -125,7 +128,10 @@ func TestLensesFollowTheBuffer(t *testing.T) {
 	e.open(file, total)
 	e.expect(file, "2:5-10 "+totalLens)
 	edit := func(text string) {
-		e.tell("textDocument/didChange", object{"textDocument": document(file), "contentChanges": []object{{"text": text}}})
+		e.tell("textDocument/didChange", object{
+			"textDocument":   document(file),
+			"contentChanges": []object{{"text": text}},
+		})
 	}
 	edit("// a\r\n// b\r\n" + total)
 	e.expect(file, "4:5-10 "+totalLens)
@@ -145,7 +151,7 @@ func TestColumnsAreUTF16(t *testing.T) {
 	e.open(file, "\uFEFF"+text)
 	e.expect(file, "0:28-30 1 caller · 1 impacted · 0 tests", "1:5-6 0 callers · 1 impacted · 0 tests")
 	e.open(file, "\r\n"+text)
-	var found struct{ Places []place }
+	var found struct{ Places []labelledLocation }
 	e.ask("ripple/places", object{"uri": protocol.URI(file), "symbol": "./a.go:𝒜"}, &found)
 	if len(found.Places) != 1 || spell(found.Places[0].Range) != "2:21-23" || found.Places[0].Label != "B (caller)" {
 		t.Errorf("the places are %+v", found.Places)
@@ -214,8 +220,11 @@ func TestPlacesKeepTheEditorsPaths(t *testing.T) {
 	if err := os.Symlink(repository(t, shop), link); err != nil {
 		t.Skip(err)
 	}
-	var found struct{ Places []place }
-	start(t, "{}", link).ask("ripple/places", object{"uri": protocol.URI(filepath.Join(link, "total.go")), "symbol": "./total.go:Total"}, &found)
+	var found struct{ Places []labelledLocation }
+	start(t, "{}", link).ask("ripple/places", object{
+		"uri":    protocol.URI(filepath.Join(link, "total.go")),
+		"symbol": "./total.go:Total",
+	}, &found)
 	if len(found.Places) != 2 || found.Places[0].URI != protocol.URI(filepath.Join(link, "checkout.go")) {
 		t.Errorf("the places are %+v", found.Places)
 	}
@@ -228,7 +237,10 @@ func TestHoverAndActions(t *testing.T) {
 	e.ask("ripple/places", document(file), new(any)) // it waits for the index
 
 	var hover *struct{ Contents struct{ Value string } }
-	e.ask("textDocument/hover", object{"textDocument": document(file), "position": lsp.Position{Line: 2, Character: 7}}, &hover)
+	e.ask("textDocument/hover", object{
+		"textDocument": document(file),
+		"position":     lsp.Position{Line: 2, Character: 7},
+	}, &hover)
 	want := "```text\n" + totalLens + "\nCheckout (caller)  checkout.go:3\nTestCheckout (test, via Checkout)  shop_test.go:5\n```"
 	if hover == nil || hover.Contents.Value != want {
 		t.Errorf("the hover is %+v", hover)
@@ -239,13 +251,19 @@ func TestHoverAndActions(t *testing.T) {
 	}
 
 	var actions []command
-	e.ask("textDocument/codeAction", object{"textDocument": document(file), "range": rangeOf(engine.Span{Line: 2, Start: 20, End: 20})}, &actions)
+	e.ask("textDocument/codeAction", object{
+		"textDocument": document(file),
+		"range":        rangeOf(engine.Span{Line: 2, Start: 20, End: 20}),
+	}, &actions)
 	if len(actions) != 2 {
 		t.Fatalf("the actions are %+v", actions)
 	}
 	var path string
 	for i, want := range []string{"caller ./checkout.go:Checkout", "func Checkout() int { return Total() }"} {
-		e.ask("workspace/executeCommand", object{"command": actions[i].Command, "arguments": actions[i].Arguments}, new(any))
+		e.ask("workspace/executeCommand", object{
+			"command":   actions[i].Command,
+			"arguments": actions[i].Arguments,
+		}, new(any))
 		var shown subject
 		j := slices.IndexFunc(e.heard, func(m *message) bool { return m.Method == "window/showDocument" })
 		check(t, json.Unmarshal(e.heard[j].Params, &shown))

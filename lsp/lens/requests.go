@@ -91,7 +91,10 @@ type codeLens struct {
 }
 
 func rangeOf(s engine.Span) lsp.Range {
-	return lsp.Range{Start: lsp.Position{Line: s.Line, Character: s.Start}, End: lsp.Position{Line: s.Line, Character: s.End}}
+	return lsp.Range{
+		Start: lsp.Position{Line: s.Line, Character: s.Start},
+		End:   lsp.Position{Line: s.Line, Character: s.End},
+	}
 }
 
 func (r *request) codeLens(ctx context.Context) (any, error) {
@@ -134,7 +137,10 @@ func (r *request) hover(ctx context.Context) (any, error) {
 	}
 	at := *params.Position
 	i := slices.IndexFunc(file.List, func(l engine.Lens) bool {
-		return l.Symbol == "" && file.Indexing || l.Line == at.Line && (l.Symbol == "" || l.Start <= at.Character && at.Character <= l.End)
+		if l.Symbol == "" {
+			return file.Indexing || l.Line == at.Line
+		}
+		return l.Line == at.Line && l.Start <= at.Character && at.Character <= l.End
 	})
 	if i < 0 {
 		return nil, nil
@@ -158,7 +164,8 @@ func (r *request) hover(ctx context.Context) (any, error) {
 // listing names each symbol of some places once, at the first of them.
 func listing(root string, places engine.Places) string {
 	var b strings.Builder
-	for _, p := range slices.CompactFunc(places.List, func(a, b engine.Place) bool { return a.File == b.File && a.Label == b.Label }) {
+	isSame := func(a, b engine.Place) bool { return a.File == b.File && a.Label == b.Label }
+	for _, p := range slices.CompactFunc(places.List, isSame) {
 		path, _ := filepath.Rel(root, p.File) // every place is below the root
 		fmt.Fprintf(&b, "\n%s  %s:%d", p.Label, filepath.ToSlash(path), p.Line+1)
 	}

@@ -220,13 +220,16 @@ func (s *server) initialize(raw json.RawMessage) (any, error) {
 	return object{
 		"serverInfo": object{"name": "ripple", "version": s.options.Version},
 		"capabilities": object{
-			"positionEncoding":       "utf-16",
-			"textDocumentSync":       object{"openClose": true, "change": lsp.TDSKFull, "save": true},
-			"codeLensProvider":       withProgress,
-			"hoverProvider":          withProgress,
-			"codeActionProvider":     withProgress,
-			"executeCommandProvider": object{"commands": []string{showPlaces, showReport, showContext}, "workDoneProgress": true},
-			"workspace":              object{"workspaceFolders": object{"supported": true, "changeNotifications": true}},
+			"positionEncoding":   "utf-16",
+			"textDocumentSync":   object{"openClose": true, "change": lsp.TDSKFull, "save": true},
+			"codeLensProvider":   withProgress,
+			"hoverProvider":      withProgress,
+			"codeActionProvider": withProgress,
+			"executeCommandProvider": object{
+				"commands":         []string{showPlaces, showReport, showContext},
+				"workDoneProgress": true,
+			},
+			"workspace": object{"workspaceFolders": object{"supported": true, "changeNotifications": true}},
 		},
 	}, nil
 }

@@ -66,7 +66,9 @@ func (s *server) look() (changed bool) {
 		isIndexing = false
 		for _, path := range s.documents.withLenses() {
 			file, err := s.folders.lenses(s.life, engine.LensOptions{
-				Request: engine.Request{Wait: wait, Progress: progressReporter.report}, File: path, Buffers: s.documents.buffers(),
+				Request: engine.Request{Wait: wait, Progress: progressReporter.report},
+				File:    path,
+				Buffers: s.documents.buffers(),
 			})
 			if err != nil {
 				return false // the server is shutting down
@@ -76,7 +78,8 @@ func (s *server) look() (changed bool) {
 		}
 		changed = changed || stale
 		if stale {
-			s.work.Go(func() { _, _ = s.call(s.life, "workspace/codeLens/refresh", nil) }) // a refusal leaves nothing to do
+			// A refusal leaves nothing to do.
+			s.work.Go(func() { _, _ = s.call(s.life, "workspace/codeLens/refresh", nil) })
 		}
 	}
 	return changed

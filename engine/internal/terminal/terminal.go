@@ -113,7 +113,8 @@ func (p *process) standIn(stream *os.File) (theirs *os.File, err error) {
 func (p *process) close() {
 	p.console.restore()
 	for _, o := range p.outputs {
-		_, _ = o.ours.Close(), o.theirs.Close()
+		_ = o.ours.Close()
+		_ = o.theirs.Close()
 	}
 }
 

@@ -104,7 +104,11 @@ func (c *console) attach(p *process) {
 func (c *console) suspends(keys []byte, pid int) bool {
 	modes, err := unix.IoctlGetTermios(int(c.pty.Fd()), getModes)
 	group, _ := foreground(c.pty)
-	return err == nil && group == pid && modes.Lflag&unix.ISIG != 0 && modes.Cc[unix.VSUSP] != 0 && bytes.IndexByte(keys, modes.Cc[unix.VSUSP]) >= 0
+	if err != nil || group != pid || modes.Lflag&unix.ISIG == 0 {
+		return false
+	}
+	suspend := modes.Cc[unix.VSUSP]
+	return suspend != 0 && bytes.IndexByte(keys, suspend) >= 0
 }
 
 // suspend stops the program and this process until the shell resumes them. The system
@@ -140,7 +144,8 @@ func (p *process) pass(s os.Signal) {
 	switch {
 	case s == unix.SIGWINCH && p.console != nil:
 		_ = pty.InheritSize(p.console.user, p.console.pty)
-	case typed && !p.console.hasKeyboard() && slices.ContainsFunc([]*os.File{os.Stdin, p.Stdout, p.Stderr}, inForeground):
+	case typed && !p.console.hasKeyboard() &&
+		slices.ContainsFunc([]*os.File{os.Stdin, p.Stdout, p.Stderr}, inForeground):
 	default:
 		_ = p.cmd.Process.Signal(s) // it may have just ended
 	}

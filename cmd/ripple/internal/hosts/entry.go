@@ -98,7 +98,10 @@ func (e Entry) IsRemote() bool {
 // Withheld returns the variables that are set here and matter, but that the host does not pass on.
 func (e Entry) Withheld() []string {
 	return slices.DeleteFunc(slices.Clone(variables), func(name string) bool {
-		return e.host.passes == "" || os.Getenv(name) == "" || slices.Contains(e.words(e.host.passes), name) || e.settings()[name] != nil
+		if e.host.passes == "" || os.Getenv(name) == "" {
+			return true
+		}
+		return slices.Contains(e.words(e.host.passes), name) || e.settings()[name] != nil
 	})
 }
 

@@ -108,7 +108,9 @@ func (h Host) settings(old Entry, s Server) (settings []setting) {
 		}
 	}
 	if own := old.words(h.passes); h.passes != "" {
-		missing := slices.DeleteFunc(slices.Clone(variables), func(name string) bool { return slices.Contains(own, name) })
+		missing := slices.DeleteFunc(slices.Clone(variables), func(name string) bool {
+			return slices.Contains(own, name)
+		})
 		settings = append(settings, setting{h.passes, append(own, missing...)})
 	}
 	return settings

@@ -14,9 +14,10 @@ import (
 // mergeJSON sets the keys of ripple's entry in JSON that may have comments and
 // trailing commas.
 func mergeJSON(text []byte, list string, settings []setting) (_ []byte, err error) {
+	end := len(bytes.TrimRight(text, " \t\r\n"))
 	if len(bytes.TrimSpace(text)) == 0 {
 		text = []byte("{}\n")
-	} else if end := len(bytes.TrimRight(text, " \t\r\n")); !isJSON(text) && isJSON(splice(text, end, len(text), "\n{}")) {
+	} else if !isJSON(text) && isJSON(splice(text, end, len(text), "\n{}")) {
 		text = splice(text, end, len(text), "\n{}\n") // it had only comments
 	}
 	for _, s := range settings {
@@ -72,7 +73,8 @@ func removeJSON(text []byte, list string) ([]byte, error) {
 	if !ok || len(lists) > 1 || len(members(servers, entryName)) > 1 {
 		return nil, fmt.Errorf("it has the key %q or %q twice", list, entryName)
 	}
-	if len(servers.Members) == 1 && len(bytes.TrimSpace(slices.Concat(servers.Members[0].Name.BeforeExtra, servers.AfterExtra))) == 0 {
+	comments := bytes.TrimSpace(slices.Concat(servers.Members[0].Name.BeforeExtra, servers.AfterExtra))
+	if len(servers.Members) == 1 && len(comments) == 0 {
 		return removeMember(text, top, lists[0]), nil
 	}
 	return removeMember(text, servers, members(servers, entryName)[0]), nil
@@ -83,7 +85,9 @@ var jsonStringOrComment = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|(//[^\r\n]*|/\*(
 // removeMember takes a member out with one comma, and with the blanks before it unless they end a
 // comment. The comments inside it stay, each on a line.
 func removeMember(text []byte, object *hujson.Object, value *hujson.Value) []byte {
-	i := slices.IndexFunc(object.Members, func(m hujson.ObjectMember) bool { return m.Value.StartOffset == value.StartOffset })
+	i := slices.IndexFunc(object.Members, func(m hujson.ObjectMember) bool {
+		return m.Value.StartOffset == value.StartOffset
+	})
 	start := object.Members[i].Name.StartOffset
 	end := value.EndOffset
 	hasComma := i < len(object.Members)-1 || value.AfterExtra != nil

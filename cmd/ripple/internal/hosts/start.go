@@ -33,7 +33,8 @@ func (e Entry) Project(ctx context.Context, open string) (string, error) {
 	options := &mcp.ClientSessionOptions{ProtocolVersion: "2025-11-25"}
 	session, err := e.host.client(open).Connect(ctx, &mcp.CommandTransport{Command: cmd}, options)
 	if err != nil {
-		if said, _, _ := strings.Cut(stderr.String(), "\n"); strings.HasPrefix(said, "ripple: ") { // another program's may hold a secret
+		said, _, _ := strings.Cut(stderr.String(), "\n")
+		if strings.HasPrefix(said, "ripple: ") { // another program's may hold a secret
 			return "", errors.New(strings.TrimPrefix(said, "ripple: "))
 		}
 		return "", err

@@ -64,10 +64,14 @@ func removeTOML(text []byte, list string) ([]byte, error) {
 		key, end := keyOf(node)
 		if node.Kind == unstable.KeyValue {
 			end = int(node.Raw.Offset + node.Raw.Length)
-		} else if inside = len(key) > 1 && key[0] == list && key[1] == entryName; inside {
+		} else {
+			inside = len(key) > 1 && key[0] == list && key[1] == entryName
+		}
+		if inside && node.Kind != unstable.KeyValue {
 			before := text[done : bytes.LastIndexByte(text[:end], '\n')+1]
 			done += len(before)
-			if blank := bytes.TrimSuffix(bytes.TrimSuffix(before, []byte("\n")), []byte("\r")); len(blank) == 0 || blank[len(blank)-1] == '\n' {
+			blank := bytes.TrimSuffix(bytes.TrimSuffix(before, []byte("\n")), []byte("\r"))
+			if len(blank) == 0 || blank[len(blank)-1] == '\n' {
 				before = blank
 			}
 			kept = append(kept, before...)

@@ -30,14 +30,16 @@ func For(v *indexed.View, subjects []index.Ref, others iter.Seq[index.Ref]) Cove
 	for ref := range others {
 		s.add(ref)
 	}
-	return stock.with(slices.DeleteFunc(slices.Clone(stock.troubles), func(t trouble) bool { return !s.isTouchedBy(t) }))
+	isElsewhere := func(t trouble) bool { return !s.isTouchedBy(t) }
+	return stock.with(slices.DeleteFunc(slices.Clone(stock.troubles), isElsewhere))
 }
 
 // OfDeclarations returns the coverage of an answer that says only what is declared.
 // A trouble that can hide nothing but uses is no gap of it.
 func OfDeclarations(v *indexed.View) Coverage {
 	stock := indexed.Derive(v, takeStock)
-	return stock.with(slices.DeleteFunc(slices.Clone(stock.troubles), func(t trouble) bool { return t.isNarrow || t.isConfig }))
+	isLocal := func(t trouble) bool { return t.isNarrow || t.isConfig }
+	return stock.with(slices.DeleteFunc(slices.Clone(stock.troubles), isLocal))
 }
 
 // A scope is what an answer rests on.

@@ -84,8 +84,11 @@ func takeStock(v *indexed.View) *stock {
 // note adds a gap of a source file.
 func (s *stock) note(file string, gap index.Gap) {
 	s.troubles = append(s.troubles, trouble{
-		path: file, kind: kind{s.languages.TitleOf(file), gap.Cause}, detail: gap.Detail,
-		only: gap.Names, isNarrow: gap.Reach == index.OnlyNames,
+		path:     file,
+		kind:     kind{s.languages.TitleOf(file), gap.Cause},
+		detail:   gap.Detail,
+		only:     gap.Names,
+		isNarrow: gap.Reach == index.OnlyNames,
 	})
 }
 
@@ -96,7 +99,10 @@ func (s *stock) addUnread(snapshot *workspace.Snapshot) {
 	for _, e := range snapshot.Entries {
 		switch extension := path.Ext(e.Path); {
 		case s.languages.IsUnindexed(e.Path) && s.isUsedBy(extension):
-			s.troubles = append(s.troubles, trouble{path: e.Path, kind: kind{extension, "not analysed, so uses in them are missing"}})
+			s.troubles = append(s.troubles, trouble{
+				path: e.Path,
+				kind: kind{extension, "not analysed, so uses in them are missing"},
+			})
 		case s.languages.IsUnindexed(e.Path):
 			foreign[extension]++
 		case snapshot.IsStray(e):
@@ -151,7 +157,11 @@ func (s *stock) with(troubles []trouble) Coverage {
 	}
 	cov := s.general
 	for _, k := range slices.SortedFunc(maps.Keys(files), func(a, b kind) int {
-		return cmp.Or(len(files[b])-len(files[a]), strings.Compare(a.title, b.title), strings.Compare(a.sentence, b.sentence))
+		return cmp.Or(
+			len(files[b])-len(files[a]),
+			strings.Compare(a.title, b.title),
+			strings.Compare(a.sentence, b.sentence),
+		)
 	}) {
 		gap := k.sentence
 		if k.title != "" {

@@ -139,8 +139,9 @@ func (k Block) attributes(yield func(name, value string) bool) {
 		masked[i] = strconv.Itoa(line)
 	}
 	for _, a := range [...][2]string{
-		{"path", k.Path}, {"symbol", k.Symbol}, {"lines", k.Lines}, {"status", k.Status}, {"command", k.Command}, {"exit", exit}, {"dir", k.Dir},
-		{"time", k.Time}, {"duration", k.Duration}, {"reason", k.Reason}, {"masked-lines", strings.Join(masked, ",")}, {"warning", k.Warning},
+		{"path", k.Path}, {"symbol", k.Symbol}, {"lines", k.Lines}, {"status", k.Status},
+		{"command", k.Command}, {"exit", exit}, {"dir", k.Dir}, {"time", k.Time}, {"duration", k.Duration},
+		{"reason", k.Reason}, {"masked-lines", strings.Join(masked, ",")}, {"warning", k.Warning},
 	} {
 		if a[1] != "" && !yield(a[0], prose.Printable(a[1])) {
 			return

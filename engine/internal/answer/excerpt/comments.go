@@ -55,7 +55,8 @@ func (e Excerpt) without(remarks []remark) Excerpt {
 	e.edits = map[int]string{}
 	for _, r := range remarks {
 		line := e.Code.Line(r.First)
-		e.replace(r.Span, line[:len(line)-len(strings.TrimLeft(line, " \t"))]+strings.TrimSpace(r.opener+" … "+r.closer))
+		indent := line[:len(line)-len(strings.TrimLeft(line, " \t"))]
+		e.replace(r.Span, indent+strings.TrimSpace(r.opener+" … "+r.closer))
 	}
 	maps.Copy(e.edits, earlier)
 	return e
@@ -125,7 +126,9 @@ func (e Excerpt) remarks(symbol *index.Symbol, comments Comments) []remark {
 			}
 			r := remark{Span: Span{first, last}}
 			r.opener, r.closer, r.isDoc = delimiters(comment, comments.Syntax)
-			r.isDoc = r.isDoc || slices.ContainsFunc(symbol.Decls, func(d index.Decl) bool { return d.StartLine <= first && last < d.NameLine })
+			r.isDoc = r.isDoc || slices.ContainsFunc(symbol.Decls, func(d index.Decl) bool {
+				return d.StartLine <= first && last < d.NameLine
+			})
 			if n := len(found) - 1; n >= 0 && r.closer == "" && found[n].closer == "" && found[n].Last+1 == first {
 				found[n].Last = last
 			} else {

@@ -61,12 +61,15 @@ func reveals(words []string) bool {
 	case slices.Contains(wrappers, program):
 		return reveals(args)
 	case slices.Contains(viewers, program):
-		return slices.ContainsFunc(args, func(arg string) bool { return credential.Is(arg) || strings.HasSuffix(arg, "/environ") })
+		return slices.ContainsFunc(args, func(arg string) bool {
+			return credential.Is(arg) || strings.HasSuffix(arg, "/environ")
+		})
 	case program == "echo" || program == "printf":
 		return slices.ContainsFunc(args, expandsSecret)
 	}
 	return slices.ContainsFunc(revealing, func(command []string) bool {
-		return command[0] == program && !slices.ContainsFunc(command[1:], func(word string) bool { return !slices.Contains(args, word) })
+		isMissing := func(word string) bool { return !slices.Contains(args, word) }
+		return command[0] == program && !slices.ContainsFunc(command[1:], isMissing)
 	})
 }
 
@@ -76,7 +79,7 @@ func withoutPreamble(words []string) []string {
 		switch word := words[0]; {
 		case (word == "-u" || word == "--unset" || word == "--user") && len(words) > 1 && words[1][0] != '-':
 			words = words[2:] // the variable of env, or the user of sudo
-		case word[0] == '-', strings.Contains(word, "="), startsWithDigit(word) && strings.Trim(word, "0123456789.smhd") == "":
+		case word[0] == '-', strings.Contains(word, "="), isDuration(word):
 			words = words[1:]
 		default:
 			return words
@@ -89,4 +92,8 @@ func withoutPreamble(words []string) []string {
 func expandsSecret(word string) bool {
 	_, name, _ := strings.Cut(strings.ToUpper(word), "$")
 	return NamesSecret(name)
+}
+
+func isDuration(word string) bool {
+	return startsWithDigit(word) && strings.Trim(word, "0123456789.smhd") == ""
 }

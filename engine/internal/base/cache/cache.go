@@ -37,7 +37,8 @@ const (
 func Worktree(root string) (string, error) {
 	dir, err := home.Cache()
 	name := []rune(filepath.Base(root))
-	return filepath.Join(dir, "index", fmt.Sprintf("%s-%016x", string(name[:min(len(name), 40)]), xxhash.Sum64String(root))), err
+	folder := fmt.Sprintf("%s-%016x", string(name[:min(len(name), 40)]), xxhash.Sum64String(root))
+	return filepath.Join(dir, "index", folder), err
 }
 
 // Shared returns the folder for what belongs to no one worktree. It may not exist yet.
@@ -127,7 +128,8 @@ func Trim(spare string) {
 func removeTemporary(dir string) {
 	entries, _ := os.ReadDir(dir) // it may be a file
 	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil && strings.HasPrefix(entry.Name(), "tmp-") && time.Since(info.ModTime()) >= maxTemporaryAge {
+		isTemporary := strings.HasPrefix(entry.Name(), "tmp-")
+		if info, err := entry.Info(); err == nil && isTemporary && time.Since(info.ModTime()) >= maxTemporaryAge {
 			_ = os.RemoveAll(filepath.Join(dir, entry.Name())) // or else the next trim will
 		}
 	}

@@ -91,7 +91,9 @@ func (p Project) LookPath(name string) (string, bool) {
 
 // SearchPath returns PATH less its relative folders, which could be anywhere.
 func (Project) SearchPath() []string {
-	return slices.DeleteFunc(filepath.SplitList(os.Getenv("PATH")), func(dir string) bool { return !filepath.IsAbs(dir) })
+	return slices.DeleteFunc(filepath.SplitList(os.Getenv("PATH")), func(dir string) bool {
+		return !filepath.IsAbs(dir)
+	})
 }
 
 // ToolFolders returns where a trusted project keeps programs of its own.

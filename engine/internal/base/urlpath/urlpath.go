@@ -45,7 +45,12 @@ var (
 		return regexp.MustCompile(`\(\?P?<(\w+)>((?:[^()]|\([^()]*\))*)\)|\(((?:[^()]|\([^()]*\))*)\)`)
 	})
 	placeholder = sync.OnceValue(func() *regexp.Regexp {
-		const braces, angles, colon, brackets = `\{(?:[^{}]|\{[^{}]*\})*\}`, `<[^<>]*>`, `:\w+(?:\{(?:[^{}]|\{[^{}]*\})*\}|\([^()]*\))?[?*+]?`, `\[+[^\[\]]*\]+`
+		const (
+			braces   = `\{(?:[^{}]|\{[^{}]*\})*\}`
+			angles   = `<[^<>]*>`
+			colon    = `:\w+(?:\{(?:[^{}]|\{[^{}]*\})*\}|\([^()]*\))?[?*+]?`
+			brackets = `\[+[^\[\]]*\]+`
+		)
 		return regexp.MustCompile(braces + "|" + angles + "|" + colon + "|" + brackets + `|\*+\w*|` + Hole + "+")
 	})
 	word = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\w+`) })

@@ -116,7 +116,8 @@ func (r Repo) touched(ctx context.Context, commit string, tree map[string]string
 		return nil, err
 	}
 	paths := fields(out)
-	if out, err = r.Run(ctx, nil, "ls-files", "-z", "-v", "--cached", "--modified", "--others", "--exclude-standard"); err != nil {
+	out, err = r.Run(ctx, nil, "ls-files", "-z", "-v", "--cached", "--modified", "--others", "--exclude-standard")
+	if err != nil {
 		return nil, err
 	}
 	var unwatched []string // git is told to assume them unchanged, or to skip them
@@ -158,7 +159,8 @@ func (r Repo) smallObjects(ctx context.Context, commit string, ids []string, lim
 	sizes, err := measure()
 	if err != nil { // some versions of git give up at an object that a partial clone has not fetched
 		var listed []byte
-		if listed, err = r.Run(ctx, nil, "rev-list", "--objects", "--no-walk", "--missing=print", "--quiet", commit, "--"); err != nil {
+		listed, err = r.Run(ctx, nil, "rev-list", "--objects", "--no-walk", "--missing=print", "--quiet", commit, "--")
+		if err != nil {
 			return nil, err
 		}
 		missing := slices.Sorted(strings.FieldsSeq(string(listed)))

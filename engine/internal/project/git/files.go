@@ -72,7 +72,8 @@ func (r Repo) RuleFiles(ctx context.Context) []string {
 	if top, ok := Top(r.Dir); ok {
 		own, _ := gitDir(top)
 		common := CommonDir(top)
-		files = append(files, filepath.Join(own, "index"), filepath.Join(common, "config"), filepath.Join(common, "info", "exclude"))
+		files = append(files,
+			filepath.Join(own, "index"), filepath.Join(common, "config"), filepath.Join(common, "info", "exclude"))
 		for dir := r.Dir; dir != top; {
 			dir = filepath.Dir(dir)
 			files = append(files, filepath.Join(dir, ".gitignore"))

@@ -97,9 +97,11 @@ func (r Repo) Run(ctx context.Context, stdin io.Reader, args ...string) ([]byte,
 func (r Repo) environment() []string {
 	// Inside a hook, git's variables point at the hook's repository.
 	env := slices.DeleteFunc(os.Environ(), func(v string) bool {
-		return strings.HasPrefix(v, "GIT_") && !strings.HasPrefix(v, "GIT_CONFIG_") && !strings.HasPrefix(v, "GIT_EXEC_PATH=")
+		isKept := strings.HasPrefix(v, "GIT_CONFIG_") || strings.HasPrefix(v, "GIT_EXEC_PATH=")
+		return strings.HasPrefix(v, "GIT_") && !isKept
 	})
-	env = append(env, "GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none", "GIT_TERMINAL_PROMPT=0", "LC_ALL="+r.locale(), "LANGUAGE=")
+	env = append(env, "GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none", "GIT_TERMINAL_PROMPT=0")
+	env = append(env, "LC_ALL="+r.locale(), "LANGUAGE=")
 
 	// Unlike -c, these variables take any key, even one with "=" in it.
 	var n int

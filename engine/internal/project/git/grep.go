@@ -26,7 +26,10 @@ type Line struct {
 // Grep returns the matching lines of the tracked text files that a path or a glob
 // takes in, as they are in the working tree.
 func (r Repo) Grep(ctx context.Context, pattern Pattern, glob string) ([]Line, error) {
-	args := []string{"grep", "-z", "-n", "-I", "--no-color", "--no-column", "--no-full-name", "--no-textconv", "--no-recurse-submodules", "-F"}
+	args := []string{
+		"grep", "-z", "-n", "-I", "--no-color", "--no-column", "--no-full-name", "--no-textconv",
+		"--no-recurse-submodules", "-F",
+	}
 	if pattern.Regexp {
 		args[len(args)-1] = "-E"
 		if rest, ok := strings.CutSuffix(pattern.Text, "$"); ok && !strings.HasSuffix(rest, `\`) {

@@ -21,7 +21,10 @@ func HeadMark(top string) string {
 		commit, _ := readPath("", filepath.Join(common, ref), "")
 		mark = fmt.Append(mark, " ", commit)
 	}
-	for _, table := range []string{filepath.Join(common, "packed-refs"), filepath.Join(common, "reftable"), filepath.Join(dir, "reftable")} {
+	tables := []string{
+		filepath.Join(common, "packed-refs"), filepath.Join(common, "reftable"), filepath.Join(dir, "reftable"),
+	}
+	for _, table := range tables {
 		if info, err := os.Stat(table); err == nil {
 			mark = fmt.Append(mark, " ", info.Size(), info.ModTime().UnixNano())
 		}

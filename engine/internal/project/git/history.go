@@ -21,8 +21,9 @@ type Edit struct {
 // Log returns up to n commits from a commit backwards, less merges and roots. They
 // are by date, but each comes before its parent.
 func (r Repo) Log(ctx context.Context, tip string, n int) ([]Commit, error) {
-	out, err := r.Run(ctx, nil, "log", "-z", "--min-parents=1", "--max-parents=1", "--date-order", "--max-count="+strconv.Itoa(n),
-		"--raw", "--no-abbrev", "--no-renames", "--relative", "--no-color", "--no-notes", "--format=%H %P %s", tip, "--")
+	out, err := r.Run(ctx, nil, "log", "-z", "--min-parents=1", "--max-parents=1", "--date-order",
+		"--max-count="+strconv.Itoa(n), "--raw", "--no-abbrev", "--no-renames", "--relative",
+		"--no-color", "--no-notes", "--format=%H %P %s", tip, "--")
 	return parseLog(fields(out)), err
 }
 
@@ -36,7 +37,10 @@ func parseLog(items []string) []Commit {
 			if f[1] != "" {
 				commits = append(commits, Commit{ID: f[0], Parent: f[1], Subject: f[2]})
 			}
-		} else if i++; len(f) == 5 && i < len(items) && len(commits) > 0 {
+			continue
+		}
+		i++ // to the path
+		if len(f) == 5 && i < len(items) && len(commits) > 0 {
 			c := &commits[len(commits)-1]
 			c.Files++
 			if f[4] == "M" && f[1] != submoduleMode {
@@ -48,7 +52,9 @@ func parseLog(items []string) []Commit {
 }
 
 // Contents returns the wanted files of a commit, by path, less any over the limit.
-func (r Repo) Contents(ctx context.Context, commit string, limit int, wanted func(path string) bool) (map[string][]byte, error) {
+func (r Repo) Contents(
+	ctx context.Context, commit string, limit int, wanted func(path string) bool,
+) (map[string][]byte, error) {
 	tree, _, err := r.tree(ctx, commit)
 	if err != nil {
 		return nil, err

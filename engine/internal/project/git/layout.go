@@ -31,7 +31,8 @@ func CheckNotBare(dir string) error {
 		own = dir
 	}
 	objects, _ := os.Lstat(filepath.Join(own, "objects")) // nil if there are none
-	if config, _ := readSmall(filepath.Join(own, "config")); objects == nil || !strings.Contains(config, "\n\tbare = true") {
+	config, _ := readSmall(filepath.Join(own, "config"))
+	if objects == nil || !strings.Contains(config, "\n\tbare = true") {
 		return nil
 	}
 	return fmt.Errorf("%s is a bare repository, which has no files to read: ask in one of its worktrees, or make one with `git worktree add DIR`", dir)

@@ -25,7 +25,8 @@ func splitRange(ref string) (from, to string, parted bool) {
 // CheckRef refuses text that no repository could take as a ref or a range.
 func CheckRef(ref string) error {
 	from, to, _ := splitRange(ref)
-	if strings.HasPrefix(from, "-") || strings.HasPrefix(to, "-") || strings.ContainsFunc(ref, func(r rune) bool { return r < ' ' }) {
+	hasControl := strings.ContainsFunc(ref, func(r rune) bool { return r < ' ' })
+	if strings.HasPrefix(from, "-") || strings.HasPrefix(to, "-") || hasControl {
 		return fmt.Errorf("bad git ref %q: it cannot start with \"-\" or hold a control character; give a branch, a tag or a commit", ref)
 	}
 	return nil

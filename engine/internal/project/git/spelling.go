@@ -37,7 +37,8 @@ func (r Repo) spellings(paths []string, tracked map[string]string) iter.Seq2[str
 	return func(yield func(string, string) bool) {
 		for _, name := range paths {
 			spelled := onDisk(path.Clean(name))
-			if _, isListed := slices.BinarySearch(paths, spelled); isListed || tracked[spelled] != "" || spelled == path.Clean(name) {
+			_, isListed := slices.BinarySearch(paths, spelled)
+			if isListed || tracked[spelled] != "" || spelled == path.Clean(name) {
 				spelled = name
 			}
 			if !yield(name, spelled) {

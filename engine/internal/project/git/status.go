@@ -54,7 +54,8 @@ func (r Repo) Status(ctx context.Context) ([]Status, error) {
 		return nil, err
 	}
 	// Git would look into a submodule with the filters that the submodule names.
-	out, err := plain.Run(ctx, nil, "status", "--porcelain=v1", "-z", "--untracked-files=all", "--renames", "--ignore-submodules=dirty", "--", ".")
+	out, err := plain.Run(ctx, nil,
+		"status", "--porcelain=v1", "-z", "--untracked-files=all", "--renames", "--ignore-submodules=dirty", "--", ".")
 	if err != nil {
 		return nil, err
 	}

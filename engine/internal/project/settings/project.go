@@ -60,7 +60,8 @@ func LoadProject(text string) (Project, error) {
 	}
 	if file.Encoding != "" && !source.IsEncoding(file.Encoding) {
 		const hint = `name one such as "gbk", "shift_jis" or "cp1251"; UTF-16 is known by its byte order mark`
-		return Project{}, fmt.Errorf("%s:%d: unknown encoding %q: %s", ProjectFile, lineOf(text, "encoding"), file.Encoding, hint)
+		line := lineOf(text, "encoding")
+		return Project{}, fmt.Errorf("%s:%d: unknown encoding %q: %s", ProjectFile, line, file.Encoding, hint)
 	}
 	return Project{Include: file.Include, Exclude: file.Exclude, GoTags: file.GoTags, Encoding: file.Encoding}, nil
 }
@@ -71,7 +72,8 @@ const maxChoices = 6
 
 func isPattern(s string) bool {
 	first, _, _ := strings.Cut(s, "/")
-	return first != "" && first != "." && first != ".." && strings.Count(s, "{") <= maxChoices && doublestar.ValidatePattern(s)
+	staysInside := first != "" && first != "." && first != ".."
+	return staysInside && strings.Count(s, "{") <= maxChoices && doublestar.ValidatePattern(s)
 }
 
 func isTag(s string) bool {

@@ -46,7 +46,8 @@ func locate(file, text string, err error, into any) error {
 	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok && len(unknown.Errors) > 0 {
 		first := &unknown.Errors[0]
 		line, _ := first.Position()
-		return fmt.Errorf("%s:%d: unknown key %q; the keys are %s", file, line, strings.Join(first.Key(), "."), keys(into, first.Key()))
+		key := strings.Join(first.Key(), ".")
+		return fmt.Errorf("%s:%d: unknown key %q; the keys are %s", file, line, key, keys(into, first.Key()))
 	}
 	bad, ok := errors.AsType[*toml.DecodeError](err)
 	if !ok {

@@ -117,7 +117,9 @@ func (f *Fence) bound(projects []string, path string) (string, bool) {
 	}
 	top, _ := git.Top(path)
 	common := git.CommonDir(top)
-	return top, common != "" && slices.ContainsFunc(projects, func(project string) bool { return git.CommonDir(project) == common })
+	return top, common != "" && slices.ContainsFunc(projects, func(project string) bool {
+		return git.CommonDir(project) == common
+	})
 }
 
 // Within reports whether a clean absolute path is a folder or lies below it.

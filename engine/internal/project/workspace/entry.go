@@ -47,7 +47,8 @@ func (w *Workspace) newEntry(file string, project settings.Project) Entry {
 		return e
 	}
 	for _, folder := range folders {
-		if folder == "testdata" || slices.Contains(w.installed, folder) || slices.Contains(l.Info().Libraries.Vendored, folder) {
+		isLibrary := slices.Contains(w.installed, folder) || slices.Contains(l.Info().Libraries.Vendored, folder)
+		if folder == "testdata" || isLibrary {
 			return e
 		}
 	}

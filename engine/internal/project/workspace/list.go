@@ -63,7 +63,14 @@ func (l *listing) add(ctx context.Context, repo git.Repo, prefix string) error {
 	go func() { rules <- repo.RuleFiles(ctx) }()
 	files, submodules, sparse, err := repo.Files(ctx, l.workspace.installed)
 	l.rules = append(l.rules, <-rules...)
-	w := &walk{listing: l, repo: repo, prefix: prefix, submodules: submodules, wanted: map[string]bool{}, occupied: map[string]bool{}}
+	w := &walk{
+		listing:    l,
+		repo:       repo,
+		prefix:     prefix,
+		submodules: submodules,
+		wanted:     map[string]bool{},
+		occupied:   map[string]bool{},
+	}
 	w.noGit = errors.Is(err, git.ErrMissing)
 	if err != nil && !w.noGit {
 		return err
@@ -130,7 +137,12 @@ func (w *walk) omitSparse(files []string) {
 			outermost = path.Dir(outermost)
 		}
 		isCode := w.workspace.languages.IsSource(file) || w.workspace.languages.ConfiguredBy(file) != nil
-		absent[outermost] = Omission{Path: outermost, Reason: sparseReason, Gap: isCode || absent[outermost].Gap, IsFile: outermost == file}
+		absent[outermost] = Omission{
+			Path:   outermost,
+			Reason: sparseReason,
+			Gap:    isCode || absent[outermost].Gap,
+			IsFile: outermost == file,
+		}
 	}
 	w.omissions = slices.AppendSeq(w.omissions, maps.Values(absent))
 }

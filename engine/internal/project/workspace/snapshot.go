@@ -125,7 +125,9 @@ func (s *Snapshot) Omission(path string) (Omission, bool) {
 }
 
 func search(entries []Entry, path string) (int, bool) {
-	return slices.BinarySearchFunc(entries, path, func(e Entry, path string) int { return strings.Compare(e.Path, path) })
+	return slices.BinarySearchFunc(entries, path, func(e Entry, path string) int {
+		return strings.Compare(e.Path, path)
+	})
 }
 
 // Hash returns the hash of a readable source or configuration file.

@@ -156,9 +156,15 @@ func (w *Workspace) scan(ctx context.Context, began time.Time) (changed bool, er
 	if err = errors.Join(err, ctx.Err()); err != nil {
 		return false, err
 	}
-	same := func(a, b Entry) bool { a.stamp = b.stamp; return a == b }
-	if s := w.snapshot; s == nil || !slices.EqualFunc(s.Entries, next.entries, same) || !slices.Equal(s.Omissions, next.omissions) ||
-		!reflect.DeepEqual(s.Settings, project) {
+	equalButForStamp := func(a, b Entry) bool {
+		a.stamp = b.stamp
+		return a == b
+	}
+	isCurrent := w.snapshot != nil &&
+		slices.EqualFunc(w.snapshot.Entries, next.entries, equalButForStamp) &&
+		slices.Equal(w.snapshot.Omissions, next.omissions) &&
+		reflect.DeepEqual(w.snapshot.Settings, project)
+	if !isCurrent {
 		w.snapshot = w.newSnapshot(next.entries, next.omissions, project)
 	}
 	w.state = next
@@ -208,7 +214,9 @@ func (w *Workspace) relist(ctx context.Context, old []Entry, project settings.Pr
 
 // refresh reads the files whose stamps have changed. It returns their indexes, and
 // the entries, which it copies before it changes any.
-func (w *Workspace) refresh(ctx context.Context, entries []Entry, encoding string, began time.Time) (_ []Entry, read []int) {
+func (w *Workspace) refresh(
+	ctx context.Context, entries []Entry, encoding string, began time.Time,
+) (_ []Entry, read []int) {
 	var mu sync.Mutex
 	fresh := map[int]Entry{}
 	inParallel(len(entries), func(i int) {

@@ -115,7 +115,11 @@ func title(v *indexed.View, id index.ID, counts impact.Counts, possibleUses int,
 		}
 		return strconv.Itoa(n) + " " + many
 	}
-	parts := []string{count(counts.Callers, "caller", "callers"), count(counts.Total, "impacted", "impacted"), count(counts.TestCases, "test", "tests")}
+	parts := []string{
+		count(counts.Callers, "caller", "callers"),
+		count(counts.Total, "impacted", "impacted"),
+		count(counts.TestCases, "test", "tests"),
+	}
 	if v.Focus != nil {
 		if _, isKnown := needsOf(v, id); isKnown {
 			return parts[0] + Separator + indexing
@@ -144,7 +148,9 @@ type changes struct {
 
 // Marks returns a word for each symbol that differs from HEAD. It reports false if
 // the wait ended before the code at HEAD was analysed.
-func Marks(ctx context.Context, ix *indexer.Indexer, v *indexed.View, wait indexer.Wait) (_ map[index.ID]string, whole bool, err error) {
+func Marks(
+	ctx context.Context, ix *indexer.Indexer, v *indexed.View, wait indexer.Wait,
+) (_ map[index.ID]string, whole bool, err error) {
 	head := git.HeadMark(v.Snapshot.Root())
 	if isWhole := !v.Indexing && v.Focus == nil; head == "" || !isWhole {
 		return nil, isWhole, nil

@@ -43,7 +43,9 @@ func Edited(saved *source.Text, text string) *Buffer {
 // has been edited it returns false, and a line of what has replaced it.
 func (b *Buffer) Line(saved int) (int, bool) {
 	line := saved - 1
-	i, _ := slices.BinarySearchFunc(b.edits, line, func(edit lcs.Diff, line int) int { return cmp.Compare(edit.Start, line+1) })
+	i, _ := slices.BinarySearchFunc(b.edits, line, func(edit lcs.Diff, line int) int {
+		return cmp.Compare(edit.Start, line+1)
+	})
 	if i == 0 {
 		return line, true
 	}
@@ -100,7 +102,9 @@ func (b *Buffer) rewritten(text string, end, near int) (best int, ok bool) {
 }
 
 func (b *Buffer) isNew(line int) bool {
-	return slices.ContainsFunc(b.edits, func(edit lcs.Diff) bool { return edit.ReplStart <= line && line < edit.ReplEnd })
+	return slices.ContainsFunc(b.edits, func(edit lcs.Diff) bool {
+		return edit.ReplStart <= line && line < edit.ReplEnd
+	})
 }
 
 func span(line int, text string, start, end int) Span {

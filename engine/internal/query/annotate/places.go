@@ -24,7 +24,9 @@ const maxCode = 200
 
 // Places returns the sites of the n symbols that a change can most likely break, best
 // first, and how many symbols that leaves out. Open gives the buffer of a file.
-func Places(v *indexed.View, c *change.Set, n int, open func(path string, code *indexed.Code) *Buffer) (places []Place, omitted int, err error) {
+func Places(
+	v *indexed.View, c *change.Set, n int, open func(path string, code *indexed.Code) *Buffer,
+) (places []Place, omitted int, err error) {
 	reader := indexed.Reader{View: v}
 	r := impact.Of(v.Graph, v.Snapshot.Languages, c)
 	buffers := map[string]*Buffer{}
@@ -39,7 +41,8 @@ func Places(v *indexed.View, c *change.Set, n int, open func(path string, code *
 				buffers[site.Path] = open(site.Path, code)
 			}
 			span, _ := buffers[site.Path].Find(site.Line, site.Col)
-			places = append(places, Place{span, site.Path, describe(r, hit), prose.Printable(prose.Around(code.Line(site.Line), site.Col, maxCode))})
+			line := prose.Printable(prose.Around(code.Line(site.Line), site.Col, maxCode))
+			places = append(places, Place{span, site.Path, describe(r, hit), line})
 		}
 	}
 	return places, len(r.Hits) - len(hits), reader.Err

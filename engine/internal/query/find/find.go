@@ -137,7 +137,8 @@ func (r *Result) Text() string {
 		case 0:
 			b.WriteString("\n")
 		}
-		b.WriteString(prose.Printable(fmt.Sprintf("%s %d-%d: %s", d.ID, d.Line, d.EndLine, cmp.Or(d.Signature, d.Kind))) + "\n")
+		line := fmt.Sprintf("%s %d-%d: %s", d.ID, d.Line, d.EndLine, cmp.Or(d.Signature, d.Kind))
+		b.WriteString(prose.Printable(line) + "\n")
 	}
 	return b.String()
 }

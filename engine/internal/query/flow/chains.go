@@ -89,7 +89,10 @@ func (w *Walker) Chains(s Search) (chains []Chain, cut bool) {
 			}
 			if !goals[t.To] {
 				level = append(level, t)
-			} else if chains = append(chains, t.chain()); len(chains) == s.Limit {
+				continue
+			}
+			chains = append(chains, t.chain())
+			if len(chains) == s.Limit {
 				return chains, false
 			}
 		}
@@ -127,6 +130,8 @@ func (w *Walker) onward(from index.ID, s Search, fans map[fan]int) (steps []Step
 
 // surest returns one of some steps to each symbol that they lead to.
 func surest(steps []Step) []Step {
-	slices.SortStableFunc(steps, func(a, b Step) int { return cmp.Or(cmp.Compare(a.To, b.To), cmp.Compare(a.Way, b.Way)) })
+	slices.SortStableFunc(steps, func(a, b Step) int {
+		return cmp.Or(cmp.Compare(a.To, b.To), cmp.Compare(a.Way, b.Way))
+	})
 	return slices.CompactFunc(steps, func(a, b Step) bool { return a.To == b.To })
 }

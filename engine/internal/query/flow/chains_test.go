@@ -56,7 +56,11 @@ func randomCalls(random *rand.Rand, n int) (*index.File, map[[2]int]bool) {
 		for range random.IntN(4) {
 			to := 1 + random.IntN(n)
 			calls[[2]int{from, to}] = true
-			file.Uses = append(file.Uses, index.Use{From: from, To: index.Ref{Path: "f", Name: fmt.Sprint(to)}, Kind: index.Call})
+			file.Uses = append(file.Uses, index.Use{
+				From: from,
+				To:   index.Ref{Path: "f", Name: fmt.Sprint(to)},
+				Kind: index.Call,
+			})
 		}
 	}
 	return file, calls

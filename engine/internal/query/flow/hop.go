@@ -31,12 +31,19 @@ type Hop struct {
 func (w *Walker) hop(step Step, reader *indexed.Reader) Hop {
 	const maxLine = 160
 	from := w.g.Ref(step.From)
-	h := Hop{From: from.String(), To: w.g.Ref(step.To).String(), Way: step.Way.String(), Possible: step.Way.Possible(), step: step}
+	h := Hop{
+		From:     from.String(),
+		To:       w.g.Ref(step.To).String(),
+		Way:      step.Way.String(),
+		Possible: step.Way.Possible(),
+		step:     step,
+	}
 	if step.Named != step.To && step.Way != Untyped {
 		h.Through = w.g.Ref(step.Named).String()
 	}
+	// A use that no line spells is put at the name of its user.
 	h.line = w.g.Symbol(step.From).Decls[0].NameLine
-	h.col = 1 // for a use that no line spells
+	h.col = 1
 	if places := w.Places(step); len(places) > 0 {
 		h.line, h.col = places[0].Line, places[0].Col
 	}

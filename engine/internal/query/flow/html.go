@@ -74,7 +74,8 @@ func draw(v *indexed.View, p *page.Page, h Hop, column int) *page.Node {
 	for _, use := range NewWalker(v).Places(h.step) {
 		places = append(places, fmt.Sprintf("%s:%d:%d", v.Graph.Ref(h.step.From).Path, use.Line, use.Col))
 	}
-	remark := strings.TrimPrefix(strings.Trim(strings.ReplaceAll(Remark(v.Graph, h.step), ") (", ", "), " ()"), "possible: ")
+	remark := strings.ReplaceAll(Remark(v.Graph, h.step), ") (", ", ")
+	remark = strings.TrimPrefix(strings.Trim(remark, " ()"), "possible: ")
 	n.Links = append(n.Links, p.Link(h.From, h.grade(), remark, places, len(places)))
 	return n
 }

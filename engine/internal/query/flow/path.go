@@ -68,7 +68,8 @@ func NewPath(v *indexed.View, from, to index.ID, limit, depth int) (*Path, error
 	}
 	if p.Outcome != found {
 		if back, _ := w.Chains(Search{From: search.To, To: search.From, Limit: 1}); len(back) > 0 {
-			p.Notes = append(p.Notes, fmt.Sprintf("There is a path the other way, of %s.", prose.Count(len(back[0]), "step")))
+			steps := prose.Count(len(back[0]), "step")
+			p.Notes = append(p.Notes, fmt.Sprintf("There is a path the other way, of %s.", steps))
 		}
 	}
 	reader := indexed.Reader{View: v}
@@ -105,7 +106,8 @@ func (p *Path) Text() string {
 	for _, hops := range p.Chains {
 		fmt.Fprintf(&b, "\n%s\n", prose.Printable(hops[0].From))
 		for _, h := range hops {
-			fmt.Fprintf(&b, "    %d: %s\n→ %s%s\n", h.line, prose.Printable(h.Text), prose.Printable(h.To), Remark(p.g, h.step))
+			fmt.Fprintf(&b, "    %d: %s\n", h.line, prose.Printable(h.Text))
+			fmt.Fprintf(&b, "→ %s%s\n", prose.Printable(h.To), Remark(p.g, h.step))
 		}
 	}
 	return b.String()

@@ -46,7 +46,14 @@ func NewTree(v *indexed.View, id index.ID, limit, depth int) (*Tree, error) {
 	g := v.Graph
 	w := NewWalker(v, id)
 	reader := indexed.Reader{View: v}
-	t := &Tree{Symbol: g.Ref(id).String(), Depth: depth, Coverage: coverage.Of(v), Root: v.Snapshot.Root(), g: g, root: id}
+	t := &Tree{
+		Symbol:   g.Ref(id).String(),
+		Depth:    depth,
+		Coverage: coverage.Of(v),
+		Root:     v.Snapshot.Root(),
+		g:        g,
+		root:     id,
+	}
 	top := &Branch{Calls: []*Branch{}, Hop: Hop{step: Step{To: id}}}
 	opened := map[index.ID]bool{}
 	level := []*Branch{top}
@@ -88,7 +95,15 @@ func (w *Walker) stepsOf(ids []index.ID, top bool) (steps []Step) {
 		steps = append(steps, surest(slices.Collect(w.Steps(id)))...)
 	}
 	return slices.DeleteFunc(steps, func(s Step) bool {
-		return s.Way == Foreign || s.Way == Constructs && !top || s.Way == Calls && !w.hasCode(s.To) && len(w.heirsOf(s.To)) > 0
+		switch s.Way {
+		case Foreign:
+			return true
+		case Constructs:
+			return !top
+		case Calls:
+			return !w.hasCode(s.To) && len(w.heirsOf(s.To)) > 0
+		}
+		return false
 	})
 }
 
@@ -109,7 +124,12 @@ func (w *Walker) branches(steps []Step, short bool, reader *indexed.Reader) (bra
 		}
 	}
 	slices.SortStableFunc(branches, func(a, b *Branch) int {
-		return cmp.Or(cmp.Compare(a.step.From, b.step.From), a.line-b.line, a.col-b.col, cmp.Compare(a.step.Way, b.step.Way))
+		return cmp.Or(
+			cmp.Compare(a.step.From, b.step.From),
+			a.line-b.line,
+			a.col-b.col,
+			cmp.Compare(a.step.Way, b.step.Way),
+		)
 	})
 	return branches
 }
@@ -132,7 +152,8 @@ func (t *Tree) Text() string {
 	writeHead(&b, t.Title()+" in "+prose.Printable(t.Root), t.Coverage.String(), nil)
 	if t.Shown > 0 {
 		b.WriteString("Each line: the caller's line, then what it runs. +N counts calls that are not shown.\n\n")
-		t.write(&b, &Branch{Hop: Hop{step: Step{To: t.root}}, Calls: t.Calls, More: t.More}, prose.Printable(t.Symbol), "")
+		trunk := &Branch{Hop: Hop{step: Step{To: t.root}}, Calls: t.Calls, More: t.More}
+		t.write(&b, trunk, prose.Printable(t.Symbol), "")
 	}
 	return b.String()
 }
@@ -156,7 +177,8 @@ func (t *Tree) write(b *strings.Builder, branch *Branch, label, indent string) {
 		if owner != branch.step.To {
 			inner += "  "
 		}
-		t.write(b, call, fmt.Sprintf("%d %s%s", call.line, brief(t.g.Ref(step.To), t.g.Ref(owner)), Remark(t.g, step)), inner)
+		name := brief(t.g.Ref(step.To), t.g.Ref(owner))
+		t.write(b, call, fmt.Sprintf("%d %s%s", call.line, name, Remark(t.g, step)), inner)
 		if call.Others > 0 {
 			fmt.Fprintf(b, "%s%d and %d more of that name\n", inner, call.line, call.Others)
 		}

@@ -59,7 +59,9 @@ const commitsPerCase = 4
 
 // Open returns the window of up to n cases that ends at a commit. It unpacks the base
 // into a new folder at dir, unless that is there already.
-func Open(ctx context.Context, languages *lang.Set, repo git.Repo, tip string, n int, dir string, wait indexer.Wait) (*Window, error) {
+func Open(
+	ctx context.Context, languages *lang.Set, repo git.Repo, tip string, n int, dir string, wait indexer.Wait,
+) (*Window, error) {
 	span := commitsPerCase * max(n, 20) // cases come in bursts, which a short span may miss
 	log, err := repo.Log(ctx, tip, 10*span)
 	if err != nil {
@@ -126,7 +128,8 @@ func unpack(ctx context.Context, languages *lang.Set, repo git.Repo, commit, dir
 		return nil
 	}
 	contents, err := repo.Contents(ctx, commit, limit.FileSize, func(path string) bool {
-		return filepath.IsLocal(path) && (languages.Of(path) != nil || languages.ConfiguredBy(path) != nil || path == settings.ProjectFile)
+		isConfig := languages.ConfiguredBy(path) != nil || path == settings.ProjectFile
+		return filepath.IsLocal(path) && (languages.Of(path) != nil || isConfig)
 	})
 	if err != nil {
 		return err

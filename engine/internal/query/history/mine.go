@@ -77,7 +77,9 @@ func (w *Window) changedFunctions(path string, oldData, newData []byte) (functio
 			functions = append(functions, owner(h.end))
 		}
 	}
-	return slices.DeleteFunc(functions, func(id index.ID) bool { return !g.Kind(id).Callable() || g.Is(id, index.TestCode|index.Generated) })
+	return slices.DeleteFunc(functions, func(id index.ID) bool {
+		return !g.Kind(id).Callable() || g.Is(id, index.TestCode|index.Generated)
+	})
 }
 
 // code is a file's lines that hold code, with its layout set aside.

@@ -88,7 +88,8 @@ func byName(g *index.Graph, names symbolid.Names, words, doubtful []string, trac
 		if len(qualified) > 0 || !sure {
 			ids = qualified
 		}
-		if code := slices.DeleteFunc(slices.Clone(ids), func(id index.ID) bool { return g.Is(id, index.TestCode) }); len(code) > 0 {
+		isTest := func(id index.ID) bool { return g.Is(id, index.TestCode) }
+		if code := slices.DeleteFunc(slices.Clone(ids), isTest); len(code) > 0 {
 			ids = code
 		}
 		if len(ids) <= maxMeanings {
@@ -109,7 +110,8 @@ func identifiers(languages *lang.Set, text string) []string {
 	seen := map[string]bool{}
 	for _, match := range wordPattern().FindAllString(languages.WithoutLocations(text), -1) {
 		word := strings.ReplaceAll(strings.Trim(match, "`("), "::", ".")
-		joined := strings.ContainsAny(word, "_.") || word[1:] != strings.ToLower(word[1:]) && word != strings.ToUpper(word)
+		isMixedCase := word[1:] != strings.ToLower(word[1:]) && word != strings.ToUpper(word)
+		joined := strings.ContainsAny(word, "_.") || isMixedCase
 		if (joined || len(match) > len(word)) && languages.Of(word) == nil && !seen[word] {
 			seen[word] = true
 			words = append(words, word)

@@ -15,7 +15,11 @@ import (
 func file(path string, names ...string) *index.File {
 	f := &index.File{Path: path, Symbols: []index.Symbol{{Decls: []index.Decl{{StartLine: 1, EndLine: len(names)}}}}}
 	for i, name := range names {
-		f.Symbols = append(f.Symbols, index.Symbol{Name: name, Kind: index.KindFunction, Decls: []index.Decl{{StartLine: i + 1, EndLine: i + 1}}})
+		f.Symbols = append(f.Symbols, index.Symbol{
+			Name:  name,
+			Kind:  index.KindFunction,
+			Decls: []index.Decl{{StartLine: i + 1, EndLine: i + 1}},
+		})
 	}
 	return f
 }

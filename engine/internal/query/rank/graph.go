@@ -11,7 +11,11 @@ const maxFan = 150
 
 // isUse reports whether an edge is code of the project that depends on other code.
 func (r *relation) isUse(edge index.Edge) bool {
-	return edge.Kinds&^(index.Import|index.Override|index.Unwritten) != 0 && !r.g.Is(edge.Other, index.TestCode) || r.g.Is(r.seed, index.TestCode)
+	if r.g.Is(r.seed, index.TestCode) {
+		return true
+	}
+	isUse := edge.Kinds&^(index.Import|index.Override|index.Unwritten) != 0
+	return isUse && !r.g.Is(edge.Other, index.TestCode)
 }
 
 // fan returns how much it says that two symbols are both among some edges.

@@ -11,12 +11,15 @@ import (
 
 // isLink reports whether an edge leads to code of the product that runs.
 func (l *locator) isLink(edge index.Edge) bool {
-	return edge.Kinds&^(index.Import|index.Convert) != 0 && l.g.Kind(edge.Other).Callable() && !l.g.Is(edge.Other, index.TestCode)
+	isUse := edge.Kinds&^(index.Import|index.Convert) != 0
+	return isUse && l.g.Kind(edge.Other).Callable() && !l.g.Is(edge.Other, index.TestCode)
 }
 
-// isEntry reports whether code outside the project starts a function: a runtime, or a library whose method it implements.
+// isEntry reports whether code outside the project starts a function: a runtime,
+// or a library whose method it implements.
 func (l *locator) isEntry(id index.ID) bool {
-	return l.g.Is(id, index.Implicit) && l.g.Ref(id).Member() == "main" || slices.ContainsFunc(l.g.Uses(id), func(e index.Edge) bool {
+	isMain := l.g.Is(id, index.Implicit) && l.g.Ref(id).Member() == "main"
+	return isMain || slices.ContainsFunc(l.g.Uses(id), func(e index.Edge) bool {
 		return e.Kinds&index.Override != 0 && l.g.SpaceOf(e.Other) == index.Foreign
 	})
 }

@@ -100,7 +100,9 @@ func (l *locator) findNames(names symbolid.Names, title string) {
 	l.named = make([]float32, l.g.Len())
 	l.inTitle = make([]float32, l.g.Len())
 	share := func(shares []float32, name string) {
-		ids := slices.DeleteFunc(slices.Clone(names[name]), func(id index.ID) bool { return l.g.Is(id, index.TestCode) })
+		ids := slices.DeleteFunc(slices.Clone(names[name]), func(id index.ID) bool {
+			return l.g.Is(id, index.TestCode)
+		})
 		for _, id := range ids {
 			shares[id] = 1 / sqrt(float32(len(ids)))
 		}
@@ -108,7 +110,8 @@ func (l *locator) findNames(names symbolid.Names, title string) {
 	for name := range l.clues.Names {
 		share(l.named, name)
 	}
-	for word := range strings.FieldsFuncSeq(title, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' }) {
+	isSeparator := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' }
+	for word := range strings.FieldsFuncSeq(title, isSeparator) {
 		if len(Keywords(word)) > 0 {
 			for _, name := range []string{word, strings.ToLower(word), strings.ToUpper(word[:1]) + word[1:]} {
 				share(l.inTitle, name)
@@ -144,7 +147,8 @@ func (l *locator) likely() (ids []index.ID) {
 func (l *locator) of(id index.ID) *Signals {
 	i, ok := l.slots[id]
 	if !ok {
-		i, l.found = len(l.found), append(l.found, Candidate{ID: id, Seed: id, Signals: l.signals(id)})
+		i = len(l.found)
+		l.found = append(l.found, Candidate{ID: id, Seed: id, Signals: l.signals(id)})
 		l.slots[id] = i
 	}
 	return &l.found[i].Signals

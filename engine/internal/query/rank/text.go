@@ -42,7 +42,9 @@ func newVector(g *index.Graph, terms []index.Term) vector {
 
 // find returns the position of a term's word in the vector.
 func (v *vector) find(term index.Term) (int, bool) {
-	return slices.BinarySearchFunc(v.terms, term.Word(), func(t index.Term, word uint32) int { return cmp.Compare(t.Word(), word) })
+	return slices.BinarySearchFunc(v.terms, term.Word(), func(t index.Term, word uint32) int {
+		return cmp.Compare(t.Word(), word)
+	})
 }
 
 // rarity returns how rare the word at a position is, from 0 to about 1.

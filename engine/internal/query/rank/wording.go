@@ -41,7 +41,8 @@ func Title(task string) string {
 func IsQuestion(task string) bool {
 	first, _, _ := strings.Cut(strings.ToLower(Title(task)), " ")
 	openers := []string{"how", "what", "where", "which", "who", "why", "explain", "show", "trace"}
-	return !strings.Contains(strings.TrimSpace(task), "\n") && (strings.HasSuffix(Title(task), "?") || slices.Contains(openers, first))
+	isOneLine := !strings.Contains(strings.TrimSpace(task), "\n")
+	return isOneLine && (strings.HasSuffix(Title(task), "?") || slices.Contains(openers, first))
 }
 
 // fillers are words of English that say nothing of code. Code seldom has them, so they would count as rare.
@@ -63,7 +64,9 @@ func Keywords(text string) []index.Term {
 var (
 	// boilerplate is what a tracker's template leaves in a report.
 	boilerplate = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?s)<!--.*?-->`) })
-	codeBlock   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("(?s:```.*?```)|(?m:^(?:\t|  |>>> ).*)") })
+	codeBlock   = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile("(?s:```.*?```)|(?m:^(?:\t|  |>>> ).*)")
+	})
 )
 
 func newWording(g *index.Graph, task string) *wording {

@@ -59,7 +59,9 @@ func (r *Impact) HTML(v *indexed.View) (string, error) {
 // drawPossible links each possible user to the changed symbol whose name its line spells.
 func (r *Impact) drawPossible(p *page.Page) {
 	for _, user := range r.Possible {
-		spelled := slices.IndexFunc(r.Symbols, func(id string) bool { return strings.Contains(user.Text, index.Ref{Name: shortName(id)}.Member()) })
+		spelled := slices.IndexFunc(r.Symbols, func(id string) bool {
+			return strings.Contains(user.Text, index.Ref{Name: shortName(id)}.Member())
+		})
 		link := p.Link(r.Symbols[max(spelled, 0)], page.Possible, user.Why, user.Sites, user.SitesTotal)
 		n := p.Node(user.ID, directColumn)
 		n.Label = cmp.Or(n.Label, "possible user, by the name alone")

@@ -60,7 +60,8 @@ func (r *Impact) Markdown() string {
 		if more := e.SitesTotal - len(sites); more > 0 {
 			sites = append(sites, fmt.Sprintf("%d more", more))
 		}
-		c.line("| %s | %s | %s | %s |", cell(prose.CodeSpan(e.ID)), role, cell(prose.CodeSpan(shortName(e.Via))), cell(strings.Join(sites, ", ")))
+		via := cell(prose.CodeSpan(shortName(e.Via)))
+		c.line("| %s | %s | %s | %s |", cell(prose.CodeSpan(e.ID)), role, via, cell(strings.Join(sites, ", ")))
 	}
 
 	c.line("\n**Changed:** %s\n", prose.Count(r.SymbolsTotal, "symbol"))

@@ -16,7 +16,8 @@ func (r *Impact) Mermaid() string {
 		if nodes[id] == "" {
 			nodes[id] = fmt.Sprintf("n%d", len(nodes))
 			file := strings.TrimSuffix(id, ":"+shortName(id))
-			fmt.Fprintf(&b, "  %s[\"<b>%s</b><br>%s\"]:::%s\n", nodes[id], label(shortName(id)), label(path.Base(file)), class)
+			fmt.Fprintf(&b, "  %s[\"<b>%s</b><br>%s\"]:::%s\n",
+				nodes[id], label(shortName(id)), label(path.Base(file)), class)
 		}
 		return nodes[id]
 	}

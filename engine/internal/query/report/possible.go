@@ -74,7 +74,8 @@ func (r *Impact) writePossible(b *strings.Builder, paint palette) {
 	if r.options.Sites {
 		fmt.Fprintf(b, "\n%s\n", paint(bold, heading+":"))
 		for _, s := range r.PossibleSites {
-			fmt.Fprintf(b, "%s: %s %s\n", paint(cyan, prose.Printable(s.Place)+r.Parts.after(s.Place)), prose.Printable(s.Text), paint(dim, "("+s.Use+")"))
+			use := paint(dim, "("+s.Use+")")
+			fmt.Fprintf(b, "%s: %s %s\n", r.paintSite(paint, s.Place), prose.Printable(s.Text), use)
 		}
 		return
 	}
@@ -83,7 +84,8 @@ func (r *Impact) writePossible(b *strings.Builder, paint palette) {
 	}
 	fmt.Fprintf(b, "\n%s\n", paint(bold, heading+":"))
 	for _, p := range r.Possible {
-		fmt.Fprintf(b, "%s %s: %s\n", paint(cyan, prose.Printable(p.Sites[0])+r.Parts.after(p.Sites[0])), paint(dim, prose.Printable(p.detail())), prose.Printable(p.Text))
+		detail := paint(dim, prose.Printable(p.detail()))
+		fmt.Fprintf(b, "%s %s: %s\n", r.paintSite(paint, p.Sites[0]), detail, prose.Printable(p.Text))
 	}
 }
 

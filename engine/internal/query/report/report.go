@@ -95,8 +95,12 @@ type builder struct {
 func New(v *indexed.View, c *change.Set, options Options) (*Impact, error) {
 	r := impact.Within(v.Graph, v.Snapshot.Languages, c, options.Depth)
 	b := &builder{view: v, reader: indexed.Reader{View: v}, result: r, Impact: &Impact{
-		Symbols: []string{}, Impacted: []Entry{}, Possible: []Possible{}, Roles: map[string]int{}, Declared: map[string]string{},
-		Total: r.Total, TestsTotal: r.TestsTotal, ForeignTotal: r.ForeignTotal, SymbolsTotal: len(c.Symbols),
+		Symbols:  []string{},
+		Impacted: []Entry{},
+		Possible: []Possible{},
+		Roles:    map[string]int{},
+		Declared: map[string]string{},
+		Total:    r.Total, TestsTotal: r.TestsTotal, ForeignTotal: r.ForeignTotal, SymbolsTotal: len(c.Symbols),
 		Coverage: r.Coverage(v), Root: v.Snapshot.Root(), Base: c.Base, Notes: slices.Clone(c.Notes),
 		Parts: parts{}, options: options, files: len(c.Files),
 	}}
@@ -125,7 +129,9 @@ func (b *builder) isBrief() bool { return b.options.Limit <= defaultLimit }
 func (b *builder) addSymbols() {
 	symbols := b.result.Change.Symbols
 	if b.Base != "" {
-		symbols = slices.SortedStableFunc(slices.Values(symbols), func(x, y change.Symbol) int { return b.inTests(x) - b.inTests(y) })
+		symbols = slices.SortedStableFunc(slices.Values(symbols), func(x, y change.Symbol) int {
+			return b.inTests(x) - b.inTests(y)
+		})
 	}
 	if b.isBrief() && len(symbols) > defaultSymbols {
 		symbols = slices.SortedStableFunc(slices.Values(symbols), func(x, y change.Symbol) int {

@@ -124,7 +124,9 @@ func quickCount(tests []impact.Test, certain int) (n int) {
 		if test.Depth > 0 { // a test that is itself changed sets no bar
 			best = max(best, test.Chance)
 		}
-		if test.Certain && certain <= maxQuick || test.Chance*span >= best && (test.Certain || !tests[0].Certain || test.Chance*2 >= best) {
+		isFewCertain := test.Certain && certain <= maxQuick
+		isLikely := test.Chance*span >= best && (test.Certain || !tests[0].Certain || test.Chance*2 >= best)
+		if isFewCertain || isLikely {
 			n = i + 1
 		}
 	}

@@ -72,7 +72,7 @@ func (r *Impact) write(paint palette, entries func(*strings.Builder)) string {
 	if r.options.Sites {
 		fmt.Fprintf(&b, "\n%s\n", paint(bold, prose.Count(r.SitesTotal, "site")+", with declarations, imports, overrides and tests:"))
 		for _, s := range r.Sites {
-			fmt.Fprintf(&b, "%s: %s\n", paint(cyan, prose.Printable(s.Place)+r.Parts.after(s.Place)), prose.Printable(s.Text))
+			fmt.Fprintf(&b, "%s: %s\n", r.paintSite(paint, s.Place), prose.Printable(s.Text))
 		}
 	}
 	r.writePossible(&b, paint)
@@ -238,3 +238,8 @@ func (e Entry) describe(l Link, via bool, file string) string {
 }
 
 func shortName(id string) string { return id[strings.LastIndexByte(id, ':')+1:] }
+
+// paintSite spells a site, with its cell if it is in a notebook.
+func (r *Impact) paintSite(paint palette, site string) string {
+	return paint(cyan, prose.Printable(site)+r.Parts.after(site))
+}

@@ -22,7 +22,9 @@ func (r *Impact) Tree(color bool) string {
 				if i == len(entries)-1 {
 					branch, below = "└─ ", "   "
 				}
-				fmt.Fprintf(b, "%s%s %s %s\n", paint(dim, indent+branch), paint(e.color(), e.label()), prose.Printable(e.ID), paint(dim, fmt.Sprintf("%.0f", e.Score)))
+				role := paint(e.color(), e.label())
+				score := paint(dim, fmt.Sprintf("%.0f", e.Score))
+				fmt.Fprintf(b, "%s%s %s %s\n", paint(dim, indent+branch), role, prose.Printable(e.ID), score)
 				under := children[e.ID]
 				delete(children, e.ID)
 				if detail := e.detail(false, ""); detail != "" { // with its path, a terminal can link a site

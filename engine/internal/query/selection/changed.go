@@ -187,7 +187,8 @@ func own(g *index.Graph, id index.ID, code *indexed.Code) excerpt.Excerpt {
 	var holes []excerpt.Span
 	for inner := range g.Siblings(id) {
 		decls := g.Symbol(inner).Decls
-		nested := g.Parent(inner) == id && g.Kind(inner) != index.KindField && decls[0].StartLine > g.Symbol(id).Decls[0].NameLine
+		isMember := g.Parent(inner) == id && g.Kind(inner) != index.KindField
+		nested := isMember && decls[0].StartLine > g.Symbol(id).Decls[0].NameLine
 		if inner != id && (nested || g.Kind(id) == index.KindFile) {
 			for _, decl := range decls {
 				holes = append(holes, excerpt.Span{First: decl.StartLine, Last: decl.EndLine})
@@ -227,7 +228,8 @@ func (d *draft) shrink(budget int) (*piece, excerpt.Excerpt) {
 func (d *draft) cut(budget int) (*piece, excerpt.Excerpt) {
 	code := d.bare()
 	span := d.code.Range()
-	heading := fmt.Sprintf("## %s %d-%d %s, cut to fit", prose.Printable(d.Ref.String()), span.First, span.Last, d.whole.role)
+	name := prose.Printable(d.Ref.String())
+	heading := fmt.Sprintf("## %s %d-%d %s, cut to fit", name, span.First, span.Last, d.whole.role)
 	p := &piece{id: d.ID, ref: d.Ref, role: d.whole.role, form: "cut", first: span.First}
 	for room := budget - tokens.Count(heading) - 20; ; room -= 4 + room/20 {
 		e := code.Cut(d.focus, room)

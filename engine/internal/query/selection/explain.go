@@ -53,8 +53,12 @@ type Dropped struct {
 func (s *Selection) Explain() Explanation {
 	const maxDropped = 20
 	e := Explanation{
-		Root: s.view.Snapshot.Root(), MaxTokens: s.Budget, Tokens: tokens.Count(s.Text), Coverage: s.Coverage, Notes: s.change.Notes,
-		Included: []Included{}, Named: []Named{}, Dropped: []Dropped{},
+		Root:      s.view.Snapshot.Root(),
+		MaxTokens: s.Budget,
+		Tokens:    tokens.Count(s.Text),
+		Coverage:  s.Coverage,
+		Notes:     s.change.Notes,
+		Included:  []Included{}, Named: []Named{}, Dropped: []Dropped{},
 	}
 	for _, p := range s.pieces {
 		e.Included = append(e.Included, s.explain(p))

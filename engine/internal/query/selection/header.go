@@ -147,7 +147,8 @@ func (s *Selection) compactHeader() string {
 	if !s.Coverage.Complete {
 		state = "PARTIAL: " + prose.Clip(s.Coverage.Gaps[0], 80)
 	}
-	return fmt.Sprintf("%s in %s: %d shown, %d dropped (ask by ID).%s%s Coverage %s.\n", s.subject(), prose.Printable(s.view.Snapshot.Root()), len(s.pieces), total, s.losses(), s.briefNotes(), state)
+	return fmt.Sprintf("%s in %s: %d shown, %d dropped (ask by ID).%s%s Coverage %s.\n",
+		s.subject(), prose.Printable(s.view.Snapshot.Root()), len(s.pieces), total, s.losses(), s.briefNotes(), state)
 }
 
 // warnings is all that is left of the header when it is off: what would mislead if unsaid.

@@ -100,9 +100,12 @@ func (s *Selection) callerLine(hit *impact.Hit) line {
 	const maxCode = 100
 	text := "## " + prose.Printable(s.g.Ref(hit.ID).String()) + " " + hit.Role.String()
 	if code, ok := s.code(hit.ID); ok {
-		if sites := s.impact.Sites(hit, func(string) (string, bool) { return code.Plain.Content, true }); len(sites) > 0 {
+		read := func(string) (string, bool) { return code.Plain.Content, true }
+		if sites := s.impact.Sites(hit, read); len(sites) > 0 {
 			at := sites[0].Line
-			text += fmt.Sprintf(", not shown; line %d%s: %s", at, alterations(excerpt.Lines(code, excerpt.Span{First: at, Last: at})), prose.Around(code.Line(at), sites[0].Col, maxCode))
+			altered := alterations(excerpt.Lines(code, excerpt.Span{First: at, Last: at}))
+			quote := prose.Around(code.Line(at), sites[0].Col, maxCode)
+			text += fmt.Sprintf(", not shown; line %d%s: %s", at, altered, quote)
 		}
 	}
 	text += "\n"

@@ -46,7 +46,8 @@ func (s *Selection) reset(budget int) {
 func (s *Selection) packChange(mentioned []index.ID) {
 	spare := 0
 	for _, id := range mentioned {
-		if !slices.ContainsFunc(s.seeds, func(seed change.Symbol) bool { return seed.ID == index.Some(id) }) && len(s.seeds) > 1 {
+		isSeed := slices.ContainsFunc(s.seeds, func(seed change.Symbol) bool { return seed.ID == index.Some(id) })
+		if !isSeed && len(s.seeds) > 1 {
 			spare = min(spare+Estimate(s.g, id), s.share(mentionedShare))
 		}
 	}

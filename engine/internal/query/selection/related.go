@@ -152,7 +152,8 @@ func (s *Selection) addRelated(callers *callerLines) {
 	misses := 0
 	for _, c := range choices {
 		refund := callers.costOf(c.ID)
-		if c.cost*4/5 > s.left+refund || !s.isWorthAPiece(c.Candidate) || s.isShown(c.ID) || s.fromTask && !s.fitsWhole(c.ID) {
+		isTooLarge := c.cost*4/5 > s.left+refund
+		if isTooLarge || !s.isWorthAPiece(c.Candidate) || s.isShown(c.ID) || s.fromTask && !s.fitsWhole(c.ID) {
 			continue
 		}
 		role := s.roleOf(c.ID)
@@ -162,7 +163,10 @@ func (s *Selection) addRelated(callers *callerLines) {
 		s.left -= refund
 		if taken {
 			callers.update()
-		} else if misses++; misses == maxMisses {
+			continue
+		}
+		misses++
+		if misses == maxMisses {
 			return
 		}
 	}
@@ -173,5 +177,8 @@ func (s *Selection) addRelated(callers *callerLines) {
 func (s *Selection) isWorthAPiece(c *rank.Candidate) bool {
 	const leastSize = 16
 	kind := s.g.Kind(c.ID)
-	return kind != index.KindField && (!kind.IsType() || s.g.Symbol(c.ID).Size >= leastSize || s.impact.Hit(c.ID) != nil)
+	if kind.IsType() {
+		return s.g.Symbol(c.ID).Size >= leastSize || s.impact.Hit(c.ID) != nil
+	}
+	return kind != index.KindField
 }

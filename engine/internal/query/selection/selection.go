@@ -109,7 +109,8 @@ func New(v *indexed.View, c *change.Set, options Options) (*Selection, error) {
 	}
 	s.impact = impact.Direct(s.g, s.languages, &change.Set{Symbols: s.seeds, Before: c.Before})
 	for _, hit := range s.impact.Ranked(len(s.impact.Hits)) {
-		if hit.Role <= impact.Reference && !hit.Test && !hit.Changed && !hit.Foreign && hit.Kinds != index.Import && !hit.Wraps && !s.fromTask {
+		isDirect := hit.Role <= impact.Reference && hit.Kinds != index.Import && !hit.Foreign && !hit.Wraps
+		if isDirect && !hit.Test && !hit.Changed && !s.fromTask {
 			s.callers = append(s.callers, hit)
 		}
 	}
@@ -153,7 +154,8 @@ func (s *Selection) withHandlers(symbols []change.Symbol) []change.Symbol {
 		return symbols
 	}
 	for _, route := range routes.Providing(s.g, endpoints) {
-		if !slices.ContainsFunc(symbols, func(symbol change.Symbol) bool { return symbol.ID == index.Some(route.Handler) }) {
+		isHandler := func(symbol change.Symbol) bool { return symbol.ID == index.Some(route.Handler) }
+		if !slices.ContainsFunc(symbols, isHandler) {
 			symbols = append(slices.Clip(symbols), change.NamedSymbol(s.g, route.Handler))
 		}
 	}
@@ -241,7 +243,8 @@ func newPiece(id index.Optional, ref index.Ref, role, form string, e excerpt.Exc
 	if role != "related" {
 		heading += " " + role
 	}
-	return (&piece{id: id, ref: ref, role: role, form: form, first: span.First}).with(heading + alterations(e) + "\n" + e.String())
+	p := &piece{id: id, ref: ref, role: role, form: form, first: span.First}
+	return p.with(heading + alterations(e) + "\n" + e.String())
 }
 
 // alterations says, for the end of a heading, how an excerpt differs from its file.
@@ -289,7 +292,9 @@ func (s *Selection) isShown(id index.ID) bool {
 		return false
 	}
 	return !slices.ContainsFunc(s.g.Symbol(id).Decls, func(decl index.Decl) bool {
-		return !slices.ContainsFunc(spans, func(span excerpt.Span) bool { return span.First <= decl.NameLine && decl.EndLine <= span.Last })
+		return !slices.ContainsFunc(spans, func(span excerpt.Span) bool {
+			return span.First <= decl.NameLine && decl.EndLine <= span.Last
+		})
 	})
 }
 

@@ -57,11 +57,14 @@ func (s *Selection) wayBetween(named []index.ID) flow.Chain {
 	named = slices.DeleteFunc(slices.Clone(named), func(id index.ID) bool { return !s.g.Kind(id).Callable() })
 	walker := flow.NewWalker(s.view, named...)
 	for _, from := range named {
-		others := slices.DeleteFunc(slices.Clone(named), func(id index.ID) bool { return s.g.Ref(id).Member() == s.g.Ref(from).Member() })
+		others := slices.DeleteFunc(slices.Clone(named), func(id index.ID) bool {
+			return s.g.Ref(id).Member() == s.g.Ref(from).Member()
+		})
 		if len(others) == 0 {
 			continue
 		}
-		if chains, _ := walker.Chains(flow.Search{From: []index.ID{from}, To: others, Limit: 1, Depth: maxSteps}); len(chains) > 0 {
+		search := flow.Search{From: []index.ID{from}, To: others, Limit: 1, Depth: maxSteps}
+		if chains, _ := walker.Chains(search); len(chains) > 0 {
 			return chains[0]
 		}
 	}
@@ -160,7 +163,8 @@ func (s *Selection) matchingLines(e excerpt.Excerpt) (lines []int) {
 func (s *Selection) tooLong() (ids []index.ID) {
 	const best, leastScore = 2, 0.02
 	for _, c := range s.candidates[:min(len(s.candidates), best)] {
-		if c.Score >= leastScore && !s.isShown(c.ID) && Estimate(s.g, c.ID) > 2*s.share(partShare) && s.share(partShare) >= smallestCut/2 {
+		part := s.share(partShare)
+		if c.Score >= leastScore && !s.isShown(c.ID) && Estimate(s.g, c.ID) > 2*part && part >= smallestCut/2 {
 			ids = append(ids, c.ID)
 		}
 	}

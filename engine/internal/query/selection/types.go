@@ -98,16 +98,19 @@ func (s *Selection) declaration(id index.ID, fields []index.ID) *piece {
 		}
 	}
 	e := excerpt.Lines(code, spans...)
-	if e.Range().Last == decl.EndLine-1 && len(strings.TrimSpace(code.Line(decl.EndLine))) <= 2 { // only its closing bracket is left
+	onlyBracketIsLeft := e.Range().Last == decl.EndLine-1 && len(strings.TrimSpace(code.Line(decl.EndLine))) <= 2
+	if onlyBracketIsLeft {
 		e.Spans[len(e.Spans)-1].Last++
 	}
 	var b strings.Builder
-	fmt.Fprintf(&b, "## %s %d-%d type%s\n", prose.Printable(s.g.Ref(id).String()), decl.NameLine, decl.EndLine, alterations(e))
+	name := prose.Printable(s.g.Ref(id).String())
+	fmt.Fprintf(&b, "## %s %d-%d type%s\n", name, decl.NameLine, decl.EndLine, alterations(e))
 	for _, span := range e.Spans {
 		b.WriteString(code.Lines(span.First, span.Last) + "\n")
 	}
 	if len(e.Spans) > 1 || e.Range().Last < decl.EndLine {
 		b.WriteString("…\n")
 	}
-	return (&piece{id: index.Some(id), ref: s.g.Ref(id), role: "type", form: "declaration", first: decl.NameLine}).with(b.String())
+	p := &piece{id: index.Some(id), ref: s.g.Ref(id), role: "type", form: "declaration", first: decl.NameLine}
+	return p.with(b.String())
 }

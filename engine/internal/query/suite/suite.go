@@ -42,13 +42,22 @@ func Collected(v *indexed.View) func(index.ID) bool {
 
 // New lists the tests of a project.
 func New(p *lang.Project, languages *lang.Set) *Suite {
-	s := &Suite{Project: p, Languages: languages, declared: map[index.ID][]int{}, held: map[index.ID][]int{}, examples: map[string][]int{}, inFile: map[string][]int{}}
+	s := &Suite{
+		Project:   p,
+		Languages: languages,
+		declared:  map[index.ID][]int{},
+		held:      map[index.ID][]int{},
+		examples:  map[string][]int{},
+		inFile:    map[string][]int{},
+	}
 	g := p.Graph
 	for file := range g.Files() {
 		l := languages.OfSource(file.Path)
 		collector, collects := l.(lang.Collector)
 		for id := range g.Siblings(file.ID) {
-			switch kind, parent := g.Kind(id), g.Parent(id); {
+			kind := g.Kind(id)
+			parent := g.Parent(id)
+			switch {
 			case !collects || kind == index.KindFile:
 				if g.Is(id, index.TestCase) {
 					s.add(lang.Test{Ref: g.Ref(id), Decl: id, Holder: parent})
@@ -83,7 +92,8 @@ func (s *Suite) addClass(l lang.Collector, class index.ID) {
 	ref := s.Graph.Ref(class)
 	for member := range s.Members(class) {
 		if s.Graph.Kind(member).Callable() && l.Collects(s.Project, class, member) {
-			s.add(lang.Test{Ref: index.Ref{Path: ref.Path, Name: ref.Name + "." + s.Graph.Ref(member).Member()}, Decl: member, Holder: class})
+			inherited := index.Ref{Path: ref.Path, Name: ref.Name + "." + s.Graph.Ref(member).Member()}
+			s.add(lang.Test{Ref: inherited, Decl: member, Holder: class})
 		}
 	}
 }
@@ -112,7 +122,9 @@ func documentation(facts *index.File, text string) [][]byte {
 	owners := make([]int, len(facts.Comments))
 	for i, symbol := range facts.Symbols { // a member comes after what it is in
 		for _, decl := range symbol.Decls {
-			n, _ := slices.BinarySearchFunc(facts.Comments, decl.Start, func(c index.Span, start int) int { return c.Start - start })
+			n, _ := slices.BinarySearchFunc(facts.Comments, decl.Start, func(c index.Span, start int) int {
+				return c.Start - start
+			})
 			for ; n < len(owners) && facts.Comments[n].Start < decl.End; n++ {
 				owners[n] = i
 			}
@@ -121,7 +133,8 @@ func documentation(facts *index.File, text string) [][]byte {
 	texts := make([][]byte, len(facts.Symbols))
 	for n, comment := range facts.Comments {
 		if comment.End <= len(text) {
-			texts[owners[n]] = append(texts[owners[n]], strings.TrimSuffix(text[comment.Start:comment.End], "\n")+"\n"...)
+			line := strings.TrimSuffix(text[comment.Start:comment.End], "\n") + "\n"
+			texts[owners[n]] = append(texts[owners[n]], line...)
 		}
 	}
 	return texts

@@ -14,7 +14,11 @@ import (
 func file(path string, names ...string) *index.File {
 	f := &index.File{Path: path, Symbols: []index.Symbol{{Decls: []index.Decl{{StartLine: 1, EndLine: 9}}}}}
 	for i, name := range names {
-		f.Symbols = append(f.Symbols, index.Symbol{Name: name, Kind: index.KindMethod, Decls: []index.Decl{{StartLine: i + 2, EndLine: i + 2}}})
+		f.Symbols = append(f.Symbols, index.Symbol{
+			Name:  name,
+			Kind:  index.KindMethod,
+			Decls: []index.Decl{{StartLine: i + 2, EndLine: i + 2}},
+		})
 	}
 	return f
 }

@@ -46,9 +46,12 @@ func matches(g *index.Graph, languages *lang.Set, among iter.Seq[index.ID], name
 		return matches(g, languages, among, rest)
 	}
 	for _, id := range qualified { // only its header may be in a folder of that name
-		qualified = append(qualified, slices.DeleteFunc(g.Definitions(id), func(id index.ID) bool { return slices.Contains(qualified, id) })...)
+		isListed := func(id index.ID) bool { return slices.Contains(qualified, id) }
+		qualified = append(qualified, slices.DeleteFunc(g.Definitions(id), isListed)...)
 	}
-	whole, ending, qualified = distinct(g, whole, whole), distinct(g, ending, slices.Concat(whole, ending)), distinct(g, qualified, qualified)
+	ending = distinct(g, ending, slices.Concat(whole, ending))
+	whole = distinct(g, whole, whole)
+	qualified = distinct(g, qualified, qualified)
 	// A bare name that is both a function and a method is ambiguous.
 	if found := slices.Concat(whole, ending); len(found) > 0 && (len(whole) == 0 || unqualified == "") {
 		return found
@@ -62,8 +65,11 @@ func matches(g *index.Graph, languages *lang.Set, among iter.Seq[index.ID], name
 // isQualified reports whether a name is that of a symbol, after some of its path: "a.b.F" for a/b/c.go:F.
 func isQualified(name string, ref index.Ref) bool {
 	qualifier, ok := strings.CutSuffix(name, ref.Name)
-	return ok && strings.HasSuffix(qualifier, ".") &&
-		strings.Contains("/"+strings.TrimSuffix(ref.Path, path.Ext(ref.Path))+"/", "/"+strings.ReplaceAll(qualifier, ".", "/"))
+	if !ok || !strings.HasSuffix(qualifier, ".") {
+		return false
+	}
+	stem := strings.TrimSuffix(ref.Path, path.Ext(ref.Path))
+	return strings.Contains("/"+stem+"/", "/"+strings.ReplaceAll(qualifier, ".", "/"))
 }
 
 // distinct leaves out each symbol that another one stands for: a declaration whose
@@ -71,11 +77,15 @@ func isQualified(name string, ref index.Ref) bool {
 func distinct(g *index.Graph, ids, others []index.ID) []index.ID {
 	return slices.DeleteFunc(slices.Clone(ids), func(id index.ID) bool {
 		return g.Kind(id) == index.KindConstructor && slices.Contains(others, g.Parent(id)) ||
-			slices.ContainsFunc(g.Definitions(id), func(definition index.ID) bool { return slices.Contains(others, definition) })
+			slices.ContainsFunc(g.Definitions(id), func(definition index.ID) bool {
+				return slices.Contains(others, definition)
+			})
 	})
 }
 
-func one(g *index.Graph, languages *lang.Set, found []index.ID, among iter.Seq[index.ID], name, text string) (index.ID, error) {
+func one(
+	g *index.Graph, languages *lang.Set, found []index.ID, among iter.Seq[index.ID], name, text string,
+) (index.ID, error) {
 	const maxListed = 20
 	switch len(found) {
 	case 0:
@@ -90,7 +100,8 @@ func one(g *index.Graph, languages *lang.Set, found []index.ID, among iter.Seq[i
 		return -len(g.Users(id))
 	}
 	slices.SortStableFunc(found, func(a, b index.ID) int { return rank(a) - rank(b) })
-	message := fmt.Sprintf("%q is ambiguous: use one of these %d IDs%s", text, len(found), list(g, found[:min(len(found), maxListed)]))
+	listed := list(g, found[:min(len(found), maxListed)])
+	message := fmt.Sprintf("%q is ambiguous: use one of these %d IDs%s", text, len(found), listed)
 	if len(found) > maxListed {
 		message += fmt.Sprintf("\n  and %d more", len(found)-maxListed)
 	}

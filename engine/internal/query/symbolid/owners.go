@@ -35,7 +35,8 @@ func Owners(g *index.Graph, file index.ID) func(line int) index.ID {
 			o := owner{id, decl.EndLine - decl.StartLine + 1, g.Kind(id).Callable()}
 			owners = append(owners, make([]owner, max(decl.EndLine+1-len(owners), 0))...)
 			for line := decl.StartLine; line <= decl.EndLine; line++ {
-				if old := owners[line]; old.size == 0 || o.callable && !old.callable || o.callable == old.callable && o.size < old.size {
+				old := owners[line]
+				if old.size == 0 || o.callable && !old.callable || o.callable == old.callable && o.size < old.size {
 					owners[line] = o
 				}
 			}
@@ -96,7 +97,8 @@ func quoting(g *index.Graph, file index.ID, text *source.Text, name string) (fou
 		line, col := text.Position(offset)
 		keywords := strings.Fields(text.Line(line)[:col-1])
 		_, isQuoted := syntax.SpanAt(g.Facts(file).Strings, offset)
-		if isQuoted && len(keywords) > 0 && len(keywords) <= 2 && lexer.IsName(strings.Join(keywords, "")) && owner(line) != file {
+		hasKeyword := len(keywords) > 0 && len(keywords) <= 2 && lexer.IsName(strings.Join(keywords, ""))
+		if isQuoted && hasKeyword && owner(line) != file {
 			found = append(found, owner(line))
 		}
 	}
@@ -118,7 +120,8 @@ func usedAt(g *index.Graph, user index.ID, text *source.Text, m syntax.Mention) 
 	line, col := text.Position(m.Offset)
 	for use := range g.Places(user) {
 		id, ok := g.Lookup(use.To)
-		if ok && use.Line == line && use.Col == col && g.Kind(id) != index.KindOutside && g.Kind(id) != index.KindField {
+		isHere := use.Line == line && use.Col == col
+		if ok && isHere && g.Kind(id) != index.KindOutside && g.Kind(id) != index.KindField {
 			return id
 		}
 	}

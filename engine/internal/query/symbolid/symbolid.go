@@ -95,7 +95,8 @@ func ResolveFrom(g *index.Graph, languages *lang.Set, root, folder, id string) (
 	}
 	for end := len(id); end >= 0; end = strings.LastIndexByte(id[:end], ':') {
 		if file, ok := lookupFile(g, root, filepath.Join(folder, strings.ReplaceAll(id[:end], `\`, "/"))); ok {
-			if near, nearErr := inFile(g, languages, file, strings.TrimPrefix(id[end:], ":"), id); nearErr == nil || err != nil {
+			near, nearErr := inFile(g, languages, file, strings.TrimPrefix(id[end:], ":"), id)
+			if nearErr == nil || err != nil {
 				return near, nearErr
 			}
 		}

@@ -48,7 +48,8 @@ func (m *marker) holdUnseen(languages *lang.Set) {
 	hasGap := func(id index.ID) bool { return len(g.Info(g.FileOf(id)).Gaps) > 0 }
 	for parent, members := range m.members {
 		mayServe := languages.OfSource(g.Ref(parent).Path).Info().Types.MayServe
-		if mayServe == nil || !hasGap(parent) && !slices.ContainsFunc(g.Users(parent), func(e index.Edge) bool { return hasGap(e.Other) }) {
+		userHasGap := func(e index.Edge) bool { return hasGap(e.Other) }
+		if mayServe == nil || !hasGap(parent) && !slices.ContainsFunc(g.Users(parent), userHasGap) {
 			continue
 		}
 		for _, id := range members {
@@ -63,8 +64,10 @@ func isOverride(edge index.Edge) bool { return edge.Kinds&index.Override != 0 }
 func (m *marker) needs(id index.ID) (ids []index.ID) {
 	g := m.g
 	for _, edge := range g.Uses(id) {
-		fitsOnly := edge.Kinds == index.Override && g.Kind(id).IsType() // a type has no need of an interface that it happens to fit
-		if edge.Kinds != index.Import && !fitsOnly && g.Kind(edge.Other) != index.KindOutside && g.Kind(edge.Other) != index.KindFile {
+		// A type has no need of an interface that it happens to fit.
+		fitsOnly := edge.Kinds == index.Override && g.Kind(id).IsType()
+		isSymbol := g.Kind(edge.Other) != index.KindOutside && g.Kind(edge.Other) != index.KindFile
+		if edge.Kinds != index.Import && !fitsOnly && isSymbol {
 			ids = append(ids, edge.Other)
 		}
 	}
@@ -111,7 +114,8 @@ func (m *marker) clusters(how reach) (clusters [][]index.ID) {
 		}
 		for _, other := range m.needs(id) {
 			if inside(other) {
-				neighbours[id], neighbours[other] = append(neighbours[id], other), append(neighbours[other], id)
+				neighbours[id] = append(neighbours[id], other)
+				neighbours[other] = append(neighbours[other], id)
 			}
 		}
 	}

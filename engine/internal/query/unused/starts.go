@@ -27,7 +27,8 @@ func (j *judge) isEntry(id index.ID) bool {
 	g := j.g
 	isMember := g.Kind(g.Parent(id)).IsType()
 	isSpecial := name == "_" || strings.HasPrefix(name, "__") && strings.HasSuffix(name, "__")
-	return !g.Is(id, index.TestCode) && (g.Is(id, index.Generated) || !isMember && (g.Is(id, index.Implicit) || isSpecial))
+	isImplicit := !isMember && (g.Is(id, index.Implicit) || isSpecial)
+	return !g.Is(id, index.TestCode) && (g.Is(id, index.Generated) || isImplicit)
 }
 
 var attribute = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^\s*(@\w|#\[)`) })
@@ -42,8 +43,12 @@ func (j *judge) isRegistered(id index.ID) bool {
 	if !ok {
 		return true
 	}
-	return j.hasForeignBase(id, map[index.ID]bool{}) || slices.ContainsFunc(j.g.Symbol(id).Decls, func(d index.Decl) bool {
-		return attribute().MatchString(text[d.Start:d.Name]) || j.g.Kind(id) == index.KindValue && strings.Contains(text[d.Name:d.End], "(")
+	if j.hasForeignBase(id, map[index.ID]bool{}) {
+		return true
+	}
+	return slices.ContainsFunc(j.g.Symbol(id).Decls, func(d index.Decl) bool {
+		isComputed := j.g.Kind(id) == index.KindValue && strings.Contains(text[d.Name:d.End], "(")
+		return isComputed || attribute().MatchString(text[d.Start:d.Name])
 	})
 }
 
@@ -59,7 +64,8 @@ func (j *judge) holdsPlace(id index.ID) bool {
 	return ok && counted().MatchString(text[d.Name:d.End])
 }
 
-// hasForeignBase reports whether a type inherits from outside the project. The library may then call any of its methods.
+// hasForeignBase reports whether a type inherits from outside the project.
+// The library may then call any of its methods.
 func (j *judge) hasForeignBase(typ index.ID, seen map[index.ID]bool) bool {
 	if !j.g.Kind(typ).IsType() || seen[typ] {
 		return false
@@ -121,7 +127,8 @@ func (j *judge) computedNames() func(index.ID) bool {
 			if literal.End > len(text) {
 				break
 			}
-			for _, match := range nameStart().FindAllStringSubmatch(text[max(literal.Start-1, 0):min(literal.End+margin, len(text))], -1) {
+			around := text[max(literal.Start-1, 0):min(literal.End+margin, len(text))]
+			for _, match := range nameStart().FindAllStringSubmatch(around, -1) {
 				starts[match[1]] = true
 			}
 		}
@@ -148,7 +155,10 @@ func (j *judge) isPublic(id index.ID) bool {
 	l := j.reader.View.Snapshot.Languages.OfSource(ref.Path)
 	if parent := g.Parent(id); g.Kind(parent).IsType() {
 		isOpen := l != nil && l.Info().Types.ModulesAreValues && !strings.ContainsAny(ref.Member()[:1], "_#")
-		return isOpen && !g.Is(parent, index.Public) && (j.reach[parent] != unreached || j.hasUser(parent, false) || j.isPublic(parent))
+		if !isOpen || g.Is(parent, index.Public) {
+			return false
+		}
+		return j.reach[parent] != unreached || j.hasUser(parent, false) || j.isPublic(parent)
 	}
 	return slices.ContainsFunc(g.Users(id), func(e index.Edge) bool { return j.passesOn(e, id) })
 }
@@ -156,7 +166,10 @@ func (j *judge) isPublic(id index.ID) bool {
 // passesOn reports whether an edge is the import of a symbol by a file that makes no use of it.
 func (j *judge) passesOn(edge index.Edge, id index.ID) bool {
 	file := j.g.FileOf(edge.Other)
-	return edge.Kinds == index.Import && !j.g.Is(file, index.TestCode) && !slices.ContainsFunc(j.g.Users(id), func(e index.Edge) bool {
+	if edge.Kinds != index.Import || j.g.Is(file, index.TestCode) {
+		return false
+	}
+	return !slices.ContainsFunc(j.g.Users(id), func(e index.Edge) bool {
 		return e.Kinds != index.Import && j.g.FileOf(e.Other) == file
 	})
 }

@@ -5,7 +5,6 @@
 package unused
 
 import (
-	"cmp"
 	"fmt"
 	"iter"
 	"slices"
@@ -110,8 +109,15 @@ func (m *marker) group(clusters [][]index.ID, limit int) Group {
 			group.Lines += c.Lines
 		}
 	}
-	tier := map[bool]int{true: 1}
-	slices.SortStableFunc(group.Clusters, func(a, b Cluster) int { return cmp.Or(tier[a.Tested]-tier[b.Tested], b.Lines-a.Lines) })
+	slices.SortStableFunc(group.Clusters, func(a, b Cluster) int {
+		switch {
+		case a.Tested == b.Tested:
+			return b.Lines - a.Lines
+		case a.Tested:
+			return 1
+		}
+		return -1
+	})
 	group.Total = len(group.Clusters)
 	group.Clusters = group.Clusters[:min(group.Total, limit)]
 	return group
@@ -119,7 +125,8 @@ func (m *marker) group(clusters [][]index.ID, limit int) Group {
 
 func (m *marker) cluster(ids []index.ID) Cluster {
 	g := m.g
-	c := Cluster{Tested: m.reach[ids[0]] == byPublic && slices.ContainsFunc(ids, func(id index.ID) bool { return m.hasUser(id, true) })}
+	hasTest := func(id index.ID) bool { return m.hasUser(id, true) }
+	c := Cluster{Tested: m.reach[ids[0]] == byPublic && slices.ContainsFunc(ids, hasTest)}
 	var outer []index.Decl // of the symbol before, unless that is within another
 	for i, id := range ids {
 		decls := g.Symbol(id).Decls

@@ -39,7 +39,8 @@ type Result struct {
 func Run(ctx context.Context, project *workspace.Workspace, n int, wait indexer.Wait) (_ Result, err error) {
 	repo := git.Repo{Dir: project.Root()}
 	null := func(format string, args ...any) Result {
-		return Result{fmt.Sprintf("NULL RESULT for %s: %s\n", prose.Printable(repo.Dir), fmt.Sprintf(format, args...)), true}
+		why := fmt.Sprintf(format, args...)
+		return Result{fmt.Sprintf("NULL RESULT for %s: %s\n", prose.Printable(repo.Dir), why), true}
 	}
 	if _, ok := git.Top(repo.Dir); !ok {
 		return null("it is not a git repository, so it has no history."), nil

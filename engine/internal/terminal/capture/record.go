@@ -93,5 +93,6 @@ func shorten(head, tail string, dropped int) string {
 	if i := strings.IndexByte(tail[start:], '\n'); 0 <= i && i < half/2 {
 		start += i + 1
 	}
-	return screen.Join(strings.ToValidUTF8(head[:end], ""), strings.ToValidUTF8(tail[start:], ""), dropped+len(head)-end+start)
+	dropped += len(head) - end + start
+	return screen.Join(strings.ToValidUTF8(head[:end], ""), strings.ToValidUTF8(tail[start:], ""), dropped)
 }

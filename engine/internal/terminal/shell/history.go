@@ -19,7 +19,8 @@ import (
 func History(count int) (commands []string, path string) {
 	var newest time.Time
 	for _, file := range historyFiles() {
-		if info, err := os.Stat(file); err == nil && info.Mode().IsRegular() && info.Size() > 0 && info.ModTime().After(newest) {
+		info, err := os.Stat(file)
+		if err == nil && info.Mode().IsRegular() && info.Size() > 0 && info.ModTime().After(newest) {
 			path = file
 			newest = info.ModTime()
 		}

@@ -59,7 +59,8 @@ func Install(shell, ripple string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if err := home.WriteFile(hook, []byte(strings.ReplaceAll(string(script), "@RIPPLE@", prose.Command(ripple)))); err != nil {
+	filled := strings.ReplaceAll(string(script), "@RIPPLE@", prose.Command(ripple))
+	if err := home.WriteFile(hook, []byte(filled)); err != nil {
 		return "", err
 	}
 	line := fmt.Sprintf("if [ -r %s ]; then . %[1]s; fi%s", prose.Command(hook), tag)

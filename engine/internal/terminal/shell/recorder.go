@@ -143,7 +143,8 @@ func (r *recorder) start(command, dir string) {
 
 // isOwn reports whether a command makes or shows captures itself.
 func isOwn(words []string) bool {
-	return len(words) > 1 && path.Base(words[0]) == "ripple" && slices.Contains([]string{"cap", "term", "pack"}, words[1])
+	isRipple := len(words) > 1 && path.Base(words[0]) == "ripple"
+	return isRipple && slices.Contains([]string{"cap", "term", "pack"}, words[1])
 }
 
 func (r *recorder) finish(code int, lineMark string) {

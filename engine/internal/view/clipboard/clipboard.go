@@ -55,6 +55,7 @@ func programs() (all [][]string) {
 }
 
 func wide(text string) string {
-	encoded, _ := unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewEncoder().String(text) // it replaces bad bytes
+	encoder := unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewEncoder()
+	encoded, _ := encoder.String(text) // it replaces bad bytes
 	return encoded
 }

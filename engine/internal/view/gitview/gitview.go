@@ -85,7 +85,8 @@ func (c *Changes) First(n int) *Changes {
 	if n >= len(c.Files) {
 		return c
 	}
-	return &Changes{c.Repo, c.Files[:n], []string{fmt.Sprintf("These are the first %d of %d paths: `ripple changes` lists all.", n, len(c.Files))}}
+	note := fmt.Sprintf("These are the first %d of %d paths: `ripple changes` lists all.", n, len(c.Files))
+	return &Changes{c.Repo, c.Files[:n], []string{note}}
 }
 
 // statusOf puts the two letters of git status in one word.

@@ -75,7 +75,9 @@ func findReadmes(root string) (names []string) {
 			stem, _, _ := strings.Cut(e.Name(), ".")
 			return e.IsDir() || !strings.EqualFold(stem, "readme")
 		})
-		slices.SortStableFunc(entries, func(a, b os.DirEntry) int { return cmp.Compare(readmeRank(a.Name()), readmeRank(b.Name())) })
+		slices.SortStableFunc(entries, func(a, b os.DirEntry) int {
+			return cmp.Compare(readmeRank(a.Name()), readmeRank(b.Name()))
+		})
 		for _, entry := range entries {
 			names = append(names, path.Join(folder, entry.Name()))
 		}

@@ -50,7 +50,9 @@ const maxLine = 400
 //
 // Whether a line is found, or a file is named, never depends on a secret: a caller
 // could otherwise spell one out, a letter at a time.
-func NewSearch(ctx context.Context, w *workspace.Workspace, repo git.Repo, pattern git.Pattern, path string, limit int) (*Search, error) {
+func NewSearch(
+	ctx context.Context, w *workspace.Workspace, repo git.Repo, pattern git.Pattern, path string, limit int,
+) (*Search, error) {
 	s := &Search{Repo: mask(repo.Dir), Matches: []Match{}}
 	glob, tracked, err := s.survey(ctx, repo, path)
 	if err != nil {
@@ -122,7 +124,8 @@ func (s *Search) survey(ctx context.Context, repo git.Repo, path string) (glob s
 	if err == nil && glob != "." && len(files)+len(submodules) == 0 {
 		return "", nil, fmt.Errorf("git tracks no file at %q: give a file, a folder or a glob such as *.go, from the root of %s", path, repo.Dir)
 	}
-	s.note("credential files are not searched:", slices.DeleteFunc(slices.Clone(files), func(file string) bool { return !credential.Is(filepath.Join(repo.Dir, file)) }))
+	isOrdinary := func(file string) bool { return !credential.Is(filepath.Join(repo.Dir, file)) }
+	s.note("credential files are not searched:", slices.DeleteFunc(slices.Clone(files), isOrdinary))
 	s.note("submodules are searched only when named as the repository:", submodules)
 	return glob, files, err
 }
@@ -130,7 +133,9 @@ func (s *Search) survey(ctx context.Context, repo git.Repo, path string) (glob s
 // misreadByGit returns the files in which git grep does not see the text that is on the
 // disk: those in another encoding, those that it assumes to be unchanged, and those that it
 // cannot read and passes over in silence.
-func misreadByGit(ctx context.Context, snapshot *workspace.Snapshot, repo git.Repo, glob string, tracked []string) ([]string, error) {
+func misreadByGit(
+	ctx context.Context, snapshot *workspace.Snapshot, repo git.Repo, glob string, tracked []string,
+) ([]string, error) {
 	assumed, err := repo.Assumed(ctx, glob)
 	return slices.DeleteFunc(tracked, func(file string) bool {
 		entry, present := snapshot.Entry(file)
@@ -151,7 +156,8 @@ func leadsOut(root, path string) bool {
 		return true
 	}
 	for ; path != "."; path = filepath.Dir(path) {
-		if target, err := filepath.EvalSymlinks(filepath.Join(root, path)); err == nil && !workspace.Within(root, target) {
+		target, err := filepath.EvalSymlinks(filepath.Join(root, path))
+		if err == nil && !workspace.Within(root, target) {
 			return true
 		}
 	}
@@ -166,10 +172,14 @@ func (s *Search) note(sentence string, names []string) {
 
 // visibleLines returns the matches in one file that may be shown, masked. Given no
 // lines, it finds them itself. It reports false if the file cannot be read as git read it.
-func visibleLines(w *workspace.Workspace, snapshot *workspace.Snapshot, file string, lines []git.Line, f finder) (visible []git.Line, lossy, ok bool) {
+func visibleLines(
+	w *workspace.Workspace, snapshot *workspace.Snapshot, file string, lines []git.Line, f finder,
+) (visible []git.Line, lossy, ok bool) {
 	path := filepath.Join(w.Root(), file)
 	// Git follows a tracked folder that has become a link, wherever it leads.
-	if target, err := filepath.EvalSymlinks(path); credential.Is(path) || err == nil && !strings.EqualFold(target, path) || os.IsNotExist(err) {
+	target, err := filepath.EvalSymlinks(path)
+	isLink := err == nil && !strings.EqualFold(target, path)
+	if credential.Is(path) || isLink || os.IsNotExist(err) {
 		return nil, false, true
 	}
 	data, err := w.ReadBytes(file)

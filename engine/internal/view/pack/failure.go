@@ -26,7 +26,7 @@ import (
 func (p *packer) gatherFailure(ctx context.Context, changes []survey.Change, edits []edit) (later []piece) {
 	const firstFrames, firstCulprits, firstSuspects = 3, 3, 3
 	p.offerOutput()
-	var tests, frames []place
+	var tests, frames []failureSite
 	for _, c := range p.places() {
 		later = append(later, c.piece)
 		if c.isTest {
@@ -74,15 +74,19 @@ func (p *packer) gatherFailure(ctx context.Context, changes []survey.Change, edi
 
 // culprits returns the edits that a failing test reaches, the likeliest first, and the
 // code on the way to the first, from its test.
-func (p *packer) culprits(tests []place, edits []edit, suspects []index.ID, when string) (culprits, ways []piece) {
+func (p *packer) culprits(
+	tests []failureSite, edits []edit, suspects []index.ID, when string,
+) (culprits, ways []piece) {
 	const maxTried = 20
 	rank := func(e edit) uint { return uint(slices.Index(suspects, e.id)) } // -1 becomes the last
-	edits = slices.DeleteFunc(slices.Clone(edits), func(e edit) bool { return p.g.Is(e.id, index.TestCode) || len(tests) == 0 })
+	edits = slices.DeleteFunc(slices.Clone(edits), func(e edit) bool {
+		return p.g.Is(e.id, index.TestCode) || len(tests) == 0
+	})
 	slices.SortStableFunc(edits, func(a, b edit) int { return cmp.Compare(rank(a), rank(b)) })
 	for _, e := range edits[:min(len(edits), maxTried)] {
 		reached := p.impactOf([]index.ID{e.id}).Tests(suite.Of(p.View))
 		listed := -1
-		i := slices.IndexFunc(tests, func(c place) bool {
+		i := slices.IndexFunc(tests, func(c failureSite) bool {
 			listed = slices.IndexFunc(reached.List, func(t impact.Test) bool { return c.id == t.Decl })
 			return listed >= 0
 		})
@@ -125,7 +129,9 @@ func (p *packer) steps(way []impact.Step) (pieces []piece) {
 }
 
 // committedCulprits looks further and further back for a change that a failing test reaches.
-func (p *packer) committedCulprits(ctx context.Context, tests []place, suspects []index.ID) (culprits, ways []piece) {
+func (p *packer) committedCulprits(
+	ctx context.Context, tests []failureSite, suspects []index.ID,
+) (culprits, ways []piece) {
 	const maxCommits, maxFiles = 8, 200
 	repo, err := p.Workspace.Git(p.Trusted)
 	for n := 1; n <= maxCommits && err == nil && len(culprits) == 0 && len(tests) > 0; n *= 2 {
@@ -148,7 +154,7 @@ func (p *packer) committedCulprits(ctx context.Context, tests []place, suspects 
 
 // suspects ranks the code that the failing tests reach. A symbol is the likelier the more of
 // them reach it and the nearer, the fewer other tests do, and the more its name is in theirs.
-func (p *packer) suspects(tests []place) []index.ID {
+func (p *packer) suspects(tests []failureSite) []index.ID {
 	const maxCounted = 150
 	scores := map[index.ID]float64{}
 	failing := map[index.ID]float64{}
@@ -170,8 +176,10 @@ func (p *packer) suspects(tests []place) []index.ID {
 	for i, counts := range impact.CountEach(p.g, p.Snapshot.Languages, top) {
 		id := top[i]
 		name := wordsOf(p.g.Ref(id).Member())
-		shared := len(slices.DeleteFunc(slices.Clone(name), func(word string) bool { return !slices.Contains(words, word) }))
-		scores[id] *= (1 + 2*float64(shared)/float64(max(len(name), 1))) / math.Sqrt(max(float64(counts.TestCases), failing[id]))
+		isAbsent := func(word string) bool { return !slices.Contains(words, word) }
+		shared := len(slices.DeleteFunc(slices.Clone(name), isAbsent))
+		likeness := 1 + 2*float64(shared)/float64(max(len(name), 1))
+		scores[id] *= likeness / math.Sqrt(max(float64(counts.TestCases), failing[id]))
 	}
 	slices.SortFunc(top, byScore)
 	return ids
@@ -189,7 +197,7 @@ func wordsOf(name string) []string {
 }
 
 // reach returns the symbols that a test may run, each with a weight that falls with every step.
-func (p *packer) reach(test place) map[index.ID]float64 {
+func (p *packer) reach(test failureSite) map[index.ID]float64 {
 	const decay, maxReached = 0.7, 2000
 	weights := map[index.ID]float64{}
 	var queue []index.ID
@@ -200,7 +208,8 @@ func (p *packer) reach(test place) map[index.ID]float64 {
 		}
 	}
 	for use := range p.g.Places(test.id) {
-		if id, ok := p.g.Lookup(use.To); ok && test.Spans[0].First <= use.Line && use.Line <= test.Spans[len(test.Spans)-1].Last {
+		isInTest := test.Spans[0].First <= use.Line && use.Line <= test.Spans[len(test.Spans)-1].Last
+		if id, ok := p.g.Lookup(use.To); ok && isInTest {
 			visit(id, 1)
 			for _, definition := range p.g.Definitions(id) {
 				visit(definition, 1)

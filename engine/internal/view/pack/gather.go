@@ -131,7 +131,8 @@ func (p *packer) gatherChanges(changes []survey.Change, edits []edit) {
 		p.offerDiff(c)
 	}
 	for _, e := range edits {
-		if !slices.ContainsFunc(changes, func(c survey.Change) bool { return c.Path == p.g.Ref(e.id).Path && c.Status == "added" }) {
+		addsItsFile := func(c survey.Change) bool { return c.Path == p.g.Ref(e.id).Path && c.Status == "added" }
+		if !slices.ContainsFunc(changes, addsItsFile) {
 			p.offer(p.symbol(e.id, "changed", e.lines...), p.share())
 		}
 	}
@@ -204,7 +205,8 @@ func (p *packer) gatherUsed(subjects []index.ID) {
 	for _, id := range subjects {
 		for _, edge := range p.g.Uses(id) {
 			kind := p.g.Kind(edge.Other)
-			if kind != index.KindOutside && kind != index.KindFile && kind != index.KindField && edge.Count > 0 && p.g.FileOf(edge.Other) != p.g.FileOf(id) {
+			hasCode := kind != index.KindOutside && kind != index.KindFile && kind != index.KindField
+			if hasCode && edge.Count > 0 && p.g.FileOf(edge.Other) != p.g.FileOf(id) {
 				p.offer(p.symbol(edge.Other, "used by "+label(p.g.Ref(id))), p.share())
 			}
 		}

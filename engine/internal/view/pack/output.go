@@ -45,8 +45,8 @@ func (p *packer) offerOutput() {
 	}
 }
 
-// A place is a line of the project that a failure names.
-type place struct {
+// A failureSite is a line of the project that a failure names.
+type failureSite struct {
 	piece
 	id     index.ID // of its symbol or file, if it is indexed
 	known  bool
@@ -57,7 +57,7 @@ const maxPlaces = 60
 
 // places returns the code that the output names, each function once: the tests that
 // it names as failed, and then the rest in its order.
-func (p *packer) places() (places []place) {
+func (p *packer) places() (places []failureSite) {
 	tests := p.namedTests()
 	files := map[string]string{}
 	for _, l := range p.Snapshot.Languages.Locations(p.Output.Text) {
@@ -67,8 +67,9 @@ func (p *packer) places() (places []place) {
 		if files[l.Path] == "" {
 			continue
 		}
-		i := slices.IndexFunc(places, func(o place) bool {
-			return o.Path == files[l.Path] && slices.ContainsFunc(o.Spans, func(s excerpt.Span) bool { return s.First <= l.Line && l.Line <= s.Last })
+		i := slices.IndexFunc(places, func(o failureSite) bool {
+			holdsLine := func(s excerpt.Span) bool { return s.First <= l.Line && l.Line <= s.Last }
+			return o.Path == files[l.Path] && slices.ContainsFunc(o.Spans, holdsLine)
 		})
 		if i >= 0 {
 			places[i].focus = append(places[i].focus, l.Line)
@@ -76,10 +77,10 @@ func (p *packer) places() (places []place) {
 			places = append(places, p.placeAt(files[l.Path], l.Line))
 		}
 	}
-	var named []place
+	var named []failureSite
 	for _, id := range tests {
-		c := place{p.symbol(id, reasonTest), id, true, true}
-		if i := slices.IndexFunc(places, func(o place) bool { return o.known && o.id == id }); i >= 0 {
+		c := failureSite{p.symbol(id, reasonTest), id, true, true}
+		if i := slices.IndexFunc(places, func(o failureSite) bool { return o.known && o.id == id }); i >= 0 {
 			c = places[i]
 			places = slices.Delete(places, i, i+1)
 		}
@@ -94,13 +95,13 @@ const (
 	reasonSuspect = "reached by the failing test"
 )
 
-func (p *packer) placeAt(file string, line int) place {
+func (p *packer) placeAt(file string, line int) failureSite {
 	id, known := p.file(file)
 	if !known {
-		return place{piece: p.around(file, line, reasonPlace)}
+		return failureSite{piece: p.around(file, line, reasonPlace)}
 	}
 	id = symbolid.At(p.g, id, line)
-	c := place{p.symbol(id, reasonPlace, line), id, true, p.g.Is(id, index.TestCase)}
+	c := failureSite{p.symbol(id, reasonPlace, line), id, true, p.g.Is(id, index.TestCase)}
 	if p.g.Kind(id) == index.KindFile {
 		c.piece = p.around(file, line, reasonPlace)
 	}
@@ -117,7 +118,8 @@ func (p *packer) around(file string, line int, reason string) piece {
 	if err == nil { // The output may be older than the file, or name any number.
 		line = max(min(line, code.LineCount()), 1)
 	}
-	c := piece{survey.Target{Path: file, Spans: []excerpt.Span{{First: max(line-near, 1), Last: line + near}}}, reason, []int{line}}
+	span := excerpt.Span{First: max(line-near, 1), Last: line + near}
+	c := piece{survey.Target{Path: file, Spans: []excerpt.Span{span}}, reason, []int{line}}
 	if err != nil { // which is said when it is offered
 		return c
 	}
@@ -131,7 +133,10 @@ func (p *packer) around(file string, line int, reason string) piece {
 	for first, least := line, indent(line)+1; hasUnnamed && first > 0 && least > 0; first-- {
 		if indent(first) < least && tester.StartsTest(code.Line(first)) {
 			last := line
-			for last < code.LineCount() && (indent(last) > indent(first) || !strings.HasSuffix(strings.TrimRight(code.Line(last), "; "), ")")) {
+			closes := func(n int) bool {
+				return indent(n) <= indent(first) && strings.HasSuffix(strings.TrimRight(code.Line(n), "; "), ")")
+			}
+			for last < code.LineCount() && !closes(last) {
 				last++
 			}
 			c.Spans = []excerpt.Span{{First: first, Last: last}}
@@ -166,7 +171,8 @@ func (p *packer) namedTests() (tests []index.ID) {
 			}
 			return !strings.HasSuffix("."+ref.Name, name) && !strings.HasSuffix(name, "."+ref.Name)
 		})
-		if id, ok := best(ids, func(id index.ID) int { return p.evidence(p.g.Ref(id).Path) }); ok && !slices.Contains(tests, id) && len(tests) < maxPlaces {
+		id, ok := best(ids, func(id index.ID) int { return p.evidence(p.g.Ref(id).Path) })
+		if ok && !slices.Contains(tests, id) && len(tests) < maxPlaces {
 			tests = append(tests, id)
 		}
 	}
@@ -181,7 +187,8 @@ func (p *packer) find(printed string, tests []index.ID) string {
 	if !filepath.IsAbs(exact) {
 		exact = filepath.Join(p.Output.Dir, exact)
 	}
-	if _, ok := p.Snapshot.Entry(symbolid.Path(root, exact)); ok && (strings.Contains(printed, "/") || len(tests) == 0) {
+	_, exists := p.Snapshot.Entry(symbolid.Path(root, exact))
+	if exists && (strings.Contains(printed, "/") || len(tests) == 0) {
 		return symbolid.Path(root, exact)
 	}
 	if p.Snapshot.Languages.InLibrary(printed) {
@@ -193,7 +200,8 @@ func (p *packer) find(printed string, tests []index.ID) string {
 	printed = "/" + mention.Parted(strings.TrimPrefix(printed, "/"))
 	candidates := slices.DeleteFunc(slices.Clone(p.Snapshot.Paths()), func(file string) bool {
 		file = mention.Parted(file)
-		return path.Base(file) != path.Base(printed) || !strings.HasSuffix(printed, "/"+file) && !strings.HasSuffix("/"+file, printed)
+		endsAlike := strings.HasSuffix(printed, "/"+file) || strings.HasSuffix("/"+file, printed)
+		return path.Base(file) != path.Base(printed) || !endsAlike
 	})
 	file, _ := best(candidates, func(file string) int {
 		score := 1000*min(len(file)+1, len(printed)) + p.evidence(file)

@@ -71,7 +71,13 @@ func New(ctx context.Context, project *survey.Project, o Options) (text string, 
 	if err != nil {
 		return "", false, err
 	}
-	p := &packer{Project: project, Options: o, doc: project.NewDocument(), shown: map[string][]excerpt.Span{}, skipped: map[string]bool{}}
+	p := &packer{
+		Project: project,
+		Options: o,
+		doc:     project.NewDocument(),
+		shown:   map[string][]excerpt.Span{},
+		skipped: map[string]bool{},
+	}
 	p.doc.Message = o.Message
 	p.doc.Notes = slices.Clone(o.Notes)
 	changes, err := p.changes(ctx)
@@ -160,7 +166,9 @@ func (p *packer) add(block document.Block, limit int) bool {
 }
 
 // addCut takes as much of an excerpt as fits within a limit, around some lines.
-func (p *packer) addCut(e excerpt.Excerpt, focus []int, limit int, block func(excerpt.Excerpt) document.Block) (taken excerpt.Excerpt, ok bool) {
+func (p *packer) addCut(
+	e excerpt.Excerpt, focus []int, limit int, block func(excerpt.Excerpt) document.Block,
+) (taken excerpt.Excerpt, ok bool) {
 	const least = 50 // tokens that are worth a block
 	if p.add(block(e), limit) {
 		return e, true

@@ -49,7 +49,8 @@ func Blocks(g *index.Graph, languages *lang.Set, set *change.Set, folder string)
 			inFolder = inFolder || survey.Under(folder, set.Before.Ref(before).Path)
 		}
 		switch {
-		case !inFolder, s.Kind == change.Dependency, s.Kind == change.Rerouted, s.Kind == change.Removed && (gone[id] || s.Ref.Name == ""):
+		case !inFolder, s.Kind == change.Dependency, s.Kind == change.Rerouted,
+			s.Kind == change.Removed && (gone[id] || s.Ref.Name == ""):
 			continue
 		case s.ID.IsNone():
 			past = append(past, id)
@@ -92,13 +93,15 @@ func describe(g, before *index.Graph, s change.Symbol) Item {
 	id, exists := s.ID.Get()
 	old, existed := s.Before.Get()
 	if !exists {
-		item.Kind, item.OldSignature = before.Kind(old).String(), signature(before, old)
+		item.Kind = before.Kind(old).String()
+		item.OldSignature = signature(before, old)
 		return item
 	}
 	item.Kind = g.Kind(id).String()
 	switch {
 	case s.Kind == change.Signature:
-		item.OldSignature, item.NewSignature = signature(before, old), signature(g, id)
+		item.OldSignature = signature(before, old)
+		item.NewSignature = signature(g, id)
 	case s.Kind == change.Added && !existed:
 		item.NewSignature = signature(g, id)
 	case s.Kind == change.Added:
@@ -112,7 +115,8 @@ func describe(g, before *index.Graph, s change.Symbol) Item {
 		}
 		item.Change = "moved"
 		if then.SignatureHash != now.SignatureHash {
-			item.OldSignature, item.NewSignature = signature(before, old), signature(g, id)
+			item.OldSignature = signature(before, old)
+			item.NewSignature = signature(g, id)
 		} else {
 			item.BodyChanged = then.CodeHash != now.CodeHash
 		}
@@ -136,7 +140,11 @@ func (item Item) String() string {
 	if item.Tests > 0 {
 		reach += ", " + prose.Count(item.Tests, "test")
 	}
-	lines := []string{fmt.Sprintf("%s (%s): %s; %s", item.ID, item.Kind, line, reach), "  old: " + item.OldSignature, "  new: " + item.NewSignature}
+	lines := []string{
+		fmt.Sprintf("%s (%s): %s; %s", item.ID, item.Kind, line, reach),
+		"  old: " + item.OldSignature,
+		"  new: " + item.NewSignature,
+	}
 	lines = slices.DeleteFunc(lines, func(line string) bool { return line == "  old: " || line == "  new: " })
 	for i := range lines {
 		lines[i] = prose.Printable(lines[i]) + "\n"

@@ -27,7 +27,9 @@ type Change struct {
 // Base returns what the project is compared with, and the differences in a folder.
 func (p *Project) Base(ctx context.Context, folder string) (baseline.Base, error) {
 	base, err := baseline.Compare(ctx, p.Workspace, p.Snapshot, p.Trusted)
-	base.Differences = slices.DeleteFunc(base.Differences, func(d git.Difference) bool { return !Under(folder, d.Path) })
+	base.Differences = slices.DeleteFunc(base.Differences, func(d git.Difference) bool {
+		return !Under(folder, d.Path)
+	})
 	return base, err
 }
 
@@ -55,7 +57,8 @@ func (p *Project) Diffs(d *document.Document, differences []git.Difference) []Ch
 	for _, difference := range differences {
 		file, changed := change.Texts(p.Workspace, p.Snapshot, difference)
 		if !changed {
-			if data, err := p.Workspace.ReadBytes(file.Path); err == nil && file.Old != nil && !slices.Equal(data, difference.Old) {
+			data, err := p.Workspace.ReadBytes(file.Path)
+			if err == nil && file.Old != nil && !slices.Equal(data, difference.Old) {
 				d.Skip(file.Path, "only its line endings or encoding differ")
 			}
 			continue
@@ -111,7 +114,8 @@ func (p *Project) describe(c *Change, file change.File) error {
 	case "deleted":
 		to = "/dev/null"
 	}
-	unified, err := udiff.ToUnifiedDiff(from, to, before.Content, udiff.Lines(before.Content, after.Content), udiff.DefaultContextLines)
+	edits := udiff.Lines(before.Content, after.Content)
+	unified, err := udiff.ToUnifiedDiff(from, to, before.Content, edits, udiff.DefaultContextLines)
 	c.Text = unified.String()
 	shift := 0 // lines added less lines deleted so far
 	for _, hunk := range unified.Hunks {

@@ -71,7 +71,10 @@ func outline(languages *lang.Set, file *index.File, code *indexed.Code) document
 	}
 	for _, symbol := range file.Symbols[1:] {
 		for _, decl := range symbol.Decls {
-			if !slices.ContainsFunc(bodies, func(b index.Decl) bool { return b.Body <= decl.Name && decl.Name < b.End && b.Name != decl.Name }) {
+			encloses := func(b index.Decl) bool {
+				return b.Body <= decl.Name && decl.Name < b.End && b.Name != decl.Name
+			}
+			if !slices.ContainsFunc(bodies, encloses) {
 				o.addDecl(symbol.Kind, decl)
 			}
 		}

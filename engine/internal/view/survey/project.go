@@ -86,7 +86,8 @@ func (p *Project) locate(name, folder string) (file string, info fs.FileInfo, er
 	}
 	var refusal error
 	for _, candidate := range names {
-		if resolved, err := filepath.EvalSymlinks(candidate); err == nil && filepath.IsAbs(candidate) && resolved == root {
+		isAbs := filepath.IsAbs(candidate)
+		if resolved, err := filepath.EvalSymlinks(candidate); err == nil && isAbs && resolved == root {
 			candidate = root
 		}
 		file = symbolid.Path(root, candidate)

@@ -79,7 +79,9 @@ func (p *Project) Scan(ctx context.Context, o ScanOptions) (*document.Document, 
 	for i, block := range blocks {
 		if errors.Is(problems[i], indexed.ErrMoved) {
 			return nil, problems[i]
-		} else if block.Reason = reasons[block.Path]; problems[i] != nil {
+		}
+		block.Reason = reasons[block.Path]
+		if problems[i] != nil {
 			d.Skip(targets[i].Path, problems[i])
 		} else {
 			d.Blocks = append(d.Blocks, block)
@@ -136,14 +138,27 @@ func (p *Project) block(t Target) (document.Block, error) {
 		return document.Block{}, err
 	}
 	if t.Spans == nil {
-		return document.Block{Kind: "file", Path: t.Path, Text: code.Content, Masked: code.Masked, Warning: code.Warning()}, nil
+		return document.Block{
+			Kind:    "file",
+			Path:    t.Path,
+			Text:    code.Content,
+			Masked:  code.Masked,
+			Warning: code.Warning(),
+		}, nil
 	}
 	return Block(t, excerpt.Lines(code, t.Spans...)), nil
 }
 
 // Block returns the block that shows some lines of a target.
 func Block(t Target, e excerpt.Excerpt) document.Block {
-	b := document.Block{Kind: "file", Path: t.Path, Symbol: t.Symbol, Text: e.String(), Masked: e.Masked(), Warning: e.Code.Warning()}
+	b := document.Block{
+		Kind:    "file",
+		Path:    t.Path,
+		Symbol:  t.Symbol,
+		Text:    e.String(),
+		Masked:  e.Masked(),
+		Warning: e.Code.Warning(),
+	}
 	if whole := (excerpt.Span{First: 1, Last: e.Code.LineCount()}); len(e.Spans) > 1 || e.Range() != whole {
 		var ranges []string
 		for _, span := range e.Spans {

@@ -75,7 +75,8 @@ func (p *Project) target(name, folder string) ([]Target, error) {
 	}
 	g := p.View.Graph
 	id, err := symbolid.Resolve(g, p.Snapshot.Languages, p.Workspace.Root(), name)
-	if failure, ok := errors.AsType[*symbolid.Error](err); ok && !failure.Ambiguous && before == "" && strings.ContainsAny(name, `/\`) {
+	failure, ok := errors.AsType[*symbolid.Error](err)
+	if ok && !failure.Ambiguous && before == "" && strings.ContainsAny(name, `/\`) {
 		return nil, missing
 	} else if err != nil {
 		return nil, err
@@ -158,7 +159,8 @@ func Imports(g *index.Graph, languages *lang.Set, importer string) []string {
 	}
 	if len(packages) > 0 {
 		for other := range g.Files() {
-			if other.Language == l.Info().Name && !l.Info().IsTest(other.Path) && slices.Contains(packages, path.Dir(other.Path)) {
+			isProduct := other.Language == l.Info().Name && !l.Info().IsTest(other.Path)
+			if isProduct && slices.Contains(packages, path.Dir(other.Path)) {
 				add(other.Path)
 			}
 		}

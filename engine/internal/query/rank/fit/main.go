@@ -67,7 +67,8 @@ func main() {
 		if info, err := os.Stat(source); err == nil && info.IsDir() {
 			gather = mine
 		}
-		if err := gather(context.Background(), source, func(e example) { questions = append(questions, e.questions()...) }); err != nil {
+		learn := func(e example) { questions = append(questions, e.questions()...) }
+		if err := gather(context.Background(), source, learn); err != nil {
 			log.Fatalf("%s: %v", source, err)
 		}
 	}
@@ -132,8 +133,19 @@ func (e example) questions() (questions []question) {
 	}
 	for _, seed := range e.Seeds() {
 		for _, task := range []string{"", rank.Title(e.Subject)} {
-			q := question{e.repository, task != "", 1 / float64(len(e.Seeds())), selection.Estimate(g, seed), len(e.Functions) - 1, nil}
-			query := rank.Query{Seeds: []index.ID{seed}, Task: task, Mentioned: mention.Symbols(e.view, task), Search: search}
+			q := question{
+				repository: e.repository,
+				task:       task != "",
+				weight:     1 / float64(len(e.Seeds())),
+				seedCost:   selection.Estimate(g, seed),
+				wanted:     len(e.Functions) - 1,
+			}
+			query := rank.Query{
+				Seeds:     []index.ID{seed},
+				Task:      task,
+				Mentioned: mention.Symbols(e.view, task),
+				Search:    search,
+			}
 			questions = append(questions, e.with(q, rank.Rank(e.view, query)))
 		}
 	}
@@ -143,7 +155,8 @@ func (e example) questions() (questions []question) {
 func (e example) with(q question, found []*rank.Candidate) question {
 	for _, c := range found {
 		if c.Signals.IsFitted() {
-			q.candidates = append(q.candidates, candidate{c.Signals, selection.Estimate(e.view.Graph, c.ID), slices.Contains(e.Functions, c.ID)})
+			cost := selection.Estimate(e.view.Graph, c.ID)
+			q.candidates = append(q.candidates, candidate{c.Signals, cost, slices.Contains(e.Functions, c.ID)})
 		}
 	}
 	return q

@@ -23,7 +23,8 @@ func fit(questions []question, weights rank.Signals) rank.Signals {
 	for range maxSteps {
 		var system [n][n + 1]float64 // the Hessian, beside the gradient
 		for i := range n {
-			system[i][i], system[i][n] = ridge, -ridge*float64(weights[i])
+			system[i][i] = ridge
+			system[i][n] = -ridge * float64(weights[i])
 		}
 		for i := range questions {
 			accumulate(&system, &questions[i], &weights)
