@@ -9,25 +9,37 @@ import (
 	"strings"
 )
 
-// A Scripted language has source files with no extension. Only one in a set may.
-type Scripted interface {
-	// RunsScript reports whether a first line that starts with "#!" has this language run it.
-	RunsScript(line string) bool
+// Files is the part of a language that says which files are its source, and where the code in them is.
+type Files struct {
+	// RunsScript reports whether a first line that starts with "#!" has this language run a
+	// file with no extension. Only one language in a set may have it.
+	RunsScript func(line string) bool
+
+	// Refuse returns why a source file should not be analysed, or nil.
+	Refuse func(file, text string) error
+
+	// IsMalformed is for configuration whose syntax is stricter than its extension says.
+	IsMalformed func(file, text string) bool
+
+	// Title is for a language that stands for several, as TypeScript does for JavaScript too.
+	Title func(file string) string
+
+	// Extract returns the code in a file that has it among other text; see [Info.Embedded]. It is as
+	// long as the file, and each name in it is at the same offset, though perhaps on another line.
+	Extract func(path, text string) string
+
+	// Sections returns, in order, the parts by which people know a place in such a file.
+	Sections func(text string) []Section
 }
 
-// A Refuser has source files that its server should not be given.
-type Refuser interface {
-	// Refuse returns why a file is such a one, or nil.
-	Refuse(file, text string) error
+// A Section is a span of a file with its name, such as "cell 3".
+type Section struct {
+	Name       string
+	Start, End int
 }
 
 // ErrMinified is the refusal of a bundle. It is no gap, as no one edits one.
 var ErrMinified = errors.New("it is minified")
-
-// A ConfigChecker has configuration whose syntax is stricter than its extension says.
-type ConfigChecker interface {
-	IsMalformed(file, text string) bool
-}
 
 // The extensions of files that ripple shows, but does not index.
 var (
@@ -50,12 +62,18 @@ func (s *Set) IsUnindexed(file string) bool {
 // IsScript reports whether a text starts with a line that has one of the languages run it.
 func (s *Set) IsScript(text string) bool {
 	line, _, _ := strings.Cut(text, "\n")
-	for l := range Each[Scripted](s) {
-		if strings.HasPrefix(line, "#!") && l.RunsScript(line) {
-			return true
+	l := s.ofScripts()
+	return l != nil && strings.HasPrefix(line, "#!") && l.Files().RunsScript(line)
+}
+
+// ofScripts returns the language of the source files that have no extension, or nil.
+func (s *Set) ofScripts() Language {
+	for _, l := range s.all {
+		if l.Files().RunsScript != nil {
+			return l
 		}
 	}
-	return false
+	return nil
 }
 
 // Installed returns the names of the folders that hold installed dependencies, and

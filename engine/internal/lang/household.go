@@ -1,6 +1,6 @@
 package lang
 
-// A Household is a language with its guests, which are analysed together; see [Guest].
+// A Household is a language with its guests, which are analysed together; see [Info.Host].
 type Household struct {
 	Language Language
 	Guests   []Language

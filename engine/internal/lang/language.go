@@ -1,7 +1,7 @@
 // Package lang is the contract between ripple and the languages that it knows.
 //
 // A language is a folder below this one, and package builtin lists them. Each implements
-// [Language]. What only some can do is a small interface, found by type assertion.
+// [Language], which has a few parts. In a part, a function is nil where the language has no such thing.
 package lang
 
 import (
@@ -24,7 +24,24 @@ type Language interface {
 
 	// Setup arranges a server's copy of a tree. The server is nil if none was found.
 	Setup(tree analysis.Tree, project program.Project, server *servers.Server) Setup
+
+	Files() Files
+	Names() Names
+	Resolving() Resolving
+	Tests() Tests
+	Manifests() Manifests
+	Output() Output
 }
+
+// Plain has every part empty. A language embeds it, and declares those that it has.
+type Plain struct{}
+
+func (Plain) Files() Files         { return Files{} }
+func (Plain) Names() Names         { return Names{} }
+func (Plain) Resolving() Resolving { return Resolving{} }
+func (Plain) Tests() Tests         { return Tests{} }
+func (Plain) Manifests() Manifests { return Manifests{} }
+func (Plain) Output() Output       { return Output{} }
 
 // Info holds the plain facts of a language. It must not be changed.
 type Info struct {
@@ -35,7 +52,7 @@ type Info struct {
 	Syntax     *lexer.Syntax
 
 	// Embedded holds the extensions of the files that have its code among other text, each with
-	// what is added to such a file's name for the server. The language must be an [Embedder].
+	// what is added to such a file's name for the server. See [Files.Extract].
 	Embedded map[string]string
 
 	// Config holds patterns for the names of files that are not source but
@@ -49,9 +66,23 @@ type Info struct {
 	// See [Set.Strays].
 	MayStray bool
 
+	// Host names the language with which this one shares its symbols, and is analysed in a project
+	// that has both. Its own files are then resolved from syntax, and so are the uses of them that
+	// the host's server cannot see. With a server of the user's, it is analysed apart.
+	Host string
+
+	Modules   Modules
 	Tests     TestLayout
 	Libraries Libraries
 	Types     Types
+}
+
+// Modules says how files make up modules.
+type Modules struct {
+	IndexFiles      []string // the names, less the extension, of the files that stand for their folder
+	SharedInPackage bool     // the files of a package use each other without an import
+	ImportsFolders  bool     // an import names a whole folder, and not a file
+	LoadsWithFolder bool     // a file's top-level code runs before any other file of its folder is used
 }
 
 // A TestLayout says where tests are.
@@ -74,6 +105,13 @@ type Types struct {
 	ModulesAreValues  bool // a value of unknown type may be a module, and a module be passed around
 	NamesConstructors bool // a constructor is the member that has its type's name
 	HasExtensions     bool // a top-level function may be called as a member
+
+	// Constructors names the methods that calling a type runs. Without any, that is a conversion.
+	Constructors []string
+
+	// CallMethod names the method that calling an instance runs. If it is set, the type of
+	// each variable that is called is asked for.
+	CallMethod string
 
 	// MayServe reports whether a method of some name could implement a library's interface,
 	// though no source says so. It may be nil.

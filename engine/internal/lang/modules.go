@@ -11,39 +11,30 @@ import (
 	"github.com/pelletier/go-toml/v2"
 )
 
-// A FolderModules language has files that stand for their folder.
-type FolderModules interface {
-	// IndexFiles returns their names, less the extension.
-	IndexFiles() []string
-}
-
 // ModuleName returns the last word of an import of a file.
 func ModuleName(l Language, file string) string {
 	stem, _, _ := strings.Cut(path.Base(file), ".")
-	if modules, ok := l.(FolderModules); ok && slices.Contains(modules.IndexFiles(), stem) {
+	if slices.Contains(l.Info().Modules.IndexFiles, stem) {
 		return path.Base(path.Dir(file))
 	}
 	return stem
 }
 
-// A Packaged language lets the files of a package use each other without an import.
-type Packaged interface {
-	// ImportsFolders reports whether an import names a whole folder, and not a file.
-	ImportsFolders() bool
+// Manifests is the part of a language that reads the versions of dependencies.
+type Manifests struct {
+	// Reader returns how to read a file, or nil if it is no manifest.
+	Reader func(file string) ManifestReader
+
+	// ModuleSeparator follows a dependency's name in that of a module inside it.
+	ModuleSeparator string
 }
 
-// A FolderLoader has files whose top-level code runs before any other file of their folder is used.
-type FolderLoader interface {
-	LoadsWithFolder(file string) bool
-}
-
-// A Versioned language has manifests, which give the versions of dependencies.
-type Versioned interface {
-	// Manifest returns how to read a file, or nil if it is no manifest.
-	Manifest(file string) ManifestReader
-
-	// ModuleSeparator returns what follows a dependency's name in that of a module inside it.
-	ModuleSeparator() string
+// ReaderOf is like Reader, and allows for a language that has none.
+func (m Manifests) ReaderOf(file string) ManifestReader {
+	if m.Reader == nil {
+		return nil
+	}
+	return m.Reader(file)
 }
 
 // A ManifestReader returns the version of each dependency, and under "" whatever else in
@@ -54,14 +45,6 @@ type ManifestReader func(content string) map[string]string
 func Canonical(value any) string {
 	data, _ := json.Marshal(value) // what cannot be spelled counts as unchanged
 	return string(data)
-}
-
-// A Varying language has modules that are several files, of which a server sees one: a
-// file for each platform, or declarations beside their code.
-type Varying interface {
-	// Variants returns the other paths that may be behind an import which leads to a file,
-	// given the words of the importer's imports.
-	Variants(file string, imported []string) []string
 }
 
 // Versions spells each value of a table of dependencies. It returns nil for none.

@@ -2,10 +2,21 @@ package lang
 
 import "strings"
 
-// A Speller has a way of its own to write a member's name.
-type Speller interface {
-	// Respell puts a dot between the type and the member, if a name is written that way.
-	Respell(name string) string
+// Names is the part of a language that knows other ways to write a symbol's name.
+type Names struct {
+	// Respell puts a dot between the type and the member, if a name is written in a way of the language's own.
+	Respell func(name string) string
+
+	// Property returns the name by which templates and configuration read or write through a method, or "".
+	Property func(method string) string
+}
+
+// PropertyOf is like Property, and allows for a language that has none.
+func (n Names) PropertyOf(method string) string {
+	if n.Property == nil {
+		return ""
+	}
+	return n.Property(method)
 }
 
 // PlainName returns a name as the index spells it. It reads "(*Ring[T]).Put()" and
@@ -15,8 +26,10 @@ func (s *Set) PlainName(name string) string {
 	if open > 0 && strings.HasSuffix(name, ")") && name[open-1] != '.' {
 		name = name[:open]
 	}
-	for l := range Each[Speller](s) {
-		name = l.Respell(name)
+	for _, l := range s.all {
+		if respell := l.Names().Respell; respell != nil {
+			name = respell(name)
+		}
 	}
 	var b strings.Builder
 	depth := 0
@@ -31,10 +44,4 @@ func (s *Set) PlainName(name string) string {
 		}
 	}
 	return b.String()
-}
-
-// A Propertied language has methods that templates and configuration name as properties.
-type Propertied interface {
-	// Property returns the property that a method reads or writes, or "".
-	Property(method string) string
 }

@@ -18,12 +18,8 @@ import (
 	"ripple/index"
 )
 
-// A Printer has tools whose output can be read.
-type Printer interface {
-	Output() Output
-}
-
-// Output holds regular expressions for what a language's tools print. Any may be empty.
+// Output is the part of a language that reads what its tools print, mostly by regular expressions.
+// Any may be empty.
 type Output struct {
 	Alarm      string // a line that says what went wrong
 	FailedTest string // with the group "name", and perhaps "file"
@@ -32,24 +28,14 @@ type Output struct {
 	Frame         string // with the groups "file", "line" and "function", if it is not file:line
 	InnermostLast string // a trace that ends with the frame that failed
 	Receiver      string // a type and the dot before its method, with the group "type", if that is no plain name
-}
 
-// A LongFramer prints frames of several lines.
-type LongFramer interface {
-	// FrameLines returns how many lines before and after lines[i], which names a file,
-	// belong to its frame. Both are zero if the frame is another language's.
-	FrameLines(lines []string, i int, file string) (before, after int)
-}
+	// FrameLines returns how many lines before and after lines[i], which names a file, belong to its
+	// frame. Both are zero if the frame is another language's.
+	FrameLines func(lines []string, i int, file string) (before, after int)
 
-// A PackagePrinter prints only a file's name in a failure, but its package nearby.
-type PackagePrinter interface {
-	// PackagePattern returns a regular expression for that, given one for the end of a folder's path.
-	PackagePattern(folder string) string
-}
-
-// An AnonymousTester has tests that are no symbols, but calls with a function in them.
-type AnonymousTester interface {
-	StartsTest(line string) bool
+	// PackagePattern is for failures that give only a file's name, but its package nearby. It returns
+	// a regular expression for that, given one for the end of a folder's path.
+	PackagePattern func(folder string) string
 }
 
 // common holds the forms that many tools share.
@@ -70,7 +56,7 @@ func newOutput(s *Set) output {
 	join := func(format string, field func(Output) string) func() *regexp.Regexp {
 		return sync.OnceValue(func() *regexp.Regexp {
 			var patterns []string
-			for l := range Each[Printer](s) {
+			for _, l := range s.all {
 				patterns = append(patterns, field(l.Output()))
 			}
 			patterns = slices.DeleteFunc(append(patterns, field(common)), func(p string) bool { return p == "" })

@@ -34,19 +34,12 @@ func Read(l Language, s syntax.Source, outline []protocol.DocumentSymbol) *synta
 	return d
 }
 
-// An Embedder has code inside other files; see [Info.Embedded].
-type Embedder interface {
-	// Extract returns the code in such a file. It is as long as the file, and each name
-	// in it is at the same offset, though perhaps on another line.
-	Extract(path, text string) string
-}
-
 // Script returns the text that a language's parser and server read for a file.
 func Script(l Language, path string, text *source.Text) *source.Text {
 	if !l.Info().Embeds(path) {
 		return text
 	}
-	return source.New(l.(Embedder).Extract(path, text.Content))
+	return source.New(l.Files().Extract(path, text.Content))
 }
 
 const noParser = "this ripple has no parser, so overrides, imports, fixtures and some tests are missing: build it with a C compiler"

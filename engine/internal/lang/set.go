@@ -1,7 +1,6 @@
 package lang
 
 import (
-	"iter"
 	"maps"
 	"path"
 	"slices"
@@ -42,25 +41,13 @@ func NewSet(languages ...Language) *Set {
 // All returns the languages in order. The caller must not change them.
 func (s *Set) All() []Language { return s.all }
 
-// Each yields the languages that implement an optional interface.
-func Each[T any](s *Set) iter.Seq[T] {
-	return func(yield func(T) bool) {
-		for _, l := range s.all {
-			if able, ok := l.(T); ok && !yield(able) {
-				return
-			}
-		}
-	}
-}
-
 // BuiltIn returns the languages that need no settings.
 func (s *Set) BuiltIn() []Language { return slices.DeleteFunc(slices.Clone(s.all), isUsers) }
 
 // isUsers reports whether all that is known of a language is the user's definition.
 func isUsers(l Language) bool {
 	_, isDefined := l.(Defined)
-	_, isSketched := l.(Sketched)
-	return isDefined && !isSketched
+	return isDefined && l.Resolving().Rules == nil
 }
 
 // Key returns a hash of the user's own languages, which is zero if there are none.
@@ -80,10 +67,13 @@ func (s *Set) Of(file string) Language { return s.byExtension[path.Ext(file)] }
 // HostOf returns the language whose analyzer reads another's files, which is most often that one.
 func (s *Set) HostOf(l Language) Language {
 	_, parses := l.(Parser)
-	if guest, ok := l.(Guest); ok && parses && guest.Host() != "" {
-		return s.Named(guest.Host())
+	if !parses || l.Info().Host == "" {
+		return l
 	}
-	return l
+	if own, ok := l.(Defined); ok && own.Key() != 0 {
+		return l
+	}
+	return s.Named(l.Info().Host)
 }
 
 // GuestsOf returns the other languages whose files one's analyzer reads.
@@ -97,12 +87,7 @@ func (s *Set) OfSource(file string) Language {
 	if path.Ext(file) != "" {
 		return s.Of(file)
 	}
-	for _, l := range s.all {
-		if _, ok := l.(Scripted); ok {
-			return l
-		}
-	}
-	return nil
+	return s.ofScripts()
 }
 
 // ConfiguredBy returns the language that a file configures, or nil.

@@ -4,7 +4,6 @@ import (
 	"iter"
 	"path"
 
-	"ripple/engine/internal/base/program"
 	"ripple/engine/internal/base/source"
 	"ripple/engine/internal/lang/analysis"
 	"ripple/index"
@@ -22,7 +21,7 @@ type Setup struct {
 	// Lists are written as Files are. They only name the source, so no fact rests on them.
 	Lists map[string]string
 
-	// Variants holds the files that a manifest puts behind others. See [Varying].
+	// Variants holds the files that a manifest puts behind others. See [Resolving.Variants].
 	Variants map[string][]string
 
 	// WithoutLinks returns the files that replace some of Files where no link can be made. It may be nil.
@@ -57,23 +56,10 @@ func (i *Info) ConfigFiles(tree analysis.Tree) map[string]string {
 	return files
 }
 
-// A Dependent language has a server that reads installed dependencies.
-type Dependent interface {
-	// Dependencies returns the folders that hold them, or would. The names in those
-	// must change when the dependencies do.
-	Dependencies(project program.Project, configs []string) []string
-}
-
-// An Adapter shows its server another text than a file's own.
-type Adapter interface {
-	// Adapt returns that text. What the file holds must keep its lines and columns.
-	Adapt(path string, text *source.Text) string
-}
-
 // Shown returns the text that a language's server is shown for a file.
 func Shown(l Language, path string, text *source.Text) string {
-	if adapter, ok := l.(Adapter); ok {
-		return adapter.Adapt(path, text)
+	if adapt := l.Servers().Quirks.Adapt; adapt != nil {
+		return adapt(path, text)
 	}
 	return text.Content
 }

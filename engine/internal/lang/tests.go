@@ -12,10 +12,27 @@ import (
 	"ripple/index"
 )
 
-// A Tester knows how a project runs its tests.
-type Tester interface {
-	// TestRunner returns what runs a file's tests, or nil if that is not known.
-	TestRunner(p *Project, file string) *Runner
+// Tests is the part of a language that says which tests there are, what they load, and how they are run.
+type Tests struct {
+	// Runner returns what runs a file's tests, or nil if that is not known.
+	Runner func(p *Project, file string) *Runner
+
+	// Collects reports whether a function is run as a test of its file, or of a class that declares or
+	// inherits it. Without it, the tests are just the symbols that are marked [index.TestCase].
+	Collects func(p *Project, holder, function index.ID) bool
+
+	// Examples returns the code of those in a comment of a file, if the project runs them as tests.
+	Examples func(p *Project, file, comment string) string
+
+	// PreloadedFor returns the folders, with all below them, for whose tests a runner loads a file
+	// that they do not import.
+	PreloadedFor func(p *Project, file string) []string
+
+	// Mocked reports whether a runner puts a file in the place of others, with those of the project.
+	Mocked func(p *Project, file string) ([]string, bool)
+
+	// StartsTest reports whether a line starts a test that is no symbol, but a call with a function in it.
+	StartsTest func(line string) bool
 }
 
 // A Runner is one of the ways in which a project runs tests. Files whose runners have the
@@ -36,36 +53,10 @@ type Test struct {
 	Decl   index.ID // its code, or the symbol whose examples it is
 	Holder index.ID // the class that runs it, or else its file
 
-	Example bool // see [Exemplifier]
+	Example bool // see [Tests.Examples]
 
 	// Whole is its file, or a folder above that, if all the tests there may as well be run.
 	Whole string
-}
-
-// A Collector has tests that their own file does not decide, as when a class inherits them.
-// In other languages, the tests are just the symbols that are marked [index.TestCase].
-type Collector interface {
-	// Collects reports whether a function is run as a test of its file, or of a class that
-	// declares or inherits it.
-	Collects(p *Project, holder, function index.ID) bool
-}
-
-// An Exemplifier runs the examples in documentation as tests.
-type Exemplifier interface {
-	// Examples returns the code of those in a comment of a file, if the project runs them.
-	Examples(p *Project, file, comment string) string
-}
-
-// A Preloader has files that a runner loads for tests which do not import them.
-type Preloader interface {
-	// PreloadedFor returns the folders, with all below them, whose tests a file is loaded for.
-	PreloadedFor(p *Project, file string) []string
-}
-
-// A Mocker has files that a runner puts in the place of others.
-type Mocker interface {
-	// Mocked reports whether a file is one, with the project's files that it may replace.
-	Mocked(p *Project, file string) ([]string, bool)
 }
 
 // Distinct returns what a function gives for each test, in order, and each thing once.

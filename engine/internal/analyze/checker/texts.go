@@ -64,7 +64,7 @@ func (t *Texts) Has(path string) bool { return t.read[path] != nil }
 // Whole returns the text of one of the paths.
 func (t *Texts) Whole(path string) (*source.Text, error) { return t.read[path]() }
 
-// Script returns the code in that text, which is all that a checker reads; see [lang.Embedder].
+// Script returns the code in that text, which is all that a checker reads; see [lang.Files.Extract].
 func (t *Texts) Script(path string) (*source.Text, error) {
 	if script := t.scripts[path]; script != nil {
 		return script()

@@ -26,7 +26,7 @@ type Vocabulary map[string]Role
 // NewVocabulary returns that of some units. Where guests use them, a getter also goes by its property's name.
 func NewVocabulary(l lang.Language, units Units, hasGuests bool) Vocabulary {
 	v := Vocabulary{}
-	getters, hasGetters := l.(lang.Propertied)
+	names := l.Names()
 	for path, unit := range units {
 		v[lang.ModuleName(l, path)] |= AsOther
 		for _, binding := range unit.Memo.Bindings {
@@ -40,8 +40,8 @@ func NewVocabulary(l lang.Language, units Units, hasGuests bool) Vocabulary {
 			switch parent, name := syntax.Split(symbol.Name); {
 			case parent != "":
 				v[name] |= AsSymbol | AsMember
-				if hasGetters && hasGuests && getters.Property(name) != "" {
-					v[getters.Property(name)] |= AsSymbol | AsMember
+				if hasGuests && names.PropertyOf(name) != "" {
+					v[names.PropertyOf(name)] |= AsSymbol | AsMember
 				}
 			case symbol.Flags&index.Public == 0 && l.Info().Embeds(path): // no other file can name it
 				v[name] |= AsSymbol

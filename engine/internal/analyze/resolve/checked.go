@@ -8,7 +8,6 @@ import (
 
 	"ripple/engine/internal/analyze/checker"
 	"ripple/engine/internal/base/parallel"
-	"ripple/engine/internal/lang"
 	"ripple/engine/internal/lang/syntax"
 	"ripple/index"
 )
@@ -44,7 +43,7 @@ func (c *checked) origin(m *syntax.Mention) index.Origin {
 
 func (c *checked) answerAll(ctx context.Context) error {
 	ask := c.askSparingly
-	if _, ok := c.Language.(lang.Viewer); ok {
+	if c.Servers.Quirks.Views != nil {
 		ask = c.askAtOnce
 	}
 	if err := ask(ctx); err != nil {
@@ -164,7 +163,7 @@ func (c *checked) inferRest() {
 
 // answerIncludes finds the files that are included.
 func (c *checked) answerIncludes(ctx context.Context) error {
-	if _, ok := c.Language.(lang.Includer); !ok {
+	if c.Servers.Quirks.IsIncluded == nil {
 		return nil
 	}
 	includes := c.mentionsWhere(func(m *syntax.Mention, _ answer) bool { return m.Place == syntax.Module })

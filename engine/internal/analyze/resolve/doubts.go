@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"ripple/engine/internal/analyze/outline"
-	"ripple/engine/internal/lang"
 	"ripple/engine/internal/lang/lexer"
 	"ripple/engine/internal/lang/syntax"
 	"ripple/index"
@@ -79,8 +78,8 @@ func (r *resolver) doubt(m *syntax.Mention, name index.Ref, as outline.Role) boo
 // doubtMember records a member of a value of unknown type, and the field that it may be a generated accessor of.
 func (r *resolver) doubtMember(m *syntax.Mention) {
 	r.doubt(m, index.Untyped.Ref(m.Name), outline.AsSymbol)
-	if l, ok := r.Language.(lang.Propertied); ok && r.Vocabulary[m.Name]&outline.AsGenerated != 0 {
-		r.doubt(m, index.Untyped.Ref(l.Property(m.Name)), outline.AsMember)
+	if property := r.Language.Names().Property; property != nil && r.Vocabulary[m.Name]&outline.AsGenerated != 0 {
+		r.doubt(m, index.Untyped.Ref(property(m.Name)), outline.AsMember)
 	}
 }
 

@@ -10,7 +10,6 @@ import (
 
 	"ripple/engine/internal/analyze/checker"
 	"ripple/engine/internal/analyze/outline"
-	"ripple/engine/internal/lang"
 	"ripple/engine/internal/lang/syntax"
 	"ripple/index"
 )
@@ -145,8 +144,8 @@ func (r *resolver) answerHeld(ctx context.Context) error {
 
 // answerVariants adds to each answer the same symbol in the other files of its module.
 func (r *resolver) answerVariants(ctx context.Context) error {
-	varying, ok := r.Language.(lang.Varying)
-	if !ok {
+	variantsOf := r.Language.Resolving().Variants
+	if variantsOf == nil {
 		return nil
 	}
 	variants := map[*outline.Unit][]string{}
@@ -154,7 +153,7 @@ func (r *resolver) answerVariants(ctx context.Context) error {
 		a := &r.answers[i]
 		for _, t := range a.targets {
 			if _, known := variants[t.Unit]; !known {
-				paths := slices.Concat(varying.Variants(t.File.Path, r.doc.Imported), r.Setup.Variants[t.File.Path])
+				paths := slices.Concat(variantsOf(t.File.Path, r.doc.Imported), r.Setup.Variants[t.File.Path])
 				variants[t.Unit] = slices.DeleteFunc(paths, func(path string) bool { return r.Units[path] == nil })
 			}
 			if t.Unit == r.unit || t.within || slices.Contains(variants[t.Unit], r.doc.Path) {

@@ -11,14 +11,12 @@ import (
 	"ripple/engine/internal/analyze/checker"
 	"ripple/engine/internal/analyze/outline"
 	"ripple/engine/internal/base/parallel"
-	"ripple/engine/internal/lang"
 	"ripple/engine/internal/lang/syntax"
 	"ripple/index"
 )
 
 func (r *resolver) addImplied(ctx context.Context) error {
-	caller, ok := r.Language.(lang.InstanceCaller)
-	if !ok {
+	if r.Language.Info().Types.CallMethod == "" {
 		return nil
 	}
 	var steps []func(context.Context) error
@@ -34,7 +32,7 @@ func (r *resolver) addImplied(ctx context.Context) error {
 			class, _ := r.unit.SymbolAt(m.From).Parent()
 			steps = append(steps, func(ctx context.Context) error { return r.constructUnnamed(ctx, m, class) })
 		} else if m.Kind == index.Call && (isVariable || m.Local) && m.Receiver == 0 {
-			steps = append(steps, func(ctx context.Context) error { return r.callValue(ctx, caller, m, a) })
+			steps = append(steps, func(ctx context.Context) error { return r.callValue(ctx, m, a) })
 		}
 		if slices.ContainsFunc(m.Operators, func(name string) bool { return r.Vocabulary[name] != 0 }) {
 			steps = append(steps, func(ctx context.Context) error { return r.callOperators(ctx, m, a) })
@@ -50,7 +48,7 @@ func (r *resolver) typesOf(ctx context.Context, m *syntax.Mention) ([]target, er
 }
 
 // callValue records what calling a variable runs.
-func (r *resolver) callValue(ctx context.Context, caller lang.InstanceCaller, m *syntax.Mention, a answer) error {
+func (r *resolver) callValue(ctx context.Context, m *syntax.Mention, a answer) error {
 	held, err := r.resultsOf(ctx, slices.DeleteFunc(slices.Clone(a.targets), func(t target) bool { return t.Kind().Callable() }), m.Offset)
 	for _, class := range held {
 		err = cmp.Or(err, r.constructUnnamed(ctx, m, class.Symbol))
@@ -76,7 +74,7 @@ func (r *resolver) callValue(ctx context.Context, caller lang.InstanceCaller, m 
 		case holdsClass:
 			err = r.constructUnnamed(ctx, m, t.Symbol)
 		default:
-			err = r.callMembers(ctx, m, t.Symbol, []string{caller.CallMethod()}, index.Call)
+			err = r.callMembers(ctx, m, t.Symbol, []string{r.Language.Info().Types.CallMethod}, index.Call)
 		}
 		if err != nil {
 			return err

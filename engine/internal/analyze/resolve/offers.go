@@ -23,7 +23,7 @@ type offered struct {
 // answerRequests finds the offer that each request gets, and records the uses of
 // those that tests get without asking.
 func (r *resolver) answerRequests(ctx context.Context) error {
-	if _, ok := r.Language.(lang.Injector); !ok {
+	if r.Language.Resolving().Providers == nil {
 		return nil
 	}
 	requests := map[int][]int{} // mentions, by symbol
@@ -115,7 +115,7 @@ func (r *resolver) classOffers(ctx context.Context, user outline.Symbol) ([]offe
 func (r *resolver) sharedOffers() []offered {
 	var offers []offered
 	path := r.doc.File.Path
-	providers := append([]string{path}, r.providers(path)...)
+	providers := append([]string{path}, r.Language.Resolving().Providers(path)...)
 	for _, provider := range providers {
 		r.depend(nowhere, outline.MembersKey(index.Ref{Path: provider}))
 		unit := r.Units[provider]
@@ -140,19 +140,11 @@ func (p *Project) modulesThatOffer(name string) []*outline.Unit {
 	p.findOffering.Do(func() {
 		p.offering = map[string][]*outline.Unit{}
 		for _, path := range p.Texts.Paths {
-			if unit := p.Units[path]; len(unit.Memo.Offers) > 0 && !slices.Contains(p.providers(path), path) {
+			if unit := p.Units[path]; len(unit.Memo.Offers) > 0 && !slices.Contains(p.Language.Resolving().Providers(path), path) {
 				module := lang.ModuleName(p.Language, path)
 				p.offering[module] = append(p.offering[module], unit)
 			}
 		}
 	})
 	return p.offering[name]
-}
-
-// providers returns the files whose offers a file sees, nearest first.
-func (p *Project) providers(path string) []string {
-	if l, ok := p.Language.(lang.Injector); ok {
-		return l.Providers(path)
-	}
-	return nil
 }

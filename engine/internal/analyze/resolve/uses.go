@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"ripple/engine/internal/analyze/outline"
-	"ripple/engine/internal/lang"
 	"ripple/engine/internal/lang/syntax"
 	"ripple/index"
 )
@@ -69,7 +68,7 @@ func (r *resolver) addTarget(ctx context.Context, m *syntax.Mention, t target, k
 		r.use(m, t.Ref(), index.Write) // its initializer
 	case r.Language.Info().Types.NamesConstructors && kind&calls != 0 && (isType(t) || t.Kind() == index.KindConstructor):
 		r.constructNamed(m, t.Symbol, kind)
-	case isType(t) && kind&calls != 0 && len(r.constructors()) > 0:
+	case isType(t) && kind&calls != 0 && len(r.Language.Info().Types.Constructors) > 0:
 		if kind&index.Call != 0 {
 			r.use(m, t.Ref(), index.Construct)
 		}
@@ -110,7 +109,7 @@ func kindOfUse(m *syntax.Mention, user, used outline.Symbol, kind index.UseKind)
 
 // construct records the constructors that making a value of a type runs.
 func (r *resolver) construct(ctx context.Context, m *syntax.Mention, class outline.Symbol, kind index.UseKind) error {
-	return r.callMembers(ctx, m, class, r.constructors(), kind)
+	return r.callMembers(ctx, m, class, r.Language.Info().Types.Constructors, kind)
 }
 
 // callMembers records calls of those methods that a type has.
@@ -136,12 +135,4 @@ func (r *resolver) addField(ctx context.Context, m *syntax.Mention, field outlin
 		}
 	}
 	return err
-}
-
-// constructors names the methods that calling a type runs.
-func (r *resolver) constructors() []string {
-	if l, ok := r.Language.(lang.Constructing); ok {
-		return l.Constructors()
-	}
-	return nil
 }

@@ -2,7 +2,6 @@ package resolve
 
 import (
 	"ripple/engine/internal/analyze/outline"
-	"ripple/engine/internal/lang"
 	"ripple/engine/internal/lang/syntax"
 	"ripple/engine/internal/lang/wiring"
 	"ripple/index"
@@ -11,8 +10,8 @@ import (
 // wire gives a file's facts their wiring, once they have their uses.
 func (p *Project) wire(d *syntax.Document, unit *outline.Unit) {
 	file := unit.File
-	wired, ok := p.LanguageOf(file.Path).(lang.Wired)
-	if !ok {
+	conventions := p.LanguageOf(file.Path).Resolving().Conventions
+	if conventions == nil {
 		return
 	}
 	meanings := map[int][]wiring.Meaning{}
@@ -31,7 +30,7 @@ func (p *Project) wire(d *syntax.Document, unit *outline.Unit) {
 			add(d.Text.LineStart(use.Line)+use.Col-1, s)
 		}
 	}
-	wired.Conventions().Extract(wiring.Source{
+	conventions.Extract(wiring.Source{
 		File: file, Text: d.Text, Program: d.Program, OwnerAt: d.OwnerAt,
 		Meanings: func(offset int) []wiring.Meaning { return meanings[offset] },
 	})

@@ -21,7 +21,7 @@ import (
 // Options configure an analyzer.
 type Options struct {
 	Language lang.Language
-	Guests   []lang.Language // see [lang.Guest]
+	Guests   []lang.Language // see [lang.Info.Host]
 	Root     string          // of the project: absolute, with symlinks resolved
 	Trusted  bool
 	Server   string // the user's choice by name, or empty for the best one present

@@ -13,7 +13,6 @@ import (
 	"ripple/engine/internal/analyze/resolve"
 	"ripple/engine/internal/base/parallel"
 	"ripple/engine/internal/base/words"
-	"ripple/engine/internal/lang"
 	"ripple/engine/internal/lang/analysis"
 	"ripple/engine/internal/lang/lexer"
 	"ripple/engine/internal/lang/syntax"
@@ -127,7 +126,7 @@ func (u *update) widen(ctx context.Context, given analysis.Focus) (*focus, error
 
 // addInner adds the words that come with one symbol's code.
 func (u *update) addInner(f *focus, d *syntax.Document, s outline.Symbol) {
-	_, links := u.Language.(lang.Linker)
+	links := u.servers.Quirks.Linkage != nil
 	isPlain, locals := map[int]bool{}, words.Set{}
 	for _, m := range d.Mentions {
 		if m.From != s.Index {

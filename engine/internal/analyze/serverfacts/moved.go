@@ -13,7 +13,6 @@ import (
 	"ripple/engine/internal/analyze/outline"
 	"ripple/engine/internal/analyze/resolve"
 	"ripple/engine/internal/base/checksum"
-	"ripple/engine/internal/lang"
 	"ripple/engine/internal/lang/lexer"
 	"ripple/engine/internal/lang/syntax"
 	"ripple/index"
@@ -62,7 +61,7 @@ func anchor(d *syntax.Document, unit *outline.Unit) {
 
 // moveFacts emits the changed files' facts if all of them have only moved, and reports whether they have.
 func (u *update) moveFacts(ctx context.Context, changed []string) (bool, error) {
-	_, isPreprocessed := u.Language.(lang.Includer)
+	isPreprocessed := u.servers.Quirks.IsIncluded != nil
 	if !u.hasParser() || isPreprocessed || u.missing != nil || len(changed) > batchSize {
 		return false, nil
 	}

@@ -10,15 +10,13 @@ import (
 	"sync/atomic"
 
 	"ripple/engine/internal/analyze/infer"
-	"ripple/engine/internal/lang"
 	"ripple/engine/internal/lang/sketch"
 	"ripple/engine/internal/lang/syntax"
 	"ripple/index"
 )
 
 func (s *setting) hasScopeRules() bool {
-	_, ok := s.Language.(lang.Sketched)
-	return ok && s.hasParser()
+	return s.Language.Resolving().Rules != nil && s.hasParser()
 }
 
 // isServed reports whether the server resolves a file.
@@ -56,7 +54,7 @@ func (u *update) newScopes(ctx context.Context) *infer.Project {
 		})
 	}
 	if u.rules == nil {
-		u.rules = u.Language.(lang.Sketched).Rules(u.job.Tree, u.project)
+		u.rules = u.Language.Resolving().Rules(u.job.Tree, u.project)
 	}
 	return infer.New(files, u.rules, u.Language.Info().Types)
 }

@@ -78,8 +78,8 @@ func (a *analyzer) locate(memo []byte) location {
 }
 
 func (a *analyzer) dependencies(memo []byte) []string {
-	if l, ok := a.Language.(lang.Dependent); ok {
-		return l.Dependencies(a.project, strings.Split(string(memo), "\x00"))
+	if find := a.Language.Resolving().Dependencies; find != nil {
+		return find(a.project, strings.Split(string(memo), "\x00"))
 	}
 	return nil
 }

@@ -4,8 +4,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-
-	"ripple/engine/internal/lang"
 )
 
 // Each text is read with two versions in the place of VERSION.
@@ -33,8 +31,8 @@ func TestNewVersionChangesOneDependency(t *testing.T) {
 		{"gradle.lockfile", "org.slf4j", "org.slf4j:slf4j-api:VERSION=compileClasspath\n"},
 	} {
 		var changed []string
-		for l := range lang.Each[lang.Versioned](Languages()) {
-			read := l.Manifest(c.file)
+		for _, l := range Languages().All() {
+			read := l.Manifests().ReaderOf(c.file)
 			if read == nil {
 				continue
 			}

@@ -11,7 +11,7 @@ import (
 )
 
 // Language implements [lang.Language].
-type Language struct{}
+type Language struct{ lang.Plain }
 
 var info = &lang.Info{
 	Name:       "c",
@@ -41,18 +41,13 @@ var spelling = &lexer.Syntax{
 func (Language) Info() *lang.Info              { return info }
 func (Language) Servers() *servers.Description { return description }
 
-var _ interface {
-	lang.Wired
-	lang.Sketched
-	lang.Dependent
-	lang.Includer
-	lang.Locator
-	lang.Linker
-	lang.Tester
-	lang.Printer
-} = Language{}
+func (Language) Resolving() lang.Resolving {
+	return lang.Resolving{Rules: scopeRules, Dependencies: dependencyFolders, Conventions: conventions}
+}
 
-func (Language) IsIncluded(file string) bool { return isHeader(file) }
+func (Language) Tests() lang.Tests {
+	return lang.Tests{Runner: testRunner}
+}
 
 func isHeader(file string) bool { return strings.HasPrefix(path.Ext(file), ".h") }
 

@@ -6,9 +6,6 @@ import (
 	"ripple/engine/internal/lang/wiring"
 )
 
-// Conventions implements [lang.Wired].
-func (Language) Conventions() *wiring.Conventions { return conventions }
-
 var conventions = &wiring.Conventions{Receivers: []string{"this"}}
 
 var dialect = &syntax.Dialect{

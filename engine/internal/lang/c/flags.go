@@ -17,7 +17,7 @@ import (
 	"ripple/index"
 )
 
-func (Language) Dependencies(project program.Project, _ []string) []string { return databases(project) }
+func dependencyFolders(project program.Project, _ []string) []string { return databases(project) }
 
 // databases returns where a project has a database, or may come to, best first.
 func databases(project program.Project) []string {

@@ -6,7 +6,6 @@ import (
 	_ "embed"
 	"path"
 
-	"ripple/engine/internal/base/source"
 	"ripple/engine/internal/lang/syntax"
 
 	sitter "github.com/tree-sitter/tree-sitter-c/bindings/go"
@@ -37,10 +36,4 @@ func (Language) Parse(s syntax.Source) *syntax.Document {
 		return read(cGrammar, s)
 	}
 	return read(cppGrammar, s)
-}
-
-// Adapt implements [lang.Adapter].
-func (Language) Adapt(_ string, text *source.Text) string {
-	lines, _ := preprocess(text.Content).standIns()
-	return text.Content + lines
 }

@@ -21,7 +21,7 @@ var (
 	ctestUse   = lang.Pattern(`(?i)enable_testing|include\s*\(\s*CTest|add_tests?\s*\(|_discover_tests`)
 )
 
-func (Language) TestRunner(p *lang.Project, file string) *lang.Runner {
+func testRunner(p *lang.Project, file string) *lang.Runner {
 	always := func(folder, command string) *lang.Runner {
 		return &lang.Runner{Folder: folder, Name: command, Commands: func([]lang.Test, bool) []string { return []string{command} }}
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/sourcegraph/go-lsp"
 
 	"ripple/engine/internal/base/program"
+	"ripple/engine/internal/base/source"
 	"ripple/engine/internal/lang"
 	"ripple/engine/internal/lang/servers"
 	"ripple/index"
@@ -24,6 +25,7 @@ var description = &servers.Description{
 	Gaps: servers.Gaps{
 		RequiredMissing: "an included file was not found, so uses may be missing; a compile_commands.json from a finished build would help",
 	},
+	Quirks: servers.Quirks{Locate: locateDefinition, Linkage: linkageOf, Adapt: adapt, IsIncluded: isHeader},
 }
 
 // The oldest clangd that says where a symbol is declared, and a bound on the newest.
@@ -57,10 +59,10 @@ type clangSymbol struct {
 	Definition  *lsp.Location `json:"definitionRange"`
 }
 
-// Locate asks the file's own syntax tree. textDocument/definition would also ask the
+// locateDefinition asks the file's own syntax tree. textDocument/definition would also ask the
 // index, whose answers depend on which files were open, and match dependent names by spelling.
 // It is used only for macros, which are not in the tree.
-func (Language) Locate(ctx context.Context, call lang.Call, params lsp.TextDocumentPositionParams) (places protocol.Locations, err error) {
+func locateDefinition(ctx context.Context, call servers.Call, params lsp.TextDocumentPositionParams) (places protocol.Locations, err error) {
 	var symbols []clangSymbol
 	if err := call(ctx, "textDocument/symbolInfo", params, &symbols); err != nil {
 		return nil, err
@@ -79,8 +81,8 @@ func (Language) Locate(ctx context.Context, call lang.Call, params lsp.TextDocum
 	return places, nil
 }
 
-func (Language) Linkage(
-	ctx context.Context, call lang.Call, params lsp.TextDocumentPositionParams, declared *index.Symbol,
+func linkageOf(
+	ctx context.Context, call servers.Call, params lsp.TextDocumentPositionParams, declared *index.Symbol,
 ) (string, index.UseKind, error) {
 	var symbols []clangSymbol
 	if err := call(ctx, "textDocument/symbolInfo", params, &symbols); err != nil || len(symbols) == 0 {
@@ -92,4 +94,13 @@ func (Language) Linkage(
 		return symbol.USR, index.Provide, nil
 	}
 	return symbol.USR, index.Require, nil
+}
+
+// adapt adds the stand-ins, which only a parser asks about.
+func adapt(_ string, text *source.Text) string {
+	if _, parses := any(Language{}).(lang.Parser); !parses {
+		return text.Content
+	}
+	lines, _ := preprocess(text.Content).standIns()
+	return text.Content + lines
 }

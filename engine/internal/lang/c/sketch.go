@@ -152,9 +152,9 @@ func (s sketcher) after(qualifier, name tree.Node) *sketch.Term {
 	return &sketch.Term{Op: sketch.Free, Name: name.Text(), Scope: s.Top}
 }
 
-// Rules implements [lang.Sketched]. An include is the file beside its includer, or else the
+// scopeRules is [lang.Resolving.Rules]. An include is the file beside its includer, or else the
 // only one whose path ends so.
-func (Language) Rules(tree analysis.Tree, _ program.Project) *sketch.Rules {
+func scopeRules(tree analysis.Tree, _ program.Project) *sketch.Rules {
 	byName := map[string][]string{}
 	for _, file := range tree.Paths() {
 		if info.Owns(file) {

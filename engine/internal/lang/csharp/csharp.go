@@ -28,6 +28,7 @@ var info = &lang.Info{
 	},
 	Libraries: lang.Libraries{Vendored: []string{"obj"}},
 	Types:     lang.Types{NamesConstructors: true},
+	Modules:   lang.Modules{SharedInPackage: true},
 }
 
 var spelling = &lexer.Syntax{
@@ -42,20 +43,20 @@ var spelling = &lexer.Syntax{
 	},
 }
 
-var _ interface {
-	lang.Packaged
-	lang.Speller
-	lang.Wired
-	lang.Sketched
-	lang.Tester
-	lang.Collector
-	lang.Printer
-} = Language{}
+func (Language) Names() lang.Names {
+	return lang.Names{Respell: respellName}
+}
 
-func (Language) ImportsFolders() bool { return false }
+func (Language) Resolving() lang.Resolving {
+	return lang.Resolving{Rules: scopeRules, Conventions: conventions}
+}
 
-// Respell reads the runtime's "Cart..ctor".
-func (Language) Respell(name string) string {
+func (Language) Tests() lang.Tests {
+	return lang.Tests{Runner: testRunner, Collects: collects}
+}
+
+// respellName reads the runtime's "Cart..ctor".
+func respellName(name string) string {
 	if class, ok := strings.CutSuffix(name, "..ctor"); ok {
 		return class + "." + class[strings.LastIndexByte(class, '.')+1:]
 	}

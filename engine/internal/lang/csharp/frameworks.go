@@ -9,9 +9,6 @@ import (
 	"ripple/index"
 )
 
-// Conventions implements [lang.Wired].
-func (Language) Conventions() *wiring.Conventions { return conventions }
-
 var conventions = &wiring.Conventions{
 	Frameworks: []wiring.Framework{wiring.Spelled, aspNet, httpClient},
 	Receivers:  []string{"this"},

@@ -97,8 +97,7 @@ func (all projects) of(file string) *project {
 	return nil
 }
 
-// Rules implements [lang.Sketched].
-func (Language) Rules(tree analysis.Tree, _ program.Project) *sketch.Rules {
+func scopeRules(tree analysis.Tree, _ program.Project) *sketch.Rules {
 	all := readProjects(tree)
 	return &sketch.Rules{
 		Sees: func(from, to string) bool {

@@ -16,13 +16,12 @@ var (
 	setUpAttributes = strings.Fields("SetUp TearDown OneTimeSetUp OneTimeTearDown TestInitialize TestCleanup ClassInitialize ClassCleanup")
 )
 
-// Collects implements [lang.Collector].
-func (Language) Collects(p *lang.Project, holder, function index.ID) bool {
+func collects(p *lang.Project, holder, function index.ID) bool {
 	return p.Graph.Is(function, index.TestCase) && p.IsConcrete(holder)
 }
 
-// TestRunner knows both of the platforms that "dotnet test" has: VSTest, and Microsoft.Testing.Platform.
-func (Language) TestRunner(p *lang.Project, file string) *lang.Runner {
+// testRunner knows both of the platforms that "dotnet test" has: VSTest, and Microsoft.Testing.Platform.
+func testRunner(p *lang.Project, file string) *lang.Runner {
 	projects := p.Named("*.csproj")
 	for dir := range lang.Upward(path.Dir(file)) {
 		if i := slices.IndexFunc(projects, func(project string) bool { return path.Dir(project) == dir }); i >= 0 {

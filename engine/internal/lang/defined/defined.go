@@ -92,6 +92,7 @@ func New(name string, d Definition, others []lang.Language) (*Language, error) {
 
 // Language implements [lang.Language] and [lang.Defined].
 type Language struct {
+	lang.Plain
 	Definition Definition
 
 	info    lang.Info

@@ -12,6 +12,8 @@ import (
 // A Slot is the part of a built-in language that has no server, unless a definition of the
 // user's gives it one. It implements [lang.Language] and [lang.Defined].
 type Slot struct {
+	lang.Plain
+
 	info *lang.Info
 	own  *Language // nil for none
 }
@@ -33,7 +35,7 @@ func NewSlot(info *lang.Info, defined []lang.Language) *Slot {
 		both.Extensions = slices.Concat(info.Extensions, own.info.Extensions)
 		both.Config = slices.Concat(info.Config, own.info.Config)
 		both.Tests.Files = slices.Concat(info.Tests.Files, own.info.Tests.Files)
-		return &Slot{&both, own}
+		return &Slot{info: &both, own: own}
 	}
 	return &Slot{info: info}
 }

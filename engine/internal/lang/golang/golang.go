@@ -15,7 +15,7 @@ import (
 )
 
 // Language implements [lang.Language].
-type Language struct{}
+type Language struct{ lang.Plain }
 
 var info = &lang.Info{
 	Name:       "go",
@@ -27,6 +27,7 @@ var info = &lang.Info{
 	Tests:      lang.TestLayout{Files: []string{"*_test.go"}},
 	Libraries:  lang.Libraries{Vendored: []string{"vendor"}},
 	Types:      lang.Types{MayServe: token.IsExported},
+	Modules:    lang.Modules{SharedInPackage: true, ImportsFolders: true, LoadsWithFolder: true},
 }
 
 func (Language) Info() *lang.Info              { return info }
@@ -35,19 +36,17 @@ func (Language) Servers() *servers.Description { return description }
 var _ interface {
 	lang.InProcess
 	lang.Parser
-	lang.Packaged
-	lang.FolderLoader
-	lang.Versioned
-	lang.Tester
-	lang.Printer
-	lang.LongFramer
-	lang.PackagePrinter
 } = Language{}
 
-func (Language) Parse(s syntax.Source) *syntax.Document { return gofacts.Read(s) }
+func (Language) Tests() lang.Tests {
+	return lang.Tests{Runner: testRunner}
+}
 
-func (Language) ImportsFolders() bool        { return true }
-func (Language) LoadsWithFolder(string) bool { return true }
+func (Language) Manifests() lang.Manifests {
+	return lang.Manifests{Reader: manifestReader, ModuleSeparator: "/"}
+}
+
+func (Language) Parse(s syntax.Source) *syntax.Document { return gofacts.Read(s) }
 
 func (l Language) NewAnalyzer(project program.Project, tags []string) analysis.Analyzer {
 	return gofacts.New(gofacts.Options{Tags: tags, FindGo: func() string {

@@ -9,7 +9,7 @@ import (
 	"ripple/engine/internal/lang/golang/gofacts"
 )
 
-func (Language) TestRunner(p *lang.Project, file string) *lang.Runner {
+func testRunner(p *lang.Project, file string) *lang.Runner {
 	tags, runsHere := gofacts.TagsFor(file, p.Text(file))
 	if !runsHere {
 		return &lang.Runner{}
@@ -68,19 +68,21 @@ func pattern(module, folder, pkg string) string {
 
 func (Language) Output() lang.Output {
 	return lang.Output{
-		Alarm:      `^(?:panic:|fatal error:|\S+\.go:\d+:\d+: )`,
-		FailedTest: `--- FAIL: (?P<name>[\pL\pN_]+)`,
-		Library:    `pkg/mod|src/(?:runtime|testing|reflect)|(?:local|lib|sdk)/go(?:lang)?[-\d.]*/src|libexec/src`,
-		Receiver:   `\(\*(?P<type>[\pL\pN_]+)(?:\[\.\.\.\])?\)\.`,
+		Alarm:          `^(?:panic:|fatal error:|\S+\.go:\d+:\d+: )`,
+		FailedTest:     `--- FAIL: (?P<name>[\pL\pN_]+)`,
+		Library:        `pkg/mod|src/(?:runtime|testing|reflect)|(?:local|lib|sdk)/go(?:lang)?[-\d.]*/src|libexec/src`,
+		Receiver:       `\(\*(?P<type>[\pL\pN_]+)(?:\[\.\.\.\])?\)\.`,
+		FrameLines:     frameLines,
+		PackagePattern: packagePattern,
 	}
 }
 
-// FrameLines takes in the function, which stands above its place.
-func (Language) FrameLines(lines []string, i int, file string) (before, after int) {
+// frameLines takes in the function, which stands above its place.
+func frameLines(lines []string, i int, file string) (before, after int) {
 	if i > 0 && lines[i][0] == '\t' && info.Owns(file) {
 		return 1, 0
 	}
 	return 0, 0
 }
 
-func (Language) PackagePattern(folder string) string { return `FAIL\s+\S*/` + folder + `\s` }
+func packagePattern(folder string) string { return `FAIL\s+\S*/` + folder + `\s` }

@@ -2,9 +2,6 @@ package java
 
 import "ripple/engine/internal/lang/wiring"
 
-// Conventions implements [lang.Wired].
-func (Language) Conventions() *wiring.Conventions { return conventions }
-
 var conventions = &wiring.Conventions{
 	Frameworks: []wiring.Framework{wiring.Spring},
 	Receivers:  []string{"this"},

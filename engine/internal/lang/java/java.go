@@ -11,7 +11,7 @@ import (
 )
 
 // Language implements [lang.Language].
-type Language struct{}
+type Language struct{ lang.Plain }
 
 var info = &lang.Info{
 	Name:       "java",
@@ -26,7 +26,8 @@ var info = &lang.Info{
 		Folders: []string{"test", "tests", "androidTest", "testFixtures", "integrationTest", "intTest", "functionalTest"},
 		Main:    "/src/main/",
 	},
-	Types: lang.Types{NamesConstructors: true},
+	Types:   lang.Types{NamesConstructors: true},
+	Modules: lang.Modules{SharedInPackage: true},
 }
 
 var spelling = &lexer.Syntax{
@@ -39,26 +40,24 @@ var spelling = &lexer.Syntax{
 func (Language) Info() *lang.Info              { return info }
 func (Language) Servers() *servers.Description { return description }
 
-var _ interface {
-	lang.Adapter
-	lang.Viewer
-	lang.Locator
-	lang.Packaged
-	lang.Speller
-	lang.Wired
-	lang.Sketched
-	lang.Versioned
-	lang.Propertied
-	lang.Tester
-	lang.Collector
-	lang.Printer
-	lang.PackagePrinter
-} = Language{}
+func (Language) Names() lang.Names {
+	return lang.Names{Respell: respellName, Property: propertyOf}
+}
 
-func (Language) ImportsFolders() bool { return false }
+func (Language) Resolving() lang.Resolving {
+	return lang.Resolving{Rules: scopeRules, Conventions: conventions}
+}
 
-// Respell reads Javadoc's "Disc#area".
-func (Language) Respell(name string) string {
+func (Language) Tests() lang.Tests {
+	return lang.Tests{Runner: testRunner, Collects: collects}
+}
+
+func (Language) Manifests() lang.Manifests {
+	return lang.Manifests{Reader: manifestReader, ModuleSeparator: "."}
+}
+
+// respellName reads Javadoc's "Disc#area".
+func respellName(name string) string {
 	class, member, ok := strings.Cut(name, "#")
 	if !ok || class == "" || strings.HasSuffix(class, ".") {
 		return name
@@ -66,8 +65,8 @@ func (Language) Respell(name string) string {
 	return class + "." + member
 }
 
-// Property follows JavaBeans: getTitle, setTitle and isTitle stand for "title".
-func (Language) Property(method string) string {
+// propertyOf follows JavaBeans: getTitle, setTitle and isTitle stand for "title".
+func propertyOf(method string) string {
 	for _, prefix := range []string{"get", "set", "is"} {
 		if rest, ok := strings.CutPrefix(method, prefix); ok && syntax.IsCapitalized(rest) {
 			if syntax.IsCapitalized(rest[1:]) { // getURL

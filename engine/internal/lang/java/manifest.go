@@ -12,9 +12,7 @@ import (
 	"ripple/engine/internal/lang"
 )
 
-func (Language) ModuleSeparator() string { return "." }
-
-func (Language) Manifest(file string) lang.ManifestReader {
+func manifestReader(file string) lang.ManifestReader {
 	switch name := path.Base(file); {
 	case name == "pom.xml":
 		return readPOM

@@ -13,7 +13,6 @@ import (
 	"github.com/sourcegraph/go-lsp"
 
 	"ripple/engine/internal/base/program"
-	"ripple/engine/internal/lang"
 	"ripple/engine/internal/lang/jvm"
 	"ripple/engine/internal/lang/servers"
 	"ripple/lsp/protocol"
@@ -25,6 +24,7 @@ var description = &servers.Description{
 	Probe:    servers.Probe{Path: probeFolder + "/RippleProbe.java", Text: "class RippleProbe {\n\tint a;\n\tint b = a;\n}\n"},
 	Loading:  servers.Loading{ReadsDisk: true, InFlight: 2},
 	Answers:  servers.Answers{Direct: true},
+	Quirks:   servers.Quirks{Adapt: adapt, Views: viewsOf, Locate: locateDefinition},
 }
 
 var jdtls = &servers.Product{
@@ -90,8 +90,8 @@ func plugin(home, name string) string {
 	return ""
 }
 
-// Locate asks from inside the name. At its very start, after "::", jdtls answers for that.
-func (Language) Locate(ctx context.Context, call lang.Call, at lsp.TextDocumentPositionParams) (places protocol.Locations, err error) {
+// locateDefinition asks from inside the name. At its very start, after "::", jdtls answers for that.
+func locateDefinition(ctx context.Context, call servers.Call, at lsp.TextDocumentPositionParams) (places protocol.Locations, err error) {
 	at.Position.Character++
 	err = call(ctx, "textDocument/definition", at, &places)
 	return places, err

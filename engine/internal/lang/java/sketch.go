@@ -27,12 +27,11 @@ func (r reader) sketch() {
 	s.Finish()
 	for _, m := range r.Mentions { // an accessor may be one of a Kotlin property
 		if t := s.Terms[m.Offset]; t != nil && m.Kind == index.Call {
-			t.Alias = Language{}.Property(m.Name)
+			t.Alias = propertyOf(m.Name)
 		}
 	}
 }
 
-// Rules implements [lang.Sketched].
-func (Language) Rules(analysis.Tree, program.Project) *sketch.Rules {
+func scopeRules(analysis.Tree, program.Project) *sketch.Rules {
 	return jvm.Rules()
 }

@@ -9,10 +9,9 @@ import (
 	"ripple/index"
 )
 
-func (Language) TestRunner(p *lang.Project, file string) *lang.Runner { return jvm.Runner(p, file) }
+func testRunner(p *lang.Project, file string) *lang.Runner { return jvm.Runner(p, file) }
 
-// Collects implements [lang.Collector].
-func (Language) Collects(p *lang.Project, holder, function index.ID) bool {
+func collects(p *lang.Project, holder, function index.ID) bool {
 	g := p.Graph
 	isTest := g.Is(function, index.TestCase)
 	if !isTest && g.Is(function, index.TestCode) && !g.Is(function, index.Implicit|index.SetUp) {
@@ -39,9 +38,13 @@ func isPlainPublic(signature string) bool {
 func (Language) Output() lang.Output {
 	const maven = `^\[ERROR\] +(?P<name>[\w.$]+\.\w+)(?::\d|\S* +(?:-- )?Time elapsed)`
 	const gradle = `^(?P<name>\w+(?: > \w+)+)\S* FAILED`
-	return lang.Output{Alarm: `^(?:Exception in|Caused by:|\[ERROR\] )`, FailedTest: maven + "|" + gradle}
+	return lang.Output{
+		Alarm:          `^(?:Exception in|Caused by:|\[ERROR\] )`,
+		FailedTest:     maven + "|" + gradle,
+		PackagePattern: packagePattern,
+	}
 }
 
-func (Language) PackagePattern(folder string) string {
+func packagePattern(folder string) string {
 	return `\bat (?:\S*[./])?` + strings.ReplaceAll(folder, "/", `\.`) + `\.[A-Z]`
 }

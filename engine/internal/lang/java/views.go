@@ -12,6 +12,7 @@ import (
 	"ripple/engine/internal/base/source"
 	"ripple/engine/internal/lang"
 	"ripple/engine/internal/lang/lexer"
+	"ripple/engine/internal/lang/servers"
 	"ripple/engine/internal/lang/syntax"
 	"ripple/index"
 	"ripple/lsp/protocol"
@@ -63,13 +64,13 @@ func amendments(d *syntax.Document) []cut {
 	return cuts
 }
 
-// Adapt leaves out comments, and adds generated members. It hides a module's declaration,
+// adapt leaves out comments, and adds generated members. It hides a module's declaration,
 // as all the source is read as one project.
-func (l Language) Adapt(file string, text *source.Text) string {
+func adapt(file string, text *source.Text) string {
 	if path.Base(file) == "module-info.java" {
 		return ""
 	}
-	if parser, ok := any(l).(lang.Parser); ok && usesLombok(text.Content) {
+	if parser, ok := any(Language{}).(lang.Parser); ok && usesLombok(text.Content) {
 		return without(text.Content, amendments(parser.Parse(syntax.Source{Path: file, Text: text})))
 	}
 	return without(text.Content, comments(lexer.Tokens(text.Content, spelling)))
@@ -95,21 +96,21 @@ func blocksOf(d *syntax.Document) (blocks []cut) {
 	return blocks
 }
 
-// Views returns the views of a file: one, if it is short.
-func (l Language) Views(d *syntax.Document) (views []lang.View) {
+// viewsOf returns the views of a file: one, if it is short.
+func viewsOf(d *syntax.Document) (views []servers.View) {
 	text, blocks, common := d.Text.Content, blocksOf(d), amendments(d)
-	if whole := l.Adapt(d.File.Path, d.Text); len(whole) <= maxKept {
-		return []lang.View{{Text: whole, End: len(text)}}
+	if whole := adapt(d.File.Path, d.Text); len(whole) <= maxKept {
+		return []servers.View{{Text: whole, End: len(text)}}
 	}
 	room := maxKept - len(without(text, slices.Concat(common, blocks)))
 	if room < maxKept/4 { // no view would be short enough
-		return []lang.View{{Text: l.Adapt(d.File.Path, d.Text), End: len(text)}}
+		return []servers.View{{Text: adapt(d.File.Path, d.Text), End: len(text)}}
 	}
 	for first, end := 0, 0; first < len(blocks); first = end {
 		for size := 0; end < len(blocks) && size+blocks[end].end-blocks[end].start <= room; end++ {
 			size += blocks[end].end - blocks[end].start
 		}
-		views = append(views, lang.View{Text: without(text, slices.Concat(common, blocks[:first], blocks[end:])), End: blocks[end-1].end})
+		views = append(views, servers.View{Text: without(text, slices.Concat(common, blocks[:first], blocks[end:])), End: blocks[end-1].end})
 	}
 	views[len(views)-1].End = len(text)
 	return views

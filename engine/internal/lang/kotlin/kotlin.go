@@ -25,7 +25,9 @@ var info = &lang.Info{
 		Folders: []string{"test", "tests", "*Test", "testFixtures"},
 		Main:    "/src/main/",
 	},
-	Types: lang.Types{NamesConstructors: true, HasExtensions: true},
+	Types:   lang.Types{NamesConstructors: true, HasExtensions: true},
+	Modules: lang.Modules{SharedInPackage: true},
+	Host:    "java",
 }
 
 var spelling = &lexer.Syntax{
@@ -40,33 +42,18 @@ var spelling = &lexer.Syntax{
 	},
 }
 
-var _ interface {
-	lang.Guest
-	lang.Packaged
-	lang.Wired
-	lang.Sketched
-	lang.Tester
-	lang.Collector
-	lang.Printer
-} = Language{}
+func (Language) Resolving() lang.Resolving {
+	return lang.Resolving{Rules: scopeRules, Conventions: conventions}
+}
 
-func (Language) ImportsFolders() bool { return false }
-
-// Host implements [lang.Guest]. With a server of the user's, Kotlin is analysed apart.
-func (l Language) Host() string {
-	if l.Key() != 0 {
-		return ""
-	}
-	return "java"
+func (Language) Tests() lang.Tests {
+	return lang.Tests{Runner: testRunner, Collects: collects}
 }
 
 // Output adds to the JVM's forms those of the compiler, and of tests whose names have spaces.
 func (Language) Output() lang.Output {
 	return lang.Output{Alarm: `^e: `, FailedTest: `^(?P<name>\w+ > [\w ,'-]+)(?:\(.*\))? FAILED`}
 }
-
-// Conventions implements [lang.Wired].
-func (Language) Conventions() *wiring.Conventions { return conventions }
 
 var conventions = &wiring.Conventions{
 	Frameworks: []wiring.Framework{wiring.Spring},

@@ -139,5 +139,4 @@ func (s sketcher) addAccessors() {
 	}
 }
 
-// Rules implements [lang.Sketched].
-func (Language) Rules(analysis.Tree, program.Project) *sketch.Rules { return jvm.Rules() }
+func scopeRules(analysis.Tree, program.Project) *sketch.Rules { return jvm.Rules() }

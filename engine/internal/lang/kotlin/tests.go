@@ -6,9 +6,8 @@ import (
 	"ripple/index"
 )
 
-func (Language) TestRunner(p *lang.Project, file string) *lang.Runner { return jvm.Runner(p, file) }
+func testRunner(p *lang.Project, file string) *lang.Runner { return jvm.Runner(p, file) }
 
-// Collects implements [lang.Collector].
-func (Language) Collects(p *lang.Project, holder, function index.ID) bool {
+func collects(p *lang.Project, holder, function index.ID) bool {
 	return p.Graph.Is(function, index.TestCase) && p.IsConcrete(holder)
 }

@@ -71,8 +71,7 @@ func (all packages) sees(from, to string) bool {
 	})
 }
 
-// Rules implements [lang.Sketched].
-func (Language) Rules(tree analysis.Tree, _ program.Project) *sketch.Rules {
+func scopeRules(tree analysis.Tree, _ program.Project) *sketch.Rules {
 	paths := tree.Paths()
 	return &sketch.Rules{
 		Sees: readPackages(tree).sees,

@@ -23,6 +23,8 @@ var info = &lang.Info{
 	Config:     []string{"composer.json"},
 	Tests:      lang.TestLayout{Files: []string{"*Test.php"}, Folders: []string{"test", "tests", "Test", "Tests"}},
 	Libraries:  lang.Libraries{Vendored: []string{"vendor"}},
+	Modules:    lang.Modules{SharedInPackage: true},
+	Types:      lang.Types{Constructors: []string{"__construct"}},
 }
 
 var spelling = &lexer.Syntax{
@@ -33,22 +35,20 @@ var spelling = &lexer.Syntax{
 	NameBytes:    "$",
 }
 
-var _ interface {
-	lang.Packaged
-	lang.Constructing
-	lang.Speller
-	lang.Wired
-	lang.Sketched
-	lang.Tester
-	lang.Collector
-	lang.Printer
-} = Language{}
+func (Language) Names() lang.Names {
+	return lang.Names{Respell: respellName}
+}
 
-func (Language) ImportsFolders() bool   { return false }
-func (Language) Constructors() []string { return []string{"__construct"} }
+func (Language) Resolving() lang.Resolving {
+	return lang.Resolving{Rules: scopeRules, Conventions: conventions}
+}
 
-// Respell reads `App\Cart->total` and "Cart::$items". A namespace is no part of an ID.
-func (Language) Respell(name string) string {
+func (Language) Tests() lang.Tests {
+	return lang.Tests{Runner: testRunner, Collects: collects}
+}
+
+// respellName reads `App\Cart->total` and "Cart::$items". A namespace is no part of an ID.
+func respellName(name string) string {
 	return strings.NewReplacer("->", ".", "::$", ".").Replace(name[strings.LastIndexByte(name, '\\')+1:])
 }
 

@@ -13,13 +13,12 @@ import (
 
 var setUpNames = strings.Fields("setUp tearDown setUpBeforeClass tearDownAfterClass")
 
-// Collects implements [lang.Collector].
-func (Language) Collects(p *lang.Project, holder, function index.ID) bool {
+func collects(p *lang.Project, holder, function index.ID) bool {
 	return p.Graph.Is(function, index.TestCase) && p.IsConcrete(holder) && !slices.Contains(strings.Fields(p.Graph.Symbol(holder).Signature), "trait")
 }
 
-// TestRunner gives PHPUnit one path and a filter, as versions before 10 take no more paths.
-func (Language) TestRunner(p *lang.Project, file string) *lang.Runner {
+// testRunner gives PHPUnit one path and a filter, as versions before 10 take no more paths.
+func testRunner(p *lang.Project, file string) *lang.Runner {
 	folder, _ := p.AboveAny(file, "phpunit.xml", "phpunit.xml.dist", "phpunit.dist.xml", "composer.json")
 	program := "phpunit"
 	if dir, ok := p.Above(file, "composer.json", `"pestphp/pest"`); ok {

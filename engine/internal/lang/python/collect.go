@@ -65,8 +65,7 @@ func (c pytestConfig) findsName(option, prefix, name string) bool {
 	})
 }
 
-// Collects implements [lang.Collector].
-func (Language) Collects(p *lang.Project, holder, function index.ID) bool {
+func collects(p *lang.Project, holder, function index.ID) bool {
 	g := p.Graph
 	file, name := g.Ref(holder).Path, g.Ref(function).Member()
 	c := configOf(p, path.Dir(file))

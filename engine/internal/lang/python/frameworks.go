@@ -7,9 +7,6 @@ import (
 	"ripple/engine/internal/lang/wiring"
 )
 
-// Conventions implements [lang.Wired].
-func (Language) Conventions() *wiring.Conventions { return conventions }
-
 var conventions = &wiring.Conventions{
 	Frameworks: []wiring.Framework{decorated, fastAPI, starlette, flask, django, restFramework, clients},
 	Receivers:  []string{"self", "cls"},

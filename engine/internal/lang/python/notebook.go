@@ -72,15 +72,14 @@ func readNotebook(text string) (n notebook, err error) {
 	}
 }
 
-func (Language) TitleOf(file string) string {
+func titleOf(file string) string {
 	if info.Embeds(file) {
 		return "notebook"
 	}
 	return info.Title
 }
 
-// Refuse implements [lang.Refuser].
-func (Language) Refuse(file, text string) error {
+func refuse(file, text string) error {
 	if !info.Embeds(file) {
 		return nil
 	}
@@ -95,17 +94,16 @@ func (Language) Refuse(file, text string) error {
 	return nil
 }
 
-// Parts implements [lang.Divided]. All cells are counted, from 1.
-func (Language) Parts(text string) (parts []lang.Part) {
+// cellsOf is [lang.Files.Sections]. All cells are counted, from 1.
+func cellsOf(text string) (parts []lang.Section) {
 	n, _ := readNotebook(text) // the cells before a fault still count
 	for i, c := range n.cells {
-		parts = append(parts, lang.Part{Name: fmt.Sprint("cell ", i+1), Start: c.Start, End: c.End})
+		parts = append(parts, lang.Section{Name: fmt.Sprint("cell ", i+1), Start: c.Start, End: c.End})
 	}
 	return parts
 }
 
-// Extract implements [lang.Embedder].
-func (Language) Extract(_, text string) string {
+func extractCode(_, text string) string {
 	n, _ := readNotebook(text) // see Refuse
 	script := bytes.Repeat([]byte{' '}, len(text))
 	for _, c := range n.cells {

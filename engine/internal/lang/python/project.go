@@ -201,7 +201,7 @@ func packagesUnder(prefix string) []string {
 	return found
 }
 
-func (Language) Dependencies(project program.Project, configs []string) []string {
+func dependencyFolders(project program.Project, configs []string) []string {
 	folders := sitePackages(project)
 	for _, config := range configs {
 		folders = append(folders, ownPackages(filepath.Join(project.Root, path.Dir(config)))...)

@@ -10,7 +10,7 @@ import (
 )
 
 // Language implements [lang.Language].
-type Language struct{}
+type Language struct{ lang.Plain }
 
 var info = &lang.Info{
 	Name:       "python",
@@ -29,12 +29,15 @@ var info = &lang.Info{
 	},
 	Libraries: lang.Libraries{Installed: []string{"site-packages"}, Markers: []string{"pyvenv.cfg"}},
 	Types: lang.Types{
-		Structural: true, ModulesAreValues: true, Receivers: []string{"self", "cls"},
+		Constructors: []string{"__init__", "__new__", "__post_init__"},
+		CallMethod:   "__call__",
+		Structural:   true, ModulesAreValues: true, Receivers: []string{"self", "cls"},
 		Plain: map[string]string{
 			"str": "str", "bytes": "bytes", "int": "number", "float": "number", "bool": "number", "None": lang.Nothing,
 			"list": lang.List, "List": lang.List, "dict": "dict", "Dict": "dict", "set": "set", "Set": "set",
 		},
 	},
+	Modules: lang.Modules{IndexFiles: []string{"__init__"}},
 }
 
 var spelling = &lexer.Syntax{
@@ -54,39 +57,40 @@ var spelling = &lexer.Syntax{
 func (Language) Info() *lang.Info              { return info }
 func (Language) Servers() *servers.Description { return description }
 
-var _ interface {
-	lang.Scripted
-	lang.Embedder
-	lang.Divided
-	lang.Refuser
-	lang.Family
-	lang.Dependent
-	lang.FolderModules
-	lang.Constructing
-	lang.InstanceCaller
-	lang.Injector
-	lang.Wired
-	lang.Collector
-	lang.Exemplifier
-	lang.Preloader
-	lang.Sketched
-	lang.Versioned
-	lang.Tester
-	lang.Printer
-	lang.LongFramer
-} = Language{}
+func (Language) Files() lang.Files {
+	return lang.Files{
+		RunsScript: runsScript,
+		Refuse:     refuse,
+		Title:      titleOf,
+		Extract:    extractCode,
+		Sections:   cellsOf,
+	}
+}
 
-func (Language) IndexFiles() []string   { return []string{"__init__"} }
-func (Language) Constructors() []string { return []string{"__init__", "__new__", "__post_init__"} }
-func (Language) CallMethod() string     { return "__call__" }
+func (Language) Resolving() lang.Resolving {
+	return lang.Resolving{
+		Rules:        scopeRules,
+		Providers:    fixtureProviders,
+		Dependencies: dependencyFolders,
+		Conventions:  conventions,
+	}
+}
 
-func (Language) RunsScript(line string) bool {
+func (Language) Tests() lang.Tests {
+	return lang.Tests{Runner: testRunner, Collects: collects, Examples: examplesIn, PreloadedFor: preloadedFor}
+}
+
+func (Language) Manifests() lang.Manifests {
+	return lang.Manifests{Reader: manifestReader, ModuleSeparator: "."}
+}
+
+func runsScript(line string) bool {
 	return strings.Contains(line, "python") || strings.Contains(line, "uv run")
 }
 
-// HoldsClass reports whether a hover's first line gives a class as the type:
+// holdsClass reports whether a hover's first line gives a class as the type:
 // "x: type[Cart]", "<class 'Cart'>", or "class Cart(" where it is called.
-func (Language) HoldsClass(hover string) bool {
+func holdsClass(hover string) bool {
 	line, _, _ := strings.Cut(strings.TrimPrefix(hover, "```python\n"), "\n")
 	return strings.Contains(line, "type[") || strings.Contains(line, "<class '") || strings.HasPrefix(line, "class ")
 }

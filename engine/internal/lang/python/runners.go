@@ -15,7 +15,7 @@ import (
 
 var manifestNames = []string{"pyproject.toml", "setup.py", "setup.cfg"}
 
-func (Language) TestRunner(p *lang.Project, file string) *lang.Runner {
+func testRunner(p *lang.Project, file string) *lang.Runner {
 	text := p.Text(file)
 	needsPytest := lang.HoldsAny(text, "import pytest", "from pytest", "\ndef test", "\nasync def test") || strings.HasPrefix(text, "def test")
 	if id, ok := p.Graph.Lookup(index.Ref{Path: file}); ok {

@@ -40,6 +40,7 @@ var description = &servers.Description{
 	Gaps: servers.Gaps{
 		Unimported: "install the project in .venv, or list the module's folder under `pythonpath` or `extraPaths` in pyproject.toml, as imports were not found",
 	},
+	Quirks: servers.Quirks{HoldsClass: holdsClass},
 }
 
 // The trade between the servers, as docs/accuracy.md and docs/performance.md measure it.

@@ -65,8 +65,7 @@ func sketchImport(s *syntax.Sketcher, statement tree.Node) {
 	}
 }
 
-// Rules implements [lang.Sketched].
-func (Language) Rules(tree analysis.Tree, project program.Project) *sketch.Rules {
+func scopeRules(tree analysis.Tree, project program.Project) *sketch.Rules {
 	l := newLayout(tree, project)
 	m := &modules{paths: tree.Paths(), layout: l, environments: l.environments(), tops: map[string]bool{}}
 	for dir, names := range l.modules {

@@ -9,8 +9,8 @@ import (
 	"ripple/index"
 )
 
-// Providers returns the files whose fixtures a test file may use.
-func (Language) Providers(file string) []string {
+// fixtureProviders returns the files whose fixtures a test file may use.
+func fixtureProviders(file string) []string {
 	var files []string
 	for dir := path.Dir(file); ; dir = path.Dir(dir) {
 		files = append(files, path.Join(dir, "conftest.py"))
@@ -27,11 +27,12 @@ func (Language) Output() lang.Output {
 		Library:       `site-packages|dist-packages|lib/python[\d.]+`,
 		Frame:         `File "(?P<file>[^"\n]+)", line (?P<line>\d+)(?:, in (?P<function>[\pL\pN_]+))?`,
 		InnermostLast: `most recent call last|\nE   |\.py", line (?s:.*)\.py", line `,
+		FrameLines:    frameLines,
 	}
 }
 
-// FrameLines takes in the code, which is indented below its place.
-func (Language) FrameLines(lines []string, i int, _ string) (before, after int) {
+// frameLines takes in the code, which is indented below its place.
+func frameLines(lines []string, i int, _ string) (before, after int) {
 	if !strings.Contains(lines[i], `File "`) {
 		return 0, 0
 	}
@@ -42,8 +43,8 @@ func (Language) FrameLines(lines []string, i int, _ string) (before, after int) 
 	return 0, after
 }
 
-// PreloadedFor knows of a conftest.py, and of the plug-ins that one names, or a configuration does.
-func (Language) PreloadedFor(p *lang.Project, file string) []string {
+// preloadedFor knows of a conftest.py, and of the plug-ins that one names, or a configuration does.
+func preloadedFor(p *lang.Project, file string) []string {
 	if path.Base(file) == "conftest.py" {
 		return []string{path.Dir(file)}
 	}
@@ -75,8 +76,8 @@ func moduleName(folder, file string) string {
 	return strings.ReplaceAll(strings.TrimSuffix(lang.Relative(folder, file), ".py"), "/", ".")
 }
 
-// Examples returns the code of doctests, if the project says anywhere that it has any.
-func (Language) Examples(p *lang.Project, _, comment string) string {
+// examplesIn returns the code of doctests, if the project says anywhere that it has any.
+func examplesIn(p *lang.Project, _, comment string) string {
 	runs := lang.Once(p, "runs doctests", func() bool {
 		scripts := p.Named(append([]string{"conftest.py", "setup.py", "noxfile.py", "Makefile", "justfile", "*.sh", "*.yml", "*.yaml"}, configNames...)...)
 		return imports(p, "doctest") || slices.ContainsFunc(scripts, func(file string) bool { return strings.Contains(p.Text(file), "doctest") })

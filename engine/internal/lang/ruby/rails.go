@@ -12,9 +12,6 @@ import (
 	"ripple/engine/internal/lang/wiring"
 )
 
-// Conventions implements [lang.Wired].
-func (Language) Conventions() *wiring.Conventions { return conventions }
-
 var conventions = &wiring.Conventions{
 	Frameworks: []wiring.Framework{wiring.Spelled, rails},
 	Receivers:  []string{"self"},

@@ -20,6 +20,8 @@ var info = &lang.Info{
 	Syntax:     spelling,
 	Tests:      lang.TestLayout{Files: []string{"*_spec.rb", "*_test.rb", "test_*.rb"}, Folders: []string{"spec", "test", "tests"}, Main: "/app/"},
 	Libraries:  lang.Libraries{Vendored: []string{"vendor"}},
+	Modules:    lang.Modules{SharedInPackage: true},
+	Types:      lang.Types{Constructors: []string{"initialize"}},
 }
 
 var spelling = &lexer.Syntax{
@@ -28,20 +30,18 @@ var spelling = &lexer.Syntax{
 	Quotes:      []lexer.Quote{{Open: `"`, Close: `"`, Hole: "#{"}, {Open: "'", Close: "'"}},
 }
 
-var _ interface {
-	lang.Packaged
-	lang.Constructing
-	lang.Wired
-	lang.Sketched
-	lang.Tester
-	lang.Collector
-	lang.Printer
-	lang.Preloader
-	lang.AnonymousTester
-} = Language{}
+func (Language) Resolving() lang.Resolving {
+	return lang.Resolving{Rules: scopeRules, Conventions: conventions}
+}
 
-func (Language) ImportsFolders() bool   { return false }
-func (Language) Constructors() []string { return []string{"initialize"} }
+func (Language) Tests() lang.Tests {
+	return lang.Tests{
+		Runner:       testRunner,
+		Collects:     collects,
+		PreloadedFor: preloadedFor,
+		StartsTest:   startsTest,
+	}
+}
 
 func (Language) Output() lang.Output {
 	return lang.Output{

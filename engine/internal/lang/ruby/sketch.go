@@ -143,9 +143,9 @@ func (s sketcher) described(n tree.Node) *sketch.Term {
 	return syntax.Unknown(n.Text())
 }
 
-// Rules implements [lang.Sketched]. Every constant is in reach once its file is loaded, whether
+// scopeRules is [lang.Resolving.Rules]. Every constant is in reach once its file is loaded, whether
 // by require or by Rails, so a file is hidden only from those that never load it.
-func (Language) Rules(tree analysis.Tree, _ program.Project) *sketch.Rules {
+func scopeRules(tree analysis.Tree, _ program.Project) *sketch.Rules {
 	paths := tree.Paths()
 	has := func(file string) bool { _, ok := slices.BinarySearch(paths, file); return ok }
 	applications := map[string]string{} // by the path of a file in one

@@ -18,18 +18,15 @@ func isTestFile(file string) bool {
 	return strings.HasSuffix(file, "_spec.rb") || strings.HasSuffix(file, "_test.rb") || strings.HasPrefix(path.Base(file), "test_")
 }
 
-// StartsTest implements [lang.AnonymousTester].
-func (Language) StartsTest(line string) bool {
+func startsTest(line string) bool {
 	return testBlock().MatchString(line) && !strings.Contains(line, "describe")
 }
 
-// Collects implements [lang.Collector].
-func (Language) Collects(p *lang.Project, holder, function index.ID) bool {
+func collects(p *lang.Project, holder, function index.ID) bool {
 	return p.Graph.Is(function, index.TestCase) && !strings.HasPrefix(p.Graph.Symbol(holder).Signature, "module ")
 }
 
-// PreloadedFor implements [lang.Preloader].
-func (Language) PreloadedFor(_ *lang.Project, file string) []string {
+func preloadedFor(_ *lang.Project, file string) []string {
 	for dir := range lang.Upward(path.Dir(file)) {
 		isSupport := lang.Within(path.Join(dir, "support"), file) || dir == path.Dir(file) && strings.HasSuffix(file, "_helper.rb")
 		if name := path.Base(dir); isSupport && (name == "spec" || name == "test") {
@@ -39,8 +36,8 @@ func (Language) PreloadedFor(_ *lang.Project, file string) []string {
 	return nil
 }
 
-// TestRunner knows RSpec, and Minitest with and without Rails.
-func (Language) TestRunner(p *lang.Project, file string) *lang.Runner {
+// testRunner knows RSpec, and Minitest with and without Rails.
+func testRunner(p *lang.Project, file string) *lang.Runner {
 	folder, isBundled := p.Above(file, "Gemfile")
 	var start []string
 	if isBundled {

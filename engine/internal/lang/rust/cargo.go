@@ -64,8 +64,8 @@ func (m *cargoManifest) discovers(folder string) bool {
 	return on == nil || *on
 }
 
-// Dependencies returns the folders that hold the source of downloaded crates.
-func (Language) Dependencies(project program.Project, _ []string) []string {
+// dependencyFolders returns the folders that hold the source of downloaded crates.
+func dependencyFolders(project program.Project, _ []string) []string {
 	home, _ := os.UserHomeDir() // without one, nothing is found there
 	registries, _ := filepath.Glob(filepath.Join(cmp.Or(os.Getenv("CARGO_HOME"), filepath.Join(home, ".cargo")), "registry", "src", "*"))
 	return append(registries, filepath.Join(project.Root, "vendor"))

@@ -17,8 +17,8 @@ var condition = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`#!?\s*\[\s*cfg\s*\(\s*([\w"][\s!-#%-Z^-~]*)\)\s*\]`)
 })
 
-// Adapt makes every #[cfg(...)] true, so that the code of all systems and features is seen.
-func (Language) Adapt(_ string, text *source.Text) string {
+// adapt makes every #[cfg(...)] true, so that the code of all systems and features is seen.
+func adapt(_ string, text *source.Text) string {
 	if !strings.Contains(text.Content, "cfg(") {
 		return text.Content
 	}

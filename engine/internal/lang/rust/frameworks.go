@@ -5,9 +5,6 @@ import (
 	"ripple/engine/internal/lang/wiring"
 )
 
-// Conventions implements [lang.Wired].
-func (Language) Conventions() *wiring.Conventions { return conventions }
-
 var conventions = &wiring.Conventions{
 	Frameworks: []wiring.Framework{axum, actix, clients},
 	Receivers:  []string{"self"},

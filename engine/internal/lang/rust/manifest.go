@@ -11,9 +11,7 @@ import (
 	"ripple/engine/internal/lang"
 )
 
-func (Language) ModuleSeparator() string { return "::" }
-
-func (Language) Manifest(file string) lang.ManifestReader {
+func manifestReader(file string) lang.ManifestReader {
 	switch path.Base(file) {
 	case "Cargo.toml":
 		return readVersions

@@ -29,7 +29,7 @@ const probeFile = ".ripple-probe/lib.rs"
 
 func (l Language) Setup(tree analysis.Tree, project program.Project, server *servers.Server) lang.Setup {
 	manifests := info.ConfigFiles(tree)
-	g := newCrateGraph(tree.Paths(), manifests, l.Dependencies(project, nil))
+	g := newCrateGraph(tree.Paths(), manifests, dependencyFolders(project, nil))
 	description := map[string]any{"crates": g.crates}
 	off := map[string]bool{"enable": false}
 	settings := map[string]any{

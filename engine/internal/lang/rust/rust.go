@@ -10,7 +10,7 @@ import (
 )
 
 // Language implements [lang.Language].
-type Language struct{}
+type Language struct{ lang.Plain }
 
 var info = &lang.Info{
 	Name:       "rust",
@@ -21,6 +21,7 @@ var info = &lang.Info{
 	MayStray:   true,
 	Tests:      lang.TestLayout{Files: []string{"tests.rs"}, Folders: []string{"tests", "benches"}},
 	Libraries:  lang.Libraries{Vendored: []string{"vendor"}},
+	Modules:    lang.Modules{IndexFiles: []string{"mod", "lib"}},
 }
 
 var spelling = &lexer.Syntax{
@@ -36,20 +37,17 @@ var spelling = &lexer.Syntax{
 func (Language) Info() *lang.Info              { return info }
 func (Language) Servers() *servers.Description { return description }
 
-var _ interface {
-	lang.Wired
-	lang.Sketched
-	lang.Dependent
-	lang.Adapter
-	lang.Locator
-	lang.FolderModules
-	lang.Versioned
-	lang.Tester
-	lang.Exemplifier
-	lang.Printer
-} = Language{}
+func (Language) Resolving() lang.Resolving {
+	return lang.Resolving{Rules: scopeRules, Dependencies: dependencyFolders, Conventions: conventions}
+}
 
-func (Language) IndexFiles() []string { return []string{"mod", "lib"} }
+func (Language) Tests() lang.Tests {
+	return lang.Tests{Runner: testRunner, Examples: examplesIn}
+}
+
+func (Language) Manifests() lang.Manifests {
+	return lang.Manifests{Reader: manifestReader, ModuleSeparator: "::"}
+}
 
 // hashedString recognizes Rust's r#"text"#.
 func hashedString(text string) (opener, closer string) {

@@ -12,7 +12,6 @@ import (
 	"github.com/sourcegraph/go-lsp"
 
 	"ripple/engine/internal/base/program"
-	"ripple/engine/internal/lang"
 	"ripple/engine/internal/lang/servers"
 	"ripple/lsp/protocol"
 )
@@ -24,6 +23,7 @@ var description = &servers.Description{
 	Loading:  servers.Loading{ReadsDisk: true},
 	Answers:  servers.Answers{Direct: true, Overridden: "textDocument/declaration"},
 	Gaps:     servers.Gaps{NothingResolved: "no crate has it as a module, so its uses are missing"},
+	Quirks:   servers.Quirks{Locate: locateDefinition, Adapt: adapt},
 }
 
 var rustAnalyzer = &servers.Product{
@@ -100,8 +100,8 @@ func standardLibrary(server *servers.Server) string {
 	return ""
 }
 
-// Locate spells a module's file as other servers do: they give no range, and not all of it.
-func (Language) Locate(ctx context.Context, call lang.Call, params lsp.TextDocumentPositionParams) (places protocol.Locations, err error) {
+// locateDefinition spells a module's file as other servers do: they give no range, and not all of it.
+func locateDefinition(ctx context.Context, call servers.Call, params lsp.TextDocumentPositionParams) (places protocol.Locations, err error) {
 	err = call(ctx, "textDocument/definition", params, &places)
 	for i, place := range places {
 		if place.Range.Start == (lsp.Position{}) {

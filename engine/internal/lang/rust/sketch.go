@@ -148,8 +148,7 @@ func (r reader) noteAttached(f *syntax.Found) {
 	f.Traits |= syntax.If(f.Outer.Node.Is("impl_item") && !isOwn, syntax.Attached)
 }
 
-// Rules implements [lang.Sketched].
-func (Language) Rules(tree analysis.Tree, _ program.Project) *sketch.Rules {
+func scopeRules(tree analysis.Tree, _ program.Project) *sketch.Rules {
 	g := newCrateGraph(tree.Paths(), info.ConfigFiles(tree), nil)
 	m := &modules{crateGraph: g, roots: map[string]*crate{}, homes: map[string]*crate{}}
 	for _, c := range g.crates {

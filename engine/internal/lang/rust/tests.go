@@ -11,9 +11,9 @@ import (
 	"ripple/engine/internal/lang"
 )
 
-// TestRunner names tests by the end of their paths, since only cargo knows the start. It
+// testRunner names tests by the end of their paths, since only cargo knows the start. It
 // therefore also runs those whose paths hold the same words.
-func (Language) TestRunner(p *lang.Project, file string) *lang.Runner {
+func testRunner(p *lang.Project, file string) *lang.Runner {
 	folder, ok := p.Above(file, "Cargo.toml", "[package]")
 	if !ok {
 		return nil
@@ -95,8 +95,8 @@ func (m *cargoManifest) targetsOf(p *lang.Project, folder, file string) (options
 	return []string{"--bins"}, features
 }
 
-// Examples returns the code between the fences of documentation, less what rustdoc does not compile.
-func (Language) Examples(p *lang.Project, file, comment string) string {
+// examplesIn returns the code between the fences of documentation, less what rustdoc does not compile.
+func examplesIn(p *lang.Project, file, comment string) string {
 	folder, _ := p.Above(file, "Cargo.toml", "[package]")
 	inside, manifest := lang.Relative(folder, file), p.Config(path.Join(folder, "Cargo.toml"))
 	isLibrary := p.Has(path.Join(folder, "src/lib.rs")) || strings.Contains(manifest, "[lib]")

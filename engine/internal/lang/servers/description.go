@@ -19,6 +19,7 @@ type Description struct {
 	Loading Loading
 	Answers Answers
 	Gaps    Gaps
+	Quirks  Quirks
 }
 
 // A Probe is a file whose last name refers to a declaration in it. A server that

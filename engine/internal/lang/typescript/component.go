@@ -15,11 +15,10 @@ import (
 	"ripple/index"
 )
 
-// Extract implements [lang.Embedder].
-func (Language) Extract(file, text string) string { return string(readMarkup(file, text).script) }
+func extractCode(file, text string) string { return string(readMarkup(file, text).script) }
 
-// Adapt gives a component its default export, past the end of its text.
-func (Language) Adapt(file string, text *source.Text) string {
+// adapt gives a component its default export, past the end of its text.
+func adapt(file string, text *source.Text) string {
 	if !info.Embeds(file) {
 		return text.Content
 	}

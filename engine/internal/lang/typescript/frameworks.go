@@ -10,9 +10,6 @@ import (
 	"ripple/index"
 )
 
-// Conventions implements [lang.Wired].
-func (Language) Conventions() *wiring.Conventions { return conventions }
-
 var conventions = &wiring.Conventions{
 	Frameworks: []wiring.Framework{routers, express, hono, fastify, nest, clients},
 	Receivers:  []string{"this"},

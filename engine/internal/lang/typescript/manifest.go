@@ -7,9 +7,7 @@ import (
 	"ripple/engine/internal/lang"
 )
 
-func (Language) ModuleSeparator() string { return "/" }
-
-func (Language) Manifest(file string) lang.ManifestReader {
+func manifestReader(file string) lang.ManifestReader {
 	switch path.Base(file) {
 	case "package.json":
 		return readPackageJSON
@@ -25,8 +23,8 @@ func (Language) Manifest(file string) lang.ManifestReader {
 	return nil
 }
 
-// IsMalformed holds a package.json to plain JSON, though a tsconfig.json may have comments.
-func (Language) IsMalformed(file, text string) bool {
+// isMalformed holds a package.json to plain JSON, though a tsconfig.json may have comments.
+func isMalformed(file, text string) bool {
 	return path.Base(file) == "package.json" && !json.Valid([]byte(text))
 }
 

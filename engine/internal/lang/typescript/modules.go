@@ -16,8 +16,7 @@ import (
 	"ripple/engine/internal/lang/sketch"
 )
 
-// Rules implements [lang.Sketched].
-func (Language) Rules(tree analysis.Tree, project program.Project) *sketch.Rules {
+func scopeRules(tree analysis.Tree, project program.Project) *sketch.Rules {
 	m := &modules{workspace: readWorkspace(tree, project), paths: tree.Paths(), stems: map[string]bool{}}
 	for _, file := range m.paths {
 		m.stems[lang.ModuleName(Language{}, file)] = true

@@ -12,7 +12,7 @@ import (
 	"ripple/engine/internal/base/program"
 )
 
-func (Language) Dependencies(project program.Project, configs []string) []string {
+func dependencyFolders(project program.Project, configs []string) []string {
 	var folders []string
 	for _, config := range configs {
 		if path.Base(config) == "package.json" {

@@ -17,11 +17,11 @@ func objectName(n tree.Node) (string, bool) {
 	if !isDotted(n) || strings.ContainsAny(n.Text(), " \n?") || strings.HasPrefix(n.Text()+".", "this.") {
 		return "", false
 	}
-	return strings.TrimSuffix(Language{}.Respell(n.Text()+"."), "."), true
+	return strings.TrimSuffix(respellName(n.Text()+"."), "."), true
 }
 
-// Respell reads "View.prototype.lookup" as "View.lookup", and "exports.f" as "f".
-func (Language) Respell(name string) string {
+// respellName reads "View.prototype.lookup" as "View.lookup", and "exports.f" as "f".
+func respellName(name string) string {
 	name = strings.TrimPrefix(strings.TrimPrefix(name, "module.exports."), "exports.")
 	return strings.ReplaceAll(name, ".prototype.", ".")
 }

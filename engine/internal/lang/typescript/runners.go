@@ -22,7 +22,7 @@ const (
 	runs
 )
 
-func (Language) TestRunner(p *lang.Project, file string) *lang.Runner {
+func testRunner(p *lang.Project, file string) *lang.Runner {
 	s := search{Project: p, file: file}
 	text := p.Text(file)
 	for i := range tools {

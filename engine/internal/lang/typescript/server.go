@@ -30,6 +30,7 @@ var description = &servers.Description{
 	Gaps: servers.Gaps{
 		Unimported: "install the dependencies, or give the alias under `paths` in tsconfig.json or jsconfig.json, as imports were not found",
 	},
+	Quirks: servers.Quirks{Adapt: adapt},
 }
 
 // nativeCompiler returns the program that TypeScript's own script would start.

@@ -10,9 +10,9 @@ import (
 	"ripple/engine/internal/lang"
 )
 
-// PreloadedFor knows of the set-up files that a runner's configuration or a script names, of
+// preloadedFor knows of the set-up files that a runner's configuration or a script names, of
 // the configuration itself, and of the mocks of installed packages.
-func (l Language) PreloadedFor(p *lang.Project, file string) []string {
+func preloadedFor(p *lang.Project, file string) []string {
 	folders := lang.Once(p, "preloaded scripts", func() map[string][]string {
 		folders := map[string][]string{}
 		for _, manifest := range p.Named("package.json") {
@@ -25,15 +25,15 @@ func (l Language) PreloadedFor(p *lang.Project, file string) []string {
 		}
 		return folders
 	})[file]
-	if mocked, isMock := l.Mocked(p, file); isMock && len(mocked) == 0 {
+	if mocked, isMock := mockedFiles(p, file); isMock && len(mocked) == 0 {
 		folder, _ := p.Above(file, "package.json")
 		return append(slices.Clip(folders), folder)
 	}
 	return folders
 }
 
-// Mocked returns the module beside the __mocks__ folder that a file is in.
-func (Language) Mocked(p *lang.Project, file string) ([]string, bool) {
+// mockedFiles returns the module beside the __mocks__ folder that a file is in.
+func mockedFiles(p *lang.Project, file string) ([]string, bool) {
 	before, after, ok := strings.Cut("/"+file, "/__mocks__/")
 	if !ok {
 		return nil, false
@@ -64,4 +64,4 @@ func (Language) Output() lang.Output {
 
 var testCall = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\s*(?:Deno\.)?(?:it|test)(?:\.\w+)*\s*[(\x60]`) })
 
-func (Language) StartsTest(line string) bool { return testCall().MatchString(line) }
+func startsTest(line string) bool { return testCall().MatchString(line) }

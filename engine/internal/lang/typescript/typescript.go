@@ -12,7 +12,7 @@ import (
 )
 
 // Language implements [lang.Language].
-type Language struct{}
+type Language struct{ lang.Plain }
 
 var info = &lang.Info{
 	Name:       "typescript",
@@ -28,12 +28,14 @@ var info = &lang.Info{
 	},
 	Libraries: lang.Libraries{Installed: []string{"node_modules"}},
 	Types: lang.Types{
-		Structural: true, ModulesAreValues: true, IgnoresExtra: true, Receivers: []string{"this"},
+		Constructors: []string{"constructor"},
+		Structural:   true, ModulesAreValues: true, IgnoresExtra: true, Receivers: []string{"this"},
 		Plain: map[string]string{
 			"string": "string", "number": "number", "boolean": "boolean", "bigint": "bigint", "void": lang.Nothing,
 			"Array": lang.List, "ReadonlyArray": lang.List, "Promise": "promise", "Date": "date", "Map": "map", "Set": "set",
 		},
 	},
+	Modules: lang.Modules{IndexFiles: []string{"index"}},
 }
 
 var spelling = &lexer.Syntax{
@@ -53,31 +55,37 @@ var spelling = &lexer.Syntax{
 func (Language) Info() *lang.Info              { return info }
 func (Language) Servers() *servers.Description { return description }
 
-var _ interface {
-	lang.Family
-	lang.Embedder
-	lang.Adapter
-	lang.Refuser
-	lang.ConfigChecker
-	lang.Dependent
-	lang.FolderModules
-	lang.Constructing
-	lang.Wired
-	lang.Sketched
-	lang.Versioned
-	lang.Varying
-	lang.Speller
-	lang.Tester
-	lang.Preloader
-	lang.Mocker
-	lang.Printer
-	lang.AnonymousTester
-} = Language{}
+func (Language) Files() lang.Files {
+	return lang.Files{Refuse: refuse, IsMalformed: isMalformed, Title: titleOf, Extract: extractCode}
+}
 
-func (Language) IndexFiles() []string   { return []string{"index"} }
-func (Language) Constructors() []string { return []string{"constructor"} }
+func (Language) Names() lang.Names {
+	return lang.Names{Respell: respellName}
+}
 
-func (Language) TitleOf(file string) string {
+func (Language) Resolving() lang.Resolving {
+	return lang.Resolving{
+		Rules:        scopeRules,
+		Variants:     variantsOf,
+		Dependencies: dependencyFolders,
+		Conventions:  conventions,
+	}
+}
+
+func (Language) Tests() lang.Tests {
+	return lang.Tests{
+		Runner:       testRunner,
+		PreloadedFor: preloadedFor,
+		Mocked:       mockedFiles,
+		StartsTest:   startsTest,
+	}
+}
+
+func (Language) Manifests() lang.Manifests {
+	return lang.Manifests{Reader: manifestReader, ModuleSeparator: "/"}
+}
+
+func titleOf(file string) string {
 	switch extension := path.Ext(file); {
 	case info.Embeds(file):
 		return strings.ToUpper(extension[1:2]) + extension[2:]
@@ -87,7 +95,7 @@ func (Language) TitleOf(file string) string {
 	return info.Title
 }
 
-func (Language) Refuse(file, text string) error {
+func refuse(file, text string) error {
 	switch {
 	case isMinified(text):
 		return lang.ErrMinified

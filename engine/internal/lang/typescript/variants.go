@@ -6,9 +6,9 @@ import (
 	"strings"
 )
 
-// Variants returns the code behind a declaration file, and a module's files for each platform
+// variantsOf returns the code behind a declaration file, and a module's files for each platform
 // unless one of those is imported by its whole name.
-func (Language) Variants(file string, imported []string) (paths []string) {
+func variantsOf(file string, imported []string) (paths []string) {
 	stem := strings.TrimSuffix(file, path.Ext(file))
 	endings := append([]string{""}, platforms...)
 	if declared, ok := strings.CutSuffix(stem, ".d"); ok {

@@ -116,7 +116,7 @@ func hasConflict(text string, syntax *lexer.Syntax) bool {
 // isMalformed reports whether a configuration has a syntax error, which a language server
 // would pass over in silence.
 func isMalformed(l lang.Language, file, text string) bool {
-	if checker, ok := l.(lang.ConfigChecker); ok && checker.IsMalformed(file, text) {
+	if check := l.Files().IsMalformed; check != nil && check(file, text) {
 		return true
 	}
 	switch path.Ext(file) {
@@ -149,8 +149,8 @@ func (w *Workspace) isScript(path string) bool {
 
 // checkSource returns why no type checker should be given a file, or nil.
 func checkSource(l lang.Language, file, text string) error {
-	if refuser, ok := l.(lang.Refuser); ok {
-		if err := refuser.Refuse(file, text); err != nil {
+	if refuse := l.Files().Refuse; refuse != nil {
+		if err := refuse(file, text); err != nil {
 			return err
 		}
 	}

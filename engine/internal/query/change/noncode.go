@@ -70,19 +70,19 @@ func isNamedInCode(v *indexed.View, file string) bool {
 // imports may still be used by one that is, or be imported under another name.
 func (c *comparison) addDependencies(file File) bool {
 	for _, l := range c.languages.All() {
-		if versioned, ok := l.(lang.Versioned); ok && versioned.Manifest(file.Path) != nil {
-			return c.compareVersions(file, l.Info().Name, versioned)
+		if manifests := l.Manifests(); manifests.ReaderOf(file.Path) != nil {
+			return c.compareVersions(file, l.Info().Name, manifests)
 		}
 	}
 	return false
 }
 
-func (c *comparison) compareVersions(file File, language string, l lang.Versioned) bool {
+func (c *comparison) compareVersions(file File, language string, manifests lang.Manifests) bool {
 	read := func(text *source.Text) map[string]string {
 		if text == nil {
 			return map[string]string{}
 		}
-		return l.Manifest(file.Path)(text.Content)
+		return manifests.Reader(file.Path)(text.Content)
 	}
 	old, now := read(file.Old), read(file.New)
 	if old == nil || now == nil || file.lost || file.Old == file.New {
@@ -93,7 +93,7 @@ func (c *comparison) compareVersions(file File, language string, l lang.Versione
 	accounted := true
 	for _, name := range slices.Sorted(maps.Keys(names)) {
 		if old[name] != now[name] {
-			accounted = name != "" && c.addImported(language+":"+name, l.ModuleSeparator()) && accounted
+			accounted = name != "" && c.addImported(language+":"+name, manifests.ModuleSeparator) && accounted
 		}
 	}
 	return accounted

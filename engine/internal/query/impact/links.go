@@ -9,7 +9,6 @@ import (
 	"path"
 	"slices"
 
-	"ripple/engine/internal/lang"
 	"ripple/engine/internal/query/suite"
 	"ripple/index"
 )
@@ -279,11 +278,11 @@ func (f *linkFinder) addNamesakes(receiver need) {
 // addMocked leads from a mock to what it replaces.
 func (f *linkFinder) addMocked() {
 	ref := f.g.Ref(f.id)
-	mocker, ok := f.Languages.OfSource(ref.Path).(lang.Mocker)
-	if !ok || !f.g.Is(f.id, index.TestCode) {
+	mockedBy := f.Languages.OfSource(ref.Path).Tests().Mocked
+	if mockedBy == nil || !f.g.Is(f.id, index.TestCode) {
 		return
 	}
-	mocked, isMock := mocker.Mocked(f.Project, ref.Path)
+	mocked, isMock := mockedBy(f.Project, ref.Path)
 	for _, file := range mocked {
 		if id, ok := f.g.Lookup(index.Ref{Path: file, Name: ref.Name}); ok {
 			f.add(id, byMock)
@@ -325,7 +324,7 @@ func (f *linkFinder) addLoaders() {
 		f.add(f.g.FileOf(edge.Other), byLoading)
 	}
 	name := f.g.Ref(f.id).Path
-	if l := f.Languages.OfSource(name); loadsWithFolder(l, name) {
+	if l := f.Languages.OfSource(name); l.Info().Modules.LoadsWithFolder {
 		for other := range f.Below(path.Dir(name)) {
 			if path.Dir(other) != path.Dir(name) || f.Languages.OfSource(other) != l {
 				continue
@@ -337,21 +336,16 @@ func (f *linkFinder) addLoaders() {
 	}
 }
 
-func loadsWithFolder(l lang.Language, file string) bool {
-	loader, ok := l.(lang.FolderLoader)
-	return ok && loader.LoadsWithFolder(file)
-}
-
 // addPreloaded adds the tests of the symbol's file, and those for which a runner loads that.
 func (f *linkFinder) addPreloaded(why guess) {
 	name := f.g.Ref(f.id).Path
 	l := f.Languages.OfSource(name)
 	f.addTests(f.In(name), why)
 	var folders []string
-	if preloader, ok := l.(lang.Preloader); ok {
-		folders = preloader.PreloadedFor(f.Project, name)
+	if preloadedFor := l.Tests().PreloadedFor; preloadedFor != nil {
+		folders = preloadedFor(f.Project, name)
 	}
-	isFlat := why == resolved && loadsWithFolder(l, name)
+	isFlat := why == resolved && l.Info().Modules.LoadsWithFolder
 	if isFlat {
 		folders = append(folders, path.Dir(name))
 	}

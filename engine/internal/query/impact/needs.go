@@ -10,7 +10,6 @@ import (
 
 	"ripple/engine/internal/answer/indexed"
 	"ripple/engine/internal/base/words"
-	"ripple/engine/internal/lang"
 	"ripple/engine/internal/lang/analysis"
 	"ripple/engine/internal/lang/wiring"
 	"ripple/engine/internal/query/change"
@@ -93,8 +92,8 @@ func (n *needs) addUsers(id index.ID) bool {
 	for _, word := range words.All(ref.Name) {
 		n.focus.Words = append(n.focus.Words, word)
 	}
-	if l, ok := n.Snapshot.Languages.OfSource(ref.Path).(lang.Propertied); ok && l.Property(ref.Member()) != "" {
-		n.focus.Words = append(n.focus.Words, l.Property(ref.Member()))
+	if property := n.Snapshot.Languages.OfSource(ref.Path).Names().PropertyOf(ref.Member()); property != "" {
+		n.focus.Words = append(n.focus.Words, property)
 	}
 	if ref.Name != ref.Member() {
 		if n.focus.Hierarchy = true; n.isRouted(g.Parent(id)) {

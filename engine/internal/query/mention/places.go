@@ -66,8 +66,12 @@ func withoutLibraries(g *index.Graph, languages *lang.Set, text string) (own, li
 			continue
 		}
 		first, last := i, i
-		for l := range lang.Each[lang.LongFramer](languages) {
-			before, after := l.FrameLines(lines, i, printed)
+		for _, l := range languages.All() {
+			frameLines := l.Output().FrameLines
+			if frameLines == nil {
+				continue
+			}
+			before, after := frameLines(lines, i, printed)
 			first = min(first, i-before)
 			last = max(last, i+after)
 		}

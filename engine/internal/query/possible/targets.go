@@ -78,9 +78,9 @@ func spellings(languages *lang.Set, seed change.Symbol, g *index.Graph, id index
 	if kind == index.KindConstructor && class.Name != "" && class.Member() != own.name {
 		return []spelling{own, of(class)}
 	}
-	if l, ok := own.language.(lang.Propertied); ok && kind == index.KindMethod && l.Property(own.name) != "" {
+	if name := own.language.Names().PropertyOf(own.name); kind == index.KindMethod && name != "" {
 		property := own
-		property.name, property.textOnly = l.Property(own.name), true
+		property.name, property.textOnly = name, true
 		return []spelling{own, property}
 	}
 	return []spelling{own}

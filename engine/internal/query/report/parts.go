@@ -27,7 +27,7 @@ func (b *builder) place(site impact.Site) string {
 // A dividedFile is a file's text with its parts. Most files have none, and are not read.
 type dividedFile struct {
 	text  *source.Text
-	parts []lang.Part
+	parts []lang.Section
 }
 
 func (b *builder) divided(path string) dividedFile {
@@ -36,9 +36,9 @@ func (b *builder) divided(path string) dividedFile {
 		return file
 	}
 	l := b.view.Snapshot.Languages.Of(path)
-	if divided, ok := l.(lang.Divided); ok && l.Info().Embeds(path) {
+	if l != nil && l.Info().Embeds(path) && l.Files().Sections != nil {
 		if text, err := b.view.Snapshot.Read(path); err == nil {
-			file = dividedFile{text, divided.Parts(text.Content)}
+			file = dividedFile{text, l.Files().Sections(text.Content)}
 		}
 	}
 	b.dividedFiles[path] = file

@@ -29,14 +29,14 @@ func Of(v *indexed.View) *Suite {
 	})
 }
 
-// Collected returns a function that reports whether a [lang.Collector] takes a symbol as a
+// Collected returns a function that reports whether [lang.Tests.Collects] takes a symbol as a
 // test. Unlike [Of], it looks at no other symbol.
 func Collected(v *indexed.View) func(index.ID) bool {
 	g := v.Graph
 	p := &lang.Project{Tree: v.Snapshot, Graph: v.Graph}
 	return func(id index.ID) bool {
-		collector, ok := v.Snapshot.Languages.OfSource(g.Ref(id).Path).(lang.Collector)
-		return ok && g.Kind(id).Callable() && collector.Collects(p, g.Parent(id), id)
+		collects := v.Snapshot.Languages.OfSource(g.Ref(id).Path).Tests().Collects
+		return collects != nil && g.Kind(id).Callable() && collects(p, g.Parent(id), id)
 	}
 }
 
@@ -52,13 +52,12 @@ func New(p *lang.Project, languages *lang.Set) *Suite {
 	}
 	g := p.Graph
 	for file := range g.Files() {
-		l := languages.OfSource(file.Path)
-		collector, collects := l.(lang.Collector)
+		tests := languages.OfSource(file.Path).Tests()
 		for id := range g.Siblings(file.ID) {
 			kind := g.Kind(id)
 			parent := g.Parent(id)
 			switch {
-			case !collects || kind == index.KindFile:
+			case tests.Collects == nil || kind == index.KindFile:
 				if g.Is(id, index.TestCase) {
 					s.add(lang.Test{Ref: g.Ref(id), Decl: id, Holder: parent})
 				}
@@ -66,13 +65,13 @@ func New(p *lang.Project, languages *lang.Set) *Suite {
 				if g.Is(id, index.TestCase) { // its tests are no symbols
 					s.add(lang.Test{Ref: g.Ref(id), Decl: id, Holder: id})
 				}
-				s.addClass(collector, id)
-			case kind.Callable() && parent == file.ID && collector.Collects(p, parent, id):
+				s.addClass(tests, id)
+			case kind.Callable() && parent == file.ID && tests.Collects(p, parent, id):
 				s.add(lang.Test{Ref: g.Ref(id), Decl: id, Holder: parent})
 			}
 		}
-		if exemplifier, ok := l.(lang.Exemplifier); ok && g.Is(file.ID, index.Exemplified) {
-			s.addExamples(exemplifier, file.ID)
+		if tests.Examples != nil && g.Is(file.ID, index.Exemplified) {
+			s.addExamples(tests, file.ID)
 		}
 	}
 	return s
@@ -88,10 +87,10 @@ func (s *Suite) add(test lang.Test) {
 	s.inFile[test.Path] = append(s.inFile[test.Path], n)
 }
 
-func (s *Suite) addClass(l lang.Collector, class index.ID) {
+func (s *Suite) addClass(tests lang.Tests, class index.ID) {
 	ref := s.Graph.Ref(class)
 	for member := range s.Members(class) {
-		if s.Graph.Kind(member).Callable() && l.Collects(s.Project, class, member) {
+		if s.Graph.Kind(member).Callable() && tests.Collects(s.Project, class, member) {
 			inherited := index.Ref{Path: ref.Path, Name: ref.Name + "." + s.Graph.Ref(member).Member()}
 			s.add(lang.Test{Ref: inherited, Decl: member, Holder: class})
 		}
@@ -99,11 +98,11 @@ func (s *Suite) addClass(l lang.Collector, class index.ID) {
 }
 
 // addExamples adds one test for all the examples that document each symbol of a file.
-func (s *Suite) addExamples(l lang.Exemplifier, file index.ID) {
+func (s *Suite) addExamples(tests lang.Tests, file index.ID) {
 	for i, comment := range documentation(s.Graph.Facts(file), s.Text(s.Graph.Ref(file).Path)) {
 		id := file + index.ID(i)
 		ref := s.Graph.Ref(id)
-		code := l.Examples(s.Project, ref.Path, string(comment))
+		code := tests.Examples(s.Project, ref.Path, string(comment))
 		if code == "" {
 			continue
 		}

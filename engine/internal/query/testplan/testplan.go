@@ -50,8 +50,8 @@ func For(s *suite.Suite, tests []int, size int) Plan {
 	for _, n := range tests {
 		test := s.Tests[n]
 		j, known := ofFile[test.Path]
-		if tester, ok := s.Languages.OfSource(test.Path).(lang.Tester); ok && !known {
-			if runner := tester.TestRunner(s.Project, test.Path); runner != nil {
+		if runnerOf := s.Languages.OfSource(test.Path).Tests().Runner; runnerOf != nil && !known {
+			if runner := runnerOf(s.Project, test.Path); runner != nil {
 				key := [2]string{runner.Folder, runner.Name}
 				if named[key] == nil {
 					named[key] = &job{Runner: runner}

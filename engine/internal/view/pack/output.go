@@ -12,7 +12,6 @@ import (
 	"ripple/engine/internal/answer/document"
 	"ripple/engine/internal/answer/excerpt"
 	"ripple/engine/internal/base/source"
-	"ripple/engine/internal/lang"
 	"ripple/engine/internal/query/mention"
 	"ripple/engine/internal/query/symbolid"
 	"ripple/engine/internal/view/survey"
@@ -129,9 +128,12 @@ func (p *packer) around(file string, line int, reason string) piece {
 		}
 		return 1 << 20
 	}
-	tester, hasUnnamed := p.Snapshot.Languages.Of(file).(lang.AnonymousTester)
-	for first, least := line, indent(line)+1; hasUnnamed && first > 0 && least > 0; first-- {
-		if indent(first) < least && tester.StartsTest(code.Line(first)) {
+	var startsTest func(string) bool
+	if l := p.Snapshot.Languages.Of(file); l != nil {
+		startsTest = l.Tests().StartsTest
+	}
+	for first, least := line, indent(line)+1; startsTest != nil && first > 0 && least > 0; first-- {
+		if indent(first) < least && startsTest(code.Line(first)) {
 			last := line
 			closes := func(n int) bool {
 				return indent(n) <= indent(first) && strings.HasSuffix(strings.TrimRight(code.Line(n), "; "), ")")
@@ -222,8 +224,9 @@ func (p *packer) evidence(file string) int {
 	parts := strings.Split(path.Dir(file), "/")
 	for i := range parts {
 		folder := regexp.QuoteMeta(strings.ToValidUTF8(strings.Join(parts[i:], "/"), "\uFFFD"))
-		for l := range lang.Each[lang.PackagePrinter](p.Snapshot.Languages) {
-			if regexp.MustCompile(l.PackagePattern(folder)).MatchString(p.Output.Text) {
+		for _, l := range p.Snapshot.Languages.All() {
+			pattern := l.Output().PackagePattern
+			if pattern != nil && regexp.MustCompile(pattern(folder)).MatchString(p.Output.Text) {
 				return 2 * (len(parts) - i)
 			}
 		}

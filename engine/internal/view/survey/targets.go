@@ -141,7 +141,7 @@ func Imports(g *index.Graph, languages *lang.Set, importer string) []string {
 		return nil
 	}
 	l := languages.OfSource(importer)
-	packaged, isPackaged := l.(lang.Packaged)
+	modules := l.Info().Modules
 	var imports, packages []string
 	add := func(imported string) {
 		if imported != importer && !slices.Contains(imports, imported) {
@@ -151,9 +151,9 @@ func Imports(g *index.Graph, languages *lang.Set, importer string) []string {
 	for _, use := range g.Facts(file).Uses {
 		switch isImport := use.Kind&index.Import != 0; {
 		case use.To.IsOutside():
-		case isImport && isPackaged && packaged.ImportsFolders():
+		case isImport && modules.ImportsFolders:
 			packages = append(packages, path.Dir(use.To.Path))
-		case isImport || isPackaged:
+		case isImport || modules.SharedInPackage:
 			add(use.To.Path)
 		}
 	}

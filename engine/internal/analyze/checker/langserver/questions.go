@@ -14,7 +14,7 @@ import (
 	"ripple/engine/internal/analyze/checker"
 	"ripple/engine/internal/base/parallel"
 	"ripple/engine/internal/base/source"
-	"ripple/engine/internal/lang"
+	"ripple/engine/internal/lang/servers"
 	"ripple/engine/internal/lang/syntax"
 	"ripple/lsp/client"
 	"ripple/lsp/protocol"
@@ -50,14 +50,14 @@ func (s *Session) Ask(ctx context.Context, file checker.File, questions []checke
 			return err
 		})
 	}
-	if viewer, ok := s.Language.(lang.Viewer); ok && file.Syntax != nil {
-		return replies, s.askInViews(file.Path, viewer.Views(file.Syntax), questions, askRange)
+	if views := s.Servers.Quirks.Views; views != nil && file.Syntax != nil {
+		return replies, s.askInViews(file.Path, views(file.Syntax), questions, askRange)
 	}
 	return replies, askRange(0, len(questions))
 }
 
 // askInViews asks each of some questions, which are in source order, in the view that holds it.
-func (s *Session) askInViews(path string, views []lang.View, questions []checker.Question, ask func(first, end int) error) error {
+func (s *Session) askInViews(path string, views []servers.View, questions []checker.Question, ask func(first, end int) error) error {
 	end := 0
 	for _, view := range views {
 		first := end
@@ -79,7 +79,7 @@ func (s *Session) askInViews(path string, views []lang.View, questions []checker
 	return nil
 }
 
-func (s *Session) ask(ctx context.Context, q checker.Question, at lsp.TextDocumentPositionParams, reply *checker.Reply) (err error) {
+func (s *Session) ask(ctx context.Context, q checker.Question, at servers.Position, reply *checker.Reply) (err error) {
 	switch q.Kind {
 	case checker.Definition, checker.StandIn:
 		reply.Places, err = s.definitionAt(ctx, at)
@@ -89,35 +89,35 @@ func (s *Session) ask(ctx context.Context, q checker.Question, at lsp.TextDocume
 		reply.Places, err = s.placesAt(ctx, "textDocument/implementation", at)
 	case checker.Overridden:
 		reply.Places, err = s.placesAt(ctx, s.Servers.Answers.Overridden, at)
-	case checker.Included: // which a lang.Locator does not find
+	case checker.Included: // which a quirk's Locate does not find
 		reply.Places, err = s.placesAt(ctx, definition, at)
 	case checker.Linkage:
-		if linker, ok := s.Language.(lang.Linker); ok {
-			reply.Key, reply.Role, err = linker.Linkage(ctx, s.client.Call, at, q.Symbol)
+		if linkage := s.Servers.Quirks.Linkage; linkage != nil {
+			reply.Key, reply.Role, err = linkage(ctx, s.client.Call, at, q.Symbol)
 		}
 	case checker.HoldsClass:
-		if caller, ok := s.Language.(lang.InstanceCaller); ok {
+		if holdsClass := s.Servers.Quirks.HoldsClass; holdsClass != nil {
 			var hover struct{ Contents protocol.Markup }
 			err = s.Call(ctx, "textDocument/hover", at, &hover)
-			reply.IsClass = caller.HoldsClass(string(hover.Contents))
+			reply.IsClass = holdsClass(string(hover.Contents))
 		}
 	}
 	return err
 }
 
-func (s *Session) definitionAt(ctx context.Context, at lsp.TextDocumentPositionParams) ([]checker.Place, error) {
-	locator, ok := s.Language.(lang.Locator)
-	if !ok {
+func (s *Session) definitionAt(ctx context.Context, at servers.Position) ([]checker.Place, error) {
+	locate := s.Servers.Quirks.Locate
+	if locate == nil {
 		return s.placesAt(ctx, definition, at)
 	}
-	locations, err := locator.Locate(ctx, s.client.Call, at)
+	locations, err := locate(ctx, s.client.Call, at)
 	if err := s.unlessHarmless(err); err != nil {
 		return nil, err
 	}
 	return s.Places(locations)
 }
 
-func (s *Session) placesAt(ctx context.Context, method string, at lsp.TextDocumentPositionParams) ([]checker.Place, error) {
+func (s *Session) placesAt(ctx context.Context, method string, at servers.Position) ([]checker.Place, error) {
 	answer := placesAnswer{session: s}
 	if err := s.Call(ctx, method, at, &answer); err != nil {
 		return nil, err
@@ -239,16 +239,16 @@ func isRefusal(err error) bool {
 }
 
 // Position returns the protocol's form of an offset in one of the tree's files.
-func (s *Session) Position(path string, offset int) (lsp.TextDocumentPositionParams, error) {
+func (s *Session) Position(path string, offset int) (servers.Position, error) {
 	text, err := s.texts.Script(path)
 	if err != nil {
-		return lsp.TextDocumentPositionParams{}, err
+		return servers.Position{}, err
 	}
 	return positionIn(s.uri(path), text, offset), nil
 }
 
-func positionIn(uri lsp.DocumentURI, text *source.Text, offset int) lsp.TextDocumentPositionParams {
-	return lsp.TextDocumentPositionParams{
+func positionIn(uri lsp.DocumentURI, text *source.Text, offset int) servers.Position {
+	return servers.Position{
 		TextDocument: lsp.TextDocumentIdentifier{URI: uri},
 		Position:     syntax.Position(text, offset),
 	}

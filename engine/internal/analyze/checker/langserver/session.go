@@ -121,7 +121,7 @@ func (s *Session) CanFollow(texts *checker.Texts) bool {
 	for path, hash := range texts.Hashes {
 		if s.texts.Hashes[path] != hash {
 			edits++
-			if l, ok := s.Language.(lang.Includer); ok && l.IsIncluded(path) {
+			if isIncluded := s.Servers.Quirks.IsIncluded; isIncluded != nil && isIncluded(path) {
 				return false
 			}
 		}
