@@ -34,8 +34,8 @@ func (e Entry) Project(ctx context.Context, open string) (string, error) {
 	session, err := e.host.client(open).Connect(ctx, &mcp.CommandTransport{Command: cmd}, options)
 	if err != nil {
 		said, _, _ := strings.Cut(stderr.String(), "\n")
-		if strings.HasPrefix(said, "ripple: ") { // another program's may hold a secret
-			return "", errors.New(strings.TrimPrefix(said, "ripple: "))
+		if message, ok := strings.CutPrefix(said, "ripple: "); ok { // another program's may hold a secret
+			return "", errors.New(message)
 		}
 		return "", err
 	}

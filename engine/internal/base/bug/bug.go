@@ -9,7 +9,7 @@ import (
 	"strings"
 )
 
-// Recover, when it is deferred, stops a panic and sets an error of one line that says where it was.
+// Recover stops a panic, if it is deferred, and sets an error of one line that says where the panic was.
 func Recover(err *error) {
 	if cause := recover(); cause != nil {
 		*err = Describe(cause)
