@@ -34,7 +34,8 @@ func (l *linker) addInheritance() {
 		for _, ancestor := range l.ancestry(typ) {
 			for _, member := range members[ancestor] {
 				name := l.Ref(member).Member()
-				if n := slices.IndexFunc(heirs[name], func(heir ID) bool { return l.canOverride(heir, member) }); n >= 0 {
+				overrides := func(heir ID) bool { return l.canOverride(heir, member) }
+				if n := slices.IndexFunc(heirs[name], overrides); n >= 0 {
 					l.override(heirs[name][n], member)
 				} else {
 					heirs[name] = append(heirs[name], member)
@@ -57,7 +58,10 @@ func (l *linker) slots(id ID) []string {
 }
 
 func fits(a, b string) bool {
-	return (a == "") == (b == "") && slices.EqualFunc(strings.Split(a, ","), strings.Split(b, ","), func(a, b string) bool {
+	if (a == "") != (b == "") {
+		return false
+	}
+	return slices.EqualFunc(strings.Split(a, ","), strings.Split(b, ","), func(a, b string) bool {
 		return a == b || a == AnyType || b == AnyType
 	})
 }
@@ -113,7 +117,8 @@ func (l *linker) addShapes() {
 			candidates := providers[key{file.Language, rarest.Name}]
 			if len(candidates) > manyAlike && !shape.Type.IsOutside() {
 				k := key{file.Language, shape.requirements()}
-				if likes[k] = append(likes[k], shape); len(likes[k]) > manyAlike {
+				likes[k] = append(likes[k], shape)
+				if len(likes[k]) > manyAlike {
 					candidates = likes[k][:1]
 				}
 			}

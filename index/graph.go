@@ -2,6 +2,7 @@ package index
 
 import (
 	"iter"
+	"slices"
 	"sort"
 	"strings"
 	"sync/atomic"
@@ -203,12 +204,14 @@ func (g *Graph) Symbol(id ID) *Symbol { return &g.Facts(id).Symbols[id-g.FileOf(
 // Places yields the uses that a symbol makes, in source order.
 func (g *Graph) Places(id ID) iter.Seq[Use] {
 	return func(yield func(Use) bool) {
-		uses, from := g.Facts(id).Uses, int(id-g.FileOf(id))
+		uses := g.Facts(id).Uses
+		from := int(id - g.FileOf(id))
 		if from > 0 { // skip to its lines, for a file may be very long
 			decls := g.Symbol(id).Decls
 			first, last := decls[0].StartLine, decls[0].EndLine
 			for _, decl := range decls[1:] {
-				first, last = min(first, decl.StartLine), max(last, decl.EndLine)
+				first = min(first, decl.StartLine)
+				last = max(last, decl.EndLine)
 			}
 			uses = uses[sort.Search(len(uses), func(i int) bool { return uses[i].Line >= first }):]
 			uses = uses[:sort.Search(len(uses), func(i int) bool { return uses[i].Line > last })]
@@ -244,4 +247,11 @@ func ids(first, end ID) iter.Seq[ID] {
 			}
 		}
 	}
+}
+
+// OverridesForeign reports whether a method implements or overrides one that is declared outside the project.
+func (g *Graph) OverridesForeign(id ID) bool {
+	return slices.ContainsFunc(g.Uses(id), func(edge Edge) bool {
+		return edge.Kinds&Override != 0 && g.SpaceOf(edge.Other) == Foreign
+	})
 }

@@ -195,11 +195,13 @@ func (l *linker) adjacency(lists [][]arc, ends func(arc) (ID, ID)) (starts []uin
 		}
 	}
 
-	starts, edges = make([]uint32, len(l.symbols)+1), grouped[:0]
+	starts = make([]uint32, len(l.symbols)+1)
+	edges = grouped[:0]
 	begin := uint32(0)
 	for i := range l.symbols {
 		edges = merge(edges, grouped[begin:next[i]])
-		begin, starts[i+1] = next[i], uint32(len(edges))
+		begin = next[i]
+		starts[i+1] = uint32(len(edges))
 	}
 	return starts, slices.Clone(edges)
 }

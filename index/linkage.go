@@ -28,15 +28,18 @@ func (l *linkage) noteLinkage(from ID, use *Use) {
 	case use.Kind == Require:
 		l.declarers = append(l.declarers, keyed{from, use.To.Name})
 	case l.definers == nil:
-		l.definers, l.defines = map[string][]ID{use.To.Name: {from}}, map[ID]bool{from: true}
+		l.definers = map[string][]ID{use.To.Name: {from}}
+		l.defines = map[ID]bool{from: true}
 	default:
-		l.definers[use.To.Name], l.defines[from] = append(l.definers[use.To.Name], from), true
+		l.definers[use.To.Name] = append(l.definers[use.To.Name], from)
+		l.defines[from] = true
 	}
 }
 
 // pairDefinitions finds each declaration's definitions, and makes them members of its type.
 func (l *linker) pairDefinitions() {
-	l.definitions, l.declarations = map[ID][]ID{}, map[ID][]ID{}
+	l.definitions = map[ID][]ID{}
+	l.declarations = map[ID][]ID{}
 	for _, declarer := range l.declarers {
 		definers := l.definers[declarer.key]
 		if slices.Contains(definers, declarer.id) { // it is defined further down
@@ -44,7 +47,8 @@ func (l *linker) pairDefinitions() {
 		}
 		for _, id := range definers {
 			if !slices.Contains(l.definitions[declarer.id], id) {
-				l.definitions[declarer.id], l.declarations[id] = append(l.definitions[declarer.id], id), append(l.declarations[id], declarer.id)
+				l.definitions[declarer.id] = append(l.definitions[declarer.id], id)
+				l.declarations[id] = append(l.declarations[id], declarer.id)
 			}
 			if parent := l.Parent(declarer.id); l.Kind(parent).IsType() {
 				l.symbols[id].parent = parent
@@ -96,14 +100,16 @@ func (l *linker) redirect() (_, _ [][]arc) {
 			plain = append(plain, a)
 			continue
 		}
-		users, used := []ID{a.from}, l.meanings(a.to)
+		users := []ID{a.from}
+		used := l.meanings(a.to)
 		if a.kind == Override {
 			users = l.meanings(a.from)
 		}
 		for _, from := range users {
 			for _, to := range used {
 				both := arc{from, to, a.kind, a.count}
-				forward, backward = append(forward, both), append(backward, both)
+				forward = append(forward, both)
+				backward = append(backward, both)
 			}
 			for _, to := range l.shadows(a.to, used) {
 				backward = append(backward, arc{from, to, a.kind, a.count})
@@ -118,7 +124,8 @@ func (l *linker) redirect() (_, _ [][]arc) {
 	for declaration, definitions := range l.definitions {
 		for _, id := range definitions {
 			both := arc{id, declaration, Define, 0}
-			forward, backward = append(forward, both), append(backward, both)
+			forward = append(forward, both)
+			backward = append(backward, both)
 		}
 	}
 	return [][]arc{plain, forward}, [][]arc{plain, backward}

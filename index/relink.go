@@ -34,12 +34,23 @@ type patch struct {
 }
 
 func newPatch(old *Graph) *patch {
-	g := &Graph{tables: old.tables, facts: make([]atomic.Pointer[File], len(old.facts)), store: old.store, rewritten: maps.Clone(old.rewritten)}
+	g := &Graph{
+		tables:    old.tables,
+		facts:     make([]atomic.Pointer[File], len(old.facts)),
+		store:     old.store,
+		rewritten: maps.Clone(old.rewritten),
+	}
 	g.files = slices.Clone(old.files)
 	if g.rewritten == nil {
 		g.rewritten = map[int]bool{}
 	}
-	return &patch{Graph: g, old: old, newUses: map[ID][]Edge{}, words: map[uint32]int32{}, names: map[string]map[string]ID{}}
+	return &patch{
+		Graph:   g,
+		old:     old,
+		newUses: map[ID][]Edge{},
+		words:   map[uint32]int32{},
+		names:   map[string]map[string]ID{},
+	}
 }
 
 // take reads the files that differ, and reports whether a patch can hold them.
@@ -52,11 +63,14 @@ func (p *patch) take(files []*File) bool {
 	}
 	changed := 0
 	for i, file := range files {
-		row, old := &p.files[i], p.old.facts[i].Load()
-		if p.facts[i].Store(file); file == old {
+		row := &p.files[i]
+		old := p.old.facts[i].Load()
+		p.facts[i].Store(file)
+		if file == old {
 			continue
 		}
-		if changed++; changed > maxChanged || old == nil || !linksAlike(old, file) || !p.takeUses(row.first, old, file) {
+		changed++
+		if changed > maxChanged || old == nil || !linksAlike(old, file) || !p.takeUses(row.first, old, file) {
 			return false
 		}
 		p.countWords(old, -1)
@@ -79,7 +93,8 @@ func linksAlike(a, b *File) bool {
 		}
 		return uses
 	}
-	return a.Path == b.Path && a.Language == b.Language && reflect.DeepEqual(a.Shapes, b.Shapes) && slices.Equal(structure(a), structure(b)) &&
+	return a.Path == b.Path && a.Language == b.Language &&
+		reflect.DeepEqual(a.Shapes, b.Shapes) && slices.Equal(structure(a), structure(b)) &&
 		slices.EqualFunc(a.Symbols, b.Symbols, func(a, b Symbol) bool {
 			return a.Name == b.Name && a.Kind == b.Kind && a.Flags == b.Flags && slices.Equal(a.Slots, b.Slots)
 		})
@@ -172,7 +187,8 @@ func (p *patch) splice() bool {
 		}
 	}
 	for id, edges := range users {
-		if slices.SortFunc(edges, func(a, b Edge) int { return cmp.Compare(a.Other, b.Other) }); len(edges) == 0 && p.Kind(id) == KindOutside {
+		slices.SortFunc(edges, func(a, b Edge) int { return cmp.Compare(a.Other, b.Other) })
+		if len(edges) == 0 && p.Kind(id) == KindOutside {
 			return false
 		}
 	}
@@ -187,7 +203,9 @@ func replace(starts []uint32, edges []Edge, others map[ID][]Edge) ([]uint32, []E
 	for id, own := range others {
 		size += len(own) - int(starts[id+1]-starts[id])
 	}
-	newStarts, newEdges, next := make([]uint32, len(starts)), make([]Edge, 0, size), ID(0)
+	newStarts := make([]uint32, len(starts))
+	newEdges := make([]Edge, 0, size)
+	next := ID(0)
 	copyUpTo := func(end ID) {
 		shift := uint32(len(newEdges)) - starts[next]
 		for id := next; id <= end; id++ {
@@ -197,7 +215,8 @@ func replace(starts []uint32, edges []Edge, others map[ID][]Edge) ([]uint32, []E
 	}
 	for _, id := range slices.Sorted(maps.Keys(others)) {
 		copyUpTo(id)
-		newEdges, next = append(newEdges, others[id]...), id+1
+		newEdges = append(newEdges, others[id]...)
+		next = id + 1
 	}
 	copyUpTo(ID(len(starts) - 1))
 	return newStarts, newEdges

@@ -65,7 +65,9 @@ func (identifiers) Analyze(text []byte) analysis.TokenStream {
 }
 
 func init() {
-	err := registry.RegisterAnalyzer(analyzerName, func(map[string]any, *registry.Cache) (analysis.Analyzer, error) { return identifiers{}, nil })
+	err := registry.RegisterAnalyzer(analyzerName, func(map[string]any, *registry.Cache) (analysis.Analyzer, error) {
+		return identifiers{}, nil
+	})
 	if err != nil {
 		panic(err)
 	}
@@ -77,14 +79,17 @@ func newMapping() mapping.IndexMapping {
 	document.AddSubDocumentMapping("_all", mapping.NewDocumentDisabledMapping())
 	m := mapping.NewIndexMapping()
 	m.DefaultMapping, m.ScoringModel = document, "bm25"
-	m.StoreDynamic, m.IndexDynamic, m.DocValuesDynamic = false, false, false
+	m.StoreDynamic = false
+	m.IndexDynamic = false
+	m.DocValuesDynamic = false
 	return m
 }
 
 // BuildSearch writes a graph's text to a new folder. The read function returns a
 // file's text, or false if it no longer has the hash that the graph knows.
 func BuildSearch(ctx context.Context, dir string, g *Graph, read func(FileInfo) (string, bool)) error {
-	builder, err := bleve.NewBuilder(filepath.Join(dir, "bleve"), newMapping(), map[string]any{"buildPathPrefix": filepath.Dir(dir), "batchSize": 10000})
+	config := map[string]any{"buildPathPrefix": filepath.Dir(dir), "batchSize": 10000}
+	builder, err := bleve.NewBuilder(filepath.Join(dir, "bleve"), newMapping(), config)
 	if err != nil {
 		return err
 	}
@@ -99,7 +104,8 @@ func BuildSearch(ctx context.Context, dir string, g *Graph, read func(FileInfo) 
 		m.Files[info.Path] = info.Hash
 		symbols := g.Facts(info.ID).Symbols
 		for i := 1; i < len(symbols) && err == nil; i++ {
-			err = cmp.Or(ctx.Err(), builder.Index(info.Path+"\x00"+symbols[i].Name, map[string]any{field: searchText(text, symbols[i:])}))
+			document := map[string]any{field: searchText(text, symbols[i:])}
+			err = cmp.Or(ctx.Err(), builder.Index(info.Path+"\x00"+symbols[i].Name, document))
 		}
 		if err != nil {
 			return err
@@ -115,7 +121,8 @@ func BuildSearch(ctx context.Context, dir string, g *Graph, read func(FileInfo) 
 	if err := gob.NewEncoder(&data).Encode(m); err != nil {
 		return err
 	}
-	return os.WriteFile(filepath.Join(dir, "manifest"), append(data.Bytes(), bytesOf([]uint32{checksum(data.Bytes())})...), 0o600)
+	data.Write(bytesOf([]uint32{checksum(data.Bytes())}))
+	return os.WriteFile(filepath.Join(dir, "manifest"), data.Bytes(), 0o600)
 }
 
 // searchText returns the name and text of the first of some symbols. That of a
@@ -155,7 +162,8 @@ func OpenSearch(dir string) (*Search, error) {
 	}
 	var m manifest
 	end := max(len(data)-crc32.Size, 0)
-	if !bytes.Equal(data[end:], bytesOf([]uint32{checksum(data[:end])})) || gob.NewDecoder(bytes.NewReader(data)).Decode(&m) != nil {
+	isWhole := bytes.Equal(data[end:], bytesOf([]uint32{checksum(data[:end])}))
+	if !isWhole || gob.NewDecoder(bytes.NewReader(data)).Decode(&m) != nil {
 		return nil, errDamaged
 	}
 	if sum, err := folderChecksum(filepath.Join(dir, "bleve")); err != nil || sum != m.Checksum {
@@ -233,12 +241,15 @@ func (s *Search) candidates(g *Graph, text string) ([]ID, bool) {
 			rarity[string(word)] = g.Rarity(term)
 		}
 	})
-	words := slices.SortedFunc(maps.Keys(rarity), func(a, b string) int { return cmp.Or(cmp.Compare(rarity[b], rarity[a]), strings.Compare(a, b)) })
+	words := slices.SortedFunc(maps.Keys(rarity), func(a, b string) int {
+		return cmp.Or(cmp.Compare(rarity[b], rarity[a]), strings.Compare(a, b))
+	})
 	var clauses []query.Query
 	for _, word := range words[:min(len(words), maxWords)] {
 		clauses = append(clauses, &query.TermQuery{Term: word, FieldVal: field})
 	}
-	result, err := s.bleve.Search(bleve.NewSearchRequestOptions(query.NewDisjunctionQuery(clauses), maxCandidates, 0, false))
+	request := bleve.NewSearchRequestOptions(query.NewDisjunctionQuery(clauses), maxCandidates, 0, false)
+	result, err := s.bleve.Search(request)
 	if err != nil {
 		return nil, false
 	}

@@ -97,10 +97,14 @@ func Load(path string) (_ *Graph, note []byte, err error) {
 	g.store.blobs = take[blob](&data)
 	names := take[byte](&data)
 	g.strings = unsafe.String(unsafe.SliceData(names), len(names))
-	g.files, g.symbols = take[fileRow](&data), take[symbolRow](&data)
-	g.useStarts, g.uses = take[uint32](&data), take[Edge](&data)
-	g.userStarts, g.users = take[uint32](&data), take[Edge](&data)
-	g.wordCounts, g.totals = take[uint16](&data), take[totals](&data)[0]
+	g.files = take[fileRow](&data)
+	g.symbols = take[symbolRow](&data)
+	g.useStarts = take[uint32](&data)
+	g.uses = take[Edge](&data)
+	g.userStarts = take[uint32](&data)
+	g.users = take[Edge](&data)
+	g.wordCounts = take[uint16](&data)
+	g.totals = take[totals](&data)[0]
 	g.facts = make([]atomic.Pointer[File], g.totals.Files)
 	return g, note, nil
 }

@@ -86,11 +86,13 @@ func splitWords(text string, yield func(word []byte, whole bool)) {
 			if r == '_' || startsWord(previous, r, identifier[i+utf8.RuneLen(r):]) {
 				flush()
 			}
-			if previous = r; r != '_' {
+			previous = r
+			if r != '_' {
 				buf = utf8.AppendRune(buf, unicode.ToLower(r))
 			}
 		}
-		if flush(); words > 1 {
+		flush()
+		if words > 1 {
 			yield(buf, true)
 		}
 	}
@@ -108,7 +110,8 @@ func endsIdentifier(r rune) bool {
 // in "HTTPServer". Chinese and Japanese have no spaces, so each ideograph does.
 func startsWord(previous, r rune, rest string) bool {
 	if !unicode.IsUpper(r) {
-		return (r >= utf8.RuneSelf || previous >= utf8.RuneSelf) && (unicode.Is(unicode.Han, r) || unicode.Is(unicode.Han, previous))
+		isHan := func(r rune) bool { return r >= utf8.RuneSelf && unicode.Is(unicode.Han, r) }
+		return isHan(r) || isHan(previous)
 	}
 	next, _ := utf8.DecodeRuneInString(rest)
 	return !unicode.IsUpper(previous) || unicode.IsLower(next)

@@ -63,7 +63,13 @@ func (s setup) newAnalyzer(l lang.Language) analysis.Analyzer {
 	if own, ok := l.(lang.InProcess); ok && server == "" {
 		return own.NewAnalyzer(program.Project{Root: s.root, Trusted: s.trusted}, s.tags)
 	}
-	return serverfacts.New(serverfacts.Options{Language: l, Guests: s.languages.GuestsOf(l), Root: s.root, Trusted: s.trusted, Server: server})
+	return serverfacts.New(serverfacts.Options{
+		Language: l,
+		Guests:   s.languages.GuestsOf(l),
+		Root:     s.root,
+		Trusted:  s.trusted,
+		Server:   server,
+	})
 }
 
 func (a *analyzers) close() error {

@@ -75,7 +75,8 @@ func (g *generation) hasEnvironmentOf(other *generation) bool {
 // load returns a series' newest generation, or nil if it has none that is sound.
 func load(series cache.Series) *generation {
 	for path, attempts := series.Newest(), 0; attempts < 3; attempts++ {
-		g, newer := loadFile(path), ""
+		g := loadFile(path)
+		newer := ""
 		if g == nil { // a newer one may replace it before it is open
 			newer = series.Newest()
 		}

@@ -97,7 +97,9 @@ func (ix *Indexer) Focused(ctx context.Context, wait Wait, focus analysis.Focus)
 // Past returns a view of a snapshot with an overlay. That of the last one is kept,
 // so that asking about one base again and again analyses it once.
 func (ix *Indexer) Past(ctx context.Context, snapshot *workspace.Snapshot, wait Wait) (*indexed.View, error) {
-	return ix.view(ctx, &ix.past, wait, nil, func(context.Context) (*workspace.Snapshot, error) { return snapshot, nil })
+	return ix.view(ctx, &ix.past, wait, nil, func(context.Context) (*workspace.Snapshot, error) {
+		return snapshot, nil
+	})
 }
 
 // maxAttempts bounds the updates that one query starts, while files keep changing
@@ -106,7 +108,9 @@ const maxAttempts = 5
 
 type snapshotter func(context.Context) (*workspace.Snapshot, error)
 
-func (ix *Indexer) view(ctx context.Context, l *lane, wait Wait, focus *analysis.Focus, take snapshotter) (*indexed.View, error) {
+func (ix *Indexer) view(
+	ctx context.Context, l *lane, wait Wait, focus *analysis.Focus, take snapshotter,
+) (*indexed.View, error) {
 	for attempts := 0; ; {
 		snapshot, err := take(ctx)
 		if err != nil {
@@ -121,7 +125,12 @@ func (ix *Indexer) view(ctx context.Context, l *lane, wait Wait, focus *analysis
 		case err != nil:
 			return nil, err
 		case !finished:
-			return &indexed.View{Graph: u.partial(snapshot), Snapshot: snapshot, Trusted: u.setup.trusted, Indexing: true}, nil
+			return &indexed.View{
+				Graph:    u.partial(snapshot),
+				Snapshot: snapshot,
+				Trusted:  u.setup.trusted,
+				Indexing: true,
+			}, nil
 		case u.snapshot.Digest != snapshot.Digest, u.isDisplaced: // it was for an earlier query's files, or cut short
 			continue
 		case u.focus != nil:
@@ -130,7 +139,8 @@ func (ix *Indexer) view(ctx context.Context, l *lane, wait Wait, focus *analysis
 			}
 			continue
 		}
-		if attempts++; !u.result.raced || attempts == maxAttempts || l == &ix.past {
+		attempts++
+		if !u.result.raced || attempts == maxAttempts || l == &ix.past {
 			ix.mu.Lock()
 			defer ix.mu.Unlock()
 			return l.viewOf(u.result, snapshot, u.setup), nil
@@ -139,7 +149,9 @@ func (ix *Indexer) view(ctx context.Context, l *lane, wait Wait, focus *analysis
 }
 
 // viewOrUpdate returns a fresh view if there is one, or else the update to wait for.
-func (ix *Indexer) viewOrUpdate(l *lane, snapshot *workspace.Snapshot, focus *analysis.Focus) (*indexed.View, *update, error) {
+func (ix *Indexer) viewOrUpdate(
+	l *lane, snapshot *workspace.Snapshot, focus *analysis.Focus,
+) (*indexed.View, *update, error) {
 	s, err := loadSetup(snapshot)
 	if err != nil {
 		return nil, nil, err
@@ -153,7 +165,8 @@ func (ix *Indexer) viewOrUpdate(l *lane, snapshot *workspace.Snapshot, focus *an
 		ix.probes = newAnalyzers(s)
 	}
 	if l.generation == nil {
-		if l.generation = load(l.series); l.generation != nil {
+		l.generation = load(l.series)
+		if l.generation != nil {
 			l.saved.Store(l.generation.path)
 		}
 		_ = cache.Touch(ix.dir, snapshot.Root()) // without a cache, the index lives in memory
@@ -162,7 +175,12 @@ func (ix *Indexer) viewOrUpdate(l *lane, snapshot *workspace.Snapshot, focus *an
 		return l.viewOf(l.generation, snapshot, s), nil, nil
 	}
 	if l.generation.covers(focus, snapshot, ix.probes) {
-		return &indexed.View{Graph: l.generation.graph, Snapshot: snapshot, Trusted: s.trusted, Focus: l.generation.Focus}, nil, nil
+		return &indexed.View{
+			Graph:    l.generation.graph,
+			Snapshot: snapshot,
+			Trusted:  s.trusted,
+			Focus:    l.generation.Focus,
+		}, nil, nil
 	}
 	switch running := l.update; {
 	case running == nil:
@@ -239,7 +257,8 @@ func (u *update) await(ctx context.Context, wait Wait) (finished bool, err error
 	if !wait.Deadline.IsZero() && u.focus == nil {
 		defer time.AfterFunc(time.Until(wait.Deadline)/3, func() { u.hurrying.Do(func() { close(u.hurry) }) }).Stop()
 	}
-	if finished, err = wait.Until(ctx, u.done, u.progress); finished {
+	finished, err = wait.Until(ctx, u.done, u.progress)
+	if finished {
 		err = u.err
 	}
 	return finished, err

@@ -61,12 +61,15 @@ func (ix *Indexer) run(ctx context.Context, l *lane, u *update) {
 		u.known = base.Focus
 	}
 	u.start(base)
-	u.analyse(ctx, a, func() { _, _ = u.generation(new(join.Joiner)).save(l.series) }) // a lost checkpoint costs only time
+	u.analyse(ctx, a, func() {
+		_, _ = u.generation(new(join.Joiner)).save(l.series)
+	}) // a lost checkpoint costs only time
 	g := u.generation(&a.joiner)
 	if ctx.Err() != nil {
 		g.retryAt = time.Time{}
 	}
-	if ix.publish(l, u, g, nil); g.Focus != nil && g.Focus.IsEmpty() { // a wider one follows at once
+	ix.publish(l, u, g, nil)
+	if g.Focus != nil && g.Focus.IsEmpty() { // a wider one follows at once
 		return
 	}
 
@@ -95,11 +98,13 @@ func (ix *Indexer) publish(l *lane, u *update, g *generation, err error) {
 	if g != nil {
 		l.generation = g
 	}
-	if u.result, u.err = g, err; ix.life.Err() != nil {
+	u.result, u.err = g, err
+	if ix.life.Err() != nil {
 		u.err = errClosed
 	}
 	if l.update == u {
-		if l.update = nil; u.displaced != nil && ix.life.Err() == nil {
+		l.update = nil
+		if u.displaced != nil && ix.life.Err() == nil {
 			ix.begin(l, u.snapshot, u.setup, nil, nil)
 		}
 	}
@@ -129,10 +134,12 @@ func (ix *Indexer) save(l *lane) {
 	defer ix.saving.Unlock()
 	if g := l.unsaved.Swap(nil); g != nil {
 		path, err := g.save(l.series)
-		if ix.saveErr = err; err != nil {
+		ix.saveErr = err
+		if err != nil {
 			return
 		}
-		if l.saved.Store(path); g.Whole {
+		l.saved.Store(path)
+		if g.Whole {
 			cache.Keep(path, g.Content)
 		}
 	}
@@ -151,7 +158,9 @@ func (ix *Indexer) Flush() error {
 // chooseBase returns the generation that leaves the least to do, and how much.
 func (ix *Indexer) chooseBase(l *lane, u *update) (*generation, int) {
 	ix.mu.Lock()
-	own, present, past := l.generation, ix.present.generation, ix.past.generation
+	own := l.generation
+	present := ix.present.generation
+	past := ix.past.generation
 	ix.mu.Unlock()
 
 	candidates := []*generation{own, present, past}
@@ -168,7 +177,8 @@ func (ix *Indexer) chooseBase(l *lane, u *update) (*generation, int) {
 	}
 	if base == nil || distance > coldFiles {
 		if other := nearerElsewhere(u.snapshot, distance); other != nil {
-			base, distance = other, other.distance(u.snapshot)
+			distance = other.distance(u.snapshot)
+			base = other
 		}
 	}
 	return base, distance

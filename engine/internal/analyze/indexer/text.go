@@ -100,7 +100,8 @@ func (t *textIndex) close() error {
 
 func (t *textIndex) closeLocked() error {
 	search := t.search
-	if t.search = nil; search == nil {
+	t.search = nil
+	if search == nil {
 		return nil
 	}
 	return search.Close()

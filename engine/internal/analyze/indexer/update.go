@@ -94,7 +94,8 @@ func (u *update) start(base *generation) {
 			language := u.snapshot.Languages.Named(file.Language)
 			if l := cmp.Or(languages[language], languages[u.snapshot.Languages.HostOf(language)]); l != nil {
 				_, exists := u.snapshot.Hash(file.Path)
-				l.files[file.Path], l.unsure = base.graph.Facts(file.ID), l.unsure || !exists
+				l.files[file.Path] = base.graph.Facts(file.ID)
+				l.unsure = l.unsure || !exists
 			}
 		}
 		if base.graph.Err() != nil {
@@ -167,14 +168,23 @@ func (u *update) analyse(ctx context.Context, a *analyzers, checkpoint func()) {
 	}
 }
 
-func (u *update) analyseLanguage(ctx context.Context, language lang.Language, l *languageUpdate, analyzer analysis.Analyzer) {
+func (u *update) analyseLanguage(
+	ctx context.Context, language lang.Language, l *languageUpdate, analyzer analysis.Analyzer,
+) {
 	digest := u.digest(language)
 	if l.note.Digest == digest && l.note.Environment == analyzer.Environment(l.note.Memo) {
 		return
 	}
-	job := &analysis.Job{Tree: u.snapshot, Paths: l.paths, Previous: maps.Clone(l.files), Memo: l.note.Memo, Hurry: u.hurry}
+	job := &analysis.Job{
+		Tree:     u.snapshot,
+		Paths:    l.paths,
+		Previous: maps.Clone(l.files),
+		Memo:     l.note.Memo,
+		Hurry:    u.hurry,
+	}
 	if u.focus != nil {
-		job.Focus, job.Known = new(u.wholeFocus()), u.known
+		job.Focus = new(u.wholeFocus())
+		job.Known = u.known
 	}
 	job.Wanted = func() []string {
 		u.mu.Lock()
@@ -192,7 +202,9 @@ func (u *update) analyseLanguage(ctx context.Context, language lang.Language, l 
 	job.Emit = func(file *index.File) {
 		u.mu.Lock()
 		defer u.mu.Unlock()
-		l.files[file.Path], l.stale[file.Path], l.unsure = file, file.Pending, false
+		l.files[file.Path] = file
+		l.stale[file.Path] = file.Pending
+		l.unsure = false
 	}
 	u.mu.Lock()
 	l.note.Digest = 0
@@ -203,7 +215,8 @@ func (u *update) analyseLanguage(ctx context.Context, language lang.Language, l 
 
 	u.mu.Lock()
 	defer u.mu.Unlock()
-	if l.note, l.unsure = note, l.unsure && err != nil; err != nil {
+	l.note, l.unsure = note, l.unsure && err != nil
+	if err != nil {
 		l.note.Digest = 0
 	}
 	if ctx.Err() == nil {
@@ -232,7 +245,8 @@ func (u *update) progress() (message string, done, total int) {
 	defer u.mu.Unlock()
 	for _, l := range u.languages {
 		for _, stale := range l.stale {
-			if total++; !stale {
+			total++
+			if !stale {
 				done++
 			}
 		}
@@ -245,7 +259,10 @@ const retryAfter = 30 * time.Second
 
 // generation links the facts as they are now.
 func (u *update) generation(joiner *join.Joiner) *generation {
-	g := &generation{note: note{cache.Version, u.snapshot.Digest, u.content(), u.setup.key, true, nil, map[string]languageNote{}}}
+	g := &generation{note: note{
+		Version: cache.Version, Digest: u.snapshot.Digest, Content: u.content(), Setup: u.setup.key,
+		Whole: true, Languages: map[string]languageNote{},
+	}}
 	var files []*index.File
 	u.mu.Lock()
 	isFocused := u.focus != nil
@@ -255,18 +272,22 @@ func (u *update) generation(joiner *join.Joiner) *generation {
 		for _, path := range l.paths {
 			hash, _ := u.snapshot.Hash(path)
 			file := l.facts(path, u.snapshot.Languages.OfSource(path), hash)
-			if files = append(files, file); file.Pending {
-				note.Digest, g.raced = 0, g.raced || (u.focus == nil || !l.hasEnded) && u.hasChanged(path, l)
+			files = append(files, file)
+			if file.Pending {
+				note.Digest = 0
+				g.raced = g.raced || (u.focus == nil || !l.hasEnded) && u.hasChanged(path, l)
 			}
 		}
-		g.Languages[language.Info().Name], g.Whole = note, g.Whole && note.Digest != 0
+		g.Languages[language.Info().Name] = note
+		g.Whole = g.Whole && note.Digest != 0
 	}
 	var old *index.Graph
 	if u.base != nil {
 		old = u.base.graph
 	}
 	u.mu.Unlock()
-	if g.graph = old.Relink(joiner.Files(files)); isFocused && !g.Whole {
+	g.graph = old.Relink(joiner.Files(files))
+	if isFocused && !g.Whole {
 		g.Focus = new(u.wholeFocus())
 	} else if !g.raced && u.focus == nil {
 		g.retryAt = time.Now().Add(retryAfter)

@@ -14,7 +14,9 @@ type Wait struct {
 
 // Until waits for done to close, and reports false if the deadline came first.
 // Meanwhile it passes on what progress says.
-func (w Wait) Until(ctx context.Context, done <-chan struct{}, progress func() (message string, done, total int)) (finished bool, err error) {
+func (w Wait) Until(
+	ctx context.Context, done <-chan struct{}, progress func() (message string, done, total int),
+) (finished bool, err error) {
 	var expired <-chan time.Time
 	if !w.Deadline.IsZero() {
 		expired = time.After(time.Until(w.Deadline))

@@ -108,7 +108,8 @@ func (r *Reasoner) evaluate(f *File, t *sketch.Term) value {
 	}
 	r.values[t] = value{kind: open}
 	r.depth++
-	if v = r.compute(f, t); v.kind == unsure {
+	v = r.compute(f, t)
+	if v.kind == unsure {
 		v = value{}
 	}
 	r.depth--
@@ -123,7 +124,8 @@ func (r *Reasoner) held(v value) value {
 	if v.kind != named || v.entity.kind() == index.KindFile {
 		return v
 	}
-	symbol, kind := v.sketch(), v.entity.kind()
+	symbol := v.sketch()
+	kind := v.entity.kind()
 	switch {
 	case v.is(syntax.Accessor):
 		return r.read(v.file, cmp.Or(symbol.Result, symbol.Type))
@@ -186,7 +188,8 @@ func (r *Reasoner) compute(f *File, t *sketch.Term) value {
 
 func (r *Reasoner) first(f *File, terms []*sketch.Term) (v value) {
 	for _, t := range terms {
-		if v = r.evaluate(f, t); v.kind == named || v.kind == unknown {
+		v = r.evaluate(f, t)
+		if v.kind == named || v.kind == unknown {
 			break
 		}
 	}
@@ -341,7 +344,11 @@ func (r *Reasoner) moduleAt(file string) value {
 	}
 	f := r.files[file]
 	if f == nil {
-		f = &File{Path: file, Lookup: func(string) (int, bool) { return 0, false }, Sketch: func() *sketch.File { return blankSketch }}
+		f = &File{
+			Path:   file,
+			Lookup: func(string) (int, bool) { return 0, false },
+			Sketch: func() *sketch.File { return blankSketch },
+		}
 		r.folders[file] = cmp.Or(r.folders[file], f)
 		f = r.folders[file]
 	}

@@ -19,14 +19,17 @@ func (r *Reasoner) lookUp(f *File, t *sketch.Term) value {
 	q := question{t.Scope, t.Name, t.Arguments, t.IsType}
 	v, known := r.meanings[q]
 	if !known {
-		if v = r.inScopes(f, t); r.depth == 1 { // or else it may have met a circle
+		v = r.inScopes(f, t)
+		if r.depth == 1 { // or else it may have met a circle
 			r.meanings[q] = v
 		}
 	}
-	if t.Of != nil && v.kind == named && v.is(syntax.Attached) { // it extends another type, and the receiver may have such a member
+	if t.Of != nil && v.kind == named && v.is(syntax.Attached) {
+		// It extends another type, and the receiver may have such a member.
 		return value{}
 	}
-	if v.kind != unknown || r.mayName(t.Name) || t.Of != nil || !t.IsType && !syntax.IsCapitalized(t.Name) && !r.types.ModulesAreValues {
+	mayBeOutside := t.IsType || syntax.IsCapitalized(t.Name) || r.types.ModulesAreValues
+	if v.kind != unknown || r.mayName(t.Name) || t.Of != nil || !mayBeOutside {
 		return v
 	}
 	return value{kind: space, entity: entity{name: t.Name}}
@@ -90,7 +93,8 @@ func (r *Reasoner) inScope(f *File, scope *sketch.Scope, t *sketch.Term, seen ma
 	seen[scope] = true
 	imported, isImported := scope.Imports[t.Name]
 	isImported = isImported && r.values[imported].kind != open // or else it is imported from its namesake
-	if own, ok := (entity{f, scope.Prefix}).member(t.Name); ok && !scope.IsBlock && own.sketch().Scope.Space == scope.Space && r.suits(own, t) {
+	own, ok := entity{f, scope.Prefix}.member(t.Name)
+	if ok && !scope.IsBlock && own.sketch().Scope.Space == scope.Space && r.suits(own, t) {
 		if isImported { // which of the two counts differs between languages
 			return value{kind: unsure}
 		}
@@ -148,7 +152,8 @@ func (r *Reasoner) inStars(f *File, stars []*sketch.Term, t *sketch.Term, seen m
 		case v.kind == unknown || v.equals(found):
 		case found.kind == unknown:
 			found = v
-		case v.kind != named || found.kind != named || v.name != found.name || v.sketch().Linkage == 0 || found.sketch().Linkage == 0:
+		case v.kind != named || found.kind != named || v.name != found.name,
+			v.sketch().Linkage == 0 || found.sketch().Linkage == 0:
 			return value{kind: unsure}
 		}
 	}
@@ -254,7 +259,8 @@ func (r *Reasoner) inOutside(f *File, outer value, t *sketch.Term) value {
 		}
 	}
 	isDeep := strings.Contains(outer.name, ".") || !strings.HasPrefix(outer.name, "/")
-	if len(r.attached()[t.Name]) > 0 || r.types.ModulesAreValues && isDeep && len(r.byWord[t.Name]) > 0 && r.types.Plain[t.Name] == "" {
+	mayBeInModule := r.types.ModulesAreValues && isDeep && len(r.byWord[t.Name]) > 0 && r.types.Plain[t.Name] == ""
+	if mayBeInModule || len(r.attached()[t.Name]) > 0 {
 		return value{} // it may be a value, of any type
 	}
 	return value{kind: space, entity: entity{name: syntax.Join(outer.name, t.Name)}}

@@ -33,7 +33,8 @@ func (r *Reasoner) memberOf(f *File, holder value, t *sketch.Term) value {
 		_, typeName := syntax.Split(holder.name)
 		if len(r.attached()[t.Name]) > 0 {
 			return r.attachedTo(f, holder, t)
-		} else if t.IsOpen || r.types.ModulesAreValues && holder.name != "" && r.types.Plain[typeName] == "" || slices.Contains(anything, typeName) {
+		} else if t.IsOpen || slices.Contains(anything, typeName) ||
+			r.types.ModulesAreValues && holder.name != "" && r.types.Plain[typeName] == "" {
 			return value{} // it may be a protocol, or stand for any type
 		}
 		return value{kind: typeOf, element: new(value)}
@@ -62,7 +63,8 @@ func (r *Reasoner) inherited(f *File, holder value, t *sketch.Term) value {
 		}
 		v := r.declaredIn(f, class, t)
 		if v.kind == named {
-			if side := v.sketch().Side; side == sketch.OnType && holder.kind != named || side == sketch.OnValue && holder.kind == named {
+			side := v.sketch().Side
+			if side == sketch.OnType && holder.kind != named || side == sketch.OnValue && holder.kind == named {
 				continue
 			}
 		}
@@ -104,7 +106,8 @@ func (r *Reasoner) attachedTo(f *File, holder value, t *sketch.Term) value {
 		isBase := extended.kind == named && slices.ContainsFunc(r.ancestryOf(holder), func(class entity) bool {
 			return slices.Contains(r.parts(f, class), extended.entity)
 		})
-		if isBase || extended.kind == space && holder.kind == outside && holder.name == extended.name && holder.name != "" {
+		isSameName := holder.name == extended.name && holder.name != ""
+		if isBase || extended.kind == space && holder.kind == outside && isSameName {
 			found = append(found, e)
 		}
 	}

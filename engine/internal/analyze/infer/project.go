@@ -46,7 +46,8 @@ type Project struct {
 func New(files []*File, rules *sketch.Rules, types lang.Types) *Project {
 	p := &Project{rules: rules, types: types, files: make(map[string]*File, len(files)), byWord: map[string][]entity{}}
 	for _, f := range files {
-		if p.files[f.Path] = f; f.IsPrelude {
+		p.files[f.Path] = f
+		if f.IsPrelude {
 			p.preludes = append(p.preludes, f)
 		}
 		for _, symbol := range f.Symbols[1:] {
@@ -79,7 +80,8 @@ func (p *Project) sees(from, to *File) bool {
 func (p *Project) qualified(from *File, full string) (found []entity) {
 	_, word := syntax.Split(full)
 	for _, e := range p.byWord[word] {
-		if strings.HasSuffix(full, e.name) && p.sees(from, e.file) && e.sketch().Scope.IsShared && e.fullName() == full {
+		isVisible := strings.HasSuffix(full, e.name) && p.sees(from, e.file) && e.sketch().Scope.IsShared
+		if isVisible && e.fullName() == full {
 			found = append(found, e)
 		}
 	}
@@ -104,7 +106,9 @@ func nearest(from *File, entities []entity) (entity, bool) {
 		}
 		return n
 	}
-	sorted := slices.SortedStableFunc(slices.Values(entities), func(a, b entity) int { return cmp.Compare(shared(b), shared(a)) })
+	sorted := slices.SortedStableFunc(slices.Values(entities), func(a, b entity) int {
+		return cmp.Compare(shared(b), shared(a))
+	})
 	return sorted[0], shared(sorted[0]) > shared(sorted[1])
 }
 
@@ -147,6 +151,9 @@ func (e entity) takes(t *sketch.Term) bool {
 	if t.Arguments == 0 {
 		return true
 	}
-	arities, n := e.sketch().Arities, t.Arguments-1
-	return len(arities) == 0 || slices.ContainsFunc(arities, func(a sketch.Arity) bool { return a.Least <= n && n <= a.Most })
+	arities := e.sketch().Arities
+	n := t.Arguments - 1
+	return len(arities) == 0 || slices.ContainsFunc(arities, func(a sketch.Arity) bool {
+		return a.Least <= n && n <= a.Most
+	})
 }

@@ -97,7 +97,8 @@ func newRegistry(j *joiner) *registry {
 		for _, declared := range f.wiring.Routers {
 			own := r.routerOf(declared.Node)
 			r.made[declared.Node] = true
-			own.prefix, own.method = cmp.Or(own.prefix, r.spell(declared.Prefix)), cmp.Or(own.method, declared.Method)
+			own.prefix = cmp.Or(own.prefix, r.spell(declared.Prefix))
+			own.method = cmp.Or(own.method, declared.Method)
 			own.atStart = own.atStart || declared.AtStart
 			own.name = cmp.Or(own.name, strings.Trim(r.spell(declared.Name), urlpath.Hole))
 		}
@@ -186,6 +187,11 @@ func (r *registry) holdsRouter(node wiring.Node) bool {
 	return areMade
 }
 
+// isMounted reports whether what is given as a handler is a router.
+func (r *registry) isMounted(node wiring.Node) bool {
+	return r.symbols[node].file == nil && r.holdsRouter(node)
+}
+
 // connect adds a file's mounts and middleware to their routers.
 func (r *registry) connect(f *file) {
 	for _, m := range f.wiring.Mounts {
@@ -225,32 +231,42 @@ func (r *registry) newGuard(at site, g wiring.Guard) *guard {
 			}
 		}
 	}
-	return &guard{site: at, Guard: g, scope: r.parse(strings.TrimRight(r.spell(g.Path), "/*") + "/{...}").pattern, refs: refs}
+	return &guard{
+		site:  at,
+		Guard: g,
+		scope: r.parse(strings.TrimRight(r.spell(g.Path), "/*") + "/{...}").pattern,
+		refs:  refs,
+	}
 }
 
 // add adds the endpoints of a route, if that is what it is.
 func (r *registry) add(at site, route wiring.Route) {
 	routers, areMade := r.routersAt(route.Router)
-	base, path := endpoint{site: at, name: r.spell(route.Name), tokens: route.Tokens}, r.spell(route.Path)
+	base := endpoint{site: at, name: r.spell(route.Name), tokens: route.Tokens}
+	path := r.spell(route.Path)
 	var classes []symbol
 	for _, node := range route.Handlers {
 		classes = append(classes, r.addHandler(&base, node)...)
 	}
-	isCode := len(base.closures)+len(classes) > 0 || slices.ContainsFunc(base.handlers, func(s symbol) bool { return s.facts().Kind.Callable() })
+	isCode := len(base.closures)+len(classes) > 0 || slices.ContainsFunc(base.handlers, func(s symbol) bool {
+		return s.facts().Kind.Callable()
+	})
 	methods := make([]string, len(route.Methods))
 	for i, method := range route.Methods {
 		methods[i] = strings.ToUpper(strings.Trim(r.spell(method), urlpath.Hole))
 	}
 	if verb, rest, ok := strings.Cut(path, " "); ok && slices.Contains(wiring.Verbs, verb) {
-		methods, path = []string{verb}, strings.TrimSpace(rest)
+		methods = []string{verb}
+		path = strings.TrimSpace(rest)
 	}
 	switch {
-	case slices.ContainsFunc(route.Handlers, func(n wiring.Node) bool { return r.symbols[n].file == nil && r.holdsRouter(n) }):
+	case slices.ContainsFunc(route.Handlers, r.isMounted):
 		return // it is a mount
 	case !areMade && !route.Sure && (!isCode || !strings.HasPrefix(path, "/")):
 		return
 	}
-	if r.accepted[at] = true; route.Subtree && strings.HasSuffix(path, "/") {
+	r.accepted[at] = true
+	if route.Subtree && strings.HasSuffix(path, "/") {
 		path += "{...}"
 	}
 	if !slices.Contains(base.handlers, at.owner()) {
@@ -263,7 +279,7 @@ func (r *registry) add(at site, route wiring.Route) {
 		if len(methods) == 0 && own.method != "" {
 			methods = []string{own.method}
 		}
-		for _, e := range byMethod(base, classes, methods, route.Member) {
+		for _, e := range byMethod(base, classes, methods, route) {
 			r.climb(e, own, at, path, new(int))
 		}
 	}
@@ -278,7 +294,8 @@ func (r *registry) addHandler(e *endpoint, node wiring.Node) (classes []symbol) 
 		switch {
 		case len(e.handlers)+len(e.closures) == maxHandlers:
 		case isClosure && !slices.Contains(e.closures, closure):
-			e.closures, e.runs = append(e.closures, closure), append(e.runs, closure.runs()...)
+			e.runs = append(e.runs, closure.runs()...)
+			e.closures = append(e.closures, closure)
 		case !isSymbol || held.i == 0 || held.isTest() && !e.owner().isTest() || slices.Contains(e.handlers, held):
 		case held.facts().Kind.IsType():
 			classes = append(classes, held)
@@ -291,17 +308,17 @@ func (r *registry) addHandler(e *endpoint, node wiring.Node) (classes []symbol) 
 
 // byMethod returns an endpoint for each method. A class handles one by its member of that
 // name, or else as a whole, by what it inherits.
-func byMethod(base endpoint, classes []symbol, methods []string, memberName string) (endpoints []endpoint) {
+func byMethod(base endpoint, classes []symbol, methods []string, route wiring.Route) (endpoints []endpoint) {
 	own := map[string]symbol{}
 	for _, class := range classes {
 		for _, member := range class.members() {
 			name := member.ref().Member()
 			switch {
-			case memberName == "" && slices.Contains(wiring.Verbs, strings.ToUpper(name)):
+			case route.Member == "" && slices.Contains(wiring.Verbs, strings.ToUpper(name)):
 				own[strings.ToUpper(name)] = member
-			case name == memberName:
+			case name == route.Member:
 				own[methods[0]] = member
-			case memberName == "" || !isAction(member):
+			case route.Member == "" || !isAction(member, route):
 				base.runs = append(base.runs, member.ref())
 			}
 		}
@@ -314,7 +331,8 @@ func byMethod(base endpoint, classes []symbol, methods []string, memberName stri
 	}
 	for _, method := range methods {
 		e := base
-		if e.method = method; !slices.Contains(wiring.Verbs, method) {
+		e.method = method
+		if !slices.Contains(wiring.Verbs, method) {
 			e.method = ""
 		}
 		if member, ok := own[method]; ok {
@@ -329,9 +347,9 @@ func byMethod(base endpoint, classes []symbol, methods []string, memberName stri
 }
 
 // isAction reports whether a member of a resource's class handles requests of its own.
-func isAction(member symbol) bool {
-	name := member.ref().Member()
-	return member.facts().Kind.Callable() && (member.facts().Flags&index.Registered != 0 || !strings.Contains(name, "_") || name == "partial_update")
+func isAction(member symbol, route wiring.Route) bool {
+	isMarked := member.facts().Flags&index.Registered != 0
+	return member.facts().Kind.Callable() && (isMarked || slices.Contains(route.Actions, member.ref().Member()))
 }
 
 // maxChains bounds the ways in which one route is taken to be mounted.
@@ -370,7 +388,8 @@ func (r *registry) climb(e endpoint, own *router, at site, path string, chains *
 		r.climb(mounted, m.parent, m.site, urlpath.Join(m.prefix, inner), chains)
 	}
 	if isRoot {
-		if *chains++; own.atStart {
+		*chains++
+		if own.atStart {
 			e.bare = new(r.parse(path).pattern)
 		}
 		e.runs = append(e.runs, r.guardsOf(r.everywhere(at.Language), at, whole)...)
@@ -389,8 +408,10 @@ func (r *registry) guardsOf(own *router, at site, path string) (refs []index.Ref
 		if _, isUnder := g.scope.Match(r.parse(path).url); !isUnder {
 			continue
 		}
-		if refs = append(refs, g.refs...); !g.isUsed {
-			g.isUsed, r.deferred = true, append(r.deferred, deferred{site: g.site})
+		refs = append(refs, g.refs...)
+		if !g.isUsed {
+			g.isUsed = true
+			r.deferred = append(r.deferred, deferred{site: g.site})
 		}
 	}
 	return refs

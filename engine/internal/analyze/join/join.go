@@ -32,7 +32,9 @@ type Joiner struct {
 // Files returns the files, by path, with their inferred uses in place of any that they had.
 // It changes none of them, and returns each whose uses stay the same as it is.
 func (memory *Joiner) Files(files []*index.File) []*index.File {
-	files = slices.SortedFunc(slices.Values(files), func(a, b *index.File) int { return strings.Compare(a.Path, b.Path) })
+	files = slices.SortedFunc(slices.Values(files), func(a, b *index.File) int {
+		return strings.Compare(a.Path, b.Path)
+	})
 	if !memory.follow(files) {
 		memory.reset(files)
 	}
@@ -121,7 +123,14 @@ func (s symbol) declaration() site {
 // infer adds a use at a site, unless it would be one of its own symbol.
 func (s site) infer(to index.Ref, kind index.UseKind, origin index.Origin) {
 	if to != s.owner().ref() {
-		s.inferred = append(s.inferred, index.Use{From: s.From, To: to, Kind: kind | index.Unwritten, Origin: origin, Line: s.Line, Col: s.Col})
+		s.inferred = append(s.inferred, index.Use{
+			From:   s.From,
+			To:     to,
+			Kind:   kind | index.Unwritten,
+			Origin: origin,
+			Line:   s.Line,
+			Col:    s.Col,
+		})
 	}
 }
 
@@ -134,7 +143,8 @@ func (s site) runs() (refs []index.Ref) {
 	seen := map[index.Ref]bool{}
 	for _, use := range s.Uses[from(s.Line, s.Col):max(from(s.EndLine, s.EndCol), from(s.Line, s.Col))] {
 		if use.Kind&depends != 0 && !isJoined(use) && !use.To.IsOutside() && !seen[use.To] {
-			seen[use.To], refs = true, append(refs, use.To)
+			seen[use.To] = true
+			refs = append(refs, use.To)
 		}
 	}
 	return refs
@@ -185,7 +195,8 @@ func (j *joiner) addNames() {
 			}
 		}
 	}
-	if maps.DeleteFunc(named, func(n wiring.Node, _ bool) bool { return !n.MayBeName() }); len(named) == 0 {
+	maps.DeleteFunc(named, func(n wiring.Node, _ bool) bool { return !n.MayBeName() })
+	if len(named) == 0 {
 		return
 	}
 	add := func(name wiring.Node, s symbol) {
@@ -194,7 +205,8 @@ func (j *joiner) addNames() {
 		}
 	}
 	for _, f := range j.files {
-		for end, more := strings.TrimSuffix(f.Path, path.Ext(f.Path)), true; more; _, end, more = strings.Cut(end, "/") {
+		module := strings.TrimSuffix(f.Path, path.Ext(f.Path))
+		for end, more := module, true; more; _, end, more = strings.Cut(end, "/") {
 			add(wiring.ModuleNode(end), symbol{f, 0})
 		}
 		for i := 1; i < len(f.Symbols); i++ {
@@ -235,7 +247,8 @@ func (j *joiner) traceUntil(start wiring.Node, isEnd func(wiring.Node) bool) []s
 		for _, in := range j.inflows[steps[i].node] {
 			next := step{node: in.from, isKept: steps[i].isKept || isSymbol}
 			if !seen[next] {
-				seen[next], next.by = true, in.by
+				seen[next] = true
+				next.by = in.by
 				steps = append(steps, next)
 			}
 		}

@@ -59,7 +59,9 @@ func (j *joiner) addLibraryCalls() {
 	classes := j.classes
 	for u := range j.notableUses() {
 		parent, member, _ := cutLast(u.To.Name)
-		switch c, holder := classes[u.To], classes[index.Ref{Path: u.To.Path, Name: parent}]; {
+		c := classes[u.To]
+		holder := classes[index.Ref{Path: u.To.Path, Name: parent}]
+		switch {
 		case c != nil && u.Kind&index.Construct != 0:
 			c.makers = append(c.makers, u.site())
 		case c != nil && u.Kind == index.Read && !strings.HasPrefix(u.site().owner().facts().Name, u.To.Name+"."):
@@ -99,7 +101,8 @@ func (memory *Joiner) libraryClasses() map[index.Ref]*class {
 			heirs[u.To] = append(heirs[u.To], user)
 		case u.Kind&index.Override != 0 && u.To.Space == index.Foreign:
 			parent, _, _ := cutLast(user.facts().Name)
-			if holder, ok := memory.symbols[wiring.SymbolNode(index.Ref{Path: user.Path, Name: parent})]; ok && parent != "" {
+			holder, ok := memory.symbols[wiring.SymbolNode(index.Ref{Path: user.Path, Name: parent})]
+			if ok && parent != "" {
 				classOf(holder).hooks = append(classOf(holder).hooks, user)
 			}
 		}
@@ -115,14 +118,17 @@ func (memory *Joiner) libraryClasses() map[index.Ref]*class {
 		delete(heirs, c.ref())
 		for _, s := range below {
 			heir := classOf(s)
-			c.heirs, heir.isHeir = append(c.heirs, heir), heir.isHeir || c.isHeir
+			c.heirs = append(c.heirs, heir)
+			heir.isHeir = heir.isHeir || c.isHeir
 			if heir.family() != c.family() {
 				heir.family().relative = c.family()
 			}
 			descend(heir)
 		}
 	}
-	tops := slices.SortedFunc(maps.Values(classes), func(a, b *class) int { return cmp.Or(strings.Compare(a.Path, b.Path), a.i-b.i) })
+	tops := slices.SortedFunc(maps.Values(classes), func(a, b *class) int {
+		return cmp.Or(strings.Compare(a.Path, b.Path), a.i-b.i)
+	})
 	for _, isHeir := range []bool{true, false} {
 		for _, c := range tops {
 			if c.isHeir == isHeir && c.facts().Kind.IsType() {
@@ -140,9 +146,12 @@ func (c *class) findHooks() {
 		return
 	}
 	for _, method := range c.members() {
-		facts, name := method.facts(), method.ref().Member()
-		isUnused := !c.family().called[name] && !strings.ContainsAny(name[:1], "_#") && facts.Flags&(index.TestCode|index.Registered) == 0
-		if facts.Kind == index.KindMethod && (isUnused || slices.Contains(c.wiring.Overrides, method.i) && !c.inherits(name)) {
+		facts := method.facts()
+		name := method.ref().Member()
+		isPublic := !strings.ContainsAny(name[:1], "_#")
+		isUnused := isPublic && !c.family().called[name] && facts.Flags&(index.TestCode|index.Registered) == 0
+		callsBase := slices.Contains(c.wiring.Overrides, method.i) && !c.inherits(name)
+		if facts.Kind == index.KindMethod && (isUnused || callsBase) {
 			c.hooks = append(c.hooks, method)
 			method.declaration().infer(index.Foreign.Ref(name), index.Override, index.ByLibrary)
 		}
@@ -162,12 +171,14 @@ func (c *class) allMakers() (sites []site) {
 	}
 	seen := map[*class]bool{c: true}
 	for queue := []*class{c}; len(queue) > 0; queue = queue[1:] {
-		if sites = append(sites, queue[0].makers...); len(queue[0].makers) == 0 {
+		sites = append(sites, queue[0].makers...)
+		if len(queue[0].makers) == 0 {
 			sites = append(sites, queue[0].namers...)
 		}
 		for _, heir := range queue[0].heirs {
 			if !seen[heir] {
-				seen[heir], queue = true, append(queue, heir)
+				seen[heir] = true
+				queue = append(queue, heir)
 			}
 		}
 	}

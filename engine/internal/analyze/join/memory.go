@@ -20,9 +20,11 @@ func (memory *Joiner) reset(files []*index.File) {
 		for i := range f.Symbols {
 			memory.symbols[wiring.SymbolNode(symbol{f, i}.ref())] = symbol{f, i}
 		}
-		memory.files, f.notable = append(memory.files, f), structure(facts)
+		memory.files = append(memory.files, f)
+		f.notable = structure(facts)
 	}
-	memory.held, memory.classes = memory.heldMembers(), memory.libraryClasses()
+	memory.held = memory.heldMembers()
+	memory.classes = memory.libraryClasses()
 	for _, f := range memory.files {
 		memory.findNotable(f)
 	}
@@ -53,8 +55,12 @@ func (memory *Joiner) follow(files []*index.File) bool {
 
 func (f *file) hasOutlineOf(other *file) bool {
 	return f.Path == other.Path && slices.Equal(f.wiring.Heirs, other.wiring.Heirs) &&
-		slices.EqualFunc(f.Symbols, other.Symbols, func(a, b index.Symbol) bool { return a.Name == b.Name && a.Kind == b.Kind }) &&
-		slices.EqualFunc(structure(f.File), structure(other.File), func(a, b index.Use) bool { return a.From == b.From && a.To == b.To && a.Kind == b.Kind }) &&
+		slices.EqualFunc(f.Symbols, other.Symbols, func(a, b index.Symbol) bool {
+			return a.Name == b.Name && a.Kind == b.Kind
+		}) &&
+		slices.EqualFunc(structure(f.File), structure(other.File), func(a, b index.Use) bool {
+			return a.From == b.From && a.To == b.To && a.Kind == b.Kind
+		}) &&
 		maps.Equal(f.heldMembers(), other.heldMembers())
 }
 
@@ -76,7 +82,10 @@ func (memory *Joiner) findNotable(f *file) {
 		use := &f.Uses[i]
 		parent, _, isMember := cutLast(use.To.Name)
 		isNotable := isStructure(use) || memory.classes[use.To] != nil ||
-			isMember && (memory.held[use.To].file != nil || memory.classes[index.Ref{Path: use.To.Path, Name: parent}] != nil)
+			isMember && (memory.held[use.To].file != nil || memory.classes[index.Ref{
+				Path: use.To.Path,
+				Name: parent,
+			}] != nil)
 		if isNotable && !isJoined(*use) {
 			f.notable = append(f.notable, *use)
 		}

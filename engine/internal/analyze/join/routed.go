@@ -45,7 +45,9 @@ func (j *joiner) markIn(f *file, spans map[deferred]bool) {
 	waits := make([]bool, len(uses))
 	for d := range spans {
 		for n, end := range starts[1:] {
-			first, _ := slices.BinarySearchFunc(uses[starts[n]:end], d, func(use index.Use, d deferred) int { return cmp.Or(use.Line-d.Line, use.Col-d.Col) })
+			first, _ := slices.BinarySearchFunc(uses[starts[n]:end], d, func(use index.Use, d deferred) int {
+				return cmp.Or(use.Line-d.Line, use.Col-d.Col)
+			})
 			for i := starts[n] + first; i < end && d.holds(uses[i]); i++ {
 				waits[i] = waits[i] || d.isClosure || j.isHandedOver(uses[i])
 			}
@@ -76,5 +78,8 @@ func (j *joiner) markIn(f *file, spans map[deferred]bool) {
 // isHandedOver reports whether a use inside a registration gives it code to run later.
 func (j *joiner) isHandedOver(use index.Use) bool {
 	used, ok := j.symbols[wiring.SymbolNode(use.To)]
-	return ok && (use.Kind&index.Indirect != 0 || use.Kind&^index.Unwritten == index.Read && used.facts().Kind.Callable())
+	if !ok {
+		return false
+	}
+	return use.Kind&index.Indirect != 0 || use.Kind&^index.Unwritten == index.Read && used.facts().Kind.Callable()
 }

@@ -59,8 +59,13 @@ func (j *joiner) joinRoutes() *routing {
 		before[i] = len(f.inferred)
 	}
 	t := &table{
-		registry: newRegistry(j), byKey: map[string][]*endpoint{}, byName: map[string][]*endpoint{}, local: map[symbol][]*endpoint{},
-		public: map[index.Ref]bool{}, clients: map[wiring.Node]wiring.Client{}, arguments: map[wiring.Node][]argument{},
+		registry:  newRegistry(j),
+		byKey:     map[string][]*endpoint{},
+		byName:    map[string][]*endpoint{},
+		local:     map[symbol][]*endpoint{},
+		public:    map[index.Ref]bool{},
+		clients:   map[wiring.Node]wiring.Client{},
+		arguments: map[wiring.Node][]argument{},
 	}
 	for _, e := range t.endpoints {
 		t.insert(e)
@@ -84,7 +89,8 @@ func (j *joiner) joinRoutes() *routing {
 	for i, f := range j.files {
 		if uses := f.inferred[before[i]:]; len(uses) > 0 {
 			slices.SortFunc(uses, compareUses)
-			found.inferred[f], f.inferred = slices.Clone(slices.Compact(uses)), f.inferred[:before[i]]
+			found.inferred[f] = slices.Clone(slices.Compact(uses))
+			f.inferred = f.inferred[:before[i]]
 		}
 	}
 	return found
@@ -97,7 +103,8 @@ func lastPart(name string) string { return name[strings.LastIndexAny(name, ":._-
 
 // insert makes an endpoint known. One of a test's is known only to that test.
 func (t *table) insert(e *endpoint) {
-	if e.key = e.pattern.Key(); e.owner().isTest() {
+	e.key = e.pattern.Key()
+	if e.owner().isTest() {
 		t.local[e.owner()] = append(t.local[e.owner()], e)
 		return
 	}
@@ -106,7 +113,8 @@ func (t *table) insert(e *endpoint) {
 	t.byName[lastPart(e.name)] = append(t.byName[lastPart(e.name)], e)
 	at, kind := e.site, index.Provide|index.Enclosed
 	if n := len(e.handlers); n > 0 && len(e.closures) == 0 {
-		at, kind = e.handlers[n-1].declaration(), index.Provide
+		at = e.handlers[n-1].declaration()
+		kind = index.Provide
 		for _, wrapper := range e.handlers[:n-1] {
 			at.infer(wrapper.ref(), index.Enclosed, index.ByRoute)
 		}
@@ -123,21 +131,26 @@ func (t *table) insert(e *endpoint) {
 // isRelative reports whether one symbol of a file is a member of the other.
 func isRelative(a, b string) bool { return b != "" && strings.HasPrefix(b, a+".") }
 
-// newRequest returns what the clients of a request say of it: its applications, and the URL that its own is relative to.
+// newRequest returns what the clients of a request say of it: its applications, and the URL that
+// its own is relative to.
 func (t *table) newRequest(at site, r wiring.Request) (request, wiring.Text) {
-	base, sure := wiring.Text{}, r.Sure
+	base := wiring.Text{}
+	sure := r.Sure
 	apps := slices.Clone(r.App)
 	for _, node := range r.Client {
 		for _, s := range t.trace(node) {
 			if client, ok := t.clients[s.node]; ok {
-				base, apps, sure = client.Base, append(apps, client.App...), true
+				base = client.Base
+				apps = append(apps, client.App...)
+				sure = true
 			}
 		}
 	}
 	q := request{site: at, sure: sure}
 	for _, node := range apps {
 		if routers, areMade := t.routersAt(node); areMade {
-			q.apps, q.sure = append(q.apps, routers...), true
+			q.apps = append(q.apps, routers...)
+			q.sure = true
 		}
 	}
 	return q, base
@@ -147,8 +160,10 @@ func (t *table) newRequest(at site, r wiring.Request) (request, wiring.Text) {
 func (t *table) addRequest(at site, r wiring.Request) {
 	template, base := t.newRequest(at, r)
 	spell := func(q request, given map[wiring.Node]wiring.Text, method wiring.Text) {
-		q.url, q.method = t.spellWith(r.URL, given, 0), strings.ToUpper(t.spellWith(method, given, 0))
-		if q.isName = isName(r.URL, given); !q.isName && !strings.Contains(q.url, "://") && len(base) > 0 {
+		q.url = t.spellWith(r.URL, given, 0)
+		q.method = strings.ToUpper(t.spellWith(method, given, 0))
+		q.isName = isName(r.URL, given)
+		if !q.isName && !strings.Contains(q.url, "://") && len(base) > 0 {
 			q.url = strings.TrimSuffix(t.spell(base), "/") + "/" + strings.TrimPrefix(q.url, "/")
 		}
 		if !slices.Contains(wiring.Verbs, q.method) {
@@ -169,7 +184,8 @@ func (t *table) addRequest(at site, r wiring.Request) {
 		}
 	}
 	for _, caller := range callers {
-		given, method := map[wiring.Node]wiring.Text{}, r.Method
+		given := map[wiring.Node]wiring.Text{}
+		method := r.Method
 		for _, a := range caller.wiring.Arguments {
 			if a.Site == caller.site.Site {
 				given[a.Parameter] = a.Text
@@ -179,7 +195,8 @@ func (t *table) addRequest(at site, r wiring.Request) {
 			method = caller.Method
 		}
 		q := template
-		if q.site = caller.site; len(q.apps) > 1 { // they are those of all its callers
+		q.site = caller.site
+		if len(q.apps) > 1 { // they are those of all its callers
 			q.apps = nil
 		}
 		spell(q, given, method)
@@ -206,7 +223,8 @@ func (t *table) send(q request) {
 		return
 	}
 	isOne := !slices.ContainsFunc(found, func(e *endpoint) bool {
-		return e.Site != found[0].Site || e.file != found[0].file || q.method == "" && !q.isName && !slices.Equal(e.handlers, found[0].handlers)
+		isByMethod := q.method == "" && !q.isName && !slices.Equal(e.handlers, found[0].handlers)
+		return e.Site != found[0].Site || e.file != found[0].file || isByMethod
 	})
 	for _, e := range found {
 		switch {
@@ -247,13 +265,15 @@ func (q request) path() (path string, known, ok bool) {
 		if strings.Contains(name, urlpath.Hole) {
 			return "/" + path, q.owner().isTest(), true
 		}
-		isLocal := !strings.Contains(name, ".") || name == "127.0.0.1" || name == "0.0.0.0" || strings.HasSuffix(name, ".localhost")
+		isLoopback := name == "127.0.0.1" || name == "0.0.0.0" || strings.HasSuffix(name, ".localhost")
+		isLocal := isLoopback || !strings.Contains(name, ".")
 		return "/" + path, true, isLocal || len(q.apps) > 0
 	}
 	path = strings.TrimLeft(url, urlpath.Hole)
 	switch {
 	case !strings.HasPrefix(path, "/"):
-		return "/" + path, false, q.sure && strings.Contains(strings.Trim(path, urlpath.Hole), "/") && !strings.HasPrefix(path, ".")
+		hasSegments := strings.Contains(strings.Trim(path, urlpath.Hole), "/")
+		return "/" + path, false, q.sure && hasSegments && !strings.HasPrefix(path, ".")
 	case path != url: // a test's server has a new address each time
 		return path, q.owner().isTest(), true
 	}
@@ -366,7 +386,8 @@ func (t *table) named(q request) (found []*endpoint) {
 	}
 	for _, suffixOnly := range []bool{false, true} {
 		for _, e := range own {
-			if q.allows(e) && (fold(e.name) == fold(name) || suffixOnly && strings.HasSuffix(":"+e.name, ":"+strings.TrimPrefix(name, ":"))) {
+			endsInName := suffixOnly && strings.HasSuffix(":"+e.name, ":"+strings.TrimPrefix(name, ":"))
+			if q.allows(e) && (endsInName || fold(e.name) == fold(name)) {
 				found = append(found, e)
 			}
 		}

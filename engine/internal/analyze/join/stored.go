@@ -23,27 +23,27 @@ const maxDefaults = 3
 // With more than this of both, it is a hub too.
 const maxCrowd = 32
 
-// A place is what a node that is called can hold.
-type place struct {
+// A callee is a node that is called, with what it can hold.
+type callee struct {
 	functions []step
 	crowds    []wiring.Node    // that it gets more functions from
 	hub       index.Ref        // its name, if it is one
 	byFile    map[*file][]step // a hub's functions, by the file that stores them
 }
 
-func (p *place) isHub() bool { return p.hub.Space == index.Hubs }
+func (p *callee) isHub() bool { return p.hub.Space == index.Hubs }
 
 func (j *joiner) addStored() {
 	crowds := j.findCrowds()
 	isCrowd := func(node wiring.Node) bool { return crowds[node] != nil }
-	places := map[wiring.Node]*place{}
+	callees := map[wiring.Node]*callee{}
 	for _, f := range j.files {
 		for _, call := range f.wiring.Calls {
-			if places[call.Callee] == nil {
-				places[call.Callee] = j.newPlace(call.Callee, isCrowd)
+			if callees[call.Callee] == nil {
+				callees[call.Callee] = j.newCallee(call.Callee, isCrowd)
 			}
-			j.addCall(site{f, call.Site}, places[call.Callee])
-			for _, node := range places[call.Callee].crowds {
+			j.addCall(site{f, call.Site}, callees[call.Callee])
+			for _, node := range callees[call.Callee].crowds {
 				j.addCall(site{f, call.Site}, crowds[node])
 			}
 		}
@@ -53,9 +53,10 @@ func (j *joiner) addStored() {
 }
 
 // findCrowds returns the hubs that have more than maxCrowd functions and calls.
-func (j *joiner) findCrowds() map[wiring.Node]*place {
+func (j *joiner) findCrowds() map[wiring.Node]*callee {
 	isWide := func(node wiring.Node) bool { return len(j.inflows[node]) > maxCrowd }
-	callsOf, callsThrough := map[wiring.Node]int{}, map[wiring.Node]int{}
+	callsOf := map[wiring.Node]int{}
+	callsThrough := map[wiring.Node]int{}
 	for _, f := range j.files {
 		for _, call := range f.wiring.Calls {
 			callsOf[call.Callee]++
@@ -68,7 +69,7 @@ func (j *joiner) findCrowds() map[wiring.Node]*place {
 			}
 		}
 	}
-	crowds := map[wiring.Node]*place{}
+	crowds := map[wiring.Node]*callee{}
 	for node, calls := range callsThrough {
 		if calls <= maxCrowd {
 			continue
@@ -82,8 +83,8 @@ func (j *joiner) findCrowds() map[wiring.Node]*place {
 }
 
 // newCrowd returns a hub in which a closure's owner stands for the closure.
-func (j *joiner) newCrowd(node wiring.Node, functions []step) *place {
-	p := &place{functions: functions}
+func (j *joiner) newCrowd(node wiring.Node, functions []step) *callee {
+	p := &callee{functions: functions}
 	j.makeHub(p, node)
 	for _, s := range functions {
 		if closure, ok := j.closures[s.node]; ok && !closure.owner().isTest() {
@@ -113,14 +114,16 @@ func (j *joiner) addStandIns() {
 	}
 }
 
-func (j *joiner) newPlace(node wiring.Node, isCrowd func(wiring.Node) bool) *place {
-	p, keepers := new(place), map[symbol]bool{}
+func (j *joiner) newCallee(node wiring.Node, isCrowd func(wiring.Node) bool) *callee {
+	p := new(callee)
+	keepers := map[symbol]bool{}
 	for i, s := range j.traceUntil(node, isCrowd) {
 		if isCrowd(s.node) {
 			p.crowds = append(p.crowds, s.node)
 		}
 		if i > 0 && j.isFunction(s) {
-			p.functions, keepers[s.by] = append(p.functions, s), true
+			p.functions = append(p.functions, s)
+			keepers[s.by] = true
 		}
 	}
 	if len(keepers) > maxKeepers {
@@ -136,7 +139,7 @@ func (j *joiner) isFunction(s step) bool {
 	return isClosure && s.isKept || isSymbol && (held.facts().Kind.Callable() || held.facts().Kind == index.KindType)
 }
 
-func (j *joiner) makeHub(p *place, node wiring.Node) {
+func (j *joiner) makeHub(p *callee, node wiring.Node) {
 	p.hub = index.Hubs.Ref(fmt.Sprintf("%016x", node))
 	p.byFile = map[*file][]step{}
 	for _, s := range p.functions {
@@ -147,7 +150,7 @@ func (j *joiner) makeHub(p *place, node wiring.Node) {
 	}
 }
 
-func (j *joiner) addCall(call site, p *place) {
+func (j *joiner) addCall(call site, p *callee) {
 	if p.isHub() {
 		call.infer(p.hub, index.MayRequire, index.ByStorage)
 	}
@@ -171,7 +174,7 @@ func (j *joiner) addCall(call site, p *place) {
 
 // reachedFrom returns the functions that a call in a file is taken to run. Of a hub's, those are
 // its defaults: the few that the same file puts there.
-func (p *place) reachedFrom(f *file) []step {
+func (p *callee) reachedFrom(f *file) []step {
 	if !p.isHub() {
 		return p.functions
 	}

@@ -124,7 +124,8 @@ func (m *Memo) Complete(d *syntax.Document, dependencies []Dependency) {
 	m.Mentions = sortedKeys(all)
 
 	for i, detail := range d.Details {
-		surface, body := keysIn(dependencies, detail.Surface), keysIn(dependencies, detail.Body)
+		surface := keysIn(dependencies, detail.Surface)
+		body := keysIn(dependencies, detail.Body)
 		if parent, _ := syntax.Split(d.File.Symbols[i].Name); parent != "" {
 			class := RefKey(index.Ref{Path: d.File.Path, Name: parent})
 			if detail.Traits&syntax.Inferred != 0 {
@@ -134,7 +135,8 @@ func (m *Memo) Complete(d *syntax.Document, dependencies []Dependency) {
 				body = append(body, class)
 			}
 		}
-		m.Symbols[i].Surface.Needs, m.Symbols[i].Body.Needs = sortedKeys(surface), sortedKeys(body)
+		m.Symbols[i].Surface.Needs = sortedKeys(surface)
+		m.Symbols[i].Body.Needs = sortedKeys(body)
 	}
 }
 

@@ -53,7 +53,8 @@ func (u *Unit) SymbolAt(i int) Symbol { return Symbol{u, i} }
 // At returns the symbol whose name is at an offset, or else the innermost one
 // around it, with the declaration in question. A function owns all of its text.
 func (u *Unit) At(offset int) (found Symbol, decl index.Decl, named bool) {
-	found, decl = u.SymbolAt(0), u.File.Symbols[0].Decls[0]
+	found = u.SymbolAt(0)
+	decl = u.File.Symbols[0].Decls[0]
 	for i := 1; i < len(u.File.Symbols); i++ {
 		for _, d := range u.File.Symbols[i].Decls {
 			switch {
@@ -61,7 +62,8 @@ func (u *Unit) At(offset int) (found Symbol, decl index.Decl, named bool) {
 				return u.SymbolAt(i), d, true
 			case offset < d.Start || offset >= d.End:
 			case found.IsFile(), !found.Kind().Callable() && d.End-d.Start < decl.End-decl.Start:
-				found, decl = u.SymbolAt(i), d
+				found = u.SymbolAt(i)
+				decl = d
 			}
 		}
 	}

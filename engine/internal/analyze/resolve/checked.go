@@ -111,7 +111,9 @@ func (c *checked) put(ctx context.Context, file checker.File, questions ...check
 	return replies, err
 }
 
-func (c *checked) ask(ctx context.Context, kind checker.Kind, path string, offset int, m *syntax.Mention, hops int) (answer, error) {
+func (c *checked) ask(
+	ctx context.Context, kind checker.Kind, path string, offset int, m *syntax.Mention, hops int,
+) (answer, error) {
 	replies, err := c.put(ctx, checker.File{Path: path}, checker.Question{Kind: kind, Offset: offset})
 	if err != nil {
 		return answer{}, err
@@ -156,7 +158,8 @@ func (c *checked) inferRest() {
 	}) {
 		m := &c.doc.Mentions[i]
 		if a := rules.meaningOf(m); len(a.targets) > 0 {
-			c.answers[i], c.inferred[m.Offset] = a, true
+			c.answers[i] = a
+			c.inferred[m.Offset] = true
 		}
 	}
 }

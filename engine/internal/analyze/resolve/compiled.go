@@ -27,7 +27,8 @@ func (r *resolver) answerMethodReferences(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		r.answers[i].found, r.answers[i].leadsOutside = holder.found, holder.leadsOutside
+		r.answers[i].found = holder.found
+		r.answers[i].leadsOutside = holder.leadsOutside
 		for _, t := range slices.DeleteFunc(holder.targets, func(t target) bool { return !isType(t) }) {
 			ancestry, err := r.ancestry(ctx, t.Symbol, m.Offset)
 			if err != nil {
@@ -62,12 +63,14 @@ func (r *resolver) addUnwrittenConstructors() {
 		if !m.Constructs || len(r.answers[i].targets) == 0 {
 			continue
 		}
-		user, made := r.unit.SymbolAt(m.From), r.answers[i].targets[0]
+		user := r.unit.SymbolAt(m.From)
+		made := r.answers[i].targets[0]
 		if own, ok := user.Member(user.Name()); ok {
 			m.From = own.Index
 		}
 		constructor, ok := made.Member(made.Name())
-		if ok && !slices.ContainsFunc(r.uses, func(use index.Use) bool { return use.From == m.From && use.To == constructor.Ref() }) {
+		isWritten := func(use index.Use) bool { return use.From == m.From && use.To == constructor.Ref() }
+		if ok && !slices.ContainsFunc(r.uses, isWritten) {
 			r.use(&m, constructor.Ref(), index.ExactCall|index.Unwritten)
 		}
 	}

@@ -22,7 +22,9 @@ func (r *resolver) addDoubts() {
 		originals[binding.Name] = binding.Original
 	}
 	absent := r.absentImports()
-	unimported, hidden := make([]bool, len(r.doc.Mentions)), map[string]bool{}
+	modulesAreValues := r.Language.Info().Types.ModulesAreValues
+	unimported := make([]bool, len(r.doc.Mentions))
+	hidden := map[string]bool{}
 	for i := range r.doc.Mentions {
 		m, a := &r.doc.Mentions[i], r.answers[i]
 		doubt := func(space index.Space, name string, as outline.Role) {
@@ -41,7 +43,7 @@ func (r *resolver) addDoubts() {
 			if m.OnName && unimported[i-1] {
 				doubt(index.Unimported, m.Name, outline.AsTopLevel)
 			}
-		case m.Place == syntax.Member && m.Kind == index.Call && r.Language.Info().Types.ModulesAreValues && a.leadsOutside:
+		case m.Place == syntax.Member && m.Kind == index.Call && modulesAreValues && a.leadsOutside:
 			doubt(index.Library, m.Name, outline.AsMember)
 		case m.Local || m.Inert && m.Kind == index.Write || m.Place != syntax.Bare && m.Place != syntax.Key:
 		case isBound && m.Scoped && !a.leadsOutside:
@@ -125,7 +127,8 @@ func (r *resolver) isQualifiedOutside(m *syntax.Mention, absent map[string]bool)
 	switch qualifier := m.Qualifier; {
 	case qualifier == "":
 		return false
-	case r.Vocabulary[qualifier]&(outline.AsTopLevel|outline.AsOther) != 0, r.Vocabulary[qualifier] != 0 && syntax.IsCapitalized(qualifier):
+	case r.Vocabulary[qualifier]&(outline.AsTopLevel|outline.AsOther) != 0,
+		r.Vocabulary[qualifier] != 0 && syntax.IsCapitalized(qualifier):
 		return absent[qualifier]
 	default: // a crate or a namespace has no members, but may pass on the project's names
 		return syntax.IsCapitalized(qualifier) || r.Vocabulary[m.Name]&outline.AsGlobal == 0
@@ -158,9 +161,12 @@ func (r *resolver) noteUnimported(hidden map[string]bool) {
 			continue
 		}
 		stem, _, _ := strings.Cut(path.Base(m.Name), ".")
-		if r.Vocabulary[stem]&outline.AsOther != 0 || m.Dependency == "" && !lexer.IsName(m.Name) && stem == path.Base(m.Name) {
+		isRelative := m.Dependency == "" && !lexer.IsName(m.Name) && stem == path.Base(m.Name)
+		if isRelative || r.Vocabulary[stem]&outline.AsOther != 0 {
 			before := r.doc.Text.Content[:m.Offset]
-			packages := before[len(strings.TrimRightFunc(before, func(r rune) bool { return r == '.' || lexer.InWord(r) })):]
+			packages := before[len(strings.TrimRightFunc(before, func(r rune) bool {
+				return r == '.' || lexer.InWord(r)
+			})):]
 			r.gaps = append(r.gaps, index.Gap{
 				Cause: r.Servers.Gaps.Unimported, Detail: cmp.Or(packages+m.Name, "."),
 				Reach: index.OnlyNames, Names: names,

@@ -45,7 +45,9 @@ func (r *resolver) exported(ctx context.Context, u *outline.Unit, name string, o
 
 // passedOn returns the symbols of other files that a file gives under a name: those that it
 // binds it to, or else those of the modules that it takes all names from.
-func (r *resolver) passedOn(ctx context.Context, u *outline.Unit, name string, originals []string, offset, hops int) ([]target, error) {
+func (r *resolver) passedOn(
+	ctx context.Context, u *outline.Unit, name string, originals []string, offset, hops int,
+) ([]target, error) {
 	d, err := r.Read(ctx, u.File.Path)
 	if err != nil {
 		return nil, err
@@ -117,7 +119,8 @@ func (r *resolver) answerHeld(ctx context.Context) error {
 		}
 	}
 	for i, m := range r.doc.Mentions {
-		a, member := &r.answers[i], cmp.Or(m.Original, m.Name)
+		a := &r.answers[i]
+		member := cmp.Or(m.Original, m.Name)
 		for _, name := range m.Of {
 			if len(a.targets) > 0 || r.Vocabulary[member]&outline.AsSymbol == 0 {
 				break
@@ -176,7 +179,8 @@ func (r *resolver) answerVariants(ctx context.Context) error {
 func (r *resolver) sameIn(ctx context.Context, u *outline.Unit, s outline.Symbol, offset int) ([]target, error) {
 	names := []string{s.Facts().Name}
 	outermost, member, _ := strings.Cut(names[0], ".")
-	if slices.ContainsFunc(s.Memo.Bindings, func(b syntax.Binding) bool { return b.Name == syntax.Default && b.Original == outermost }) {
+	exportsByDefault := func(b syntax.Binding) bool { return b.Name == syntax.Default && b.Original == outermost }
+	if slices.ContainsFunc(s.Memo.Bindings, exportsByDefault) {
 		names = append(names, syntax.Default+strings.TrimPrefix(names[0], outermost), member)
 	}
 	for _, name := range names {

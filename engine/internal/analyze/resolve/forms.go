@@ -18,7 +18,8 @@ import (
 
 // formOf returns what is certain of a method's signature. Of one with overloads, nothing is.
 func (r *resolver) formOf(ctx context.Context, method outline.Symbol, required bool) (*index.Form, error) {
-	decls, info := method.Facts().Decls, r.Language.Info()
+	decls := method.Facts().Decls
+	info := r.Language.Info()
 	r.depend(nowhere, outline.RefKey(method.Ref()))
 	if method.Is(syntax.Accessor) || len(decls) > 1 {
 		return nil, nil
@@ -27,20 +28,26 @@ func (r *resolver) formOf(ctx context.Context, method outline.Symbol, required b
 	if err != nil {
 		return nil, err
 	}
-	heading := syntax.ReadHeading(text.Content, syntax.Span{Start: decls[0].Name, End: decls[0].Body}, decls[0].Name, info.Syntax)
+	heading := syntax.ReadHeading(text.Content, syntax.Span{
+		Start: decls[0].Name,
+		End:   decls[0].Body,
+	}, decls[0].Name, info.Syntax)
 	if heading == nil || !method.Kind().Callable() && !heading.IsFunctionType() {
 		return nil, nil
 	}
-	types, isOpen := []syntax.Phrase{heading.Result()}, info.Types.IgnoresExtra && !required
+	types := []syntax.Phrase{heading.Result()}
+	isOpen := info.Types.IgnoresExtra && !required
 	if required && info.Types.Plain[types[0].String()] == lang.Nothing {
 		types[0] = nil
 	}
-	form, inOrder := new(index.Form), true
+	form := new(index.Form)
+	inOrder := true
 	for i, p := range heading.Parameters {
 		switch {
 		case i == 0 && len(p.Declared) > 0 && slices.Contains(info.Types.Receivers, p.Declared[0].Text):
 		case p.IsSign() || p.IsRest():
-			isOpen, inOrder = isOpen || p.IsRest(), inOrder && p.Declared.String() == "/"
+			isOpen = isOpen || p.IsRest()
+			inOrder = inOrder && p.Declared.String() == "/"
 		default:
 			form.Most++
 			if !p.IsOptional() {
@@ -74,7 +81,9 @@ func (r *resolver) membersOfType(ctx context.Context, phrase syntax.Phrase, isHe
 	family, isPlain := r.Language.Info().Types.Plain[phrase[0].Text]
 	element := phrase[min(2, len(phrase)-1) : len(phrase)-1]
 	if strings.HasSuffix(phrase.String(), "[ ]") {
-		family, isPlain, element = lang.List, true, phrase[:len(phrase)-2]
+		family = lang.List
+		isPlain = true
+		element = phrase[:len(phrase)-2]
 	}
 	if isPlain {
 		if element.Index(",") < len(element) || r.Language.Info().Types.Plain[element.String()] == lang.Nothing {

@@ -162,11 +162,13 @@ func (r *resolver) addShapes(ctx context.Context) error {
 			return err
 		}
 		shape := index.Shape{Type: class.Ref(), Interface: facts.Kind == index.KindInterface}
-		seen, hasMethod := map[string]bool{}, false
+		seen := map[string]bool{}
+		hasMethod := false
 		for _, ancestor := range ancestry {
 			r.depend(nowhere, outline.MembersKey(ancestor.Ref()))
 			for _, member := range ancestor.Members() {
-				skip := member.Kind() == index.KindConstructor || member.Kind().IsType() || shape.Interface && member.Is(syntax.Optional)
+				isOptional := shape.Interface && member.Is(syntax.Optional)
+				skip := isOptional || member.Kind() == index.KindConstructor || member.Kind().IsType()
 				if !skip && !seen[member.Name()] {
 					seen[member.Name()] = true
 					// Too many classes have an operator for that to tell anything.
@@ -175,7 +177,11 @@ func (r *resolver) addShapes(ctx context.Context) error {
 					if err != nil {
 						return err
 					}
-					shape.Methods = append(shape.Methods, index.Method{Name: member.Name(), Decl: member.Ref(), Form: form})
+					shape.Methods = append(shape.Methods, index.Method{
+						Name: member.Name(),
+						Decl: member.Ref(),
+						Form: form,
+					})
 				}
 			}
 		}

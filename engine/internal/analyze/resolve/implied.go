@@ -38,7 +38,9 @@ func (r *resolver) addImplied(ctx context.Context) error {
 			steps = append(steps, func(ctx context.Context) error { return r.callOperators(ctx, m, a) })
 		}
 	}
-	return parallel.Each(ctx, len(steps), r.oracle.inFlight(), func(ctx context.Context, i int) error { return steps[i](ctx) })
+	return parallel.Each(ctx, len(steps), r.oracle.inFlight(), func(ctx context.Context, i int) error {
+		return steps[i](ctx)
+	})
 }
 
 // typesOf returns the symbols that declare the type of a mention's value.
@@ -49,7 +51,9 @@ func (r *resolver) typesOf(ctx context.Context, m *syntax.Mention) ([]target, er
 
 // callValue records what calling a variable runs.
 func (r *resolver) callValue(ctx context.Context, m *syntax.Mention, a answer) error {
-	held, err := r.resultsOf(ctx, slices.DeleteFunc(slices.Clone(a.targets), func(t target) bool { return t.Kind().Callable() }), m.Offset)
+	held, err := r.resultsOf(ctx, slices.DeleteFunc(slices.Clone(a.targets), func(t target) bool {
+		return t.Kind().Callable()
+	}), m.Offset)
 	for _, class := range held {
 		err = cmp.Or(err, r.constructUnnamed(ctx, m, class.Symbol))
 	}
@@ -137,7 +141,8 @@ func (r *resolver) resultOf(ctx context.Context, function outline.Symbol) ([]tar
 	if function.Is(syntax.ResultIsValue) {
 		kind = checker.Type
 	}
-	a, err := r.oracle.ask(ctx, kind, function.File.Path, function.Memo.Symbols[function.Index].Result, &syntax.Mention{}, maxHops)
+	offset := function.Memo.Symbols[function.Index].Result
+	a, err := r.oracle.ask(ctx, kind, function.File.Path, offset, &syntax.Mention{}, maxHops)
 	types := slices.DeleteFunc(a.targets, func(t target) bool { return !isType(t) })
 	if err == nil {
 		r.results.Store(function, types)

@@ -64,13 +64,16 @@ func (c *checked) locateWord(
 	found, decl, named := unit.At(offset)
 	for _, twin := range found.Twins() {
 		if twin.Name() == m.Name {
-			found, decl = twin, twin.Facts().Decls[0]
+			decl = twin.Facts().Decls[0]
+			found = twin
 		}
 	}
 	word := lexer.WordAt(text.Content, offset)
 	inHeading := found.Kind().Callable() && offset < decl.Body
 	switch {
-	case named, inHeading && found.Name() == m.Name && word != m.Name, inHeading && endsAtParameters(text.Content, decl, offset+len(word)):
+	case named,
+		inHeading && found.Name() == m.Name && word != m.Name,
+		inHeading && endsAtParameters(text.Content, decl, offset+len(word)):
 		return []target{{Symbol: found}}, nil
 	case found.IsFile():
 		return c.follow(ctx, unit, text, offset, m, hops)
@@ -81,8 +84,12 @@ func (c *checked) locateWord(
 		}
 	}
 	readsMember := m.Place != syntax.Bare && m.Kind&(index.Write|index.Override) == 0
-	if readsMember && word == m.Name && isShorthand(text.Content, offset, word) && offset != m.Offset && hops < maxHops {
-		a, err := c.ask(ctx, checker.Definition, unit.File.Path, offset, &syntax.Mention{Name: word, Offset: offset}, hops+1)
+	leadsOn := word == m.Name && offset != m.Offset && hops < maxHops
+	if readsMember && leadsOn && isShorthand(text.Content, offset, word) {
+		a, err := c.ask(ctx, checker.Definition, unit.File.Path, offset, &syntax.Mention{
+			Name:   word,
+			Offset: offset,
+		}, hops+1)
 		if err != nil || len(a.targets) > 0 {
 			return append(a.targets, target{Symbol: found, within: true}), err
 		}
@@ -95,7 +102,9 @@ func (c *checked) locateWord(
 
 // follow resolves a place in top-level code that only passes a symbol on, as an
 // import does, or an export such as "exports.a = b".
-func (c *checked) follow(ctx context.Context, unit *outline.Unit, text *source.Text, offset int, m *syntax.Mention, hops int) ([]target, error) {
+func (c *checked) follow(
+	ctx context.Context, unit *outline.Unit, text *source.Text, offset int, m *syntax.Mention, hops int,
+) ([]target, error) {
 	word := lexer.WordAt(text.Content, offset)
 	imported := slices.ContainsFunc(unit.Memo.Bindings, func(b syntax.Binding) bool { return b.Name == word })
 	here := unit.File.Path == c.doc.File.Path
@@ -111,13 +120,20 @@ func (c *checked) follow(ctx context.Context, unit *outline.Unit, text *source.T
 // endsAtParameters reports whether a function's parameters follow an offset, as they do the
 // second name of "a.f = function f()".
 func endsAtParameters(text string, decl index.Decl, end int) bool {
-	return end > decl.Name && !strings.Contains(text[decl.Name:end], "(") && strings.HasPrefix(strings.TrimLeft(text[end:], " "), "(")
+	if end <= decl.Name || strings.Contains(text[decl.Name:end], "(") {
+		return false
+	}
+	return strings.HasPrefix(strings.TrimLeft(text[end:], " "), "(")
 }
 
 // isShorthand reports whether a word is all there is of a member, as in "{a, b}".
 func isShorthand(text string, offset int, word string) bool {
-	before, after := strings.TrimRight(text[:offset], " \t"), strings.TrimLeft(text[offset+len(word):], " \t\n")
-	return before != "" && after != "" && strings.ContainsAny(before[len(before)-1:], "{,\n") && strings.ContainsAny(after[:1], ",}/")
+	before := strings.TrimRight(text[:offset], " \t")
+	after := strings.TrimLeft(text[offset+len(word):], " \t\n")
+	if before == "" || after == "" {
+		return false
+	}
+	return strings.ContainsAny(before[len(before)-1:], "{,\n") && strings.ContainsAny(after[:1], ",}/")
 }
 
 // valueOf returns the offset of b in "a = b", "a: x.b" or "a = load('x').b", given the end of a.

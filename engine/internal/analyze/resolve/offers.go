@@ -34,7 +34,8 @@ func (r *resolver) answerRequests(ctx context.Context) error {
 	}
 	shared := sync.OnceValue(r.sharedOffers)
 	for i, facts := range r.doc.File.Symbols {
-		user, isTest := r.unit.SymbolAt(i), facts.Flags&index.TestCase != 0
+		user := r.unit.SymbolAt(i)
+		isTest := facts.Flags&index.TestCase != 0
 		if !isTest && requests[i] == nil {
 			continue
 		}
@@ -47,7 +48,8 @@ func (r *resolver) answerRequests(ctx context.Context) error {
 			if _, hidden := nearest[o.offer.Name]; hidden || o.Symbol == user {
 				continue
 			}
-			if nearest[o.offer.Name] = o.Symbol; o.offer.Auto && isTest {
+			nearest[o.offer.Name] = o.Symbol
+			if o.offer.Auto && isTest {
 				r.use(&syntax.Mention{Offset: facts.Decls[0].Name, From: i}, o.Ref(), index.Call|index.Unwritten)
 			}
 		}
@@ -140,7 +142,8 @@ func (p *Project) modulesThatOffer(name string) []*outline.Unit {
 	p.findOffering.Do(func() {
 		p.offering = map[string][]*outline.Unit{}
 		for _, path := range p.Texts.Paths {
-			if unit := p.Units[path]; len(unit.Memo.Offers) > 0 && !slices.Contains(p.Language.Resolving().Providers(path), path) {
+			unit := p.Units[path]
+			if len(unit.Memo.Offers) > 0 && !slices.Contains(p.Language.Resolving().Providers(path), path) {
 				module := lang.ModuleName(p.Language, path)
 				p.offering[module] = append(p.offering[module], unit)
 			}

@@ -55,7 +55,9 @@ type Limits struct {
 
 // WithChecker resolves a file by asking a checker, which has a name for messages. It returns the file's unit,
 // whose facts [Project.Finish] completes.
-func (p *Project) WithChecker(ctx context.Context, d *syntax.Document, c checker.Checker, name string) (*outline.Unit, error) {
+func (p *Project) WithChecker(
+	ctx context.Context, d *syntax.Document, c checker.Checker, name string,
+) (*outline.Unit, error) {
 	var r *resolver
 	err := c.Steadily(ctx, func() error {
 		r = p.newResolver(d, func(r *resolver) oracle { return newChecked(r, c, name) })

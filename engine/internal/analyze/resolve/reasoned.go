@@ -51,7 +51,9 @@ func (r reasoned) answerSome(ctx context.Context, mentions []int) (err error) {
 	return nil
 }
 
-func (r reasoned) ask(ctx context.Context, kind checker.Kind, path string, offset int, _ *syntax.Mention, _ int) (a answer, err error) {
+func (r reasoned) ask(
+	ctx context.Context, kind checker.Kind, path string, offset int, _ *syntax.Mention, _ int,
+) (a answer, err error) {
 	d := r.doc
 	if path != d.Path {
 		if d, err = r.Read(ctx, path); err != nil {

@@ -17,7 +17,8 @@ func (r *resolver) answerSame(ctx context.Context) error {
 			continue
 		}
 		r.answers[i] = r.answers[m.Same]
-		if first := &r.doc.Mentions[m.Same]; m.Place == syntax.Member && !r.answers[i].found && r.Vocabulary.WorthAsking(first, r.doc) {
+		first := &r.doc.Mentions[m.Same]
+		if m.Place == syntax.Member && !r.answers[i].found && r.Vocabulary.WorthAsking(first, r.doc) {
 			unsure = append(unsure, i) // the first may be in code that the server takes for dead
 		}
 	}

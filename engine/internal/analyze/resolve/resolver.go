@@ -165,7 +165,9 @@ const nowhere = -1
 // result returns the file's unit, once it is resolved.
 func (r *resolver) result() *outline.Unit {
 	file := new(*r.unit.File)
-	file.Uses, file.Shapes, file.Pending = bestUses(r.uses), r.shapes, false
+	file.Uses = bestUses(r.uses)
+	file.Shapes = r.shapes
+	file.Pending = false
 	file.Gaps = slices.Concat(r.doc.File.Gaps, r.gaps, r.Setup.Gaps)
 	if r.refused.Load() {
 		cause := r.oracle.source() + " gave an error for some of the names, so uses may be missing"

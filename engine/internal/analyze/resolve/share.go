@@ -24,26 +24,33 @@ type form struct {
 
 // askSparingly answers each mention that is worth asking about, and asks about as few as it can.
 func (c *checked) askSparingly(ctx context.Context) error {
-	mentions, declarations := c.doc.Mentions, c.countDeclarations()
+	declarations := c.countDeclarations()
+	mentions := c.doc.Mentions
 	declaredOnce := func(i int) bool { return mentions[i].Scoped && declarations[mentions[i].Name] == 1 }
-	plain, doubtful, unbound := map[form][]int{}, map[string][]int{}, map[string][]int{}
+	plain := map[form][]int{}
+	doubtful := map[string][]int{}
+	unbound := map[string][]int{}
 	var now, members []int
 	for i := range mentions {
 		switch m := &mentions[i]; {
 		case m.Callee != 0 || !c.Vocabulary.WorthAsking(m, c.doc):
 		case m.OnName && declaredOnce(i-1):
 			members = append(members, i)
-		case m.Plain && !m.Scoped && !c.doc.Star && !c.doc.Global && m.Kind != index.Extend: // built in, or declared nowhere
-			if unbound[m.Name] = append(unbound[m.Name], i); len(unbound[m.Name]) == 1 {
+		case m.Plain && !m.Scoped && !c.doc.Star && !c.doc.Global && m.Kind != index.Extend:
+			// It is built in, or declared nowhere.
+			unbound[m.Name] = append(unbound[m.Name], i)
+			if len(unbound[m.Name]) == 1 {
 				now = append(now, i)
 			}
 		case !declaredOnce(i):
 			now = append(now, i)
 		case !m.Plain:
-			now, doubtful[m.Name] = append(now, i), append(doubtful[m.Name], i)
+			now = append(now, i)
+			doubtful[m.Name] = append(doubtful[m.Name], i)
 		default:
 			f := form{name: m.Name, kind: m.Kind}
-			if plain[f] = append(plain[f], i); len(plain[f]) == 1 {
+			plain[f] = append(plain[f], i)
+			if len(plain[f]) == 1 {
 				now = append(now, i)
 			}
 		}
@@ -65,7 +72,9 @@ func (c *checked) askSparingly(ctx context.Context) error {
 		}
 		c.share(group)
 		for _, i := range group {
-			fixed[i] = !slices.ContainsFunc(c.answers[i].targets, func(t target) bool { return !t.IsFile() && !isType(t) })
+			fixed[i] = !slices.ContainsFunc(c.answers[i].targets, func(t target) bool {
+				return !t.IsFile() && !isType(t)
+			})
 		}
 	}
 	return c.askMembers(ctx, members, fixed, now)
@@ -73,7 +82,8 @@ func (c *checked) askSparingly(ctx context.Context) error {
 
 // askMembers asks about members of names, along with other mentions. Those of a fixed name share an answer.
 func (c *checked) askMembers(ctx context.Context, members []int, fixed map[int]bool, now []int) error {
-	mentions, groups := c.doc.Mentions, map[form][]int{}
+	mentions := c.doc.Mentions
+	groups := map[form][]int{}
 	for _, i := range members {
 		f := form{mentions[i-1].Name, mentions[i].Name, mentions[i].Kind}
 		if fixed[i-1] {
@@ -128,7 +138,9 @@ func (r *resolver) answerServesAll(leader int, others []int) bool {
 		return false
 	}
 	return !slices.ContainsFunc(others, func(i int) bool {
-		return !slices.ContainsFunc(r.answers[i].places, func(place checker.Place) bool { return slices.Contains(a.places, place) })
+		return !slices.ContainsFunc(r.answers[i].places, func(place checker.Place) bool {
+			return slices.Contains(a.places, place)
+		})
 	})
 }
 

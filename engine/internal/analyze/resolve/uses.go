@@ -19,16 +19,18 @@ func (r *resolver) addMentions(ctx context.Context) error {
 	outside := map[string]bool{} // the dependencies that are no part of the project
 	for i := range r.doc.Mentions {
 		m, a := &r.doc.Mentions[i], r.answers[i]
+		isOther := func(t target) bool { return t.Symbol != r.unit.SymbolAt(m.From) }
+		isImported := m.Place == syntax.Bare && !m.Local && m.Kind != index.Import
 		switch {
 		case a.isMissing:
 			r.gaps = append(r.gaps, index.Gap{Cause: r.Servers.Gaps.RequiredMissing, Detail: m.Name})
-		case m.Foreign != "" && !slices.ContainsFunc(a.targets, func(t target) bool { return t.Symbol != r.unit.SymbolAt(m.From) }):
+		case m.Foreign != "" && !slices.ContainsFunc(a.targets, isOther):
 			r.use(m, index.Foreign.Ref(m.Foreign), index.Override|index.Unwritten)
 			continue
 		case m.Dependency != "" && len(a.targets) == 0:
 			outside[m.Dependency] = true
 			r.use(m, r.library(m.Dependency), index.Import)
-		case m.Place == syntax.Bare && !m.Local && m.Kind != index.Import && len(a.targets) == 0 && outside[r.doc.Libraries[m.Name]]:
+		case isImported && len(a.targets) == 0 && outside[r.doc.Libraries[m.Name]]:
 			r.use(m, r.library(r.doc.Libraries[m.Name]), index.Read)
 		}
 		kind := m.Kind
@@ -49,6 +51,8 @@ const calls = index.Call | index.ExactCall
 // addTarget records the uses that follow from one thing that a mention means.
 func (r *resolver) addTarget(ctx context.Context, m *syntax.Mention, t target, kind index.UseKind) error {
 	user := r.unit.SymbolAt(m.From)
+	types := &r.Language.Info().Types
+	isCall := kind&calls != 0
 	switch {
 	case t.access != 0:
 		r.infer(m, t.Ref(), t.access|index.Unwritten, index.ByConvention)
@@ -58,17 +62,17 @@ func (r *resolver) addTarget(ctx context.Context, m *syntax.Mention, t target, k
 			r.use(m, t.Ref(), kind)
 		}
 	case t.Symbol == user && (t.within || m.Place == syntax.Key && t.Facts().Decls[0].Name == m.Offset):
-	case r.Servers.Answers.Spelled && r.oracle.origin(m) == 0 && t.Name() != m.Name && (m.Name != "" || t.Kind() != index.KindConstructor):
+	case r.isMisheard(m, t):
 	case t.within:
 		if kind&calls == 0 || !t.Kind().Callable() {
 			kind = index.Read
 		}
 		r.use(m, t.Ref(), kind|index.Unwritten)
-	case kind&calls != 0 && t.Kind() == index.KindField && user.Kind() == index.KindConstructor && !r.doc.InBody(m.Offset):
+	case isCall && t.Kind() == index.KindField && user.Kind() == index.KindConstructor && !r.doc.InBody(m.Offset):
 		r.use(m, t.Ref(), index.Write) // its initializer
-	case r.Language.Info().Types.NamesConstructors && kind&calls != 0 && (isType(t) || t.Kind() == index.KindConstructor):
+	case isCall && types.NamesConstructors && (isType(t) || t.Kind() == index.KindConstructor):
 		r.constructNamed(m, t.Symbol, kind)
-	case isType(t) && kind&calls != 0 && len(r.Language.Info().Types.Constructors) > 0:
+	case isCall && isType(t) && len(types.Constructors) > 0:
 		if kind&index.Call != 0 {
 			r.use(m, t.Ref(), index.Construct)
 		}
@@ -85,6 +89,14 @@ func (r *resolver) addTarget(ctx context.Context, m *syntax.Mention, t target, k
 		}
 	}
 	return nil
+}
+
+// isMisheard reports whether a checker has answered for the code around a token that it did not understand.
+func (r *resolver) isMisheard(m *syntax.Mention, t target) bool {
+	if !r.Servers.Answers.Spelled || r.oracle.origin(m) != 0 {
+		return false
+	}
+	return t.Name() != m.Name && (m.Name != "" || t.Kind() != index.KindConstructor)
 }
 
 // kindOfUse amends what a mention looks like by what it turned out to mean.
@@ -113,7 +125,9 @@ func (r *resolver) construct(ctx context.Context, m *syntax.Mention, class outli
 }
 
 // callMembers records calls of those methods that a type has.
-func (r *resolver) callMembers(ctx context.Context, m *syntax.Mention, class outline.Symbol, names []string, kind index.UseKind) error {
+func (r *resolver) callMembers(
+	ctx context.Context, m *syntax.Mention, class outline.Symbol, names []string, kind index.UseKind,
+) error {
 	ancestry, err := r.ancestry(ctx, class, m.Offset)
 	for _, name := range names {
 		r.depend(m.Offset, outline.WordKey(name))

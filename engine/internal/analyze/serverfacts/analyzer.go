@@ -58,21 +58,24 @@ func (a *analyzer) Update(ctx context.Context, job *analysis.Job) error {
 	a.refreshSetting(job)
 	return withDraft(ctx, a.setting, job, func(job *analysis.Job) error {
 		u := newUpdate(a.setting, job, &a.documents)
-		u.connection, u.before = &a.connection, a.recall(job.Previous)
+		u.before = a.recall(job.Previous)
+		u.connection = &a.connection
 		return u.run(ctx)
 	})
 }
 
 // recall returns the units of those earlier facts that were made under the present setting.
 func (a *analyzer) recall(previous map[string]*index.File) outline.Units {
-	units, memos := outline.Units{}, make(map[*index.File]*outline.Memo, len(previous))
+	units := outline.Units{}
+	memos := make(map[*index.File]*outline.Memo, len(previous))
 	for path, file := range previous {
 		m := a.memos[file]
 		if m == nil || m.Basis != a.setting.basis {
 			m = outline.DecodeMemo(file, a.setting.basis)
 		}
 		if m != nil {
-			memos[file], units[path] = m, outline.NewUnit(file, m)
+			memos[file] = m
+			units[path] = outline.NewUnit(file, m)
 		}
 	}
 	a.memos = memos

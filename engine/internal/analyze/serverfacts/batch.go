@@ -44,7 +44,9 @@ func (u *update) inBatches(ctx context.Context, paths []string, work fileWork) (
 			return err
 		}
 		for _, path := range left {
-			err := u.withServer(ctx, func(s *langserver.Session) error { return u.workOn(ctx, s, []string{path}, work) })
+			err := u.withServer(ctx, func(s *langserver.Session) error {
+				return u.workOn(ctx, s, []string{path}, work)
+			})
 			if err == nil {
 				fatal = 0
 				continue

@@ -13,7 +13,8 @@ import (
 // Check starts a language's server on a project that holds only the probe, and sees it resolve
 // a name. The error continues a sentence that begins with the server's name.
 func Check(ctx context.Context, options Options) error {
-	a, tree := newAnalyzer(options), emptyTree(options.Root)
+	a := newAnalyzer(options)
+	tree := emptyTree(options.Root)
 	a.refreshSetting(&analysis.Job{Tree: tree})
 	if a.setting.missing != nil {
 		return a.setting.missing

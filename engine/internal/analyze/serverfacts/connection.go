@@ -24,7 +24,9 @@ type connection struct {
 const attempts = 3
 
 // withServer does some work, and does it again with a new server if that fails.
-func (c *connection) withServer(ctx context.Context, s *setting, texts *checker.Texts, work func(*langserver.Session) error) error {
+func (c *connection) withServer(
+	ctx context.Context, s *setting, texts *checker.Texts, work func(*langserver.Session) error,
+) error {
 	for attempt := 1; ; attempt++ {
 		err := c.connect(ctx, s, texts)
 		if err == nil {

@@ -66,7 +66,8 @@ func (d *draft) isStalled(ctx context.Context) bool {
 	const patience = 10 * time.Second
 	for wasOutlined := false; ; {
 		d.mu.Lock()
-		isOutlined, isAnswering := d.isOutlined, len(d.done) > 0
+		isOutlined := d.isOutlined
+		isAnswering := len(d.done) > 0
 		d.mu.Unlock()
 		if isAnswering || wasOutlined {
 			return !isAnswering

@@ -79,7 +79,13 @@ func (u *update) resolveFocus(ctx context.Context, stale []string) (done bool, e
 // widen adds to a focus the other words by which its symbols can be used. It returns nil if
 // they can be with none.
 func (u *update) widen(ctx context.Context, given analysis.Focus) (*focus, error) {
-	f := &focus{names: words.Set{}, members: words.Set{}, callees: words.Set{}, bodies: map[index.Ref]bool{}, hierarchy: given.Hierarchy}
+	f := &focus{
+		names:     words.Set{},
+		members:   words.Set{},
+		callees:   words.Set{},
+		bodies:    map[index.Ref]bool{},
+		hierarchy: given.Hierarchy,
+	}
 	for _, word := range given.Words {
 		f.names[word] = true
 	}
@@ -113,7 +119,8 @@ func (u *update) widen(ctx context.Context, given analysis.Focus) (*focus, error
 	for queue := slices.Collect(maps.Keys(f.names)); len(queue) > 0; queue = queue[1:] {
 		for _, alias := range aliases[queue[0]] {
 			if !f.names[alias] {
-				f.names[alias], queue = true, append(queue, alias)
+				f.names[alias] = true
+				queue = append(queue, alias)
 			}
 		}
 	}
@@ -127,7 +134,8 @@ func (u *update) widen(ctx context.Context, given analysis.Focus) (*focus, error
 // addInner adds the words that come with one symbol's code.
 func (u *update) addInner(f *focus, d *syntax.Document, s outline.Symbol) {
 	links := u.servers.Quirks.Linkage != nil
-	isPlain, locals := map[int]bool{}, words.Set{}
+	isPlain := map[int]bool{}
+	locals := words.Set{}
 	for _, m := range d.Mentions {
 		if m.From != s.Index {
 			continue
@@ -135,7 +143,8 @@ func (u *update) addInner(f *focus, d *syntax.Document, s outline.Symbol) {
 		if links && m.Kind&(index.Call|index.ExactCall) != 0 {
 			f.callees[m.Name] = true
 		}
-		isPlain[m.Offset] = m.Callee != 0 || m.Place != syntax.Key && (m.Place != syntax.Member || m.Kind&index.Write == 0)
+		declaresMember := m.Place == syntax.Key || m.Place == syntax.Member && m.Kind&index.Write != 0
+		isPlain[m.Offset] = m.Callee != 0 || !declaresMember
 		if m.Place == syntax.Key && m.Callee == 0 && f.names[s.Name()] && d.Details[s.Index].Infers(m.Offset) {
 			f.members[m.Name] = true
 		}
@@ -149,7 +158,8 @@ func (u *update) addInner(f *focus, d *syntax.Document, s outline.Symbol) {
 	}
 	for _, span := range slices.Concat(d.Details[s.Index].Surface, d.Details[s.Index].Body) {
 		for _, t := range d.TokensIn(span) {
-			if word := t.Text(d.Text.Content); t.Kind == lexer.Name && !isPlain[t.Start] && !locals[word] && u.resolver.Vocabulary[word] != 0 {
+			word := t.Text(d.Text.Content)
+			if t.Kind == lexer.Name && !isPlain[t.Start] && !locals[word] && u.resolver.Vocabulary[word] != 0 {
 				f.members[word] = true
 			}
 		}
@@ -173,7 +183,8 @@ func (u *update) unaffectedBy(f, old *focus) func(path string) bool {
 	if old == nil || old.forms != f.forms {
 		return func(string) bool { return false }
 	}
-	added, files := words.Set{}, map[string]bool{}
+	added := words.Set{}
+	files := map[string]bool{}
 	for _, sets := range [][2]words.Set{{f.names, old.names}, {f.members, old.members}, {f.callees, old.callees}} {
 		for word := range sets[0] {
 			if !sets[1][word] {
@@ -214,7 +225,8 @@ func (u *update) isInFocus(ctx context.Context, f *focus, path string) (bool, er
 			return true, nil
 		}
 	}
-	isBarrel := len(d.File.Symbols) == 1 && d.File.Symbols[0].Flags&index.TestCode == 0 && u.Language.Info().Types.ModulesAreValues
+	declaresNothing := len(d.File.Symbols) == 1 && d.File.Symbols[0].Flags&index.TestCode == 0
+	isBarrel := declaresNothing && u.Language.Info().Types.ModulesAreValues
 	return isBarrel || slices.ContainsFunc(d.Mentions, func(m syntax.Mention) bool { return u.wants(f, d, &m) }), nil
 }
 
@@ -229,21 +241,25 @@ func (u *update) wants(f *focus, d *syntax.Document, m *syntax.Mention) bool {
 	case f.forms && owner.Kind.Callable() && m.Offset < owner.Decls[0].Body:
 		return true
 	}
-	mayBeModule := m.Kind == index.Read && !m.Local && (m.Scoped || m.OnName) && u.resolver.Vocabulary[m.Name]&outline.AsOther != 0
+	isModulesName := u.resolver.Vocabulary[m.Name]&outline.AsOther != 0
+	mayBeModule := isModulesName && m.Kind == index.Read && !m.Local && (m.Scoped || m.OnName)
 	return mayBeModule && u.Language.Info().Types.ModulesAreValues && resolve.IsUsedAsValue(d, m)
 }
 
 // narrow returns a document in which each mention is blank, unless it is in focus or one that is rests on it.
 func (u *update) narrow(f *focus, whole *syntax.Document) *syntax.Document {
 	d := new(*whole)
-	kept, names := make([]bool, len(d.Mentions)), words.Set{}
+	kept := make([]bool, len(d.Mentions))
+	names := words.Set{}
 	var keep func(i int)
 	keep = func(i int) {
 		if kept[i] {
 			return
 		}
 		m := &d.Mentions[i]
-		kept[i], names[m.Name], names[m.Qualifier] = true, true, true
+		kept[i] = true
+		names[m.Name] = true
+		names[m.Qualifier] = true
 		for _, holder := range m.Of {
 			names[holder] = true
 		}
@@ -272,7 +288,12 @@ func (u *update) narrow(f *focus, whole *syntax.Document) *syntax.Document {
 	}
 	for i, m := range d.Mentions {
 		if !kept[i] {
-			d.Mentions[i] = syntax.Mention{Offset: m.Offset, From: m.From, Place: syntax.Quoted, Kind: m.Kind & index.Import}
+			d.Mentions[i] = syntax.Mention{
+				Offset: m.Offset,
+				From:   m.From,
+				Place:  syntax.Quoted,
+				Kind:   m.Kind & index.Import,
+			}
 		}
 	}
 	return d
@@ -282,7 +303,11 @@ func (u *update) narrow(f *focus, whole *syntax.Document) *syntax.Document {
 func (u *update) bare(path string) *index.File {
 	unit := u.units[path]
 	file := *unit.File
-	file.Uses, file.Shapes, file.Wiring, file.Loose = nil, nil, nil, ""
-	file.Pending, file.Memo = true, unit.Memo.Encode()
+	file.Uses = nil
+	file.Shapes = nil
+	file.Wiring = nil
+	file.Loose = ""
+	file.Pending = true
+	file.Memo = unit.Memo.Encode()
 	return &file
 }

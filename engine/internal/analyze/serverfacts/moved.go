@@ -23,14 +23,17 @@ func significantTokens(d *syntax.Document) (tokens []lexer.Token, hash uint64) {
 	hash = d.Hash(0, syntax.Span{End: len(d.Text.Content)})
 	mentioned := make([]int, len(d.Mentions))
 	for i, m := range d.Mentions {
-		mentioned[i], hash = m.Offset, checksum.Mix(checksum.String(hash, m.Name), uint64(m.Kind)<<8|uint64(m.Place))
+		mentioned[i] = m.Offset
+		hash = checksum.Mix(checksum.String(hash, m.Name), uint64(m.Kind)<<8|uint64(m.Place))
 	}
 	slices.Sort(mentioned)
 	for _, t := range d.Tokens {
-		word, next := t.Text(d.Text.Content), sort.SearchInts(mentioned, t.Start)
+		word := t.Text(d.Text.Content)
+		next := sort.SearchInts(mentioned, t.Start)
 		hasMention := next < len(mentioned) && mentioned[next] < t.End
 		if t.Kind != lexer.Comment || hasMention || mayDeclareType(word) {
-			tokens, hash = append(tokens, t), checksum.String(hash, word)
+			tokens = append(tokens, t)
+			hash = checksum.String(hash, word)
 		}
 	}
 	for _, w := range d.Words {
@@ -65,7 +68,8 @@ func (u *update) moveFacts(ctx context.Context, changed []string) (bool, error) 
 	if !u.hasParser() || isPreprocessed || u.missing != nil || len(changed) > batchSize {
 		return false, nil
 	}
-	moved, documents := outline.Units{}, map[string]*syntax.Document{}
+	moved := outline.Units{}
+	documents := map[string]*syntax.Document{}
 	for _, path := range changed {
 		old := u.before[path]
 		if old == nil || old.File.Pending {
@@ -79,7 +83,8 @@ func (u *update) moveFacts(ctx context.Context, changed []string) (bool, error) 
 		if !ok {
 			return false, nil
 		}
-		moved[path], documents[path] = unit, d
+		moved[path] = unit
+		documents[path] = d
 	}
 	maps.Copy(u.units, moved)
 	project := &resolve.Project{Household: u.Household, Units: u.units}
@@ -94,12 +99,18 @@ func (u *update) moveFacts(ctx context.Context, changed []string) (bool, error) 
 func (u *update) move(old *outline.Unit, d *syntax.Document) (*outline.Unit, bool) {
 	tokens, hash := significantTokens(d)
 	m := outline.NewMemo(d, u.basis)
-	sameSurface := func(a, b outline.SymbolMemo) bool { return a.Traits == b.Traits && a.Surface.Hash == b.Surface.Hash }
-	if hash != old.Memo.TokenHash || len(d.File.Gaps) > 0 || !slices.EqualFunc(m.Symbols, old.Memo.Symbols, sameSurface) {
+	sameSurface := func(a, b outline.SymbolMemo) bool {
+		return a.Traits == b.Traits && a.Surface.Hash == b.Surface.Hash
+	}
+	if hash != old.Memo.TokenHash || len(d.File.Gaps) > 0 {
+		return nil, false
+	}
+	if !slices.EqualFunc(m.Symbols, old.Memo.Symbols, sameSurface) {
 		return nil, false
 	}
 	for i, then := range old.Memo.Symbols {
-		m.Symbols[i].Surface.Needs, m.Symbols[i].Body.Needs = then.Surface.Needs, then.Body.Needs
+		m.Symbols[i].Surface.Needs = then.Surface.Needs
+		m.Symbols[i].Body.Needs = then.Body.Needs
 	}
 	m.Mentions, m.Modules = old.Memo.Mentions, old.Memo.Modules
 	m.TokenHash, m.Anchors = hash, old.Memo.Anchors

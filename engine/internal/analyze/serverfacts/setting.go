@@ -123,7 +123,8 @@ func (a *analyzer) refreshSetting(job *analysis.Job) {
 	}
 	for _, entries := range hashed {
 		for _, path := range slices.Sorted(maps.Keys(entries)) {
-			s.basis = checksum.String(checksum.String(s.basis, path), strings.ReplaceAll(entries[path], a.project.Root, ""))
+			text := strings.ReplaceAll(entries[path], a.project.Root, "")
+			s.basis = checksum.String(checksum.String(s.basis, path), text)
 		}
 	}
 	for _, dir := range a.dependencies(job.Memo) {

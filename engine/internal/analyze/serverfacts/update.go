@@ -198,7 +198,8 @@ func (u *update) emitPending(paths []string) {
 
 // pending returns a changed file's new symbols, with the uses that they had.
 func (u *update) pending(path string) *index.File {
-	unit, file := u.units[path], u.bare(path)
+	file := u.bare(path)
+	unit := u.units[path]
 	if old := u.job.Previous[path]; old != nil {
 		for _, use := range old.Uses {
 			if user, ok := unit.Lookup(old.Symbols[use.From].Name); ok {
@@ -246,7 +247,9 @@ func (u *update) resolveServed(ctx context.Context, s *langserver.Session, path 
 }
 
 // resolveFile emits a file's facts, which are whole unless there is a focus.
-func (u *update) resolveFile(ctx context.Context, path string, resolve func(*syntax.Document) (*outline.Unit, error)) error {
+func (u *update) resolveFile(
+	ctx context.Context, path string, resolve func(*syntax.Document) (*outline.Unit, error),
+) error {
 	d, err := u.read(ctx, path)
 	if err != nil {
 		return err

@@ -88,8 +88,9 @@ func Find(edit Edit) map[string]bool {
 	}
 
 	maps.Copy(f.touched, f.tainted)
+	isTouched := func(k outline.Key) bool { return f.touched[k] }
 	for path, old := range f.Before {
-		if len(f.touched) > 0 && slices.ContainsFunc(old.Memo.Mentions, func(k outline.Key) bool { return f.touched[k] }) {
+		if len(f.touched) > 0 && slices.ContainsFunc(old.Memo.Mentions, isTouched) {
 			f.found[path] = true
 		}
 	}
@@ -101,7 +102,10 @@ func Find(edit Edit) map[string]bool {
 func (f *finder) compare(path string, old, now *outline.Unit) {
 	if old == nil || now == nil {
 		f.addOrRemove(path)
-		absent := outline.NewUnit(&index.File{Path: path, Symbols: []index.Symbol{{}}}, &outline.Memo{Symbols: []outline.SymbolMemo{{}}})
+		absent := outline.NewUnit(&index.File{
+			Path:    path,
+			Symbols: []index.Symbol{{}},
+		}, &outline.Memo{Symbols: []outline.SymbolMemo{{}}})
 		if old == nil {
 			old = absent
 		} else {
@@ -201,7 +205,8 @@ func (f *finder) addOrRemove(file string) {
 	if f.Answers.Implementations { // a package is imported by its folder
 		name = path.Base(path.Dir(file))
 	}
-	aliased, place := false, path.Join(path.Base(path.Dir(file)), stem)
+	aliased := false
+	place := path.Join(path.Base(path.Dir(file)), stem)
 	for _, config := range f.Configs {
 		aliased = aliased || strings.Contains(config, place+".") || strings.Contains(config, place+`"`)
 	}
@@ -217,8 +222,10 @@ func (f *finder) index() {
 	if f.surfaceUsers != nil {
 		return
 	}
-	f.surfaceUsers, f.bodyUsers = map[outline.Key][]outline.Symbol{}, map[outline.Key][]outline.Symbol{}
-	f.importers, f.aliases = map[string][]*outline.Unit{}, map[string][]index.Ref{}
+	f.surfaceUsers = map[outline.Key][]outline.Symbol{}
+	f.bodyUsers = map[outline.Key][]outline.Symbol{}
+	f.importers = map[string][]*outline.Unit{}
+	f.aliases = map[string][]index.Ref{}
 	for path, old := range f.Before {
 		for i, s := range old.Memo.Symbols {
 			for _, k := range s.Surface.Needs {

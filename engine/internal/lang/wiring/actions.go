@@ -321,10 +321,15 @@ func (a action) resource() []Node {
 	for _, class := range classes {
 		a.Routers = append(a.Routers, Router{Node: class, Name: name})
 	}
+	var actions []string
+	for _, r := range a.rule.Routes {
+		actions = append(actions, r.Member)
+	}
 	for _, router := range parents {
 		for _, r := range a.rule.Routes {
 			a.Routes = append(a.Routes, Route{
-				Site: a.siteOfCall(a.call.Expr), Router: router, Methods: []Text{literal(r.Method)}, Handlers: classes, Member: r.Member,
+				Site: a.siteOfCall(a.call.Expr), Router: router, Methods: []Text{literal(r.Method)}, Handlers: classes,
+				Member: r.Member, Actions: actions,
 				Path: slices.Concat(prefix, literal(r.Path)), Name: slices.Concat(name, literal(r.Name)),
 			})
 		}

@@ -84,6 +84,7 @@ func codeRoute(c *codec.Codec, r *Route) {
 	codec.Bool(c, &r.Subtree)
 	codec.Bool(c, &r.Sure)
 	codec.String(c, &r.Member)
+	codec.List(c, &r.Actions, codec.String)
 	codec.List(c, &r.Tokens, codec.String)
 }
 

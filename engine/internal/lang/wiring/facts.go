@@ -131,6 +131,7 @@ type Route struct {
 	Sure     bool     // it is a route, whatever its router turns out to be
 	Tokens   []string // pairs of a word in its whole path, and what that stands for
 	Member   string   // if the handler is a class: the method that is run, if not the request's
+	Actions  []string // with a member: all those of its class that handle requests by their names
 }
 
 // A Guard is middleware, which runs for a router's routes or for those of one registration.

@@ -22,7 +22,8 @@ type Counts struct {
 // CountEach returns the counts of each symbol, as if it alone had changed.
 func CountEach(g *index.Graph, languages *lang.Set, ids []index.ID) []Counts {
 	counts := make([]Counts, 0, len(ids))
-	r, dag := &Result{Graph: g, languages: languages, slots: newSlots(g)}, newCondensation(g)
+	r := &Result{Graph: g, languages: languages, slots: newSlots(g)}
+	dag := newCondensation(g)
 	for batch := range slices.Chunk(ids, 64) {
 		first := len(counts)
 		ends := map[index.ID]uint64{} // the hits that do not spread
@@ -57,7 +58,8 @@ func (r *Result) restart(id index.ID) Counts {
 		r.slots.set(hit.ID, 0)
 	}
 	r.Change = &change.Set{Symbols: []change.Symbol{change.NamedSymbol(r.Graph, id)}}
-	r.seeds, r.Hits = map[index.ID]bool{id: true}, r.Hits[:0]
+	r.seeds = map[index.ID]bool{id: true}
+	r.Hits = r.Hits[:0]
 	r.addDirect()
 	return Counts{Callers: r.Count(Caller)}
 }
@@ -110,7 +112,8 @@ func (dag *condensation) bitsOf(id index.ID) uint64 { return dag.components[dag.
 func (dag *condensation) visit(id index.ID) (low int32) {
 	dag.stack = append(dag.stack, id)
 	height := int32(len(dag.stack))
-	dag.state[id], low = -height, height
+	dag.state[id] = -height
+	low = height
 	for user, goesOn := range dependents(dag.g, id) {
 		if state := dag.state[user]; !goesOn {
 			continue
@@ -140,7 +143,8 @@ func (dag *condensation) addComponent(members []index.ID) {
 			if to := dag.state[user]; !goesOn {
 				p.ends = append(p.ends, user)
 			} else if to > 0 && dag.components[to].lastFrom != number {
-				dag.components[to].lastFrom, p.next = number, append(p.next, to)
+				dag.components[to].lastFrom = number
+				p.next = append(p.next, to)
 			}
 		}
 	}
@@ -175,7 +179,8 @@ func (dag *condensation) sweep(counts []Counts, ends map[index.ID]uint64) {
 			flush()
 			set, code, tests = p.bits, 0, 0
 		}
-		code, tests = code+int(p.code), tests+int(p.tests)
+		code += int(p.code)
+		tests += int(p.tests)
 	}
 	flush()
 }

@@ -231,7 +231,8 @@ func (r *Result) Ranked(n int) []*Hit {
 
 // offer records a hit. If its symbol has one already, that keeps the better link.
 func (r *Result) offer(hit Hit) {
-	hit.Test, hit.Changed = r.Graph.Is(hit.ID, index.TestCode), r.seeds[hit.ID]
+	hit.Test = r.Graph.Is(hit.ID, index.TestCode)
+	hit.Changed = r.seeds[hit.ID]
 	if hit.Changed && hit.Role >= Callee {
 		return
 	} else if hit.Changed {

@@ -80,7 +80,7 @@ type linker struct {
 	g       *index.Graph
 	known   map[node][]link
 	made    map[index.ID]*makers
-	handed  map[index.ID][]index.ID
+	passers map[index.ID][]index.ID
 	passive map[index.ID]map[index.Ref]bool // by user: the targets of its passive uses
 
 	relays     []relay
@@ -90,7 +90,7 @@ type linker struct {
 func newLinker(s *suite.Suite) *linker {
 	return &linker{
 		Suite: s, g: s.Graph, known: map[node][]link{}, relayNodes: map[relay]node{},
-		made: map[index.ID]*makers{}, handed: map[index.ID][]index.ID{}, passive: map[index.ID]map[index.Ref]bool{},
+		made: map[index.ID]*makers{}, passers: map[index.ID][]index.ID{}, passive: map[index.ID]map[index.Ref]bool{},
 	}
 }
 
@@ -150,7 +150,9 @@ func (l *linker) chanceOf(edge index.Edge) float32 {
 
 func (f *linkFinder) find() {
 	g, id := f.g, f.id
-	ref, kind, parent := g.Ref(id), g.Kind(id), g.Parent(id)
+	ref := g.Ref(id)
+	kind := g.Kind(id)
+	parent := g.Parent(id)
 	if ref.Space == index.Routes {
 		f.addUsers(id, index.MayRequire, byURL, 1, nothing)
 		return
@@ -178,7 +180,8 @@ func (f *linkFinder) find() {
 	f.addNamesakes(receiver)
 	f.addMocked()
 
-	isMember, isTest := g.Kind(parent).IsType(), len(f.Declared(id)) > 0 && g.Is(id, index.TestCode)
+	isMember := g.Kind(parent).IsType()
+	isTest := len(f.Declared(id)) > 0 && g.Is(id, index.TestCode)
 	switch {
 	case kind == index.KindFile:
 		f.addLoaders()
@@ -187,7 +190,8 @@ func (f *linkFinder) find() {
 		f.addImplicit(parent)
 	case g.Is(id, index.SetUp):
 		f.addPreloaded(resolved)
-	case isImplicit && kind == index.KindFunction && ref.Name != "main" && len(g.Users(id)) == 0 && !g.Is(id, index.TestCode):
+	case isImplicit && kind == index.KindFunction && ref.Name != "main" &&
+		len(g.Users(id)) == 0 && !g.Is(id, index.TestCode):
 		f.add(parent, byLoading)
 	case isMember && !isTest && (kind.Callable() && isImplicit || g.Is(id, index.TestCode)):
 		f.addImplicit(parent)
@@ -201,8 +205,8 @@ func (f *linkFinder) find() {
 // addImplicit leads from a member that is run without being named to the code that makes its type.
 func (f *linkFinder) addImplicit(typ index.ID) {
 	isReflected := f.g.Is(f.id, index.Implicit) && f.g.Kind(f.id) != index.KindConstructor
-	if handers := f.handers(typ); len(handers) > 0 && !isReflected {
-		for _, id := range handers {
+	if passers := f.passersToLibrary(typ); len(passers) > 0 && !isReflected {
+		for _, id := range passers {
 			f.add(id, byImplicitCall)
 		}
 		return
@@ -215,7 +219,8 @@ func (f *linkFinder) addImplicit(typ index.ID) {
 		}
 		for _, holder := range m.holders {
 			if isReflected && !seen[holder] && f.g.Kind(holder).IsType() {
-				seen[holder], queue = true, append(queue, holder)
+				seen[holder] = true
+				queue = append(queue, holder)
 			}
 		}
 	}
@@ -223,11 +228,12 @@ func (f *linkFinder) addImplicit(typ index.ID) {
 
 // mayBeForLibrary reports whether the symbol is a method that seems to be there for a library to call.
 func (f *linkFinder) mayBeForLibrary() bool {
-	g, users := f.g, f.g.Users(f.id)
+	users := f.g.Users(f.id)
+	g := f.g
 	switch {
 	case g.Kind(f.id) != index.KindMethod, g.Is(f.id, index.TestCode):
 		return false
-	case slices.ContainsFunc(users, isHanding), len(users) == 0 && len(f.handers(g.Parent(f.id))) > 0:
+	case slices.ContainsFunc(users, passesToLibrary), len(users) == 0 && len(f.passersToLibrary(g.Parent(f.id))) > 0:
 		return true
 	case slices.ContainsFunc(users, func(edge index.Edge) bool { return !g.Is(edge.Other, index.TestCode) }):
 		return false
@@ -253,7 +259,8 @@ func (f *linkFinder) addDispatch(receiver need) (hasForeign bool) {
 
 func (f *linkFinder) addNamesakes(receiver need) {
 	ref := f.g.Ref(f.id)
-	if f.g.Kind(f.id) == index.KindConstructor && f.g.Is(f.id, index.Implicit) { // all have one name, and its type says more
+	if f.g.Kind(f.id) == index.KindConstructor && f.g.Is(f.id, index.Implicit) {
+		// All have one name, and its type says more.
 		return
 	}
 	byName := func(space index.Space, name string, why guess, needs need) {
@@ -299,7 +306,8 @@ func (f *linkFinder) addMocked() {
 func (f *linkFinder) addClass(class index.ID, why guess) {
 	seen := map[index.ID]bool{}
 	for queue := []index.ID{class}; len(queue) > 0; queue = queue[1:] {
-		if class = queue[0]; seen[class] {
+		class = queue[0]
+		if seen[class] {
 			continue
 		}
 		seen[class] = true
@@ -351,7 +359,8 @@ func (f *linkFinder) addPreloaded(why guess) {
 	}
 	for _, folder := range folders {
 		for other := range f.Below(folder) {
-			if tests := f.In(other); len(tests) > 0 && f.Languages.OfSource(other) == l && (!isFlat || path.Dir(other) == folder) {
+			tests := f.In(other)
+			if len(tests) > 0 && f.Languages.OfSource(other) == l && (!isFlat || path.Dir(other) == folder) {
 				f.addTests(tests, why)
 			}
 		}

@@ -21,10 +21,12 @@ func (l *linker) makersOf(typ index.ID) *makers {
 	if m := l.made[typ]; m != nil {
 		return m
 	}
-	g, m := l.g, &makers{isAll: true}
+	g := l.g
+	m := &makers{isAll: true}
 	seen := map[index.ID]bool{typ: true}
 	for queue := []index.ID{typ}; len(queue) > 0; queue = queue[1:] {
-		class, isNamed := queue[0], g.Is(queue[0], index.TestCode)
+		class := queue[0]
+		isNamed := g.Is(queue[0], index.TestCode)
 		if isNamed { // a runner makes it
 			m.code = append(m.code, class)
 		}
@@ -37,15 +39,18 @@ func (l *linker) makersOf(typ index.ID) *makers {
 			if edge.Kinds&reaching == 0 || seen[user] {
 				continue
 			}
-			if seen[user] = true; g.Kind(user).IsType() {
+			seen[user] = true
+			if g.Kind(user).IsType() {
 				queue = append(queue, user)
 				continue
 			}
-			if m.code = append(m.code, user); g.Kind(user) == index.KindField && edge.Kinds&calls == 0 {
+			m.code = append(m.code, user)
+			if g.Kind(user) == index.KindField && edge.Kinds&calls == 0 {
 				m.holders = append(m.holders, g.Parent(user))
 			}
 		}
-		m.isAll = m.isAll && isNamed && !g.Is(class, index.Registered) && !strings.HasPrefix(g.Symbol(class).Signature, "@") && !l.isInSettings(class)
+		isAnnotated := g.Is(class, index.Registered) || strings.HasPrefix(g.Symbol(class).Signature, "@")
+		m.isAll = m.isAll && isNamed && !isAnnotated && !l.isInSettings(class)
 		m.code = append(m.code, l.standIns(class)...)
 	}
 	l.made[typ] = m
@@ -101,26 +106,26 @@ func (l *linker) isPassive(target index.ID, edge index.Edge) bool {
 	return passive[l.g.Ref(target)]
 }
 
-// handers returns the code that hands a type's values to a library as an interface, in a
+// passersToLibrary returns the code that hands a type's values to a library as an interface, in a
 // language where that can be seen.
-func (l *linker) handers(typ index.ID) []index.ID {
-	code, ok := l.handed[typ]
+func (l *linker) passersToLibrary(typ index.ID) []index.ID {
+	code, ok := l.passers[typ]
 	if ok {
 		return code
 	}
 	for _, member := range l.Inside(typ) {
 		for _, edge := range l.g.Users(member) {
-			if isHanding(edge) && !l.isPassive(member, edge) {
+			if passesToLibrary(edge) && !l.isPassive(member, edge) {
 				code = append(code, edge.Other)
 			}
 		}
 	}
 	slices.Sort(code)
-	l.handed[typ] = slices.Compact(code)
-	return l.handed[typ]
+	l.passers[typ] = slices.Compact(code)
+	return l.passers[typ]
 }
 
-func isHanding(edge index.Edge) bool {
+func passesToLibrary(edge index.Edge) bool {
 	const handing = index.Convert | index.Read
 	return edge.Kinds&handing == handing
 }

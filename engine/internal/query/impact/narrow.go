@@ -45,8 +45,10 @@ func (n *narrower) spread(starts []link, without need) (testSet, bool) {
 		if test, ok := n.testOf(l.to); ok {
 			found.SetBit(found, test, found.Bit(test)|set.Bit(test))
 		} else if wider := n.either(allowed[l.to], set); wider != allowed[l.to] {
-			if allowed[l.to] = wider; !queued[l.to] {
-				queued[l.to], queue = true, append(queue, l.to)
+			allowed[l.to] = wider
+			if !queued[l.to] {
+				queued[l.to] = true
+				queue = append(queue, l.to)
 			}
 		}
 	}
@@ -116,7 +118,8 @@ func (n *narrower) meeting(want need) testSet {
 func (n *narrower) requests() (links []link) {
 	for route := range n.g.Space(index.Routes) {
 		for _, edge := range n.g.Users(route) {
-			if edge.Kinds&index.Require != 0 && n.g.Is(edge.Other, index.TestCode) && !n.g.Is(edge.Other, index.Implicit|index.SetUp) {
+			isOwnCode := n.g.Is(edge.Other, index.TestCode) && !n.g.Is(edge.Other, index.Implicit|index.SetUp)
+			if edge.Kinds&index.Require != 0 && isOwnCode {
 				links = append(links, link{to: edge.Other})
 			}
 		}

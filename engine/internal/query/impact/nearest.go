@@ -37,7 +37,8 @@ func (r *Result) NearestTests(n int, liking func(index.ID) float64) []index.ID {
 	visit := func(id index.ID) {
 		if seen.get(id) == 0 && visited < maxVisited {
 			seen.set(id, 1)
-			level, visited = append(level, id), visited+1
+			level = append(level, id)
+			visited++
 		}
 	}
 	for i := range r.Hits {
@@ -54,7 +55,8 @@ func (r *Result) NearestTests(n int, liking func(index.ID) float64) []index.ID {
 		}
 		slices.SortFunc(found, index.Match.Compare)
 		for _, test := range found {
-			if tests = append(tests, test.ID); len(tests) == n {
+			tests = append(tests, test.ID)
+			if len(tests) == n {
 				return tests
 			}
 		}

@@ -61,13 +61,15 @@ func newWirings(v *indexed.View) *wirings {
 			w.passed[flow.From] = true
 		}
 		for _, route := range facts.Routes {
-			w.routing[file.ID], w.routing[file.ID+index.ID(route.From)] = true, true
+			w.routing[file.ID] = true
+			w.routing[file.ID+index.ID(route.From)] = true
 			for _, handler := range route.Handlers {
 				w.passed[handler] = true
 			}
 		}
 		for _, guard := range facts.Guards {
-			w.routing[file.ID], w.routing[file.ID+index.ID(guard.From)] = true, true
+			w.routing[file.ID] = true
+			w.routing[file.ID+index.ID(guard.From)] = true
 			for _, node := range guard.Nodes {
 				w.passed[node] = true
 			}
@@ -85,8 +87,10 @@ func (n *needs) addBody(id index.ID) bool {
 }
 
 func (n *needs) addUsers(id index.ID) bool {
-	g, ref := n.Graph, n.Graph.Ref(id)
-	if kind := g.Kind(id); kind != index.KindFunction && kind != index.KindMethod || g.Is(id, index.Implicit) || words.Of(ref.Member()) != ref.Member() {
+	ref := n.Graph.Ref(id)
+	g := n.Graph
+	isFunction := g.Kind(id) == index.KindFunction || g.Kind(id) == index.KindMethod
+	if !isFunction || g.Is(id, index.Implicit) || words.Of(ref.Member()) != ref.Member() {
 		return false
 	}
 	for _, word := range words.All(ref.Name) {
@@ -96,7 +100,8 @@ func (n *needs) addUsers(id index.ID) bool {
 		n.focus.Words = append(n.focus.Words, property)
 	}
 	if ref.Name != ref.Member() {
-		if n.focus.Hierarchy = true; n.isRouted(g.Parent(id)) {
+		n.focus.Hierarchy = true
+		if n.isRouted(g.Parent(id)) {
 			return false
 		}
 	}
@@ -111,7 +116,8 @@ func (n *needs) addUsers(id index.ID) bool {
 			return false
 		}
 		for _, edge := range g.Users(w.target) {
-			if edge.Kinds&(index.Read|index.Write) != 0 && !n.addBody(edge.Other) { // only all of that code shows where it goes
+			// Only all of the code that takes it as a value shows where it goes.
+			if edge.Kinds&(index.Read|index.Write) != 0 && !n.addBody(edge.Other) {
 				return false
 			}
 		}
@@ -126,5 +132,7 @@ func (n *needs) isRouted(id index.ID) bool {
 	if quoted, ok := g.Lookup(index.Quoted.Ref(g.Ref(id).Member())); ok {
 		users = slices.Concat(users, g.Users(quoted))
 	}
-	return slices.ContainsFunc(users, func(edge index.Edge) bool { return edge.Kinds&index.Read != 0 && n.routing[g.FileOf(edge.Other)] })
+	return slices.ContainsFunc(users, func(edge index.Edge) bool {
+		return edge.Kinds&index.Read != 0 && n.routing[g.FileOf(edge.Other)]
+	})
 }

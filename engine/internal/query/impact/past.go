@@ -88,31 +88,34 @@ func (p *pastUser) read(file change.File) {
 	if p.spelled != nil {
 		return
 	}
-	p.spelled, p.lines, p.oldLines = map[string][]Site{}, map[string][]int{}, map[string]bool{}
+	p.spelled = map[string][]Site{}
+	p.lines = map[string][]int{}
+	p.oldLines = map[string]bool{}
 	for line := range ownLines(p.then) {
 		text, _ := trimLine(file.Old.Line(line))
 		p.oldLines[text] = true
 	}
-	type place struct{ line, col int }
-	known := map[place]bool{}
+	type position struct{ line, col int }
+	known := map[position]bool{}
 	for target, uses := range p.now.uses {
 		for _, use := range uses {
 			if !target.IsOutside() {
-				known[place{use.Line, use.Col}] = true
+				known[position{use.Line, use.Col}] = true
 			}
 		}
 	}
 	if p.documents[file.Path] == nil {
 		p.documents[file.Path] = p.languages.Read(file.Path, file.New)
 	}
-	document, decls := p.documents[file.Path], p.Graph.Symbol(p.now.id).Decls
+	document := p.documents[file.Path]
+	decls := p.Graph.Symbol(p.now.id).Decls
 	for line := range ownLines(p.now) {
 		text, _ := trimLine(file.New.Line(line))
 		p.lines[text] = append(p.lines[text], line)
 		start := file.New.LineStart(line)
 		for _, t := range document.TokensIn(syntax.Span{Start: start, End: start + len(file.New.Line(line))}) {
 			isDeclared := slices.ContainsFunc(decls, func(d index.Decl) bool { return d.Name == t.Start })
-			if col := t.Start - start + 1; t.Kind == lexer.Name && !isDeclared && !known[place{line, col}] {
+			if col := t.Start - start + 1; t.Kind == lexer.Name && !isDeclared && !known[position{line, col}] {
 				name := t.Text(file.New.Content)
 				p.spelled[name] = append(p.spelled[name], Site{Path: file.Path, Line: line, Col: col})
 			}

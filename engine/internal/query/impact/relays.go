@@ -30,7 +30,8 @@ func (l *linker) nodeOf(r relay) node {
 	n, ok := l.relayNodes[r]
 	if !ok {
 		n = node(l.nodes())
-		l.relayNodes[r], l.relays = n, append(l.relays, r)
+		l.relayNodes[r] = n
+		l.relays = append(l.relays, r)
 	}
 	return n
 }
@@ -76,7 +77,8 @@ func (f *linkFinder) addHub(hub index.ID) {
 		return
 	}
 	for _, routers := range []bool{false, true} {
-		for _, l := range f.linksOf(f.nodeOf(relay{target: hub, kinds: index.MayRequire, why: byHub, routers: routers})) {
+		callers := f.nodeOf(relay{target: hub, kinds: index.MayRequire, why: byHub, routers: routers})
+		for _, l := range f.linksOf(callers) {
 			if !slices.ContainsFunc(wrappers, func(edge index.Edge) bool { return edge.Other == l.to }) {
 				f.links = append(f.links, l)
 			}

@@ -14,7 +14,8 @@ import (
 func (r *Result) DirectSites(read Reader) []Site {
 	g := r.Graph
 	var sites []Site
-	wanted, users := targets{}, map[index.ID]bool{}
+	wanted := targets{}
+	users := map[index.ID]bool{}
 	want := func(id index.ID, kinds index.UseKind) {
 		wanted[g.Ref(id)] |= kinds
 		for _, edge := range g.Users(id) {
@@ -50,7 +51,9 @@ func (r *Result) DirectSites(read Reader) []Site {
 			sites = append(sites, SitesOf(slices.DeleteFunc(r.Ties(hit, read), r.isHeld(hit)))...)
 		}
 	}
-	isUnwritten := func(s Site) bool { return s.Origin >= index.ByRoute && s.Kind&(reaching|keyed)&^index.Indirect == 0 }
+	isUnwritten := func(s Site) bool {
+		return s.Origin >= index.ByRoute && s.Kind&(reaching|keyed)&^index.Indirect == 0
+	}
 	return merged(slices.DeleteFunc(sites, isUnwritten))
 }
 

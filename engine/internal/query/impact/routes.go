@@ -55,6 +55,9 @@ func (r *Result) Routes() []routes.Route {
 	isChanged := func(id index.ID) bool { return r.seeds[id] }
 	return routes.Reached(r.Graph, isChanged, func(id index.ID) bool {
 		hit := r.Hit(id)
-		return r.seeds[id] || hit != nil && r.reaches(hit.Depth+1) && (hit.spreads || hit.Role == Transitive || hit.Kinds&index.Routed != 0)
+		if hit == nil || !r.reaches(hit.Depth+1) {
+			return r.seeds[id]
+		}
+		return r.seeds[id] || hit.spreads || hit.Role == Transitive || hit.Kinds&index.Routed != 0
 	})
 }

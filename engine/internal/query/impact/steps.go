@@ -88,10 +88,14 @@ func closure(list []index.ID, start index.ID, edges func(index.ID) []index.Edge)
 	first := len(list)
 	for next, id := first, start; ; next++ {
 		for _, edge := range edges(id) {
-			if edge.Kinds&index.Override == 0 || edge.Other == start || seen[edge.Other] || slices.Contains(list[first:min(len(list), first+shortList)], edge.Other) {
+			if edge.Kinds&index.Override == 0 || edge.Other == start {
 				continue
 			}
-			if list = append(list, edge.Other); len(list)-first > shortList {
+			if seen[edge.Other] || slices.Contains(list[first:min(len(list), first+shortList)], edge.Other) {
+				continue
+			}
+			list = append(list, edge.Other)
+			if len(list)-first > shortList {
 				if seen == nil {
 					seen = map[index.ID]bool{}
 				}

@@ -59,7 +59,8 @@ func (r *Result) Tests(s *suite.Suite) *Tests {
 		}
 		found := Test{Test: test, Number: i, Certain: t.sure[n].depth > 0, Chance: maxLikeness}
 		way := t.Path(found)
-		if found.Depth = len(way) - 1; found.Depth > 0 {
+		found.Depth = len(way) - 1
+		if found.Depth > 0 {
 			found.Chance = float64(t.likely[n].chance) * subjects.likeness(t.g, test, way[found.Depth].Ref)
 		}
 		t.List = append(t.List, found)
@@ -79,7 +80,10 @@ func (t *Tests) starts() (links []link) {
 	for i := range r.Hits {
 		hit := &r.Hits[i]
 		if hit.spreads && slices.ContainsFunc(r.Links(hit), func(l Link) bool { return t.isStart(hit.ID, l) }) {
-			links = append(links, link{hit.ID, resolved, t.chanceOf(index.Edge{Other: hit.ID, Kinds: hit.Kinds}), nothing})
+			links = append(links, link{hit.ID, resolved, t.chanceOf(index.Edge{
+				Other: hit.ID,
+				Kinds: hit.Kinds,
+			}), nothing})
 		}
 	}
 	return links
@@ -113,12 +117,14 @@ func (t *Tests) findSure() {
 	var reached []node
 	for _, seed := range t.result.Change.Symbols {
 		if id, exists := seed.ID.Get(); exists {
-			t.sure[id], reached = trail{depth: 1}, append(reached, id)
+			t.sure[id] = trail{depth: 1}
+			reached = append(reached, id)
 		}
 	}
 	for i := range t.result.Hits {
 		if hit := &t.result.Hits[i]; hit.spreads && t.sure[hit.ID].depth == 0 {
-			t.sure[hit.ID], reached = trail{from: hit.Via, depth: hit.Depth + 1}, append(reached, hit.ID)
+			t.sure[hit.ID] = trail{from: hit.Via, depth: hit.Depth + 1}
+			reached = append(reached, hit.ID)
 		}
 	}
 	for _, from := range reached {
@@ -137,7 +143,8 @@ func (t *Tests) findLikely(starts []link) {
 	var queue linkHeap
 	offer := func(to node, how trail) {
 		t.likely = append(t.likely, make([]trail, t.nodes()-len(t.likely))...) // for the relays that are new
-		if how.chance = max(how.chance, least); how.chance > t.likely[to].chance {
+		how.chance = max(how.chance, least)
+		if how.chance > t.likely[to].chance {
 			t.likely[to] = how
 			heap.Push(&queue, link{to: to, chance: how.chance})
 		}
@@ -151,7 +158,12 @@ func (t *Tests) findLikely(starts []link) {
 		next, _ := heap.Pop(&queue).(link)
 		if from := t.likely[next.to]; from.chance == next.chance {
 			for _, l := range t.linksOf(next.to) {
-				offer(l.to, trail{from: index.Some(next.to), depth: from.depth + 1, chance: from.chance * l.chance, guess: l.guess})
+				offer(l.to, trail{
+					from:   index.Some(next.to),
+					depth:  from.depth + 1,
+					chance: from.chance * l.chance,
+					guess:  l.guess,
+				})
 			}
 		}
 	}

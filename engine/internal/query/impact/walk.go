@@ -33,7 +33,8 @@ const (
 // weight raises a score by up to a quarter, for a symbol that uses the change in
 // many places or has many users of its own.
 func (r *Result) weight(g *index.Graph, edge index.Edge) float32 {
-	places, users := float32(edge.Count), float32(len(g.Users(edge.Other)))
+	places := float32(edge.Count)
+	users := float32(len(g.Users(edge.Other)))
 	if r.steps > 0 {
 		users = 0
 	}
@@ -79,7 +80,10 @@ func (d direct) add(edge index.Edge, role Role, score float32, spreads bool) {
 
 // addLink completes a link from the other end of an edge to the seed, and offers it.
 func (d direct) addLink(edge index.Edge, link Link, spreads bool) {
-	link.Via, link.Seed, link.Depth, link.Kinds = d.seed.ID, d.number, 1, edge.Kinds
+	link.Via = d.seed.ID
+	link.Seed = d.number
+	link.Depth = 1
+	link.Kinds = edge.Kinds
 	link.Score *= d.weight(d.g, edge)
 	if d.seed.Kind != change.Named && !d.seed.Breaking() {
 		link.Score *= sameSignature
@@ -89,7 +93,9 @@ func (d direct) addLink(edge index.Edge, link Link, spreads bool) {
 	}
 	base, isDispatched := link.Base.Get()
 	if isDispatched && isForeign(d.g, base) {
-		link.Foreign, link.Score, spreads = true, foreignScore*d.weight(d.g, edge), false
+		link.Foreign = true
+		link.Score = foreignScore * d.weight(d.g, edge)
+		spreads = false
 	}
 	hit := Hit{ID: edge.Other, Link: link, spreads: spreads}
 	if d.forward != nil && !d.bringForward(&hit) {
@@ -109,7 +115,8 @@ func (d direct) addLink(edge index.Edge, link Link, spreads bool) {
 func (d direct) breaks(hit *Hit, user index.ID) bool {
 	switch {
 	case hit.Kinds&index.Convert != 0 && hit.Past:
-		return d.seed.Kind != change.Added && !d.stillUses(hit.ID, index.Convert) || d.seed.Kind == change.Signature && d.implementsFewer()
+		return d.seed.Kind != change.Added && !d.stillUses(hit.ID, index.Convert) ||
+			d.seed.Kind == change.Signature && d.implementsFewer()
 	case hit.Role >= Callee || hit.Wraps || !d.seed.Breaking(), d.seed.Widened && hit.Role != Implementation:
 		return false
 	}
@@ -139,8 +146,10 @@ func (d direct) implementsFewer() bool {
 
 // stillUses reports whether a symbol now uses anything that has the seed's name.
 func (d direct) stillUses(id index.ID, kinds index.UseKind) bool {
-	return slices.ContainsFunc(slices.Concat(d.Graph.Uses(id), overrides(d.Graph.Users(id))), func(edge index.Edge) bool {
-		return edge.Kinds&kinds != 0 && d.Graph.Kind(edge.Other) != index.KindOutside && d.Graph.Ref(edge.Other).Member() == d.seed.Ref.Member()
+	edges := slices.Concat(d.Graph.Uses(id), overrides(d.Graph.Users(id)))
+	return slices.ContainsFunc(edges, func(edge index.Edge) bool {
+		used := d.Graph.Ref(edge.Other)
+		return edge.Kinds&kinds != 0 && !used.IsOutside() && used.Member() == d.seed.Ref.Member()
 	})
 }
 
@@ -155,7 +164,8 @@ func (d direct) bringForward(hit *Hit) bool {
 	if !ok || d.Graph.Kind(id) == index.KindOutside {
 		return false
 	}
-	if d.seeds[id] && hit.Role != Implementation && hit.Kinds&index.Unwritten == 0 && !mentions(d.Graph.Symbol(id), d.seed.Ref.Member()) {
+	spelledName := hit.Role != Implementation && hit.Kinds&index.Unwritten == 0
+	if d.seeds[id] && spelledName && !mentions(d.Graph.Symbol(id), d.seed.Ref.Member()) {
 		return false
 	}
 	hit.ID, hit.Past = id, true
@@ -224,7 +234,9 @@ func (d direct) addUsers() {
 
 func (d direct) isWrappedBy(decorator index.ID) bool {
 	return d.g.Is(decorator, index.Wraps) &&
-		slices.ContainsFunc(d.g.Uses(d.id), func(edge index.Edge) bool { return edge.Other == decorator && edge.Kinds&index.Decorate != 0 })
+		slices.ContainsFunc(d.g.Uses(d.id), func(edge index.Edge) bool {
+			return edge.Other == decorator && edge.Kinds&index.Decorate != 0
+		})
 }
 
 // addRelatives adds what the seed implements, and what implements it. The second
@@ -272,11 +284,15 @@ func (d direct) addCallees() {
 			named[use.To] = named[use.To] || use.Origin < index.ByRoute && use.Kind&(index.Call|index.ExactCall) != 0
 		}
 	}
-	isNamed := func(id index.ID) bool { return named[d.g.Ref(id)] }
+	isNamed := func(callee index.ID) bool {
+		return slices.ContainsFunc(append(d.g.Declarations(callee), callee), func(id index.ID) bool {
+			return named[d.g.Ref(id)]
+		})
+	}
 	for _, edge := range d.g.Uses(d.id) {
 		if edge.Kinds&index.Decorate != 0 && d.g.Is(edge.Other, index.Wraps) {
 			d.addLink(edge, Link{Role: Caller, Score: wrapperScore, Wraps: true}, false)
-		} else if edge.Kinds&(index.Call|index.ExactCall) != 0 && (d.steps == 0 || slices.ContainsFunc(append(d.g.Declarations(edge.Other), edge.Other), isNamed)) {
+		} else if edge.Kinds&(index.Call|index.ExactCall) != 0 && (d.steps == 0 || isNamed(edge.Other)) {
 			d.add(edge, Callee, calleeScore, false)
 		}
 	}
@@ -290,7 +306,8 @@ func (d direct) addBuilders() {
 		return
 	}
 	for _, edge := range d.g.Users(typ) {
-		if edge.Kinds &= index.Construct | index.Copy; edge.Kinds != 0 {
+		edge.Kinds &= index.Construct | index.Copy
+		if edge.Kinds != 0 {
 			d.add(edge, Reference, referenceScore, true)
 		}
 	}
@@ -340,7 +357,8 @@ func (r *Result) addDispatched(next []index.ID, methods []Hit, climbed slots) []
 					continue
 				}
 				climbed.set(edge.Other, 1)
-				step.Base, queue = index.Some(edge.Other), append(queue, edge.Other)
+				step.Base = index.Some(edge.Other)
+				queue = append(queue, edge.Other)
 				next = r.addUsers(next, edge.Other, step)
 			}
 		}
@@ -355,14 +373,18 @@ func (r *Result) addUsers(next []index.ID, target index.ID, step Link) []index.I
 	step.Score /= 1 + float32(math.Log2(float64(max(len(users), 1))))/4
 	for _, edge := range users {
 		old := r.Hit(edge.Other)
-		if edge.Kinds&step.Kinds == 0 || old != nil && old.spreads && old.Depth < step.Depth || old == nil && r.seeds[edge.Other] {
+		isNearer := old != nil && old.spreads && old.Depth < step.Depth
+		if edge.Kinds&step.Kinds == 0 || isNearer || old == nil && r.seeds[edge.Other] {
 			continue
 		}
 		hit := Hit{Link: step}
-		if hit.spreads = carries(edge); hit.spreads && (old == nil || !old.spreads && !old.Changed) {
+		hit.spreads = carries(edge)
+		if hit.spreads && (old == nil || !old.spreads && !old.Changed) {
 			next = append(next, edge.Other)
 		}
-		hit.ID, hit.Score, hit.Kinds = edge.Other, step.Score*r.weight(r.Graph, edge), edge.Kinds&step.Kinds
+		hit.ID = edge.Other
+		hit.Score = step.Score * r.weight(r.Graph, edge)
+		hit.Kinds = edge.Kinds & step.Kinds
 		r.offer(hit)
 	}
 	return next

@@ -3,29 +3,20 @@ package possible
 // This file finds the links and forms of templates that may request a route.
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
 	"ripple/engine/internal/base/urlpath"
 	"ripple/engine/internal/base/words"
-	"ripple/engine/internal/lang"
+	"ripple/engine/internal/lang/template"
 	"ripple/engine/internal/query/routes"
 	"ripple/index"
 )
 
-var (
-	linkAttribute = lang.Pattern(`(?i)\b(href|src|action|formaction|hx-(?:get|post|put|patch|delete))\s*=\s*(?:"([^"]*)"|'([^']*)')`)
-	linkWrapper   = lang.Pattern(`^@\{|^~|\([^/]*\)\}$`) // as in @{/items/{id}(id=1)} and ~/items
-	expression    = lang.Pattern(`\{\{.*?\}\}|\{%.*?%\}|<[%?].*?[%?]>|(?:__)?\$\{.*?\}(?:__)?`)
-)
-
-// A link is the value of an attribute that holds a URL.
+// A link is one of a template, with its place.
 type link struct {
-	site   Site
-	method string // "" if it may be any
-	path   string // with a hole for each expression
-	code   string // those expressions
+	template.Link
+	site Site
 }
 
 // addLinks adds, to each target that is an endpoint, the links that fit its path or name its handler.
@@ -46,7 +37,7 @@ func (s *search) addLinks() error {
 		p, _ := s.join(t, poolKey{spelling: t.spelling, source: g.Ref(id)})
 		isFor := routes.IsRequested(g, id)
 		for _, l := range links {
-			if isFor(l.method, l.path) || l.names(handlers) {
+			if isFor(l.Method, l.Path) || l.names(handlers) {
 				s.add(p, l.site)
 			}
 		}
@@ -56,8 +47,8 @@ func (s *search) addLinks() error {
 
 // names reports whether a link is computed from any of some names, as url_for("index") is.
 func (l link) names(names words.Set) bool {
-	if strings.HasPrefix(l.path, urlpath.Hole) {
-		for range names.In(l.code) {
+	if strings.HasPrefix(l.Path, urlpath.Hole) {
+		for range names.In(l.Code) {
 			return true
 		}
 	}
@@ -74,26 +65,11 @@ func (s *search) links() (links []link, err error) {
 		if err != nil {
 			return nil, err
 		}
-		for _, at := range linkAttribute().FindAllStringSubmatchIndex(text.Content, -1) {
-			start, end := max(at[4], at[6]), max(at[5], at[7])
-			line, col := text.Position(start)
-			l := readLink(strings.ToUpper(text.Content[at[2]:at[3]]), text.Content[start:end])
-			l.site = Site{Path: e.Path, Line: line, Col: col, Why: Template, Chance: reasons[Request].chance}
-			links = append(links, l)
+		for _, found := range template.Links(text.Content) {
+			site := Site{Path: e.Path, Why: Template, Chance: reasons[Request].chance}
+			site.Line, site.Col = text.Position(found.Offset)
+			links = append(links, link{found, site})
 		}
 	}
 	return links, nil
-}
-
-func readLink(attribute, value string) (l link) {
-	if !strings.HasSuffix(attribute, "ACTION") { // a form states its method elsewhere
-		_, method, _ := strings.Cut(attribute, "HX-")
-		l.method = cmp.Or(method, "GET")
-	}
-	l.code = strings.Join(expression().FindAllString(value, -1), " ")
-	l.path = linkWrapper().ReplaceAllString(expression().ReplaceAllString(value, urlpath.Hole), "")
-	if strings.Count(l.path, "}") > strings.Count(l.path, "{") {
-		l.path = strings.TrimSuffix(l.path, "}")
-	}
-	return l
 }

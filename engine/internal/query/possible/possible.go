@@ -103,7 +103,8 @@ func CountEach(v *indexed.View, ids []index.ID) (map[index.ID]int, error) {
 	f := newFinder(v, c)
 	f.addRecorded()
 	err := f.addSearched()
-	counts, known := map[index.ID]int{}, map[string]int{}
+	counts := map[index.ID]int{}
+	known := map[string]int{}
 	for _, t := range f.targets {
 		var numbers []int
 		for _, p := range t.pools {
@@ -140,7 +141,8 @@ func (f *finder) users() []User {
 			ref = f.g.Ref(owner)
 		}
 		if _, ok := places[ref]; !ok {
-			places[ref], users = len(users), append(users, User{Ref: ref})
+			places[ref] = len(users)
+			users = append(users, User{Ref: ref})
 		}
 		users[places[ref]].Sites = append(users[places[ref]].Sites, site)
 	}

@@ -4,7 +4,6 @@ package possible
 
 import (
 	"path"
-	"slices"
 
 	"ripple/engine/internal/answer/indexed"
 	"ripple/engine/internal/query/symbolid"
@@ -22,7 +21,7 @@ func (t *target) spaces() map[index.Ref]Reason {
 	if t.isMember {
 		spaces[index.Keywords.Ref(t.name)] = Key
 	}
-	if slices.ContainsFunc(g.Uses(id), func(e index.Edge) bool { return e.Kinds&index.Override != 0 && g.SpaceOf(e.Other) == index.Foreign }) {
+	if g.OverridesForeign(id) {
 		spaces[index.Library.Ref(t.name)] = Library
 	}
 	switch {
@@ -45,7 +44,8 @@ func exporters(g *index.Graph, id index.ID) []index.ID {
 		for _, edge := range g.Users(files[i]) {
 			isBare := int(edge.Other)+1 == g.Len() || g.FileOf(edge.Other+1) != edge.Other
 			if g.Kind(edge.Other) == index.KindFile && isBare && !seen[edge.Other] {
-				seen[edge.Other], files = true, append(files, edge.Other)
+				seen[edge.Other] = true
+				files = append(files, edge.Other)
 			}
 		}
 	}
@@ -58,7 +58,8 @@ func (f *finder) addRecorded() {
 		if t.isGone {
 			continue
 		}
-		if f.addJoined(t); t.kind == index.KindOutside {
+		f.addJoined(t)
+		if t.kind == index.KindOutside {
 			continue
 		}
 		for ref, why := range t.spaces() {
@@ -112,10 +113,14 @@ func (f *finder) addMayRequire(p *pool, place index.ID) {
 
 // filesNear returns the files that know of any of some symbols, of its type or of its file.
 func (f *finder) filesNear(targets []*target) map[index.ID]bool {
-	near, known := map[index.ID]bool{}, map[index.ID]bool{}
+	near := map[index.ID]bool{}
+	known := map[index.ID]bool{}
 	for _, t := range targets {
 		file := f.g.FileOf(t.id)
-		near[file], known[file], known[t.id], known[f.g.Parent(t.id)] = true, true, true, true
+		near[file] = true
+		for _, id := range []index.ID{t.id, f.g.Parent(t.id), file} {
+			known[id] = true
+		}
 	}
 	for id := range known {
 		for _, edge := range f.g.Users(id) {
@@ -146,7 +151,8 @@ func (f *finder) addPlaces(p *pool, user index.ID, why Reason, isNear bool) {
 			continue
 		}
 		site := Site{info.Path, use.Line, use.Col, why, index.Some(user), chance}
-		if isCall := use.Kind&index.Call != 0; why != Namespace && why != Unimported && p.isMember && isCall != p.kind.Callable() {
+		isMisfit := p.isMember && (use.Kind&index.Call != 0) != p.kind.Callable()
+		if isMisfit && why != Namespace && why != Unimported {
 			site.Chance /= 2
 		}
 		f.add(p, site)
@@ -157,7 +163,8 @@ func (f *finder) addPlaces(p *pool, user index.ID, why Reason, isNear bool) {
 type nameCounts map[string]int
 
 func countNames(v *indexed.View) nameCounts {
-	g, counts := v.Graph, nameCounts{}
+	g := v.Graph
+	counts := nameCounts{}
 	for _, space := range []index.Space{index.Untyped, index.Keywords} {
 		for id := range g.Space(space) {
 			counts[g.Ref(id).Name] = 0

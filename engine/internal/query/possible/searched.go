@@ -15,6 +15,7 @@ import (
 	"ripple/engine/internal/base/source"
 	"ripple/engine/internal/base/words"
 	"ripple/engine/internal/lang/syntax"
+	"ripple/engine/internal/lang/template"
 	"ripple/engine/internal/project/workspace"
 	"ripple/engine/internal/query/symbolid"
 	"ripple/index"
@@ -33,7 +34,8 @@ func (f *finder) addSearched() error {
 	for _, t := range f.targets {
 		if word := words.Of(t.name); word != "" {
 			if p, isNew := f.join(t, poolKey{spelling: t.spelling}); isNew {
-				s.names[word], s.byWord[word] = true, append(s.byWord[word], p)
+				s.names[word] = true
+				s.byWord[word] = append(s.byWord[word], p)
 			}
 		}
 	}
@@ -67,17 +69,12 @@ func (s *search) read(e workspace.Entry) (*source.Text, error) {
 	return text, nil
 }
 
-var templates = []string{
-	".cshtml", ".ejs", ".erb", ".ftl", ".gohtml", ".haml", ".hbs", ".htm", ".html", ".j2", ".jinja", ".jinja2", ".jsp",
-	".liquid", ".mako", ".mdx", ".mustache", ".njk", ".pug", ".razor", ".slim", ".tmpl", ".tpl", ".twig", ".xhtml",
-}
-
 // reasonIn returns the reason for a name in a file that is not indexed.
 func (s *search) reasonIn(file string) Reason {
 	switch {
 	case s.view.Snapshot.Languages.IsSource(file) || s.view.Snapshot.Languages.IsUnindexed(file):
 		return Unanalysed
-	case slices.Contains(templates, path.Ext(file)):
+	case template.Is(file):
 		return Template
 	}
 	return Configuration
@@ -87,13 +84,15 @@ func (s *search) reasonIn(file string) Reason {
 func (s *search) searchText(file string, text *source.Text, why Reason) {
 	for offset, word := range s.names.In(text.Content) {
 		line, col := text.Position(offset)
-		if start := strings.TrimLeft(text.Line(line), " \t"); strings.HasPrefix(start, "# ") || strings.HasPrefix(start, "// ") {
+		start := strings.TrimLeft(text.Line(line), " \t")
+		if strings.HasPrefix(start, "# ") || strings.HasPrefix(start, "// ") {
 			continue
 		}
 		for _, p := range s.byWord[word] {
 			site := Site{Path: file, Line: line, Col: col, Why: why, Chance: reasons[why].chance}
 			if why == Unanalysed && !s.canUse(file, p) {
-				site.Why, site.Chance = OtherLanguage, reasons[OtherLanguage].chance
+				site.Why = OtherLanguage
+				site.Chance = reasons[OtherLanguage].chance
 			}
 			if isPlainWord(word) && site.Why != Unanalysed {
 				site.Chance /= 3
@@ -134,11 +133,13 @@ func (s *search) searchSource(info index.FileInfo) error {
 			site := Site{Path: info.Path, Line: line, Col: col, Owner: index.Some(owner(line))}
 			var ok bool
 			if literal, inString := syntax.SpanAt(facts.Strings, offset); inString {
-				site.Why, ok = reasonInString(text.Content[literal.Start:literal.End]), !isModuleName(facts, text, literal)
+				site.Why = reasonInString(text.Content[literal.Start:literal.End])
+				ok = !isModuleName(facts, text, literal)
 			} else {
 				site.Why, ok = s.reasonInCode(info, p, owner(line))
 			}
-			if site.Chance = reasons[site.Why].chance; isPlainWord(word) && site.Why != Unanalysed {
+			site.Chance = reasons[site.Why].chance
+			if isPlainWord(word) && site.Why != Unanalysed {
 				site.Chance /= 3
 			}
 			if ok {
@@ -161,13 +162,17 @@ func reasonInString(literal string) Reason {
 
 // isModuleName reports whether a string is what an import names.
 func isModuleName(facts *index.File, text *source.Text, literal index.Span) bool {
-	return slices.ContainsFunc(usesAt(facts, text, literal), func(use index.Use) bool { return use.Kind == index.Import })
+	return slices.ContainsFunc(usesAt(facts, text, literal), func(use index.Use) bool {
+		return use.Kind == index.Import
+	})
 }
 
 func usesAt(facts *index.File, text *source.Text, span index.Span) []index.Use {
 	from := func(offset int) int {
 		line, col := text.Position(offset)
-		i, _ := slices.BinarySearchFunc(facts.Uses, 0, func(use index.Use, _ int) int { return cmp.Or(use.Line-line, use.Col-col) })
+		i, _ := slices.BinarySearchFunc(facts.Uses, 0, func(use index.Use, _ int) int {
+			return cmp.Or(use.Line-line, use.Col-col)
+		})
 		return i
 	}
 	return facts.Uses[from(span.Start):from(span.End)]

@@ -55,7 +55,8 @@ func newFinder(v *indexed.View, c *change.Set) *finder {
 	for _, seed := range c.Symbols {
 		g, id := c.Latest(f.g, seed)
 		for _, s := range spellings(v.Snapshot.Languages, seed, g, id) {
-			s.kind, s.isGone = g.Kind(id), seed.ID.IsNone()
+			s.kind = g.Kind(id)
+			s.isGone = seed.ID.IsNone()
 			f.targets = append(f.targets, &target{spelling: s, g: g, id: id})
 		}
 	}
@@ -74,7 +75,8 @@ func spellings(languages *lang.Set, seed change.Symbol, g *index.Graph, id index
 	of := func(ref index.Ref) spelling {
 		return spelling{name: ref.Member(), language: languages.OfSource(ref.Path), isMember: ref.Name != ref.Member()}
 	}
-	own, class := of(seed.Ref), g.Ref(g.Parent(id))
+	own := of(seed.Ref)
+	class := g.Ref(g.Parent(id))
 	if kind == index.KindConstructor && class.Name != "" && class.Member() != own.name {
 		return []spelling{own, of(class)}
 	}
@@ -91,9 +93,11 @@ func (f *finder) join(t *target, key poolKey) (p *pool, isNew bool) {
 	p, exists := f.byKey[key]
 	if !exists {
 		p = &pool{poolKey: key, number: len(f.pools)}
-		f.byKey[key], f.pools = p, append(f.pools, p)
+		f.byKey[key] = p
+		f.pools = append(f.pools, p)
 	}
-	p.targets, t.pools = append(p.targets, t), append(t.pools, p)
+	p.targets = append(p.targets, t)
+	t.pools = append(t.pools, p)
 	return p, !exists
 }
 

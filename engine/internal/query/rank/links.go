@@ -19,9 +19,7 @@ func (l *locator) isLink(edge index.Edge) bool {
 // or a library whose method it implements.
 func (l *locator) isEntry(id index.ID) bool {
 	isMain := l.g.Is(id, index.Implicit) && l.g.Ref(id).Member() == "main"
-	return isMain || slices.ContainsFunc(l.g.Uses(id), func(e index.Edge) bool {
-		return e.Kinds&index.Override != 0 && l.g.SpaceOf(e.Other) == index.Foreign
-	})
+	return isMain || l.g.OverridesForeign(id)
 }
 
 func (l *locator) count(edges []index.Edge) (n int) {

@@ -27,7 +27,7 @@ func (b *builder) addNotes() {
 			implicit = append(implicit, s.Ref.Name)
 		case g.Is(id, index.Public) && (s.Breaking() || b.Roles["caller"] == 0):
 			public = append(public, s.Ref.Name)
-		case overridesForeign(g, id):
+		case g.OverridesForeign(id):
 			implicit = append(implicit, s.Ref.Name) // as Rust's operators and Display are
 		}
 	}
@@ -52,11 +52,4 @@ func (b *builder) noteAlterations() {
 	if lossy := distinct(b.lossy); len(lossy) > 0 {
 		b.Notes = append(b.Notes, fmt.Sprintf("The text of %s is %s.", prose.Some(lossy, 5), source.LossyNote))
 	}
-}
-
-// overridesForeign reports whether a method overrides one that is declared outside the project.
-func overridesForeign(g *index.Graph, id index.ID) bool {
-	return slices.ContainsFunc(g.Uses(id), func(e index.Edge) bool {
-		return e.Kinds&index.Override != 0 && g.SpaceOf(e.Other) == index.Foreign
-	})
 }

@@ -48,9 +48,16 @@ func NewList(v *indexed.View, text string, limit int) *List {
 // Describe returns the entry of a route.
 func Describe(g *index.Graph, r Route) Entry {
 	handler := g.Ref(r.Handler)
-	e := Entry{Route: g.Ref(r.ID).Name, Handler: handler.String(), Site: fmt.Sprintf("%s:%d", handler.Path, r.Line), Inline: r.Inline}
+	e := Entry{
+		Route:   g.Ref(r.ID).Name,
+		Handler: handler.String(),
+		Site:    fmt.Sprintf("%s:%d", handler.Path, r.Line),
+		Inline:  r.Inline,
+	}
 	for _, edge := range g.Users(r.ID) {
-		isOurs := edge.Other == r.Handler || slices.ContainsFunc(g.Uses(edge.Other), func(e index.Edge) bool { return e.Other == r.Handler })
+		isOurs := edge.Other == r.Handler || slices.ContainsFunc(g.Uses(edge.Other), func(e index.Edge) bool {
+			return e.Other == r.Handler
+		})
 		switch {
 		case edge.Kinds&index.Call == 0 && edge.Kinds&index.Read != 0:
 			e.Possible++

@@ -35,7 +35,8 @@ func IsName(text string) bool {
 // a request for it fits best, or else those whose paths end in it.
 func Named(g *index.Graph, text string) []index.ID {
 	method, path := split(strings.TrimSpace(text))
-	wanted, url := urlpath.Parse(path), urlpath.ParseURL(path)
+	wanted := urlpath.Parse(path)
+	url := urlpath.ParseURL(path)
 	var same, fitting, ending []index.ID
 	var best urlpath.Fit
 	for id := range g.Space(index.Routes) {
@@ -51,7 +52,8 @@ func Named(g *index.Graph, text string) []index.ID {
 			ending = append(ending, id)
 		case !fits || fit.Guessed || fit.IsCatchAll():
 		case len(fitting) == 0 || fit.Compare(best) < 0:
-			fitting, best = []index.ID{id}, fit
+			fitting = []index.ID{id}
+			best = fit
 		case fit.Compare(best) == 0:
 			fitting = append(fitting, id)
 		}
@@ -90,7 +92,8 @@ func Unknown(g *index.Graph, text string) error {
 // OnlyHandler returns the one symbol that handles the endpoints that a text means.
 func OnlyHandler(g *index.Graph, text string, endpoints []index.ID) (index.ID, error) {
 	found := Providing(g, endpoints)
-	if len(found) > 0 && !slices.ContainsFunc(found, func(r Route) bool { return r.Inline || r.Handler != found[0].Handler }) {
+	isAnother := func(r Route) bool { return r.Inline || r.Handler != found[0].Handler }
+	if len(found) > 0 && !slices.ContainsFunc(found, isAnother) {
 		return found[0].Handler, nil
 	}
 	var handlers []string

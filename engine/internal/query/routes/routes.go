@@ -38,14 +38,16 @@ func Reached(g *index.Graph, isChanged, isAffected func(index.ID) bool) (found [
 	for id := range g.Space(index.Routes) {
 		for _, edge := range g.Users(id) {
 			if handler := edge.Other; edge.Kinds&index.Provide != 0 && !seen[handler] && isAffected(handler) {
-				seen[handler], found = true, append(found, reachedIn(g, handler, isChanged(handler), isAffected)...)
+				found = append(found, reachedIn(g, handler, isChanged(handler), isAffected)...)
+				seen[handler] = true
 			}
 		}
 	}
 	slices.SortFunc(found, func(a, b Route) int {
 		_, pathA := split(g.Ref(a.ID).Name)
 		_, pathB := split(g.Ref(b.ID).Name)
-		return cmp.Or(strings.Compare(pathA, pathB), cmp.Compare(a.ID, b.ID), cmp.Compare(a.Handler, b.Handler), a.Line-b.Line)
+		return cmp.Or(strings.Compare(pathA, pathB),
+			cmp.Compare(a.ID, b.ID), cmp.Compare(a.Handler, b.Handler), a.Line-b.Line)
 	})
 	return found
 }
@@ -63,18 +65,19 @@ func Providing(g *index.Graph, endpoints []index.ID) []Route {
 
 // reachedIn returns a symbol's routes, less the closures that run nothing affected.
 func reachedIn(g *index.Graph, handler index.ID, all bool, isAffected func(index.ID) bool) (found []Route) {
-	type place struct{ line, col int }
-	affected := map[place]bool{}
+	type position struct{ line, col int }
+	affected := map[position]bool{}
 	for use := range g.Places(handler) {
 		if !all && use.Origin == index.ByRoute && use.Kind&index.Indirect != 0 {
 			if id, ok := g.Lookup(use.To); ok && isAffected(id) {
-				affected[place{use.Line, use.Col}] = true
+				affected[position{use.Line, use.Col}] = true
 			}
 		}
 	}
 	for use := range g.Places(handler) {
 		inline := use.Kind&index.Enclosed != 0
-		if use.To.Space == index.Routes && use.Kind&index.Provide != 0 && (all || !inline || affected[place{use.Line, use.Col}]) {
+		provides := use.To.Space == index.Routes && use.Kind&index.Provide != 0
+		if provides && (all || !inline || affected[position{use.Line, use.Col}]) {
 			id, _ := g.Lookup(use.To)
 			found = append(found, Route{id, handler, use.Line, inline})
 		}

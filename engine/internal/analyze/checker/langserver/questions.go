@@ -35,7 +35,8 @@ func (s *Session) Ask(ctx context.Context, file checker.File, questions []checke
 	if err := s.Open(file.Path); err != nil {
 		return nil, err
 	}
-	replies, uri := make([]checker.Reply, len(questions)), s.uri(file.Path)
+	replies := make([]checker.Reply, len(questions))
+	uri := s.uri(file.Path)
 	askRange := func(first, end int) error {
 		return parallel.Each(ctx, end-first, questionsInFlight, func(ctx context.Context, i int) error {
 			q, reply := questions[first+i], &replies[first+i]
@@ -44,7 +45,8 @@ func (s *Session) Ask(ctx context.Context, file checker.File, questions []checke
 				at.Position = file.Syntax.StandIns[q.Name]
 			}
 			err := s.ask(ctx, q, at, reply)
-			if reply.Refused = isRefusal(err); reply.Refused {
+			reply.Refused = isRefusal(err)
+			if reply.Refused {
 				return nil
 			}
 			return err
@@ -57,7 +59,9 @@ func (s *Session) Ask(ctx context.Context, file checker.File, questions []checke
 }
 
 // askInViews asks each of some questions, which are in source order, in the view that holds it.
-func (s *Session) askInViews(path string, views []servers.View, questions []checker.Question, ask func(first, end int) error) error {
+func (s *Session) askInViews(
+	path string, views []servers.View, questions []checker.Question, ask func(first, end int) error,
+) error {
 	end := 0
 	for _, view := range views {
 		first := end

@@ -71,7 +71,8 @@ func (s *Session) probe(ctx context.Context) (bool, error) {
 
 // resolves reports whether the server resolves the last name of a start of the probe.
 func (s *Session) resolves(ctx context.Context, text string) (bool, error) {
-	params := positionIn(s.uri(s.Servers.Probe.Path), source.New(text), max(strings.LastIndexFunc(text, unicode.IsLetter), 0))
+	last := max(strings.LastIndexFunc(text, unicode.IsLetter), 0)
+	params := positionIn(s.uri(s.Servers.Probe.Path), source.New(text), last)
 	found, err := s.definitionAt(ctx, params)
 	return len(found) > 0, err
 }

@@ -67,7 +67,9 @@ func Start(ctx context.Context, options Options, texts *checker.Texts) (*Session
 		return nil, checker.LocalError{Err: err}
 	}
 	start := s.Server.Options(s.mirror.root, s.mirror.scratch())
-	start.Initialization, start.Settings, start.Patience = s.Setup.Initialization, s.Setup.Settings, s.Patience
+	start.Initialization = s.Setup.Initialization
+	start.Settings = s.Setup.Settings
+	start.Patience = s.Patience
 	for _, folder := range s.Setup.Folders {
 		start.Folders = append(start.Folders, s.mirror.abs(folder))
 	}
@@ -198,7 +200,9 @@ func (s *Session) sendOpen(path, content string) error {
 }
 
 func (s *Session) sendClose(path string) error {
-	return s.client.Notify("textDocument/didClose", lsp.DidCloseTextDocumentParams{TextDocument: lsp.TextDocumentIdentifier{URI: s.uri(path)}})
+	return s.client.Notify("textDocument/didClose", lsp.DidCloseTextDocumentParams{
+		TextDocument: lsp.TextDocumentIdentifier{URI: s.uri(path)},
+	})
 }
 
 // showing does some work while a server that reads the disk sees another text for a file.

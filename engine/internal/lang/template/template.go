@@ -1,0 +1,64 @@
+// Package template holds what ripple knows of HTML templates, in whichever engine's dialect.
+//
+// They are searched and not parsed, since an engine's tags may stand inside those of HTML, quotes and all.
+package template
+
+import (
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"ripple/engine/internal/base/urlpath"
+	"ripple/engine/internal/lang"
+)
+
+var extensions = []string{
+	".cshtml", ".ejs", ".erb", ".ftl", ".gohtml", ".haml", ".hbs", ".htm", ".html", ".j2", ".jinja", ".jinja2", ".jsp",
+	".liquid", ".mako", ".mdx", ".mustache", ".njk", ".pug", ".razor", ".slim", ".tmpl", ".tpl", ".twig", ".xhtml",
+}
+
+// Is reports whether a file is a template.
+func Is(file string) bool { return slices.Contains(extensions, path.Ext(file)) }
+
+// methods gives the method of the request that each attribute makes. A form states its own elsewhere.
+var methods = map[string]string{
+	"href": "GET", "src": "GET", "action": "", "formaction": "",
+
+	// htmx
+	"hx-get": "GET", "hx-post": "POST", "hx-put": "PUT", "hx-patch": "PATCH", "hx-delete": "DELETE",
+}
+
+var (
+	attribute = lang.Pattern(
+		`(?i)\b(` + strings.Join(slices.Sorted(maps.Keys(methods)), "|") + `)\s*=\s*(?:"([^"]*)"|'([^']*)')`)
+	wrapper    = lang.Pattern(`^@\{|^~|\([^/]*\)\}$`) // as in @{/items/{id}(id=1)} and ~/items
+	expression = lang.Pattern(`\{\{.*?\}\}|\{%.*?%\}|<[%?].*?[%?]>|(?:__)?\$\{.*?\}(?:__)?`)
+)
+
+// A Link is the value of an attribute that holds a URL.
+type Link struct {
+	Offset int
+	Method string // "" if it may be any
+	Path   string // with a hole for each expression
+	Code   string // those expressions
+}
+
+// Links returns those of a template, in order.
+func Links(text string) (links []Link) {
+	for _, at := range attribute().FindAllStringSubmatchIndex(text, -1) {
+		start, end := max(at[4], at[6]), max(at[5], at[7])
+		value := text[start:end]
+		link := Link{
+			Offset: start,
+			Method: methods[strings.ToLower(text[at[2]:at[3]])],
+			Path:   wrapper().ReplaceAllString(expression().ReplaceAllString(value, urlpath.Hole), ""),
+			Code:   strings.Join(expression().FindAllString(value, -1), " "),
+		}
+		if strings.Count(link.Path, "}") > strings.Count(link.Path, "{") {
+			link.Path = strings.TrimSuffix(link.Path, "}")
+		}
+		links = append(links, link)
+	}
+	return links
+}
