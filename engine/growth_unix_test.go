@@ -3,6 +3,7 @@
 package engine
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"syscall"
@@ -118,5 +119,66 @@ func BenchmarkDispatch(b *testing.B) {
 				s.impact(e, "base")
 			}
 		})
+	}
+}
+
+// crowds are projects in which thousands of symbols or places meet at one name, each with its questions.
+var crowds = []struct {
+	name    string
+	project func(n int) map[string]string
+	ask     func(s *sandbox, e *Engine)
+}{
+	{"namesakes", namesakes, func(s *sandbox, e *Engine) {
+		_, errUnused := e.Unused(s.Context(), UnusedOptions{})
+		_, errPath := e.Path(s.Context(), PathOptions{Start: "_use1", End: "_use0"})
+		_, errTests := e.Impact(s.Context(), ImpactOptions{Symbols: []string{"m0.py"}, Tests: true})
+		s.must(errors.Join(errUnused, errPath, errTests))
+	}},
+	{"table", func(n int) map[string]string { return crowdedTable(n, "table[k]()") }, func(s *sandbox, e *Engine) {
+		s.impact(e, "f1")
+	}},
+	{"notebook", longNotebook, func(s *sandbox, e *Engine) {
+		_, err := e.Impact(s.Context(), ImpactOptions{Symbols: []string{"f"}, Sites: true})
+		s.must(err)
+	}},
+}
+
+// namesakes returns n methods of one name, and twice as many calls of it on values of no known type.
+func namesakes(n int) map[string]string {
+	const code = "class _C%d:\n    def run(self, x):\n        return x.run(self)\n\ndef _use%[1]d(x):\n    return x.run(1)\n\n"
+	files := map[string]string{}
+	for i := range n {
+		files[fmt.Sprintf("m%d.py", i/100)] += fmt.Sprintf(code, i)
+	}
+	return files
+}
+
+// longNotebook returns n cells, each of which calls one function.
+func longNotebook(n int) map[string]string {
+	const cell = `{"cell_type": "code", "metadata": {}, "outputs": [], "source": ["from lib import f\n", "f(1)"]}`
+	cells := strings.Repeat(cell+",\n", n-1) + cell
+	return map[string]string{"lib.py": "def f(x): ...\n", "a.ipynb": `{"nbformat": 4, "cells": [` + "\n" + cells + "]}\n"}
+}
+
+// BenchmarkCrowds times the index and the questions of each crowd, from an empty cache.
+func BenchmarkCrowds(b *testing.B) {
+	servertest.Need(b, "python", "ty")
+	for _, crowd := range crowds {
+		for _, n := range []int{300, 3000} {
+			b.Run(fmt.Sprintf("%s/%d", crowd.name, n), func(b *testing.B) {
+				s := newSandbox(b, crowd.project(n))
+				b.ReportAllocs()
+				before := cpuTime(syscall.RUSAGE_SELF) + cpuTime(syscall.RUSAGE_CHILDREN)
+				for b.Loop() {
+					s.Setenv("RIPPLE_HOME", s.TempDir())
+					s.configure("servers.python = 'ty'")
+					e := s.open()
+					crowd.ask(s, e)
+					s.must(e.Close())
+				}
+				spent := cpuTime(syscall.RUSAGE_SELF) + cpuTime(syscall.RUSAGE_CHILDREN) - before
+				b.ReportMetric(spent.Seconds()/float64(b.N), "cpu-s/op")
+			})
+		}
 	}
 }

@@ -59,19 +59,24 @@ func TestLikeInterfacesLoseNoCallerAndAddFewEdges(t *testing.T) {
 	s.must(err)
 }
 
+// crowdedTable returns n functions in one table, and n others that call it.
+func crowdedTable(n int, call string) map[string]string {
+	var table, code strings.Builder
+	for i := range n {
+		fmt.Fprintf(&table, "\t%d: f%[1]d,\n", i)
+		fmt.Fprintf(&code, "func f%d() {}\nfunc Call%[1]d(k int) { %s }\n", i, call)
+	}
+	return map[string]string{
+		"go.mod":   "module m\n",
+		"table.go": "package m\n\nvar table = map[int]func(){\n" + table.String() + "}\n",
+		"code.go":  "package m\n\n" + code.String(),
+	}
+}
+
 func TestACrowdedTableLosesNoCallerAndAddsFewEdges(t *testing.T) {
 	const n = 200
 	for _, call := range []string{"table[k]()", "h := table[k]; h()"} {
-		var table, code strings.Builder
-		for i := range n {
-			fmt.Fprintf(&table, "\t%d: f%[1]d,\n", i)
-			fmt.Fprintf(&code, "func f%d() {}\nfunc Call%[1]d(k int) { %s }\n", i, call)
-		}
-		s := newSandbox(t, map[string]string{
-			"go.mod":   "module m\n",
-			"table.go": "package m\n\nvar table = map[int]func(){\n" + table.String() + "}\n",
-			"code.go":  "package m\n\n" + code.String(),
-		})
+		s := newSandbox(t, crowdedTable(n, call))
 		e := s.open()
 		if r := s.impact(e, "f7"); r.Roles["transitive"] != n || r.PossibleTotal != n {
 			t.Errorf("with %s, f7 has the users %v and %d possible ones, want %d", call, r.Roles, r.PossibleTotal, n)
