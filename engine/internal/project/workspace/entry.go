@@ -114,9 +114,9 @@ func hasConflict(text string, syntax *lexer.Syntax) bool {
 }
 
 // isMalformed reports whether a configuration has a syntax error, which a language server
-// would pass over in silence.
+// would pass over in silence. The language is nil for ripple's own settings and for .gitignore.
 func isMalformed(l lang.Language, file, text string) bool {
-	if check := l.Files().IsMalformed; check != nil && check(file, text) {
+	if l != nil && l.Files().IsMalformed != nil && l.Files().IsMalformed(file, text) {
 		return true
 	}
 	switch path.Ext(file) {
