@@ -29,9 +29,10 @@ func (l *linker) addInheritance() {
 			members[l.Parent(id)] = append(members[l.Parent(id)], id)
 		}
 	}
+	bases := func(typ ID) []ID { return l.bases[typ] }
 	for typ := range l.bases {
 		heirs := map[string][]ID{} // the nearest first
-		for _, ancestor := range l.ancestry(typ) {
+		for _, ancestor := range Ancestry(typ, bases) {
 			for _, member := range members[ancestor] {
 				name := l.Ref(member).Member()
 				overrides := func(heir ID) bool { return l.canOverride(heir, member) }
@@ -64,27 +65,6 @@ func fits(a, b string) bool {
 	return slices.EqualFunc(strings.Split(a, ","), strings.Split(b, ","), func(a, b string) bool {
 		return a == b || a == AnyType || b == AnyType
 	})
-}
-
-// ancestry returns a type and its bases, each before its own bases, and the
-// earlier of two bases first. It tolerates cycles.
-func (l *linker) ancestry(typ ID) []ID {
-	var order []ID
-	seen := map[ID]bool{}
-	var visit func(ID)
-	visit = func(typ ID) {
-		if seen[typ] {
-			return
-		}
-		seen[typ] = true
-		for _, base := range slices.Backward(l.bases[typ]) {
-			visit(base)
-		}
-		order = append(order, typ)
-	}
-	visit(typ)
-	slices.Reverse(order)
-	return order
 }
 
 // addShapes links each type to the interfaces whose methods it has.

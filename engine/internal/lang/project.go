@@ -105,42 +105,8 @@ func (p *Project) Code(id index.ID) string {
 	return text[min(decl.Start, len(text)):min(decl.End, len(text))]
 }
 
-// Ancestry returns a class and all that it inherits from, each before its bases, and
-// otherwise in the order in which they are written.
-func (p *Project) Ancestry(class index.ID) []index.ID {
-	g := p.Graph
-	var order []index.ID
-	seen := map[index.ID]bool{}
-	var visit func(index.ID)
-	visit = func(id index.ID) {
-		if seen[id] {
-			return
-		}
-		seen[id] = true
-		var bases []index.ID
-		for _, edge := range g.Uses(id) {
-			if edge.Kinds&index.Extend != 0 && g.Kind(edge.Other).IsType() {
-				bases = append(bases, edge.Other)
-			}
-		}
-		if len(bases) > 1 {
-			written := map[index.Ref]int{}
-			for use := range g.Places(id) {
-				if use.Kind&index.Extend != 0 {
-					written[use.To] = len(written)
-				}
-			}
-			slices.SortStableFunc(bases, func(a, b index.ID) int { return written[g.Ref(b)] - written[g.Ref(a)] })
-		}
-		for _, base := range bases {
-			visit(base)
-		}
-		order = append(order, id)
-	}
-	visit(class)
-	slices.Reverse(order)
-	return order
-}
+// Ancestry returns a class and all that it inherits from; see [index.Ancestry].
+func (p *Project) Ancestry(class index.ID) []index.ID { return index.Ancestry(class, p.Graph.Bases) }
 
 // Inside returns the members that a type declares itself.
 func (p *Project) Inside(typ index.ID) []index.ID {

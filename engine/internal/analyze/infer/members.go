@@ -136,20 +136,19 @@ func (r *Reasoner) ancestryOf(v value) []entity {
 		return order
 	}
 	r.ancestries[v.entity] = []entity{v.entity} // so that a circle ends
-	order := []entity{v.entity}
-	for _, part := range r.parts(v.file, v.entity) {
+	order := index.Ancestry(v.entity, r.basesOf)
+	r.ancestries[v.entity] = order
+	return order
+}
+
+// basesOf returns the project's types that a type extends, in any of its parts.
+func (r *Reasoner) basesOf(class entity) (bases []entity) {
+	for _, part := range r.parts(class.file, class) {
 		for _, term := range part.sketch().Bases {
-			base := r.read(part.file, term)
-			if base.kind != named || !base.entity.kind().IsType() {
-				continue
-			}
-			for _, class := range r.ancestryOf(base) {
-				if class != v.entity {
-					order = append(slices.DeleteFunc(order, func(e entity) bool { return e == class }), class)
-				}
+			if base := r.read(part.file, term); base.kind == named && base.entity.kind().IsType() {
+				bases = append(bases, base.entity)
 			}
 		}
 	}
-	r.ancestries[v.entity] = order
-	return order
+	return bases
 }

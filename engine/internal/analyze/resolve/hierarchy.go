@@ -1,6 +1,7 @@
 package resolve
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -12,32 +13,19 @@ import (
 // ancestry returns a type and its bases in the project, in the order in which
 // members are looked up. The facts at the offset come to depend on them.
 func (r *resolver) ancestry(ctx context.Context, class outline.Symbol, offset int) ([]outline.Symbol, error) {
-	var order []outline.Symbol
-	seen := map[outline.Symbol]bool{}
-	var visit func(outline.Symbol) error
-	visit = func(class outline.Symbol) error {
-		if seen[class] {
-			return nil
-		}
-		seen[class] = true
+	var failure error
+	order := index.Ancestry(class, func(class outline.Symbol) (own []outline.Symbol) {
 		r.depend(offset, outline.RefKey(class.Ref()))
 		bases, err := r.basesOf(ctx, class.Unit)
-		if err != nil {
-			return err
-		}
-		for _, ref := range slices.Backward(bases[class.Facts().Name]) {
+		failure = cmp.Or(failure, err)
+		for _, ref := range bases[class.Facts().Name] {
 			if base, ok := r.Units.Lookup(ref); ok {
-				if err := visit(base); err != nil {
-					return err
-				}
+				own = append(own, base)
 			}
 		}
-		order = append(order, class)
-		return nil
-	}
-	err := visit(class)
-	slices.Reverse(order)
-	return order, err
+		return own
+	})
+	return order, failure
 }
 
 // bases holds those of a file's types, by the type's name.

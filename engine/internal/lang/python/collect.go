@@ -135,12 +135,7 @@ func byBases(p *lang.Project, class index.ID) (kind testClass, mayBeAbstract boo
 	g := p.Graph
 	for _, ancestor := range p.Ancestry(class) {
 		_, bases, _ := strings.Cut(g.Symbol(ancestor).Signature, "class "+g.Ref(ancestor).Member())
-		own := 0
-		for _, edge := range g.Uses(ancestor) {
-			if edge.Kinds&index.Extend != 0 && g.Kind(edge.Other).IsType() {
-				own++
-			}
-		}
+		own := len(g.Bases(ancestor))
 		if len(baseName().FindAllString(plainBase().ReplaceAllString(bases, ""), -1)) > own {
 			if kind = max(kind, mayRun); testCaseBase().MatchString(bases) {
 				kind = isTestCase
