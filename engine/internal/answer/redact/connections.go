@@ -64,7 +64,8 @@ func findInURLs(text string, wanted func(scheme string) bool) []secret {
 		if !strings.Contains(url, "=") {
 			continue
 		}
-		for _, match := range parameter().FindAllStringSubmatchIndex(url, -1) {
+		matches := parameter().FindAllStringSubmatchIndex(url, -1)
+		for _, match := range append(matches, encodedProperty().FindAllStringSubmatchIndex(url, -1)...) {
 			if start, end := match[2], match[3]; !isPlaceholder(url[start:end]) {
 				found = append(found, secret{at + start, at + end, "password"})
 			}
@@ -74,6 +75,9 @@ func findInURLs(text string, wanted func(scheme string) bool) []secret {
 }
 
 var parameter = pattern(`(?i)(?:[?&;:,(]|\\u0026)\w*(?:password|passwd|pwd)=([^&;]+)`)
+
+// encodedProperty matches a password in a list of properties that is itself a parameter's value.
+var encodedProperty = pattern(`(?i)(?:=|%3B)(?:password|pwd)%3D([^&]+?)(?:%3B|&|$)`)
 
 func isAlphanumeric(r rune) bool { return r < 0x80 && alphanumeric.has(byte(r)) }
 
@@ -165,6 +169,11 @@ var notations = []notation{
 		before: pattern(`[ "']password$`),
 		near:   pattern(`\b(?:host|dbname|sslmode)=[^\s,;]+ \w+=|=[^\s,;]+ (?:host|dbname|sslmode)=`),
 		value:  pattern(`^=(?:` + quotedValue + `|(` + bareValue(`\s`) + `))`),
+	},
+	{ // Redis in .NET: cache:6379,password=x
+		before: pattern(`(?i)(?:["'][\w.-]+|[\w.-]:\d{2,5})(?:,[\w.:-]+(?:=\w+)?)*,password$`),
+		near:   pattern(`,`),
+		value:  pattern(`^=(` + bareValue(`\s,<`) + `)`),
 	},
 	{ // ADO.NET, ODBC and SQL Server's JDBC: Server=db;Password=x
 		before: pattern(`(?i)(?:[;"'>=\n]\s*|\\n *|: |^)(?:ssl |jet oledb:database )?\w+$`),
