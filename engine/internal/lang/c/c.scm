@@ -38,3 +38,8 @@
 (parenthesized_expression) @layout.through
 (call_expression function: (parenthesized_expression) @layout.keep)
 [(enumerator_list) (initializer_list)] @layout.separated
+
+; A macro may put its arguments where their brackets count.
+(
+  (call_expression function: (identifier) @word arguments: (argument_list (parenthesized_expression) @layout.keep))
+  (#match? @word "\\A[A-Z_][A-Z0-9_]*\\z"))

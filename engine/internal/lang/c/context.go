@@ -6,13 +6,15 @@ import (
 )
 
 // addGovernors notes the directives that bear on other code: a condition on its branch, and
-// an #include, a #pragma or an #undef on the rest of the file.
+// an #include, a #pragma or an #undef on the rest of the file. What an #include declares may depend
+// on the macros that are defined before it.
 func (r reader) addGovernors() {
 	type branch struct {
 		start int
 		hash  uint64 // of its condition, and of those that have failed before it
 	}
 	var open []branch
+	var defined uint64
 	for i, directive := range r.directives {
 		span, hash := directive.span(), directive.hash()
 		switch {
@@ -27,7 +29,11 @@ func (r reader) addGovernors() {
 			if open = open[:len(open)-1]; !directive.is(1, "endif") {
 				open = append(open, branch{span.End, checksum.Mix(last.hash, hash)})
 			}
-		case directive.is(1, "include", "undef"), directive.is(1, "pragma") && !directive.is(2, "once"):
+		case directive.is(1, "define") && !r.isGuard(i):
+			defined += hash
+		case directive.is(1, "include"):
+			r.Govern(syntax.Span{Start: span.End, End: len(r.Text.Content)}, checksum.Mix(hash, defined))
+		case directive.is(1, "undef"), directive.is(1, "pragma") && !directive.is(2, "once"):
 			r.Govern(syntax.Span{Start: span.End, End: len(r.Text.Content)}, hash)
 		}
 	}

@@ -16,6 +16,7 @@ type reader struct{ *syntax.Reader }
 func read(grammar *syntax.Grammar, s syntax.Source) *syntax.Document {
 	r := reader{grammar.Parse(s)}
 	r.Global, r.Star = true, true // a package's own declarations need no import
+	r.countLineBreaks()
 	for f := range r.Declarations() {
 		r.declare(f)
 	}
@@ -35,6 +36,19 @@ func read(grammar *syntax.Grammar, s syntax.Source) *syntax.Document {
 	}
 	r.NoteFaults()
 	return r.Document
+}
+
+// countLineBreaks adds a word for each that ends a statement, though the grammar reads on past it.
+func (r reader) countLineBreaks() {
+	var words []syntax.Word
+	for sign := range r.Tree.Captured("opener") {
+		before := r.Text.Content[sign.Parent().Child(0).End():sign.Start()]
+		around := sign.Within("block", "lambda_literal", "parenthesized_expression", "value_arguments", "if_expression")
+		if strings.Contains(before, "\n") && (!around.Exists() || around.Is("block", "lambda_literal")) {
+			words = append(words, syntax.NewWord("\n", sign.Start(), 0))
+		}
+	}
+	r.Insert(words)
 }
 
 // lastName returns the last of the names that a node holds directly.

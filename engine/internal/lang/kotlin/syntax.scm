@@ -81,6 +81,9 @@
   (multi_variable_declaration) (value_arguments) (type_arguments) (index_expression) (collection_literal)
 ] @layout.separated
 
+; Outside brackets, each of these starts a statement if it starts a line.
+[(binary_expression ["+" "-"] @opener) (index_expression "[" @opener)]
+
 ; Lines that govern others
 
 [(package_header) (file_annotation) (import "*")] @governs

@@ -46,7 +46,7 @@ func read(grammar *syntax.Grammar, s syntax.Source) *syntax.Document {
 		r.File.Doc = index.Span(first.Span())
 	}
 	r.MarkExamples(">>>")
-	r.countDocstrings()
+	r.countComments()
 	for statement := range r.Tree.Captured("import") {
 		r.bindImport(statement)
 	}
@@ -60,19 +60,41 @@ func read(grammar *syntax.Grammar, s syntax.Source) *syntax.Document {
 	return r.Document
 }
 
-// countDocstrings makes code of the docstrings of a file that reads any, as for docopt.
-func (r *reader) countDocstrings() {
-	if !strings.Contains(r.Text.Content, "__doc__") {
-		return
-	}
+// describers holds the decorators that publish a docstring: as a command's help, or to a model.
+var describers = strings.Fields("command group callback tool function_tool prompt resource")
+
+// countComments makes code of a script's metadata, of the docstrings that a decorator publishes, and
+// of all those of a file that reads any, as for docopt.
+func (r *reader) countComments() {
+	readsAny := strings.Contains(r.Text.Content, "__doc__")
 	var words []syntax.Word
+	inMetadata := false
 	for n := range r.Tree.Captured("comment") {
-		if !n.Is("comment") {
-			text := strings.Trim(strings.TrimLeft(n.Text(), "rRuU"), `"'`)
+		text := strings.TrimSpace(n.Text())
+		inMetadata = text == "# /// script" || inMetadata && n.Is("comment") && text != "# ///"
+		if inMetadata || !n.Is("comment") && (readsAny || isPublished(n)) {
+			text = strings.Trim(strings.TrimLeft(text, "rRuU"), `"'`)
 			words = append(words, syntax.NewDirective(strings.Join(strings.Fields(text), " "), n.Start()))
 		}
 	}
 	r.Insert(words)
+}
+
+func isPublished(docstring tree.Node) bool {
+	definition := docstring.Parent().Parent().Parent()
+	if !definition.Is("decorated_definition") {
+		return false
+	}
+	for part := range definition.Children() {
+		if !part.Is("decorator") {
+			continue
+		}
+		called, _, _ := strings.Cut(part.Child(0).Text(), "(")
+		if slices.Contains(describers, called[strings.LastIndexByte(called, '.')+1:]) {
+			return true
+		}
+	}
+	return false
 }
 
 // declare adds a declaration, with its decorators and any docstring after it.

@@ -79,6 +79,10 @@
 (token_tree "," @layout.skip . ["]" "}"])
 ((token_tree "," @layout.skip . ")") @word (#match? @word ",\\n\\s*\\)\\z"))
 
+; A formatter gives an arm or a closure braces if it is long, and else takes them away.
+(match_arm value: (block ["{" "}"] @layout.skip) @layout.through)
+(closure_expression body: (block ["{" "}"] @layout.skip) @layout.through)
+
 ; What never ends has the same value with a semicolon.
 (expression_statement [(return_expression) (break_expression) (continue_expression)] ";" @layout.skip) @layout.through
 

@@ -15,6 +15,7 @@ package syntax
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -145,12 +146,13 @@ func (s *speller) spellText(start, end, depth int) {
 // spellString adds a literal's pieces, and the code in the holes between them.
 func (s *speller) spellString(literal tree.Node, depth int) {
 	start, from := literal.Start(), literal.Start() // of the next piece, and of what counts in it
+	whole := s.text[literal.Start():literal.End()]
 	piece := func(to, end int) {
 		text := s.text[from:max(from, to)]
 		if literal.Has("layout.key") && lexer.IsName(strings.Trim(text, `"'`)) {
 			text = strings.Trim(text, `"'`)
 		} else if literal.Has("layout.quotes") {
-			text = requote(text, start == literal.Start())
+			text = requote(text, whole, start == literal.Start(), end == literal.End())
 		}
 		s.addToken(lexer.String, start, end)
 		s.addWord(text, start, depth)
@@ -182,7 +184,7 @@ func paddedHole(hole tree.Node) Span {
 
 func kindOf(token string) lexer.Kind {
 	switch r, _ := utf8.DecodeRuneInString(token); {
-	case '0' <= r && r <= '9':
+	case startsWithDigit(strings.TrimPrefix(token, ".")):
 		return lexer.Number
 	case lexer.InWord(r):
 		return lexer.Name
@@ -190,34 +192,49 @@ func kindOf(token string) lexer.Kind {
 	return lexer.Punct
 }
 
-// plainNumber spells a number in small letters, and with no zeros after its fraction.
+func startsWithDigit(text string) bool { return text != "" && '0' <= text[0] && text[0] <= '9' }
+
+// plainNumber spells a number in small letters, with a digit before its point, no zeros after its
+// fraction, and no plus in its exponent.
 func plainNumber(text string) string {
-	if _, fraction, ok := strings.Cut(text, "."); ok && strings.Trim(fraction, "0123456789") == "" {
-		return strings.TrimRight(text, "0")
+	text = strings.ToLower(text)
+	if strings.Trim(text, "0123456789.e+-") != "" { // it has a base or a suffix
+		return text
 	}
-	return strings.ToLower(text)
+	digits, exponent, hasExponent := strings.Cut(text, "e")
+	if whole, fraction, ok := strings.Cut(digits, "."); ok {
+		digits = cmp.Or(whole, "0") + "." + strings.TrimRight(fraction, "0")
+	}
+	if hasExponent {
+		return digits + "e" + strings.TrimPrefix(exponent, "+")
+	}
+	return digits
 }
 
 var unescaper = strings.NewReplacer(`\\`, `\\`, `\'`, "'", `\"`, `"`)
 
-// requote spells a piece of a string the same with any kind of quote.
-func requote(piece string, first bool) string {
-	open := strings.IndexAny(piece, "\"'`/")
-	if !first || open < 0 || strings.ContainsAny(piece[open:open+1], "`/") {
-		for _, quote := range []string{`"""`, "'''", `"`, "'"} {
-			if rest, ok := strings.CutSuffix(piece, quote); ok {
-				return rest + `"`
-			}
-		}
+// requote spells a piece of a literal the same with any kind of quote, given all of the literal.
+func requote(piece, literal string, first, last bool) string {
+	open := strings.IndexAny(literal, "\"'`/")
+	switch {
+	case open < 0, literal[open] == '`':
 		return piece
+	case literal[open] == '/': // the flags of a regular expression have no order
+		end := strings.LastIndexByte(piece, '/') + 1
+		return piece[:end] + string(slices.Sorted(slices.Values([]byte(piece[end:]))))
 	}
-	prefix, quote := strings.ToLower(piece[:open]), piece[open:open+1]
-	if rest := piece[open:]; strings.HasPrefix(rest, `"""`) || strings.HasPrefix(rest, "'''") {
-		quote = rest[:3]
+	prefix, quote := strings.ToLower(literal[:open]), literal[open:open+1]
+	if triple := strings.Repeat(quote, 3); strings.HasPrefix(literal[open:], triple) {
+		quote = triple
 	}
-	body := strings.TrimSuffix(piece[open+len(quote):], quote)
-	if !strings.Contains(prefix, "r") && strings.Contains(body, `\`) {
-		body = unescaper.Replace(body)
+	if first {
+		piece = strings.TrimPrefix(piece, literal[:open]+quote)
 	}
-	return strings.TrimPrefix(prefix, "u") + `"` + body + `"`
+	if last {
+		piece = strings.TrimSuffix(piece, quote)
+	}
+	if !strings.Contains(prefix, "r") && strings.Contains(piece, `\`) {
+		piece = unescaper.Replace(piece)
+	}
+	return strings.TrimPrefix(prefix, "u") + `"` + piece + `"`
 }

@@ -14,6 +14,9 @@ import (
 func (r *reader) addShownSpaces() {
 	var spaces []syntax.Word
 	for element := range r.Tree.Captured("markup") {
+		if tag := element.Child(0).Field("name"); tag.Says(verbatimElements...) {
+			spaces = append(spaces, verbatimWords(element)...)
+		}
 		last := -1
 		for _, at := range r.spacesIn(element) {
 			if last < 0 || len(r.WordsIn(syntax.Span{Start: last, End: at})) > 0 {
@@ -23,6 +26,21 @@ func (r *reader) addShownSpaces() {
 		}
 	}
 	r.Insert(spaces)
+}
+
+// verbatimWords returns a word for each run of spaces inside a line of an element that shows them all.
+func verbatimWords(element tree.Node) (words []syntax.Word) {
+	for n := range element.All() {
+		if !n.Is("jsx_text") {
+			continue
+		}
+		for _, run := range whiteSpace().FindAllString(n.Text(), -1) {
+			if run != " " && !strings.Contains(run, "\n") {
+				words = append(words, syntax.NewWord(run, n.Start(), 0))
+			}
+		}
+	}
+	return words
 }
 
 var whiteSpace = lang.Pattern(`[ \t\n]+`)

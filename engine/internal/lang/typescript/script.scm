@@ -91,6 +91,7 @@
 (pair_pattern key: (string) @layout.key)
 (method_definition name: (string) @layout.key)
 [(program (empty_statement) @layout.skip) (statement_block (empty_statement) @layout.skip)]
+[(switch_case (empty_statement) @layout.skip) (switch_default (empty_statement) @layout.skip)]
 (new_expression arguments: (arguments . "(" . ")") @layout.skip)
 [
   (import_statement) (export_statement) (expression_statement) (variable_declaration) (lexical_declaration)
@@ -98,6 +99,14 @@
   (named_imports) (export_clause) (class_body) (formal_parameters) (arguments)
   (object) (object_pattern) (array) (array_pattern)
 ] @layout.separated
+
+; A chain of one logical operator is the same however it is grouped.
+(binary_expression left: (binary_expression operator: "&&") @layout.through operator: "&&")
+(binary_expression operator: "&&" (parenthesized_expression (binary_expression operator: "&&") @layout.through))
+(binary_expression (parenthesized_expression (binary_expression operator: "&&") @layout.through) operator: "&&")
+(binary_expression left: (binary_expression operator: "||") @layout.through operator: "||")
+(binary_expression operator: "||" (parenthesized_expression (binary_expression operator: "||") @layout.through))
+(binary_expression (parenthesized_expression (binary_expression operator: "||") @layout.through) operator: "||")
 
 ; Brackets end a chain of "?.", which would else pass over what follows them.
 (

@@ -30,7 +30,7 @@ func styleWords(css string, offset int) (words []syntax.Word) {
 			continue
 		case token == "}" && previous == ";":
 			words = words[:len(words)-1]
-		case isSpaced && !strings.Contains(spacedAfter, previous) && !strings.Contains(spacedBefore, token):
+		case isSpaced && spaceCounts(previous, token, css[at[1]:]):
 			words = append(words, syntax.NewWord(" ", offset+at[0], 0))
 		}
 		words = append(words, syntax.NewWord(plainStyle(token, css[at[1]:]), offset+at[0], 0))
@@ -42,6 +42,21 @@ func styleWords(css string, offset int) (words []syntax.Word) {
 	return words
 }
 
+// spaceCounts reports whether a space between two tokens does, given the text after them. In a value, a
+// plus with none is a number's sign.
+func spaceCounts(previous, token, rest string) bool {
+	if (previous == "+" || token == "+") && isInValue(rest) {
+		return true
+	}
+	return !strings.Contains(spacedAfter, previous) && !strings.Contains(spacedBefore, token)
+}
+
+// isInValue reports whether some text is the rest of a declaration, and not of a selector.
+func isInValue(rest string) bool {
+	end := strings.IndexAny(rest, "{;}")
+	return end < 0 || rest[end] != '{'
+}
+
 // plainStyle spells a string, a fraction or a colour in one way, given the text after it.
 func plainStyle(token, rest string) string {
 	switch {
@@ -51,10 +66,8 @@ func plainStyle(token, rest string) string {
 		if number, err := strconv.ParseFloat(token, 64); err == nil {
 			return strconv.FormatFloat(number, 'f', -1, 64)
 		}
-	case token[0] == '#':
-		if end := strings.IndexAny(rest, "{;}"); end < 0 || rest[end] != '{' { // else it selects by an ID
-			return strings.ToLower(token)
-		}
+	case token[0] == '#' && isInValue(rest): // else it selects by an ID
+		return strings.ToLower(token)
 	}
 	return token
 }
