@@ -20,6 +20,13 @@ func (c *comparison) compareContexts(file, before index.ID) {
 	if slices.Contains(c.reimported, file) {
 		c.compareImports(file, before, old, now)
 	}
+	if !slices.Equal(projectImports(old), projectImports(now)) {
+		for other := range c.after.Files() {
+			if other.Language == c.after.Info(file).Language {
+				c.addHidden(other.ID)
+			}
+		}
+	}
 	reordered := map[string]bool{}
 	for _, name := range syntax.Reordered(old, now) {
 		reordered[name] = true
@@ -36,4 +43,15 @@ func (c *comparison) compareContexts(file, before index.ID) {
 			c.add(ref, Body, id, before)
 		}
 	}
+}
+
+// projectImports returns hashes of what a file imports on behalf of its whole project, in order.
+func projectImports(d *syntax.Document) (sources []uint64) {
+	for _, binding := range d.Bindings {
+		if binding.Name == syntax.Everywhere {
+			sources = append(sources, binding.Source)
+		}
+	}
+	slices.Sort(sources)
+	return sources
 }

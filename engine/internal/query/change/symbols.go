@@ -19,6 +19,7 @@ type comparison struct {
 	back, forward func(index.ID) (index.ID, bool)
 	listed        map[index.Ref]bool
 	reimported    []index.ID // the files whose imports have changed
+	reexported    []index.ID // those, and the others that may pass on other names than they did
 }
 
 func newComparison(s *Set, v *indexed.View) *comparison {
@@ -51,11 +52,11 @@ func (c *comparison) list(symbol Symbol) {
 	}
 }
 
-// compareSource adds a file's changed symbols, and reports whether it could tell them.
+// compareSource adds a file's changed symbols, and reports whether they tell what its change does.
 func (c *comparison) compareSource(path string) bool {
 	now, exists := c.after.Lookup(index.Ref{Path: path})
 	then, existed := c.Before.Lookup(index.Ref{Path: path})
-	if exists && !isOutlined(c.after, now) || existed && !isOutlined(c.Before, then) {
+	if exists && !isDescribed(c.after, now) || existed && !isDescribed(c.Before, then) {
 		return false
 	}
 	if exists {
@@ -71,9 +72,25 @@ func (c *comparison) compareSource(path string) bool {
 			if _, kept := c.forward(id); !kept {
 				c.addGone(Removed, id)
 			}
+			c.compareImplicit(id)
 		}
 	}
-	return true
+	return !(exists && isOpaque(c.after, now) || existed && isOpaque(c.Before, then))
+}
+
+// compareImplicit adds the type of a method that was run without being named, and no longer
+// is. Such a method has no users of its own, but the type's values now behave otherwise.
+func (c *comparison) compareImplicit(before index.ID) {
+	if c.Before.Kind(before) != index.KindMethod || !c.Before.Is(before, index.Implicit) {
+		return
+	}
+	if id, kept := c.forward(before); kept && c.after.Is(id, index.Implicit) {
+		return
+	}
+	if typ, kept := c.forward(c.Before.Parent(before)); kept && c.after.Kind(typ).IsType() {
+		c.compareSymbol(typ) // it may be in another file, and have a greater change of its own
+		c.add(c.after.Ref(typ), Body, typ, c.Before.Parent(before))
+	}
 }
 
 // addWhole adds all the symbols of a file of which it is not known what has changed.
@@ -85,11 +102,17 @@ func (c *comparison) addWhole(path string) {
 	}
 }
 
-// isOutlined reports whether a file's facts have its symbols. A file that was never
+// isDescribed reports whether a file's facts have the hashes of its code. One that was never
 // described has no lines.
-func isOutlined(g *index.Graph, file index.ID) bool {
-	info, facts := g.Info(file), g.Facts(file)
-	return !info.Pending && (len(info.Gaps) == 0 || len(facts.Symbols) > 1 || len(facts.Uses) > 0)
+func isDescribed(g *index.Graph, file index.ID) bool {
+	hasLines := slices.ContainsFunc(g.Symbol(file).Decls, func(d index.Decl) bool { return d.StartLine > 0 })
+	return !g.Info(file).Pending && (hasLines || !isOpaque(g, file))
+}
+
+// isOpaque reports whether a file has a gap, and nothing that ties it to other code.
+func isOpaque(g *index.Graph, file index.ID) bool {
+	facts := g.Facts(file)
+	return len(g.Info(file).Gaps) > 0 && len(facts.Symbols) == 1 && len(facts.Uses) == 0
 }
 
 func (c *comparison) compareSymbol(id index.ID) {
@@ -106,6 +129,9 @@ func (c *comparison) compareSymbol(id index.ID) {
 	case now.Kind == index.KindFile:
 		if signature {
 			c.reimported = append(c.reimported, id)
+		}
+		if signature || now.CodeHash != then.CodeHash {
+			c.reexported = append(c.reexported, id)
 		}
 		if now.CodeHash != then.CodeHash {
 			c.add(ref, Body, id, before)
@@ -169,17 +195,17 @@ func (c *comparison) fieldsMoved(typ, before index.ID) bool {
 	return !slices.IsSorted(order)
 }
 
-// followExports follows changed imports through re-exports, to what other files can no longer reach.
+// followExports follows changed imports and exports from file to file, to what is no longer reached.
 func (c *comparison) followExports() {
 	seen := map[index.ID]bool{}
-	for queue := slices.Clone(c.reimported); len(queue) > 0; queue = queue[1:] {
+	for queue := slices.Clone(c.reexported); len(queue) > 0; queue = queue[1:] {
 		file := queue[0]
 		before, existed := c.back(file)
 		if seen[file] || !existed || c.after.Info(file).Pending {
 			continue
 		}
 		seen[file] = true
-		if _, edited := c.File(c.after.Ref(file).Path); !slices.Contains(c.reimported, file) && (edited || !c.addHidden(file)) {
+		if !slices.Contains(c.reexported, file) && !c.addHidden(file) {
 			continue
 		}
 		for _, edge := range c.Before.Users(before) {
@@ -191,19 +217,35 @@ func (c *comparison) followExports() {
 }
 
 // addHidden adds the symbols that an unedited file no longer uses, though they are
-// still there, and reports whether there are any.
+// still there, and reports whether there are any. A user that now finds a namesake is rebound.
 func (c *comparison) addHidden(file index.ID) (found bool) {
+	if _, edited := c.File(c.after.Ref(file).Path); edited || c.after.Info(file).Pending {
+		return false
+	}
 	for id := range c.after.Siblings(file) {
 		before, existed := c.back(id)
 		if !existed {
 			continue
 		}
+		uses := func(fits func(index.ID) bool) bool {
+			return slices.ContainsFunc(c.after.Uses(id), func(e index.Edge) bool { return fits(e.Other) })
+		}
 		for _, old := range c.Before.Uses(before) {
 			target, exists := c.forward(old.Other)
-			if exists && old.Count > 0 && c.after.Kind(target) != index.KindOutside &&
-				!slices.ContainsFunc(c.after.Uses(id), func(e index.Edge) bool { return e.Other == target }) {
-				c.add(c.after.Ref(target), Hidden, target, old.Other)
-				found = true
+			if !exists || old.Count == 0 || c.after.Kind(target) == index.KindOutside {
+				continue
+			}
+			if uses(func(other index.ID) bool { return other == target }) {
+				continue
+			}
+			c.add(c.after.Ref(target), Hidden, target, old.Other)
+			found = true
+			isNamesake := func(other index.ID) bool {
+				isOwn := c.after.Kind(other) != index.KindOutside
+				return isOwn && c.after.Ref(other).Member() == c.after.Ref(target).Member()
+			}
+			if id != file && uses(isNamesake) {
+				c.add(c.after.Ref(id), Rebound, id, before)
 			}
 		}
 	}
