@@ -51,7 +51,9 @@ var (
 // IsSource reports whether a file is source in any language, indexed or not.
 func (s *Set) IsSource(file string) bool {
 	extension := path.Ext(file)
-	return s.Of(file) != nil || slices.Contains(foreign, extension) || s.find(func(i *Info) bool { return i.IsUsedBy(extension) }) != nil
+	return s.Of(file) != nil || slices.Contains(foreign, extension) || s.find(func(i *Info) bool {
+		return i.IsUsedBy(extension)
+	}) != nil
 }
 
 // IsUnindexed reports whether a file holds code that no language's analyzer reads.
@@ -81,7 +83,8 @@ func (s *Set) ofScripts() Language {
 func (s *Set) Installed() (folders, markers []string) {
 	for _, l := range s.all {
 		libraries := &l.Info().Libraries
-		folders, markers = append(folders, libraries.Installed...), append(markers, libraries.Markers...)
+		folders = append(folders, libraries.Installed...)
+		markers = append(markers, libraries.Markers...)
 	}
 	return folders, markers
 }
@@ -91,7 +94,9 @@ func (s *Set) Installed() (folders, markers []string) {
 // tenth of all, and no configuration at the top of the project.
 func (s *Set) Strays(files []string) []Language {
 	const maxFiles, maxShare = 20, 10
-	counts, configured, total := map[Language]int{}, map[Language]bool{}, 0
+	counts := map[Language]int{}
+	configured := map[Language]bool{}
+	total := 0
 	for _, file := range files {
 		if l := s.Of(file); l != nil {
 			counts[l]++

@@ -31,7 +31,9 @@ func IsProse(file string) bool {
 	if slices.Contains(proseNames, stem) || name == "readme.md" {
 		return true
 	}
-	isFixture := slices.ContainsFunc(strings.Split(path.Dir(file), "/"), func(folder string) bool { return slices.Contains(fixtureFolders, folder) })
+	isFixture := slices.ContainsFunc(strings.Split(path.Dir(file), "/"), func(folder string) bool {
+		return slices.Contains(fixtureFolders, folder)
+	})
 	return !isFixture && (slices.Contains(proseExtensions, extension) || slices.Contains(pictures, extension))
 }
 

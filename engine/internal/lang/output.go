@@ -146,7 +146,8 @@ func (s *Set) WithoutLocations(text string) string {
 // name and its path as was printed.
 func (s *Set) FailedTests(text string, n int) []index.Ref {
 	var tests []index.Ref
-	failed, dotted := s.output.failedTest(), strings.NewReplacer("::", ".", "$", ".", " > ", ".")
+	failed := s.output.failedTest()
+	dotted := strings.NewReplacer("::", ".", "$", ".", " > ", ".")
 	for _, m := range failed.FindAllStringSubmatch(spaced(text), n) {
 		tests = append(tests, index.Ref{Path: group(failed, m, "file"), Name: dotted.Replace(group(failed, m, "name"))})
 	}

@@ -82,7 +82,8 @@ func (p *Project) Config(file string) string {
 // parts are given, its text must hold one of them.
 func (p *Project) Above(file, name string, parts ...string) (string, bool) {
 	for folder := range Upward(path.Dir(file)) {
-		if candidate := path.Join(folder, name); p.Has(candidate) && (len(parts) == 0 || HoldsAny(p.Config(candidate), parts...)) {
+		candidate := path.Join(folder, name)
+		if p.Has(candidate) && (len(parts) == 0 || HoldsAny(p.Config(candidate), parts...)) {
 			return folder, true
 		}
 	}
@@ -101,7 +102,8 @@ func (p *Project) AboveAny(file string, names ...string) (string, bool) {
 
 // Code returns the text of a symbol's first declaration.
 func (p *Project) Code(id index.ID) string {
-	text, decl := p.Text(p.Graph.Ref(id).Path), p.Graph.Symbol(id).Decls[0]
+	text := p.Text(p.Graph.Ref(id).Path)
+	decl := p.Graph.Symbol(id).Decls[0]
 	return text[min(decl.Start, len(text)):min(decl.End, len(text))]
 }
 
@@ -113,7 +115,8 @@ func (p *Project) Inside(typ index.ID) []index.ID {
 	return Once(p, "members", func() map[index.ID][]index.ID {
 		members := map[index.ID][]index.ID{}
 		for id := range index.ID(p.Graph.Len()) {
-			if kind := p.Graph.Kind(id); kind != index.KindOutside && kind != index.KindFile && p.Graph.Kind(p.Graph.Parent(id)) != index.KindFile {
+			kind := p.Graph.Kind(id)
+			if kind != index.KindOutside && kind != index.KindFile && p.Graph.Kind(p.Graph.Parent(id)) != index.KindFile {
 				members[p.Graph.Parent(id)] = append(members[p.Graph.Parent(id)], id)
 			}
 		}
@@ -124,13 +127,15 @@ func (p *Project) Inside(typ index.ID) []index.ID {
 // Members yields the members that a class declares, and those that it inherits and does not hide.
 func (p *Project) Members(class index.ID) iter.Seq[index.ID] {
 	return func(yield func(index.ID) bool) {
-		g, seen := p.Graph, map[string]bool{}
+		g := p.Graph
+		seen := map[string]bool{}
 		for _, ancestor := range p.Ancestry(class) {
 			for _, id := range p.Inside(ancestor) {
 				if seen[g.Ref(id).Member()] {
 					continue
 				}
-				if seen[g.Ref(id).Member()] = true; !yield(id) {
+				seen[g.Ref(id).Member()] = true
+				if !yield(id) {
 					return
 				}
 			}
@@ -140,5 +145,6 @@ func (p *Project) Members(class index.ID) iter.Seq[index.ID] {
 
 // IsConcrete reports whether a symbol is a class that is not declared abstract.
 func (p *Project) IsConcrete(class index.ID) bool {
-	return p.Graph.Kind(class) == index.KindType && !slices.Contains(strings.Fields(p.Graph.Symbol(class).Signature), "abstract")
+	isAbstract := slices.Contains(strings.Fields(p.Graph.Symbol(class).Signature), "abstract")
+	return p.Graph.Kind(class) == index.KindType && !isAbstract
 }

@@ -17,7 +17,9 @@ type Parser interface {
 // declarations of its server's outline, which may be nil.
 func Read(l Language, s syntax.Source, outline []protocol.DocumentSymbol) *syntax.Document {
 	info := l.Info()
-	s.Language, s.Spelling, s.Test = info.Name, info.Syntax, info.IsTest(s.Path)
+	s.Test = info.IsTest(s.Path)
+	s.Language = info.Name
+	s.Spelling = info.Syntax
 	own := s.Text
 	s.Text = Script(l, s.Path, own)
 	if info.Embeds(s.Path) {
@@ -26,8 +28,11 @@ func Read(l Language, s syntax.Source, outline []protocol.DocumentSymbol) *synta
 	var d *syntax.Document
 	if parser, ok := l.(Parser); ok {
 		d = parser.Parse(s)
-	} else if d = syntax.FromOutline(s, info.Syntax, outline); !isUsers(l) {
-		d.File.Gaps = append(d.File.Gaps, index.Gap{Cause: noParser})
+	} else {
+		d = syntax.FromOutline(s, info.Syntax, outline)
+		if !isUsers(l) {
+			d.File.Gaps = append(d.File.Gaps, index.Gap{Cause: noParser})
+		}
 	}
 	d.Text, d.Script, d.File.Hash = own, s.Text, own.Hash
 	d.GovernFile(d.AddDirectives(own.Content, info.Syntax))

@@ -64,7 +64,8 @@ func Distinct(tests []Test, of func(Test) string) (list []string) {
 	seen := map[string]bool{}
 	for _, test := range tests {
 		if s := of(test); !seen[s] {
-			seen[s], list = true, append(list, s)
+			seen[s] = true
+			list = append(list, s)
 		}
 	}
 	return list
@@ -106,7 +107,8 @@ func Relative(folder, file string) string {
 
 // PathFrom is like [Relative], but the path cannot be taken for an option.
 func PathFrom(folder, file string) string {
-	if file = Relative(folder, file); file == "." {
+	file = Relative(folder, file)
+	if file == "." {
 		return file
 	}
 	return "./" + file

@@ -27,7 +27,11 @@ func (f Focus) Less(other Focus) Focus {
 // With returns what either focus holds.
 func (f Focus) With(other Focus) Focus {
 	other = other.Less(f)
-	return Focus{slices.Concat(f.Words, other.Words), slices.Concat(f.Bodies, other.Bodies), f.Hierarchy || other.Hierarchy}
+	return Focus{
+		Words:     slices.Concat(f.Words, other.Words),
+		Bodies:    slices.Concat(f.Bodies, other.Bodies),
+		Hierarchy: f.Hierarchy || other.Hierarchy,
+	}
 }
 
 // Covers reports whether a focus, which may be nil, holds all of another.
@@ -40,7 +44,8 @@ func less[T comparable](list, others []T) (rest []T) {
 	}
 	for _, item := range list {
 		if !seen[item] {
-			seen[item], rest = true, append(rest, item)
+			seen[item] = true
+			rest = append(rest, item)
 		}
 	}
 	return rest

@@ -16,7 +16,8 @@ func (r reader) addGovernors() {
 	var open []branch
 	var defined uint64
 	for i, directive := range r.directives {
-		span, hash := directive.span(), directive.hash()
+		span := directive.span()
+		hash := directive.hash()
 		switch {
 		case directive.is(1, "if", "ifdef", "ifndef"):
 			if i == 0 && r.isGuard(1) {
@@ -26,7 +27,8 @@ func (r reader) addGovernors() {
 		case directive.is(1, "else", "elif", "elifdef", "elifndef", "endif") && len(open) > 0:
 			last := open[len(open)-1]
 			r.Govern(syntax.Span{Start: last.start, End: span.Start}, last.hash)
-			if open = open[:len(open)-1]; !directive.is(1, "endif") {
+			open = open[:len(open)-1]
+			if !directive.is(1, "endif") {
 				open = append(open, branch{span.End, checksum.Mix(last.hash, hash)})
 			}
 		case directive.is(1, "define") && !r.isGuard(i):

@@ -35,7 +35,8 @@ func (Language) Setup(tree analysis.Tree, project program.Project, _ *servers.Se
 	sources := slices.DeleteFunc(slices.Clone(tree.Paths()), func(file string) bool { return !info.Owns(file) })
 	flags, gaps := readDatabase(project)
 	flagFiles := info.ConfigFiles(tree)
-	byFolder, dialects := folderFlags(flags, flagFiles, project.Root), folderDialects(sources)
+	byFolder := folderFlags(flags, flagFiles, project.Root)
+	dialects := folderDialects(sources)
 
 	basis := map[string]string{"\x00": fmt.Sprint(gaps)} // no file's name has that byte
 	maps.Copy(basis, flagFiles)
@@ -56,7 +57,8 @@ func (Language) Setup(tree analysis.Tree, project program.Project, _ *servers.Se
 		if isHeader(file) {
 			dialect += "-header"
 		}
-		arguments := slices.Concat([]string{"clang", "-x", dialect, "-w", "-fno-spell-checking"}, own, []string{"@" + guessesFile, "./" + file})
+		arguments := []string{"clang", "-x", dialect, "-w", "-fno-spell-checking"}
+		arguments = append(append(arguments, own...), "@"+guessesFile, "./"+file)
 		database = append(database, compilation{Directory: lang.Mirror, File: file, Arguments: arguments})
 	}
 	var data strings.Builder
@@ -64,7 +66,11 @@ func (Language) Setup(tree analysis.Tree, project program.Project, _ *servers.Se
 	encoder.SetEscapeHTML(false)
 	_ = encoder.Encode(database) // it holds only strings
 	return lang.Setup{
-		Files:  map[string]string{databaseName: data.String(), guessesFile: guessFolders(sources), fallbackFolder + "/gtest/gtest.h": googleTestHeader()},
+		Files: map[string]string{
+			databaseName:                      data.String(),
+			guessesFile:                       guessFolders(sources),
+			fallbackFolder + "/gtest/gtest.h": googleTestHeader(),
+		},
 		Basis:  basis,
 		Gaps:   gaps,
 		Borrow: func(name string, _ bool) bool { return name[0] != '.' },
@@ -77,7 +83,8 @@ func folderFlags(listed map[string][]string, flagFiles map[string]string, root s
 	byFolder := map[string][]string{}
 	for _, file := range slices.Sorted(maps.Keys(listed)) {
 		for dir := file; dir != "."; {
-			if dir = path.Dir(dir); byFolder[dir] == nil {
+			dir = path.Dir(dir)
+			if byFolder[dir] == nil {
 				byFolder[dir] = listed[file]
 			}
 		}
@@ -95,7 +102,8 @@ func folderDialects(sources []string) map[string]string {
 	dialects := map[string]string{}
 	for _, file := range sources {
 		for dir := file; dir != "." && path.Ext(file) != ".h"; {
-			if dir = path.Dir(dir); dialects[dir] != "c++" {
+			dir = path.Dir(dir)
+			if dialects[dir] != "c++" {
 				dialects[dir] = dialectOf(file, nil)
 			}
 		}

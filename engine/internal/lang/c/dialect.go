@@ -34,11 +34,20 @@ func special(r *syntax.Reader, n tree.Node) *syntax.Expr {
 	name := lastPart(declaredName(n.Field("declarator")))
 	switch n.Kind() {
 	case "init_declarator":
-		return &syntax.Expr{Form: syntax.Assign, Span: n.Span(), Of: r.Expr(name), Args: []*syntax.Expr{r.Expr(n.Field("value"))}, Declares: name.Exists()}
+		return &syntax.Expr{
+			Form:     syntax.Assign,
+			Span:     n.Span(),
+			Of:       r.Expr(name),
+			Args:     []*syntax.Expr{r.Expr(n.Field("value"))},
+			Declares: name.Exists(),
+		}
 	case "initializer_pair":
 		return named(syntax.Pair, n.Field("designator").Child(0), r.Expr(n.Field("value")))
 	case "field_initializer":
-		return named(syntax.Pair, n.Child(0), &syntax.Expr{Form: syntax.List, Args: []*syntax.Expr{r.Expr(n.Child(1).Child(0))}})
+		return named(syntax.Pair, n.Child(0), &syntax.Expr{
+			Form: syntax.List,
+			Args: []*syntax.Expr{r.Expr(n.Child(1).Child(0))},
+		})
 	case "function_definition":
 		function := named(syntax.Function, name, r.Expr(n.Part("field_initializer_list")), r.Expr(n.Field("body")))
 		for param := range name.Within("function_declarator").Field("parameters").Children() {

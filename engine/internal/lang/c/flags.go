@@ -42,7 +42,8 @@ func readDatabase(project program.Project) (flags map[string][]string, gaps []in
 		}
 		seen[file] = true
 		more, err := readCompilations(file)
-		if entries = append(entries, more...); err != nil {
+		entries = append(entries, more...)
+		if err != nil {
 			gaps = append(gaps, index.Gap{
 				Cause:  inProject(file, "", project.Root) + " cannot be read, so uses may be missing; have the build write it again",
 				Detail: err.Error(),
@@ -109,7 +110,9 @@ var (
 // meaningful returns the flags that say where headers are, and how source is read.
 func meaningful(arguments []string, dir, root string) []string {
 	flags := []string{}
-	arguments = slices.DeleteFunc(slices.Clone(arguments), func(flag string) bool { return flag == "-Xclang" }) // it can part a flag from its value
+	arguments = slices.DeleteFunc(slices.Clone(arguments), func(flag string) bool {
+		return flag == "-Xclang"
+	}) // it can part a flag from its value
 	for i := 0; i < len(arguments); i++ {
 		flag := arguments[i]
 		if takesValue(flag) && i+1 < len(arguments) {
@@ -133,7 +136,8 @@ func meaningful(arguments []string, dir, root string) []string {
 	return flags
 }
 
-// shellWords splits a command as a database spells it: with quotes and backslashes.
+// shellWords splits a command as a database spells it: with quotes and backslashes. No shell reads
+// that, and a shell's rules would take the backslashes out of Windows paths.
 func shellWords(command string) (words []string) {
 	var word []byte
 	var quote byte
@@ -149,7 +153,8 @@ func shellWords(command string) (words []string) {
 		case quote != 0 || c > ' ':
 			word = append(word, c)
 		case len(word) > 0:
-			words, word = append(words, string(word)), word[:0]
+			words = append(words, string(word))
+			word = word[:0]
 		}
 	}
 	return append(words, string(word))

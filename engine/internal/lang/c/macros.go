@@ -38,7 +38,8 @@ func (r run) withoutMacros() []lexer.Token {
 	kept := run{text: r.text}
 	start, depth := 0, 0 // of the declaration among the tokens kept; of brackets that hold no declarations
 	for i := 0; i < len(r.tokens); i++ {
-		if end := r.after(i + 1); depth == 0 && looksLikeMacro(r.word(i)) && r.isDecoration(i, end, run{r.text, kept.tokens[start:]}) {
+		end := r.after(i + 1)
+		if depth == 0 && looksLikeMacro(r.word(i)) && r.isDecoration(i, end, run{r.text, kept.tokens[start:]}) {
 			i = end - 1
 			continue
 		}
@@ -71,21 +72,25 @@ func (r run) opensScope() (opens bool) {
 func (r run) isDecoration(i, end int, before run) bool {
 	last := len(before.tokens) - 1
 	switch {
-	case slices.ContainsFunc(before.tokens, func(t lexer.Token) bool { return t.Is(r.text, '=') }) && !before.is(0, "template"):
+	case !before.is(0, "template") &&
+		slices.ContainsFunc(before.tokens, func(t lexer.Token) bool { return t.Is(r.text, '=') }):
 		return false
 	case before.is(last, "class", "struct", "union"): // class API Name {
 		return r.isName(end) && !r.is(end, "final") && r.is(end+1, "{", ":", "final")
-	case before.is(last, ")") || before.is(last, "const", "noexcept", "override") && before.is(last-1, ")", "const"): // f() NORETURN;
+	case before.is(last, ")") || before.is(last, "const", "noexcept", "override") && before.is(last-1, ")", "const"):
+		// As in f() NORETURN;
 		return true
 	case r.is(end, openers...), last < 0 && r.is(end, "}", "~", ""): // API int f(); Q_OBJECT public:
 		return true
 	case !r.isName(end):
 		return false
-	case last < 0 && end > i+1 && strings.Contains(r.text[r.tokens[end-1].End:r.tokens[end].Start], "\n"): // DECLARE(x), alone
+	case last < 0 && end > i+1 && strings.Contains(r.text[r.tokens[end-1].End:r.tokens[end].Start], "\n"):
+		// As in DECLARE(x), alone
 		return !r.is(r.after(end+1), "{") || looksLikeMacro(r.word(end))
 	case before.is(last, "*", "&", "void", "int", "char", "bool", "long", "double"): // int CALLBACK f()
 		return !r.is(end, "const")
 	}
-	return r.isName(end+1) && !r.is(end, "operator", "const") || r.is(end, "const") && r.isName(end+1) && !r.is(end+2, ";", "=") ||
+	return r.isName(end+1) && !r.is(end, "operator", "const") ||
+		r.is(end, "const") && r.isName(end+1) && !r.is(end+2, ";", "=") ||
 		r.is(end+1, "*", "&", "<") && !r.is(end, "const", "operator") // API Type *f()
 }

@@ -16,7 +16,8 @@ func (r reader) scan() {
 	for n := range r.Names() {
 		parsed[n.Start()] = n
 	}
-	whole, directives := run{r.text, r.all}, r.directives
+	whole := run{r.text, r.all}
+	directives := r.directives
 	for i := 0; i < len(r.all); i++ {
 		switch t := r.all[i]; {
 		case len(directives) > 0 && t.Start == directives[0].span().Start:
@@ -43,7 +44,8 @@ func (r reader) mentionInDirective(directive run) {
 		r.Add(file, offset, syntax.Module, index.Import).Required = !directive.is(2, "<") && !r.maySwitchOff(offset)
 		return
 	}
-	first, parameters := 2, []string(nil)
+	first := 2
+	parameters := []string(nil)
 	if directive.is(1, "define") {
 		first = directive.macroBody()
 		for i := 4; i < first; i++ {
@@ -79,7 +81,8 @@ func (r reader) mentionSign(t lexer.Token) {
 	case n.Has("operator") && r.InBody(t.Start):
 		r.Add("operator"+strings.Replace(n.Text(), "[", "[]", 1), t.Start, syntax.Key, index.Call|index.Unwritten)
 	case n.Is("(", "{") && n.Parent().Parent().Is("field_initializer") && n.Parent().Start() == t.Start:
-		r.Add("", t.Start, syntax.Bare, index.Call|index.Unwritten).Scoped = true // it stands for the member's constructor
+		// It stands for the member's constructor.
+		r.Add("", t.Start, syntax.Bare, index.Call|index.Unwritten).Scoped = true
 	}
 }
 
@@ -105,7 +108,8 @@ func (r reader) mentionParsed(n tree.Node, around run, i int) {
 		}
 	case whole.Role() == "type" && holdsValue(statement.Field("declarator")) && statement.Is("field_declaration"):
 		m.Constructs = true
-	case whole.Role() == "type" && holdsValue(statement.Field("declarator")) && statement.Is("declaration") && !says(statement, "extern"),
+	case whole.Role() == "type" && holdsValue(statement.Field("declarator")) &&
+		statement.Is("declaration") && !says(statement, "extern"),
 		around.is(i+1, "(") && !n.Parent().Is("function_declarator") && whole.Role() != "type":
 		m.Kind = index.Call
 	}
@@ -114,7 +118,8 @@ func (r reader) mentionParsed(n tree.Node, around run, i int) {
 
 // holdsValue reports whether a declarator declares a value of its type, and no pointer or function.
 func holdsValue(declarator tree.Node) bool {
-	if declarator.Is("init_declarator") || declarator.Is("function_declarator") && declarator.Within("compound_statement").Exists() {
+	isLocalCall := declarator.Is("function_declarator") && declarator.Within("compound_statement").Exists()
+	if declarator.Is("init_declarator") || isLocalCall {
 		declarator = declarator.Field("declarator")
 	}
 	return declarator.Is("identifier", "field_identifier", "qualified_identifier")

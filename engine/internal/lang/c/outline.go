@@ -23,7 +23,8 @@ func read(grammar *syntax.Grammar, s syntax.Source) *syntax.Document {
 	r := reader{grammar.ParseOnly(s, p.all, p.code.withoutMacros()), p, map[string][]string{}}
 	r.Global, r.Star = true, true // whatever is included is seen
 	for f := range r.Declarations() {
-		if first := firstPart(declaredName(f.NameNode)); f.Outer.Node.Is("namespace_definition") && !f.Node.Is("namespace_definition") {
+		first := firstPart(declaredName(f.NameNode))
+		if f.Outer.Node.Is("namespace_definition") && !f.Node.Is("namespace_definition") {
 			r.homes[first] = append(r.homes[first], namespaceOf(f.Outer))
 		}
 	}
@@ -54,11 +55,15 @@ func (r reader) readDirective(directive run, isGuard bool) {
 		return
 	}
 	macro := syntax.Declaration{
-		Span: directive.span(), Name: directive.word(2), NameAt: directive.tokens[2].Start, BodyAt: directive.span().End,
-		Kind: index.KindValue, Flags: syntax.If(isHeader(r.Path), index.Public),
+		Span:   directive.span(),
+		Name:   directive.word(2),
+		NameAt: directive.tokens[2].Start,
+		BodyAt: directive.span().End,
+		Kind:   index.KindValue, Flags: syntax.If(isHeader(r.Path), index.Public),
 	}
 	if body := directive.macroBody(); body > 3 {
-		macro.Kind, macro.BodyAt = index.KindFunction, directive.tokens[body-1].End
+		macro.Kind = index.KindFunction
+		macro.BodyAt = directive.tokens[body-1].End
 	}
 	r.Expose(r.Declare(&macro), macro.Span)
 }
@@ -68,7 +73,8 @@ func (r reader) declare(f *syntax.Found) {
 	if f.Node == declarator {
 		statement = f.Node.Parent()
 	}
-	name, typ := declaredName(declarator), statement.Field("type")
+	name := declaredName(declarator)
+	typ := statement.Field("type")
 	f.SetName(lastPart(name))
 	if f.Node.Is("namespace_definition") || f.Name == "" {
 		r.passMembersOn(f)
@@ -81,7 +87,9 @@ func (r reader) declare(f *syntax.Found) {
 			f.MakeMember()
 		}
 	}
-	if homes := r.homes[firstPart(name)]; f.Outer.Node.Is("namespace_definition") && slices.ContainsFunc(homes, func(home string) bool { return home != homes[0] }) {
+	homes := r.homes[firstPart(name)]
+	hasSeveralHomes := slices.ContainsFunc(homes, func(home string) bool { return home != homes[0] })
+	if f.Outer.Node.Is("namespace_definition") && hasSeveralHomes {
 		f.Qualifier = namespaceOf(f.Outer) // or else they would be one symbol
 	}
 	if owner := qualifierOf(name); owner != "" && !r.isNamespace(owner) {
@@ -107,7 +115,8 @@ func (r reader) declare(f *syntax.Found) {
 func (r reader) passMembersOn(f *syntax.Found) {
 	f.Name, f.Kind = "", f.Outer.Kind
 	if alias := f.Node.Parent(); alias.Is("type_definition") {
-		f.Name, f.Kind = declaredName(alias.Field("declarator")).Text(), index.KindType
+		f.Name = declaredName(alias.Field("declarator")).Text()
+		f.Kind = index.KindType
 	}
 }
 
@@ -130,11 +139,13 @@ func (r reader) nameSpecial(f *syntax.Found) {
 	_, class := syntax.Split(f.Qualifier)
 	switch {
 	case f.NameNode.Is("destructor_name"):
-		f.Name, f.Kind = "~"+f.NameNode.Child(0).Text(), index.KindMethod
+		f.Name = "~" + f.NameNode.Child(0).Text()
+		f.Kind = index.KindMethod
 	case f.NameNode.Is("operator_name"):
 		f.Name = "operator" + strings.TrimSpace(strings.TrimPrefix(f.Name, "operator"))
 	case f.NameNode.Is("operator_cast"):
-		f.Name, f.Kind = "operator "+strings.ReplaceAll(f.NameNode.Field("type").Text(), "::", ""), index.KindMethod
+		f.Name = "operator " + strings.ReplaceAll(f.NameNode.Field("type").Text(), "::", "")
+		f.Kind = index.KindMethod
 	case f.Kind == index.KindMethod && f.Name == class:
 		f.Kind = index.KindConstructor
 	case f.FullName() != "main":
@@ -150,7 +161,9 @@ func (r reader) declareByMacro(f *syntax.Found, macro tree.Node) {
 	switch {
 	case isTestMacro(macro.Text()) && arguments.Child(1).Exists() && f.Body.Exists():
 		f.SetName(arguments.Child(1))
-		f.Qualifier, f.Kind, f.Flags = arguments.Child(0).Text(), index.KindFunction, index.TestCode|index.TestCase
+		f.Qualifier = arguments.Child(0).Text()
+		f.Kind = index.KindFunction
+		f.Flags = index.TestCode | index.TestCase
 		r.Declare(&f.Declaration)
 	case macro.Says("BOOST_AUTO_TEST_CASE"):
 		r.File.Symbols[0].Flags |= index.TestCode | index.TestCase
@@ -174,7 +187,8 @@ func (r reader) describe(f *syntax.Found, statement tree.Node) {
 // bases, from which it could have that unsaid. A macro before it may say it.
 func (r reader) isNeverVirtual(f *syntax.Found, statement tree.Node) bool {
 	before := r.Text.Content[statement.Previous().End():f.NameAt]
-	if !f.Outer.Kind.IsType() || says(statement, "virtual") || slices.ContainsFunc(strings.Fields(before), looksLikeMacro) {
+	followsMacro := slices.ContainsFunc(strings.Fields(before), looksLikeMacro)
+	if !f.Outer.Kind.IsType() || says(statement, "virtual") || followsMacro {
 		return false
 	}
 	return says(statement, "static") || !f.Outer.Node.Part("base_class_clause").Exists()

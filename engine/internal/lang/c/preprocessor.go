@@ -46,7 +46,8 @@ func (r run) span() syntax.Span {
 // after returns the token after the round brackets that open at i, or i if none do.
 func (r run) after(i int) int {
 	for depth := 0; depth > 0 && i < len(r.tokens) || depth == 0 && r.is(i, "("); i++ {
-		if depth += r.tokens[i].Nesting(r.text); depth == 0 {
+		depth += r.tokens[i].Nesting(r.text)
+		if depth == 0 {
 			return i + 1
 		}
 	}
@@ -112,12 +113,17 @@ func (p *preprocessed) directiveAt(first int) (directive run, last int) {
 // code, but of those that open or close the same bracket only the first.
 func (p *preprocessed) follow(directive run, open []conditional) []conditional {
 	if directive.is(1, "if", "ifdef", "ifndef") {
-		return append(open, conditional{start: directive.span().Start, branch: len(p.code.tokens), dead: directive.is(2, "0")})
+		return append(open, conditional{
+			start:  directive.span().Start,
+			branch: len(p.code.tokens),
+			dead:   directive.is(2, "0"),
+		})
 	}
 	if len(open) == 0 || !directive.is(1, "else", "elif", "elifdef", "elifndef", "endif") {
 		return open
 	}
-	c, depth := &open[len(open)-1], 0
+	c := &open[len(open)-1]
+	depth := 0
 	for _, t := range p.code.tokens[c.branch:] {
 		depth += t.Nesting(p.text)
 	}
@@ -125,7 +131,8 @@ func (p *preprocessed) follow(directive run, open []conditional) []conditional {
 		p.code.tokens = p.code.tokens[:c.branch]
 	}
 	c.opened = c.opened || depth != 0 && !c.dead
-	c.dead, c.branch = false, len(p.code.tokens)
+	c.dead = false
+	c.branch = len(p.code.tokens)
 	if !directive.is(1, "endif") {
 		return open
 	}
@@ -138,8 +145,10 @@ func (p *preprocessed) follow(directive run, open []conditional) []conditional {
 
 // isGuard reports whether a directive defines the macro that keeps a file from being read twice.
 func (p *preprocessed) isGuard(i int) bool {
-	test, define := p.directives[0], p.directives[min(1, len(p.directives)-1)]
-	return i == 1 && test.is(1, "ifndef") && define.is(1, "define") && len(define.tokens) == 3 && define.is(2, test.word(2))
+	test := p.directives[0]
+	define := p.directives[min(1, len(p.directives)-1)]
+	definesTested := define.is(1, "define") && len(define.tokens) == 3 && define.is(2, test.word(2))
+	return i == 1 && test.is(1, "ifndef") && definesTested
 }
 
 func (p *preprocessed) maySwitchOff(offset int) bool {
@@ -178,10 +187,12 @@ func (r run) macroBody() int {
 // It also returns where each name is.
 func (p *preprocessed) standIns() (string, map[string]lsp.Position) {
 	var lines strings.Builder
-	positions, line := map[string]lsp.Position{}, strings.Count(p.text, "\n")+2
+	positions := map[string]lsp.Position{}
+	line := strings.Count(p.text, "\n") + 2
 	add := func(r run, i int) {
 		name := r.word(i)
-		if _, seen := positions[name]; seen || !r.isName(i) || isKeyword(name) || r.is(i-1, "#") || r.followsAccessor(i) {
+		_, seen := positions[name]
+		if seen || !r.isName(i) || isKeyword(name) || r.is(i-1, "#") || r.followsAccessor(i) {
 			return
 		}
 		start := "__typeof__("

@@ -23,7 +23,11 @@ var (
 
 func testRunner(p *lang.Project, file string) *lang.Runner {
 	always := func(folder, command string) *lang.Runner {
-		return &lang.Runner{Folder: folder, Name: command, Commands: func([]lang.Test, bool) []string { return []string{command} }}
+		return &lang.Runner{
+			Folder:   folder,
+			Name:     command,
+			Commands: func([]lang.Test, bool) []string { return []string{command} },
+		}
 	}
 	if top, ok := topmost(p, file, "CMakeLists.txt"); ok && ctestUse().MatchString(cmakeText(p, top)) {
 		return ctestRunner(p, top)
@@ -83,7 +87,8 @@ func ctestRunner(p *lang.Project, top string) *lang.Runner {
 	}
 	return &lang.Runner{Folder: top, Name: "ctest", Commands: func(tests []lang.Test, all bool) []string {
 		ctest := func(folder string, tests []lang.Test) string {
-			command := []string{"ctest", "--test-dir", path.Join(build, folder), "--output-on-failure", "--no-tests=error"}
+			tree := path.Join(build, folder)
+			command := []string{"ctest", "--test-dir", tree, "--output-on-failure", "--no-tests=error"}
 			if all || slices.ContainsFunc(tests, func(t lang.Test) bool { return !isListed(p, top, t.Path) }) {
 				return prose.Command(command...)
 			}
@@ -96,7 +101,9 @@ func ctestRunner(p *lang.Project, top string) *lang.Runner {
 				return regexp.QuoteMeta(suite) + `[/0-9]*\.` + regexp.QuoteMeta(name)
 			}), "|"))...)
 		}
-		lines := lang.Grouped(tests, func(t lang.Test) string { return testingFolder(p, top, t.Path) }, func(folder string, tests []lang.Test) []string {
+		lines := lang.Grouped(tests, func(t lang.Test) string {
+			return testingFolder(p, top, t.Path)
+		}, func(folder string, tests []lang.Test) []string {
 			return []string{ctest(folder, tests)}
 		})
 		return []string{start + strings.Join(lines, " && ")}

@@ -62,7 +62,9 @@ type clangSymbol struct {
 // locateDefinition asks the file's own syntax tree. textDocument/definition would also ask the
 // index, whose answers depend on which files were open, and match dependent names by spelling.
 // It is used only for macros, which are not in the tree.
-func locateDefinition(ctx context.Context, call servers.Call, params lsp.TextDocumentPositionParams) (places protocol.Locations, err error) {
+func locateDefinition(
+	ctx context.Context, call servers.Call, params lsp.TextDocumentPositionParams,
+) (places protocol.Locations, err error) {
 	var symbols []clangSymbol
 	if err := call(ctx, "textDocument/symbolInfo", params, &symbols); err != nil {
 		return nil, err
@@ -73,7 +75,8 @@ func locateDefinition(ctx context.Context, call servers.Call, params lsp.TextDoc
 			err := call(ctx, "textDocument/definition", params, &places)
 			return places, err
 		case symbol.Definition != nil && strings.HasSuffix(symbol.USR, "@"+symbol.Name):
-			places = append(places, *symbol.Definition) // where a type's members are; a method's key goes on to its parameters
+			// Where a type's members are; a method's key goes on to its parameters.
+			places = append(places, *symbol.Definition)
 		case symbol.Declaration != nil:
 			places = append(places, *symbol.Declaration)
 		}
@@ -89,7 +92,8 @@ func linkageOf(
 		return "", 0, err
 	}
 	symbol := symbols[0]
-	tentative := declared.Kind == index.KindValue && !strings.HasPrefix(declared.Signature, "extern") && !isHeader(string(params.TextDocument.URI))
+	isExtern := strings.HasPrefix(declared.Signature, "extern")
+	tentative := declared.Kind == index.KindValue && !isExtern && !isHeader(string(params.TextDocument.URI))
 	if at := symbol.Definition; tentative || at != nil && at.Range.Start == params.Position {
 		return symbol.USR, index.Provide, nil
 	}

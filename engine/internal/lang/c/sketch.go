@@ -38,7 +38,9 @@ func (r reader) sketch() {
 		}
 	}
 	for n := range r.Tree.Root().All() {
-		if statement := n.Parent(); n.Role() == "declarator" && !strings.HasSuffix(statement.Kind(), "_declarator") && !statement.Is("new_expression", "type_descriptor") {
+		statement := n.Parent()
+		isOutermost := n.Role() == "declarator" && !strings.HasSuffix(statement.Kind(), "_declarator")
+		if isOutermost && !statement.Is("new_expression", "type_descriptor") {
 			s.declare(statement, n)
 		} else if strings.HasSuffix(n.Kind(), "_specifier") {
 			s.link(lastPart(n.Field("name")), n.Field("body").Exists())
@@ -51,7 +53,8 @@ func (r reader) sketch() {
 
 // importEnumerator puts a member of a plain enum at the top of the file in scope there.
 func (s sketcher) importEnumerator(name tree.Node) {
-	if enum, _ := syntax.Split(s.Owner(name.Start()).Name); enum != "" && !strings.Contains(enum, ".") && s.Declares(name) {
+	enum, _ := syntax.Split(s.Owner(name.Start()).Name)
+	if enum != "" && !strings.Contains(enum, ".") && s.Declares(name) {
 		s.Top.Import(name.Text(), (&sketch.Term{Op: sketch.OwnType, Scope: s.Top, In: enum}).Dot(name.Text()))
 	}
 }
@@ -60,12 +63,16 @@ func (s sketcher) declare(statement, declarator tree.Node) {
 	name := lastPart(declaredName(declarator))
 	symbol := s.DeclaredBy(name)
 	if symbol == nil {
-		block := name.Within("compound_statement", "for_statement", "for_range_loop", "function_definition", "lambda_expression", "declaration", "field_declaration")
+		block := name.Within("compound_statement", "for_statement", "for_range_loop",
+			"function_definition", "lambda_expression", "declaration", "field_declaration")
 		if block == statement && block.Is("declaration") {
 			block = block.Within("compound_statement", "for_statement", "if_statement", "while_statement")
 		}
 		if block != statement || block.Is("for_range_loop") {
-			s.locals[name.Text()] = append(s.locals[name.Text()], local{syntax.Span{Start: name.Start(), End: block.End()}, statement, declarator})
+			s.locals[name.Text()] = append(s.locals[name.Text()], local{syntax.Span{
+				Start: name.Start(),
+				End:   block.End(),
+			}, statement, declarator})
 		}
 		return
 	}
@@ -82,8 +89,10 @@ func (s sketcher) declare(statement, declarator tree.Node) {
 	default:
 		symbol.Type = s.valueOf(statement, declarator)
 	}
-	isFunction, isStatic := symbol.Result != nil, says(statement, "static")
-	if isMember := statement.Within("field_declaration_list").Exists(); isMember && (isFunction || isStatic) || !isMember && !isStatic {
+	isFunction := symbol.Result != nil
+	isStatic := says(statement, "static")
+	isMember := statement.Within("field_declaration_list").Exists()
+	if isMember && (isFunction || isStatic) || !isMember && !isStatic {
 		s.link(name, statement.Is("function_definition") || !isMember && !isFunction && !says(statement, "extern"))
 	}
 }
@@ -167,7 +176,9 @@ func scopeRules(tree analysis.Tree, _ program.Project) *sketch.Rules {
 			if beside := path.Join(path.Dir(from), name); slices.Contains(namesakes, beside) {
 				return beside, false
 			}
-			found := slices.DeleteFunc(slices.Clone(namesakes), func(file string) bool { return !strings.HasSuffix("/"+file, "/"+name) })
+			found := slices.DeleteFunc(slices.Clone(namesakes), func(file string) bool {
+				return !strings.HasSuffix("/"+file, "/"+name)
+			})
 			if len(found) != 1 {
 				return "", len(found) == 0
 			}

@@ -52,11 +52,29 @@ func special(r *syntax.Reader, n tree.Node) *syntax.Expr {
 	switch {
 	case n.Is("member_access_expression"):
 		name := syntax.Head(n)
-		return &syntax.Expr{Form: syntax.Select, Span: n.Span(), Of: r.Expr(n.Field("expression")), Text: name.Text(), At: name.Start()}
+		return &syntax.Expr{
+			Form: syntax.Select,
+			Span: n.Span(),
+			Of:   r.Expr(n.Field("expression")),
+			Text: name.Text(),
+			At:   name.Start(),
+		}
 	case n.Is("argument") && n.Field("name").Exists():
-		return &syntax.Expr{Form: syntax.Pair, Span: n.Span(), Text: n.Child(0).Text(), At: n.Start(), Args: []*syntax.Expr{r.Expr(n.Child(1))}}
+		return &syntax.Expr{
+			Form: syntax.Pair,
+			Span: n.Span(),
+			Text: n.Child(0).Text(),
+			At:   n.Start(),
+			Args: []*syntax.Expr{r.Expr(n.Child(1))},
+		}
 	case n.Is("assignment_expression") && n.Parent().Is("attribute_argument"):
-		return &syntax.Expr{Form: syntax.Pair, Span: n.Span(), Text: n.Child(0).Text(), At: n.Start(), Args: []*syntax.Expr{r.Expr(n.Child(1))}}
+		return &syntax.Expr{
+			Form: syntax.Pair,
+			Span: n.Span(),
+			Text: n.Child(0).Text(),
+			At:   n.Start(),
+			Args: []*syntax.Expr{r.Expr(n.Child(1))},
+		}
 	}
 	return nil
 }

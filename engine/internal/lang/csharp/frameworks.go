@@ -55,15 +55,22 @@ func (r reader) routeControllers(program *syntax.Expr) {
 		isConventional := !hasPrefix && len(class.Params) > 0 && class.Params[0].Callee() == "Controller"
 		isController := strings.HasSuffix(class.Text, "Controller") || hasPrefix
 		for _, method := range class.Args {
-			if method.Is(syntax.Function) && r.Owner(method.At).Kind == index.KindMethod && r.Owner(method.At).Flags&index.Public != 0 {
-				isAction := says(r.Tree.At(method.At).Parent(), "public") && !says(r.Tree.At(method.At).Parent(), "override", "static")
+			owner := r.Owner(method.At)
+			if method.Is(syntax.Function) && owner.Kind == index.KindMethod && owner.Flags&index.Public != 0 {
+				declaration := r.Tree.At(method.At).Parent()
+				isAction := says(declaration, "public") && !says(declaration, "override", "static")
 				routeAction(class, method, isConventional, isAction && isController && isConventional)
 			}
 		}
 		if isController && !hasPrefix && len(class.Params) > 0 { // its base may have a prefix
 			name := &syntax.Expr{Form: syntax.Name, Span: class.Span, Text: class.Text, At: class.At}
 			mount := &syntax.Expr{Form: syntax.Select, Span: class.Params[0].Span, Of: class.Params[0], Text: heir}
-			class.Args = append(class.Args, &syntax.Expr{Form: syntax.Call, Span: mount.Span, Of: mount, Args: []*syntax.Expr{name}})
+			class.Args = append(class.Args, &syntax.Expr{
+				Form: syntax.Call,
+				Span: mount.Span,
+				Of:   mount,
+				Args: []*syntax.Expr{name},
+			})
 		}
 	}
 }
@@ -90,9 +97,11 @@ func routeAction(class, method *syntax.Expr, isConventional, isAlways bool) {
 		call := wiring.NewCall(action, at, path, wiring.Strings(verbs...),
 			wiring.Keyword("[controller]", strings.TrimSuffix(class.Text, "Controller")),
 			wiring.Keyword("[action]", strings.TrimSuffix(method.Text, "Async")))
-		if rest, isAbsolute := strings.CutPrefix(strings.TrimPrefix(path.Text, "~"), "/"); isAbsolute && path.Is(syntax.Literal) {
+		rest, isAbsolute := strings.CutPrefix(strings.TrimPrefix(path.Text, "~"), "/")
+		if isAbsolute && path.Is(syntax.Literal) {
 			handler := &syntax.Expr{Form: syntax.Name, Span: method.Span, Text: method.Text, At: method.At}
-			rest = strings.NewReplacer("[controller]", strings.TrimSuffix(class.Text, "Controller"), "[action]", method.Text).Replace(rest)
+			controller := strings.TrimSuffix(class.Text, "Controller")
+			rest = strings.NewReplacer("[controller]", controller, "[action]", method.Text).Replace(rest)
 			class.Args = append(class.Args, wiring.SpellRoute(at, verbs, "/"+rest, "", handler))
 			return
 		}
@@ -106,7 +115,8 @@ func routeAction(class, method *syntax.Expr, isConventional, isAlways bool) {
 		for _, path := range paths {
 			add(path, verb)
 		}
-		if hasOwn = hasOwn || len(paths) > 0; len(paths) < count(method.Decorators, name) {
+		hasOwn = hasOwn || len(paths) > 0
+		if len(paths) < count(method.Decorators, name) {
 			limits = append(limits, verb)
 		}
 	}
@@ -114,7 +124,8 @@ func routeAction(class, method *syntax.Expr, isConventional, isAlways bool) {
 	for _, path := range paths {
 		add(path, limits...)
 	}
-	switch isAlways = isAlways && !hasOwn && count(method.Decorators, "NonAction") == 0; {
+	isAlways = isAlways && !hasOwn && count(method.Decorators, "NonAction") == 0
+	switch {
 	case len(paths) > 0 || len(limits) == 0 && !isAlways:
 	case isConventional:
 		add(wiring.String("[controller]/[action]/{id?}"), limits...)

@@ -68,7 +68,8 @@ func extensionAt(text string, tokens []lexer.Token) (e extension, ok bool) {
 		case depth < 0, depth == 0 && t.Is(text, ';'):
 			return e, false
 		case depth == 1 && t.Is(text, '{'):
-			e.heading, e.body.Start = syntax.Span{Start: tokens[0].Start, End: t.Start}, t.End
+			e.heading = syntax.Span{Start: tokens[0].Start, End: t.Start}
+			e.body.Start = t.End
 		case depth == 0 && t.Is(text, '}'):
 			e.body.End = t.Start
 			return e, e.body.Start > 0

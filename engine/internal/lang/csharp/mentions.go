@@ -44,12 +44,14 @@ func namesSpace(n tree.Node) bool {
 
 func (r reader) mentionName(n tree.Node) {
 	m := r.Mention(n)
-	m.Name, m.Scoped, m.Plain = strings.TrimPrefix(m.Name, "@"), false, false // a name may be inherited in one class and not in the next
+	m.Name = strings.TrimPrefix(m.Name, "@")
+	m.Scoped, m.Plain = false, false // a name may be inherited in one class and not in the next
 	switch outer := syntax.Whole(n).Parent(); {
 	case m.Kind == index.Extend:
 		m.Constructs = true
 	case outer.Is("argument") && m.Place == syntax.Key: // only a record's parameter is a symbol
-		m.Kind, m.Inert = index.Write, !syntax.IsCapitalized(m.Name)
+		m.Kind = index.Write
+		m.Inert = !syntax.IsCapitalized(m.Name)
 	case outer.Is("anonymous_object_creation_expression") && n.Next().Is("="):
 		m.Local = true
 	case outer.Is("attribute") && !strings.HasSuffix(m.Name, "Attribute"):
@@ -80,7 +82,8 @@ func typeOfNew(creation tree.Node) (typ tree.Node) {
 	case holder.Is("property_declaration"):
 		typ = holder.Field("type")
 	case holder.Is("arrow_expression_clause", "return_statement"):
-		member := holder.Within("method_declaration", "property_declaration", "local_function_statement", "lambda_expression")
+		member := holder.Within(
+			"method_declaration", "property_declaration", "local_function_statement", "lambda_expression")
 		if !says(member, "async") {
 			typ = cmp.Or(member.Field("returns"), member.Field("type"))
 		}

@@ -55,7 +55,8 @@ func (r reader) declare(f *syntax.Found) {
 	switch {
 	case whole.Is("variable_declarator"):
 		whole = whole.Parent().Parent()
-		f.Span, f.BodyAt = whole.Span(), whole.End()
+		f.Span = whole.Span()
+		f.BodyAt = whole.End()
 	case whole.Is("constructor_declaration"):
 		f.Kind = index.KindConstructor
 	case unnamed[whole.Kind()] != "":
@@ -68,10 +69,13 @@ func (r reader) declare(f *syntax.Found) {
 	f.Traits = syntax.If(f.Kind.IsType() && says(whole, "partial"), syntax.Partial) |
 		syntax.If(receiverOf(whole).Exists() || r.isExtension(whole), syntax.Attached)
 
-	isPublic := says(whole, "public", "protected") || f.Outer.Kind == index.KindInterface || whole.Is("enum_member_declaration", "parameter")
+	isPublic := says(whole, "public", "protected") ||
+		f.Outer.Kind == index.KindInterface || whole.Is("enum_member_declaration", "parameter")
 	isTest := f.Kind == index.KindMethod && hasAttribute(whole, testAttributes...)
-	isSetUp := r.Test && (hasAttribute(whole, setUpAttributes...) || slices.Contains([]string{"InitializeAsync", "Dispose", "DisposeAsync"}, f.Name))
-	isImplicit := f.Kind.Callable() && (!whole.Is("method_declaration", "local_function_statement") || slices.Contains(calledByPattern, f.Name))
+	isLifeCycle := slices.Contains([]string{"InitializeAsync", "Dispose", "DisposeAsync"}, f.Name)
+	isSetUp := r.Test && (isLifeCycle || hasAttribute(whole, setUpAttributes...))
+	isOrdinary := whole.Is("method_declaration", "local_function_statement")
+	isImplicit := f.Kind.Callable() && (!isOrdinary || slices.Contains(calledByPattern, f.Name))
 	f.Flags = syntax.If(isPublic, index.Public) | syntax.If(isTest, index.TestCode|index.TestCase) |
 		syntax.If(isSetUp, index.SetUp) | syntax.If(isImplicit, index.Implicit)
 	r.Expose(r.Declare(&f.Declaration), f.Heading())

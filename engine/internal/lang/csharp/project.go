@@ -27,7 +27,8 @@ type project struct {
 type projects map[string]*project
 
 func readProjects(tree analysis.Tree) projects {
-	all, texts := projects{}, info.ConfigFiles(tree)
+	all := projects{}
+	texts := info.ConfigFiles(tree)
 	for _, file := range slices.Sorted(maps.Keys(texts)) {
 		if path.Ext(file) != ".csproj" {
 			continue

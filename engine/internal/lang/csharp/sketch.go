@@ -14,7 +14,9 @@ type sketcher struct{ *syntax.Sketcher }
 
 func (r reader) sketch() {
 	s := sketcher{r.StartSketch()}
-	s.SeesMembers, s.Top.IsShared, s.Special = true, true, s.special
+	s.SeesMembers = true
+	s.Top.IsShared = true
+	s.Special = s.special
 	for name := range r.Tree.Captured("space") {
 		s.encloseNamespace(name)
 	}
@@ -22,8 +24,10 @@ func (r reader) sketch() {
 		s.addUsing(using)
 	}
 	for method := range r.Tree.Captured("function") {
-		if symbol, receiver := s.DeclaredBy(method.Field("name")), receiverOf(method); symbol != nil && receiver.Exists() {
-			symbol.Extends, symbol.Arities = s.Type(receiver), nil
+		symbol, receiver := s.DeclaredBy(method.Field("name")), receiverOf(method)
+		if symbol != nil && receiver.Exists() {
+			symbol.Extends = s.Type(receiver)
+			symbol.Arities = nil
 		}
 	}
 	for _, m := range r.Mentions {

@@ -46,7 +46,8 @@ func New(name string, d Definition, others []lang.Language) (*Language, error) {
 		return nil, errors.New(`it needs extensions, such as [".lua"]`)
 	case len(d.Command) == 0 || !filepath.IsAbs(d.Command[0]) && filepath.Base(d.Command[0]) != d.Command[0]:
 		return nil, errors.New("it needs a command: a program on PATH or its absolute path, and then its arguments")
-	case len(d.BlockComment) != 0 && len(d.BlockComment) != 2 || slices.Contains(slices.Concat(d.BlockComment, d.Quotes), ""):
+	case len(d.BlockComment) != 0 && len(d.BlockComment) != 2,
+		slices.Contains(slices.Concat(d.BlockComment, d.Quotes), ""):
 		return nil, errors.New("block_comment must be an opener and a closer, and neither they nor a quote may be empty")
 	}
 	for _, extension := range d.Extensions {
@@ -72,8 +73,12 @@ func New(name string, d Definition, others []lang.Language) (*Language, error) {
 	}
 	l := &Language{Definition: d}
 	l.info = lang.Info{
-		Name: name, Title: strings.ToUpper(name[:1]) + name[1:], Extensions: d.Extensions, Syntax: syntax, Config: d.Config,
-		Tests: lang.TestLayout{Files: d.TestFiles, Folders: []string{"test", "tests", "spec"}},
+		Name:       name,
+		Title:      strings.ToUpper(name[:1]) + name[1:],
+		Extensions: d.Extensions,
+		Syntax:     syntax,
+		Config:     d.Config,
+		Tests:      lang.TestLayout{Files: d.TestFiles, Folders: []string{"test", "tests", "spec"}},
 	}
 	l.servers = servers.Description{
 		Language: name,

@@ -37,7 +37,9 @@ func testRunner(p *lang.Project, file string) *lang.Runner {
 		}
 		return lang.Grouped(tests, narrowed, func(folder string, tests []lang.Test) []string {
 			if folder == "" {
-				return []string{start + " " + prose.Command(lang.Distinct(tests, func(t lang.Test) string { return wholes[path.Dir(t.Path)] })...)}
+				return []string{start + " " + prose.Command(lang.Distinct(tests, func(t lang.Test) string {
+					return wholes[path.Dir(t.Path)]
+				})...)}
 			}
 			names := lang.Distinct(tests, func(t lang.Test) string { return t.Name })
 			return []string{start + " " + prose.Command(folder, "-run", "^("+strings.Join(names, "|")+")$")}
@@ -60,7 +62,8 @@ func isLong(tests []lang.Test, folder string) bool {
 
 // pattern returns one for all the packages below a folder, unless that would pass over a package.
 func pattern(module, folder, pkg string) string {
-	if lang.HoldsAny("/"+lang.Relative(module, pkg)+"/", "/_", "/testdata/", "/vendor/") || strings.Contains("/"+pkg, "/.") && pkg != "." {
+	isHidden := strings.Contains("/"+pkg, "/.") && pkg != "."
+	if isHidden || lang.HoldsAny("/"+lang.Relative(module, pkg)+"/", "/_", "/testdata/", "/vendor/") {
 		return lang.PathFrom(module, pkg)
 	}
 	return lang.PathFrom(module, folder) + "/..."

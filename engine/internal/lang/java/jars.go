@@ -50,7 +50,8 @@ func jars(tree analysis.Tree, project program.Project) []string {
 	seen := map[artifact]bool{}
 	for i := 0; i < len(wanted); i++ {
 		if a := wanted[i]; !seen[a] {
-			seen[a], found[a.newest(".jar")] = true, true
+			seen[a] = true
+			found[a.newest(".jar")] = true
 			pom, _ := os.ReadFile(a.newest(".pom")) // without one, it passes nothing on
 			wanted = append(wanted, dependenciesIn(string(pom), a.group)...)
 		}
@@ -84,9 +85,12 @@ func dependenciesIn(text, library string) (artifacts []artifact) {
 	}
 	for _, part := range parts {
 		for _, d := range part.Dependencies {
-			a := artifact{strings.ReplaceAll(strings.TrimSpace(d.Group), "${project.groupId}", library), strings.TrimSpace(d.Name)}
-			isPassedOn := cmp.Or(strings.TrimSpace(d.Scope), "compile") == "compile" && strings.TrimSpace(d.Optional) != "true"
-			if (library == "" || isPassedOn) && a.group != "" && filepath.IsLocal(a.name) && !strings.ContainsAny(a.group+a.name, `/\`) {
+			group := strings.ReplaceAll(strings.TrimSpace(d.Group), "${project.groupId}", library)
+			a := artifact{group, strings.TrimSpace(d.Name)}
+			scope := cmp.Or(strings.TrimSpace(d.Scope), "compile")
+			isPassedOn := scope == "compile" && strings.TrimSpace(d.Optional) != "true"
+			isValid := a.group != "" && filepath.IsLocal(a.name) && !strings.ContainsAny(a.group+a.name, `/\`)
+			if isValid && (library == "" || isPassedOn) {
 				artifacts = append(artifacts, a)
 			}
 		}
@@ -107,7 +111,8 @@ func (a artifact) newest(extension string) (file string) {
 		for _, match := range matches {
 			version, _, _ := strings.Cut(match, "/")
 			if path.Base(match) == a.name+"-"+version+extension && semver.Compare("v"+version, newest) >= 0 {
-				file, newest = filepath.Join(store.dir, match), "v"+version
+				file = filepath.Join(store.dir, match)
+				newest = "v" + version
 			}
 		}
 	}

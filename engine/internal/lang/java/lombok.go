@@ -36,9 +36,11 @@ func (r reader) generateMembers(class *syntax.Found) {
 		if member.Within("class_body", "enum_body") != class.Node.Field("body") {
 			continue
 		}
-		if field := member.Parent(); member.Is("variable_declarator") && field.Is("field_declaration") && !says(field, "static") {
+		field := member.Parent()
+		if member.Is("variable_declarator") && field.Is("field_declaration") && !says(field, "static") {
 			typ := strings.Join(strings.Fields(field.Field("type").Text()), " ")
-			properties = append(properties, property{field, member.Field("name").Text(), typ, member.Field("value").Exists()})
+			name, hasValue := member.Field("name").Text(), member.Field("value").Exists()
+			properties = append(properties, property{field, name, typ, hasValue})
 		} else if member.Is("method_declaration") {
 			b.declared = append(b.declared, member.Field("name").Text())
 		}
@@ -59,7 +61,11 @@ func (b *bean) has(annotations ...string) bool { return isAnnotated(b.class.Node
 
 // bind makes a generated name stand for a field.
 func (b *bean) bind(name string, p property, access index.UseKind) {
-	b.Bindings = append(b.Bindings, syntax.Binding{Name: name, Original: b.class.FullName() + "." + p.name, Access: access})
+	b.Bindings = append(b.Bindings, syntax.Binding{
+		Name:     name,
+		Original: b.class.FullName() + "." + p.name,
+		Access:   access,
+	})
 }
 
 func (b *bean) add(result, name, parameters string) {
@@ -73,15 +79,18 @@ func (b *bean) addAccessors(p property) {
 			b.bind(name, p, access)
 		}
 	}
-	stem, verb := strings.ToUpper(p.name[:1])+p.name[1:], "get"
+	stem := strings.ToUpper(p.name[:1]) + p.name[1:]
+	verb := "get"
 	if p.typ == "boolean" {
-		if verb = "is"; strings.HasPrefix(p.name, "is") && syntax.IsCapitalized(p.name[len("is"):]) {
+		verb = "is"
+		if strings.HasPrefix(p.name, "is") && syntax.IsCapitalized(p.name[len("is"):]) {
 			stem = p.name[len("is"):]
 		}
 	}
 	getter, setter, chained := verb+stem, "set"+stem, "void"
 	if b.has("Accessors") {
-		if chained = b.class.Name; strings.Contains(b.class.Node.Part("modifiers").Text(), "fluent") {
+		chained = b.class.Name
+		if strings.Contains(b.class.Node.Part("modifiers").Text(), "fluent") {
 			getter, setter = p.name, p.name
 		}
 	}
@@ -105,7 +114,8 @@ func (b *bean) addConstructors(properties []property) {
 	if b.has("AllArgsConstructor", "Value") {
 		lists = append(lists, strings.Join(all, ","))
 	}
-	if b.has("RequiredArgsConstructor") || b.has("Data") && !b.class.Node.Field("body").Part("constructor_declaration").Exists() {
+	hasConstructor := b.class.Node.Field("body").Part("constructor_declaration").Exists()
+	if b.has("RequiredArgsConstructor") || b.has("Data") && !hasConstructor {
 		lists = append(lists, strings.Join(required, ","))
 	}
 	if b.has("NoArgsConstructor") {

@@ -33,7 +33,8 @@ func packagesOf(group string) string {
 		return known
 	}
 	parts := strings.Split(group, ".")
-	if len(parts) > 2 && slices.Contains([]string{"apache", "google", "github", "eclipse"}, parts[1]) { // each hosts many
+	hostsOfMany := []string{"apache", "google", "github", "eclipse"}
+	if len(parts) > 2 && slices.Contains(hostsOfMany, parts[1]) {
 		return strings.Join(parts[:3], ".")
 	}
 	return strings.Join(parts[:min(len(parts), 2)], ".")
@@ -45,7 +46,8 @@ type library struct{ group, text string }
 // versionsOf returns each library's text, with the values of the variables that it names.
 // The rest of the file, and the variables that no library names, go under "".
 func versionsOf(libraries []library, variables map[string]string, rest string) map[string]string {
-	versions, unused := map[string]string{}, maps.Clone(variables)
+	versions := map[string]string{}
+	unused := maps.Clone(variables)
 	for _, l := range libraries {
 		name := packagesOf(l.group)
 		versions[name] += strings.Join(strings.Fields(l.text), "")

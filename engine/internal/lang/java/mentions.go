@@ -23,12 +23,15 @@ func (r reader) scan() {
 			r.AddQuoted(n.Span())
 		case n.Has("label"), statement.Is("package_declaration"):
 		case statement.Exists():
-			if syntax.IsCapitalized(n.Text()) || n.End() == statement.Child(0).End() && !statement.Part("asterisk").Exists() {
-				r.Add(n.Text(), n.Start(), syntax.Bare, index.Import).Dependency = jvm.Dependency(statement.Child(0).Text())
+			isLast := n.End() == statement.Child(0).End() && !statement.Part("asterisk").Exists()
+			if syntax.IsCapitalized(n.Text()) || isLast {
+				m := r.Add(n.Text(), n.Start(), syntax.Bare, index.Import)
+				m.Dependency = jvm.Dependency(statement.Child(0).Text())
 				r.Libraries[n.Text()] = jvm.Dependency(statement.Child(0).Text())
 			} else if n.End() == statement.Child(0).End() { // all of a package, which the server is not asked about
 				m := r.Add(n.Text(), n.Start(), syntax.Bare, index.Import)
-				m.Local, m.Dependency = true, jvm.Dependency(statement.Child(0).Text())
+				m.Local = true
+				m.Dependency = jvm.Dependency(statement.Child(0).Text())
 			}
 		case n.Has("mention"): // this(), super() and Type::new
 			r.Add(n.Text(), n.Start(), syntax.Bare, syntax.UseOf(n)).Scoped = true
@@ -68,7 +71,8 @@ func (s scanner) mentionName(n tree.Node) {
 			m.Holder = 0
 		}
 	case outer.Is("object_creation_expression") && m.Kind == index.Call && outer.Part("class_body").Exists():
-		m.Place, s.anonymous[outer.Part("class_body")] = syntax.Typed, s.Last()
+		m.Place = syntax.Typed
+		s.anonymous[outer.Part("class_body")] = s.Last()
 	case outer.Is("method_declaration") && n.Role() == "name":
 		s.amendInner(m, outer.Parent())
 	case outer.Is("method_invocation") && n.Role() == "name":
@@ -83,7 +87,8 @@ func (s scanner) mentionName(n tree.Node) {
 // amendInner reads the name of a method that is no symbol. The code around it overrides
 // what it does, if it is in an anonymous class or the body of an enum's constant.
 func (s scanner) amendInner(m *syntax.Mention, body tree.Node) {
-	m.Kind, m.Receiver = index.Override|index.Unwritten, s.anonymous[body]
+	m.Kind = index.Override | index.Unwritten
+	m.Receiver = s.anonymous[body]
 	m.Local = m.Receiver == 0
 	if m.Local && body.Parent().Is("enum_constant") {
 		m.Place = syntax.Inherited

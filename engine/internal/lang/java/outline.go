@@ -20,7 +20,8 @@ func read(grammar *syntax.Grammar, s syntax.Source) *syntax.Document {
 		r.Generated = map[int]string{}
 	}
 	for f := range r.Declarations() {
-		if r.declare(f); r.Generated != nil && f.Node.Is("class_declaration", "enum_declaration") {
+		r.declare(f)
+		if r.Generated != nil && f.Node.Is("class_declaration", "enum_declaration") {
 			r.generateMembers(f)
 		}
 	}
@@ -45,7 +46,8 @@ func (r reader) declare(f *syntax.Found) {
 	whole := f.Node
 	if whole.Is("variable_declarator") {
 		whole = whole.Parent()
-		f.Span, f.BodyAt = whole.Span(), whole.End()
+		f.Span = whole.Span()
+		f.BodyAt = whole.End()
 	}
 	if whole.Is("constructor_declaration", "compact_constructor_declaration") {
 		f.Kind = index.KindConstructor
@@ -53,13 +55,19 @@ func (r reader) declare(f *syntax.Found) {
 	if f.Kind == index.KindMethod || f.Kind == index.KindField {
 		f.Slots = []string{slotOf(f)}
 	}
-	isOldTest := r.Test && strings.HasPrefix(f.Name, "test") && says(whole, "public") && whole.Field("type").Is("void_type")
-	isSetUp := (r.Test || isAnnotated(f.Outer.Node, "Test")) && (isAnnotated(whole, jvm.SetUpAnnotations...) && !isAnnotated(whole, jvm.TestAnnotations...) ||
-		f.Kind == index.KindMethod && (f.Name == "setUp" || f.Name == "tearDown") && f.Outer.Node.Field("superclass").Exists() && !says(whole, "private"))
-	isByClass := isAnnotated(f.Outer.Node, "Test") && says(whole, "public") && whole.Field("type").Is("void_type") // as TestNG has it
-	isTest := f.Kind == index.KindMethod && !isSetUp && (isOldTest || isByClass || isAnnotated(whole, jvm.TestAnnotations...))
+	isPublicVoid := says(whole, "public") && whole.Field("type").Is("void_type")
+	isOldTest := r.Test && strings.HasPrefix(f.Name, "test") && isPublicVoid
+	isMarkedSetUp := isAnnotated(whole, jvm.SetUpAnnotations...) && !isAnnotated(whole, jvm.TestAnnotations...)
+	isOldSetUp := f.Kind == index.KindMethod && (f.Name == "setUp" || f.Name == "tearDown") &&
+		f.Outer.Node.Field("superclass").Exists() && !says(whole, "private")
+	isSetUp := (r.Test || isAnnotated(f.Outer.Node, "Test")) && (isMarkedSetUp || isOldSetUp)
+	isByClass := isAnnotated(f.Outer.Node, "Test") && isPublicVoid // as TestNG has it
+	isMarkedTest := isAnnotated(whole, jvm.TestAnnotations...)
+	isTest := f.Kind == index.KindMethod && !isSetUp && (isOldTest || isByClass || isMarkedTest)
 	isPublic := says(whole, "public", "protected") || f.Outer.Kind == index.KindInterface || whole.Is("enum_constant")
-	f.Flags = syntax.If(isPublic, index.Public) | syntax.If(isTest, index.TestCode|index.TestCase) | syntax.If(isSetUp, index.SetUp) |
+	f.Flags = syntax.If(isPublic, index.Public) |
+		syntax.If(isTest, index.TestCode|index.TestCase) |
+		syntax.If(isSetUp, index.SetUp) |
 		syntax.If(f.Name == "main" || f.Kind == index.KindConstructor, index.Implicit)
 	r.Expose(r.Declare(&f.Declaration), f.Heading())
 }

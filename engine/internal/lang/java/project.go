@@ -33,7 +33,8 @@ func (Language) Setup(tree analysis.Tree, project program.Project, _ *servers.Se
 		fmt.Fprintf(&classpath, "<classpathentry kind=%q path=\"%s\"%s/>\n", kind, html.EscapeString(file), more)
 	}
 	for _, root := range roots {
-		prefix, nested := strings.TrimPrefix(root+"/", "./"), []string{"ripple-output/"}
+		prefix := strings.TrimPrefix(root+"/", "./")
+		nested := []string{"ripple-output/"}
 		for _, other := range roots {
 			if rest, ok := strings.CutPrefix(other, prefix); ok && other != root {
 				nested = append(nested, rest+"/")
@@ -59,16 +60,20 @@ func (Language) Setup(tree analysis.Tree, project program.Project, _ *servers.Se
 			".settings/org.eclipse.jdt.core.prefs": "org.eclipse.jdt.core.compiler.source=21\norg.eclipse.jdt.core.compiler.compliance=21\n" +
 				"org.eclipse.jdt.core.compiler.codegen.targetPlatform=21\n",
 		},
-		Borrow:         func(name string, folder bool) bool { return !folder && path.Ext(name) == ".java" },
-		Initialization: map[string]any{"settings": settings, "extendedClientCapabilities": map[string]any{"classFileContentsSupport": true}},
-		Settings:       settings,
+		Borrow: func(name string, folder bool) bool { return !folder && path.Ext(name) == ".java" },
+		Initialization: map[string]any{
+			"settings":                   settings,
+			"extendedClientCapabilities": map[string]any{"classFileContentsSupport": true},
+		},
+		Settings: settings,
 	}
 }
 
 // sourceRoots returns the folders that packages start from, as the first file of each
 // folder declares. That holds for Maven's and Gradle's layouts, and for any other.
 func sourceRoots(tree analysis.Tree) []string {
-	roots, seen := map[string]bool{}, map[string]bool{}
+	roots := map[string]bool{}
+	seen := map[string]bool{}
 	for _, file := range tree.Paths() {
 		dir := path.Dir(file)
 		if !info.Owns(file) || seen[dir] || path.Base(file) == "module-info.java" {
@@ -83,7 +88,8 @@ func sourceRoots(tree analysis.Tree) []string {
 			folder = "/" + strings.ReplaceAll(name, ".", "/")
 		}
 		root, _ := strings.CutSuffix("./"+dir, folder)
-		seen[dir], roots[path.Clean(root)] = true, true
+		seen[dir] = true
+		roots[path.Clean(root)] = true
 	}
 	return slices.Sorted(maps.Keys(roots))
 }

@@ -21,10 +21,13 @@ import (
 var description = &servers.Description{
 	Language: info.Name,
 	Products: []*servers.Product{jdtls},
-	Probe:    servers.Probe{Path: probeFolder + "/RippleProbe.java", Text: "class RippleProbe {\n\tint a;\n\tint b = a;\n}\n"},
-	Loading:  servers.Loading{ReadsDisk: true, InFlight: 2},
-	Answers:  servers.Answers{Direct: true},
-	Quirks:   servers.Quirks{Adapt: adapt, Views: viewsOf, Locate: locateDefinition},
+	Probe: servers.Probe{
+		Path: probeFolder + "/RippleProbe.java",
+		Text: "class RippleProbe {\n\tint a;\n\tint b = a;\n}\n",
+	},
+	Loading: servers.Loading{ReadsDisk: true, InFlight: 2},
+	Answers: servers.Answers{Direct: true},
+	Quirks:  servers.Quirks{Adapt: adapt, Views: viewsOf, Locate: locateDefinition},
 }
 
 var jdtls = &servers.Product{
@@ -50,7 +53,8 @@ func locateJDTLS(dir string, project program.Project) *servers.Server {
 	prefix := filepath.Dir(filepath.Dir(script))
 	for _, folder := range []string{".", "libexec/jdtls", "libexec", "share/java/jdtls", "share/jdtls"} {
 		home := filepath.Join(prefix, folder)
-		launcher, server := plugin(home, "org.eclipse.equinox.launcher"), plugin(home, "org.eclipse.jdt.ls.core")
+		launcher := plugin(home, "org.eclipse.equinox.launcher")
+		server := plugin(home, "org.eclipse.jdt.ls.core")
 		if _, ok := project.Usable(launcher); !ok || server == "" {
 			continue
 		}
@@ -61,7 +65,8 @@ func locateJDTLS(dir string, project program.Project) *servers.Server {
 		system := strings.NewReplacer("darwin", "mac", "windows", "win").Replace(runtime.GOOS)
 		_, version, _ := strings.Cut(filepath.Base(server), "_")
 		version = strings.TrimSuffix(version, ".jar")
-		return &servers.Server{Path: server, Version: strings.TrimSuffix(version, filepath.Ext(version)), Command: []string{
+		version = strings.TrimSuffix(version, filepath.Ext(version))
+		return &servers.Server{Path: server, Version: version, Command: []string{
 			java, "-Declipse.application=org.eclipse.jdt.ls.core.id1", "-Declipse.product=org.eclipse.jdt.ls.core.product",
 			"-Dosgi.bundles.defaultStartLevel=4", "-Dosgi.configuration.cascaded=true", "-Dosgi.sharedConfiguration.area.readOnly=true",
 			"-Dosgi.sharedConfiguration.area=" + filepath.Join(home, "config_"+system),
@@ -91,7 +96,9 @@ func plugin(home, name string) string {
 }
 
 // locateDefinition asks from inside the name. At its very start, after "::", jdtls answers for that.
-func locateDefinition(ctx context.Context, call servers.Call, at lsp.TextDocumentPositionParams) (places protocol.Locations, err error) {
+func locateDefinition(
+	ctx context.Context, call servers.Call, at lsp.TextDocumentPositionParams,
+) (places protocol.Locations, err error) {
 	at.Position.Character++
 	err = call(ctx, "textDocument/definition", at, &places)
 	return places, err

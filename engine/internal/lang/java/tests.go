@@ -17,7 +17,8 @@ func collects(p *lang.Project, holder, function index.ID) bool {
 	if !isTest && g.Is(function, index.TestCode) && !g.Is(function, index.Implicit|index.SetUp) {
 		// But for JUnit 5, runners look for the annotation in what a method overrides.
 		isTest = slices.ContainsFunc(g.Uses(function), func(edge index.Edge) bool {
-			return edge.Kinds&index.Override != 0 && g.Is(edge.Other, index.TestCase) && !strings.Contains(p.Text(g.Ref(edge.Other).Path), "jupiter")
+			overridesTest := edge.Kinds&index.Override != 0 && g.Is(edge.Other, index.TestCase)
+			return overridesTest && !strings.Contains(p.Text(g.Ref(edge.Other).Path), "jupiter")
 		})
 		isTest = isTest || inheritsTestNG(p, g.Parent(function)) && isPlainPublic(g.Symbol(function).Signature)
 	}
@@ -28,7 +29,9 @@ var classAnnotation = lang.Pattern(`@(?:org\.testng\.annotations\.)?Test\b`)
 
 // inheritsTestNG reports whether a base of a class has TestNG's @Test.
 func inheritsTestNG(p *lang.Project, class index.ID) bool {
-	return slices.ContainsFunc(p.Ancestry(class)[1:], func(base index.ID) bool { return classAnnotation().MatchString(p.Graph.Symbol(base).Signature) })
+	return slices.ContainsFunc(p.Ancestry(class)[1:], func(base index.ID) bool {
+		return classAnnotation().MatchString(p.Graph.Symbol(base).Signature)
+	})
 }
 
 func isPlainPublic(signature string) bool {

@@ -88,8 +88,11 @@ func blocksOf(d *syntax.Document) (blocks []cut) {
 		}
 		brace := open[len(open)-1]
 		open = open[:len(open)-1]
-		if owner := d.Owner(brace.Start); owner.Kind != index.KindFile && !owner.Kind.IsType() && t.Start-brace.End < maxKept/4 {
-			inner, _ := slices.BinarySearchFunc(blocks, brace.End, func(c cut, offset int) int { return c.start - offset })
+		owner := d.Owner(brace.Start)
+		if owner.Kind != index.KindFile && !owner.Kind.IsType() && t.Start-brace.End < maxKept/4 {
+			inner, _ := slices.BinarySearchFunc(blocks, brace.End, func(c cut, offset int) int {
+				return c.start - offset
+			})
 			blocks = append(blocks[:inner], cut{start: brace.End, end: t.Start})
 		}
 	}
@@ -98,7 +101,9 @@ func blocksOf(d *syntax.Document) (blocks []cut) {
 
 // viewsOf returns the views of a file: one, if it is short.
 func viewsOf(d *syntax.Document) (views []servers.View) {
-	text, blocks, common := d.Text.Content, blocksOf(d), amendments(d)
+	text := d.Text.Content
+	blocks := blocksOf(d)
+	common := amendments(d)
 	if whole := adapt(d.File.Path, d.Text); len(whole) <= maxKept {
 		return []servers.View{{Text: whole, End: len(text)}}
 	}
@@ -110,7 +115,10 @@ func viewsOf(d *syntax.Document) (views []servers.View) {
 		for size := 0; end < len(blocks) && size+blocks[end].end-blocks[end].start <= room; end++ {
 			size += blocks[end].end - blocks[end].start
 		}
-		views = append(views, servers.View{Text: without(text, slices.Concat(common, blocks[:first], blocks[end:])), End: blocks[end-1].end})
+		views = append(views, servers.View{
+			Text: without(text, slices.Concat(common, blocks[:first], blocks[end:])),
+			End:  blocks[end-1].end,
+		})
 	}
 	views[len(views)-1].End = len(text)
 	return views

@@ -49,7 +49,8 @@ func gradleRunner(p *lang.Project, nearest, file string) *lang.Runner {
 	} else {
 		start = append(start, "-p", lang.PathFrom(top, project), task)
 	}
-	return &lang.Runner{Folder: top, Name: prose.Command(start...), Commands: func(tests []lang.Test, all bool) []string {
+	title := prose.Command(start...)
+	return &lang.Runner{Folder: top, Name: title, Commands: func(tests []lang.Test, all bool) []string {
 		command := slices.Clone(start)
 		if takesFilter && !all {
 			for _, name := range filters(p, tests, ".") {
@@ -76,7 +77,8 @@ var testTask = lang.Pattern(`(?:\btask\s+|(?:\btask|register|create)(?:<\w+>)?\s
 // gradleTask returns the task that runs a source set, and whether it takes --tests.
 func gradleTask(p *lang.Project, top, project, sourceSet string) (string, bool) {
 	own := scriptText(p, project, "build")
-	if lang.HoldsAny(own, "com.android.", "android {", "plugins.android") { // its "test" only depends on those of its variants
+	if lang.HoldsAny(own, "com.android.", "android {", "plugins.android") {
+		// Its "test" only depends on those of its variants.
 		switch {
 		case strings.HasPrefix(sourceSet, "androidTest"):
 			return "connectedAndroidTest", false
@@ -122,7 +124,8 @@ func block(text string) string {
 		case '{':
 			depth++
 		case '}':
-			if depth--; depth < 0 {
+			depth--
+			if depth < 0 {
 				return text[:i]
 			}
 		}

@@ -53,9 +53,11 @@ func (m *pom) enabling(id string) []string {
 // aggregator returns the folder of the POM that lists a module, with the profiles that this takes.
 func aggregator(p *lang.Project, module string) (folder string, profiles []string, ok bool) {
 	for _, file := range p.Named("pom.xml") {
-		m, folder := readPOM(p, file), path.Dir(file)
+		m := readPOM(p, file)
+		folder := path.Dir(file)
 		isModule := func(name string) bool {
-			return folder != module && path.Join(folder, strings.TrimSuffix(strings.TrimSpace(name), "pom.xml")) == module
+			listed := strings.TrimSuffix(strings.TrimSpace(name), "pom.xml")
+			return folder != module && path.Join(folder, listed) == module
 		}
 		if slices.ContainsFunc(m.Modules, isModule) {
 			return folder, nil, true
@@ -76,19 +78,25 @@ var (
 
 // mavenRunner runs from the top of the build, so that the modules that one needs are built.
 func mavenRunner(p *lang.Project, module, file string) *lang.Runner {
-	chain, profiles := []string{module}, []string(nil)
+	chain := []string{module}
+	profiles := []string(nil)
 	for {
 		above, needed, ok := aggregator(p, chain[len(chain)-1])
 		if !ok || slices.Contains(chain, above) {
 			break
 		}
-		chain, profiles = append(chain, above), append(profiles, needed...)
+		chain = append(chain, above)
+		profiles = append(profiles, needed...)
 	}
-	goal, option, plugin, hasRules := "test", "-Dtest=", "surefire", false
+	goal := "test"
+	option := "-Dtest="
+	plugin := "surefire"
+	hasRules := false
 	for _, folder := range chain {
 		name := path.Join(folder, "pom.xml")
 		hasRules = hasRules || lang.HoldsAny(p.Config(name), "<excludes>", "<includes>", "<suiteXmlFile")
-		if !integrationName().MatchString(lang.Stem(file)) || !strings.Contains(p.Config(name), "maven-failsafe-plugin") {
+		isIntegration := integrationName().MatchString(lang.Stem(file))
+		if !isIntegration || !strings.Contains(p.Config(name), "maven-failsafe-plugin") {
 			continue
 		}
 		goal, option, plugin = "verify", "-Dit.test=", "failsafe"
@@ -104,14 +112,16 @@ func mavenRunner(p *lang.Project, module, file string) *lang.Runner {
 	if len(profiles) > 0 {
 		start = append(start, "-P"+strings.Join(slices.Compact(slices.Sorted(slices.Values(profiles))), ","))
 	}
-	return &lang.Runner{Folder: top, Name: prose.Command(start...), Commands: func(tests []lang.Test, all bool) []string {
+	title := prose.Command(start...)
+	return &lang.Runner{Folder: top, Name: title, Commands: func(tests []lang.Test, all bool) []string {
 		command := slices.Clone(start)
 		modules := lang.Distinct(tests, func(t lang.Test) string {
 			module, _ := p.Above(t.Path, "pom.xml")
 			return lang.PathFrom(top, module)
 		})
 		if !slices.Equal(modules, []string{"."}) { // the modules that they need have none of the tests
-			command = append(command, "-pl", strings.Join(modules, ","), "-am", "-D"+plugin+".failIfNoSpecifiedTests=false")
+			command = append(command, "-pl", strings.Join(modules, ","), "-am")
+			command = append(command, "-D"+plugin+".failIfNoSpecifiedTests=false")
 			if plugin == "failsafe" {
 				command = append(command, "-Dit.test.failIfNoSpecifiedTests=false")
 			}

@@ -27,7 +27,8 @@ func FindJava(prefix string, newest int, project program.Project) string {
 		}
 		release, _ := os.ReadFile(filepath.Join(java, "..", "..", "release")) // a shim has none, and is passed over
 		_, version, _ := strings.Cut(string(release), `JAVA_VERSION="`)
-		if major, _ := strconv.Atoi(version[:max(strings.IndexAny(version, `."-`), 0)]); OldestJava <= major && major <= newest {
+		major, _ := strconv.Atoi(version[:max(strings.IndexAny(version, `."-`), 0)])
+		if OldestJava <= major && major <= newest {
 			return java
 		}
 	}

@@ -5,7 +5,12 @@ import (
 	"ripple/engine/internal/lang/tree"
 )
 
-var classRule = syntax.Rule{Form: syntax.Class, Name: "name", Params: "(delegation_specifiers)", Value: "(class_body)|(enum_class_body)"}
+var classRule = syntax.Rule{
+	Form:   syntax.Class,
+	Name:   "name",
+	Params: "(delegation_specifiers)",
+	Value:  "(class_body)|(enum_class_body)",
+}
 
 var dialect = &syntax.Dialect{
 	Rules: map[string]syntax.Rule{
@@ -43,9 +48,16 @@ func special(r *syntax.Reader, n tree.Node) *syntax.Expr {
 	case n.Is("user_type"):
 		return r.Expr(lastName(n))
 	case n.Is("value_argument") && n.Part("=").Exists():
-		return &syntax.Expr{Form: syntax.Pair, Span: n.Span(), Text: n.Child(0).Text(), At: n.Start(), Args: []*syntax.Expr{r.Expr(n.Child(1))}}
+		return &syntax.Expr{
+			Form: syntax.Pair,
+			Span: n.Span(),
+			Text: n.Child(0).Text(),
+			At:   n.Start(),
+			Args: []*syntax.Expr{r.Expr(n.Child(1))},
+		}
 	case n.Is("property_declaration") && n.Part("=").Next().Exists() && n.Part("variable_declaration").Exists():
-		name, value := r.Expr(n.Part("variable_declaration").Child(0)), r.Expr(n.Part("=").Next())
+		name := r.Expr(n.Part("variable_declaration").Child(0))
+		value := r.Expr(n.Part("=").Next())
 		return &syntax.Expr{Form: syntax.Assign, Span: n.Span(), Of: name, Args: []*syntax.Expr{value}, Declares: true}
 	case n.Is("call_expression") && n.Child(0).Says("arrayOf"):
 		return &syntax.Expr{Form: syntax.List, Span: n.Span(), Args: r.Exprs(n.Part("value_arguments"))}
@@ -57,12 +69,18 @@ func special(r *syntax.Reader, n tree.Node) *syntax.Expr {
 
 // template returns a string that has names after dollars, or else nil.
 func template(r *syntax.Reader, literal tree.Node) *syntax.Expr {
-	e, hasName := &syntax.Expr{Form: syntax.Concat, Span: literal.Span()}, false
+	e := &syntax.Expr{Form: syntax.Concat, Span: literal.Span()}
+	hasName := false
 	for part := range literal.Children() {
 		text := syntax.Expr{Form: syntax.Literal, Span: literal.Span(), Text: part.Text(), At: part.Start()}
 		if name := templateName(part); name != "" {
 			span := syntax.Span{Start: part.Start(), End: part.Start() + len(name)}
-			e.Args[len(e.Args)-1] = &syntax.Expr{Form: syntax.Name, Span: span, Text: name, At: span.Start} // in the dollar's place
+			e.Args[len(e.Args)-1] = &syntax.Expr{
+				Form: syntax.Name,
+				Span: span,
+				Text: name,
+				At:   span.Start,
+			} // in the dollar's place
 			text.Text, hasName = text.Text[len(name):], true
 		}
 		if part.Is("interpolation") && part.Child(0).Exists() {

@@ -34,12 +34,14 @@ func (r reader) scan() {
 }
 
 func (r reader) mentionImported(n, statement tree.Node) {
-	isLast, dependency := !n.Next().Exists(), jvm.Dependency(statement.Child(0).Text())
+	isLast := !n.Next().Exists()
+	dependency := jvm.Dependency(statement.Child(0).Text())
 	if !isLast && !syntax.IsCapitalized(n.Text()) {
 		return
 	}
 	m := r.Add(n.Text(), n.Start(), syntax.Bare, index.Import)
-	m.Dependency, m.Local = dependency, statement.Part("*").Exists() && !syntax.IsCapitalized(n.Text())
+	m.Dependency = dependency
+	m.Local = statement.Part("*").Exists() && !syntax.IsCapitalized(n.Text())
 	r.Libraries[n.Text()] = dependency
 }
 
@@ -47,21 +49,25 @@ func (r reader) mentionName(n tree.Node) {
 	m := r.Mention(n)
 	m.Scoped, m.Plain = false, false // a name may be inherited in one class and not in the next
 	if strings.HasPrefix(m.Name, "`") {
-		m.Name, m.Offset = strings.Trim(m.Name, "`"), m.Offset+1
+		m.Name = strings.Trim(m.Name, "`")
+		m.Offset++
 	}
 	switch after := r.Text.Content[n.End():]; {
-	case m.Kind == index.Extend && r.Owner(m.Offset).Kind.IsType() && !n.Within("object_literal", "companion_object").Exists():
+	case m.Kind == index.Extend && r.Owner(m.Offset).Kind.IsType() &&
+		!n.Within("object_literal", "companion_object").Exists():
 		m.Constructs = true
 	case m.Kind == index.Extend:
 		m.Kind = index.Read
 	case m.Place == syntax.Key:
 		callee := syntax.Head(n.Parent().Parent().Parent().Child(0)).Text()
-		m.Kind, m.Inert = index.Write, !syntax.IsCapitalized(callee) && callee != "copy"
+		m.Kind = index.Write
+		m.Inert = !syntax.IsCapitalized(callee) && callee != "copy"
 	case m.Place == syntax.Bare && (n.Says("it") || n.Says("field") && n.Within("getter", "setter").Exists()):
 		m.Local = true
 	case n.Role() == "name" || n.Parent().Is("variable_declaration"): // it declares something that is no symbol
 		m.Local = true
-	case !n.Has("typename") && strings.HasPrefix(after, "<") && syntax.IsCapitalized(after[1:]): // f<T>(x) is read as comparisons
+	case !n.Has("typename") && strings.HasPrefix(after, "<") && syntax.IsCapitalized(after[1:]):
+		// As in f<T>(x) is read as comparisons
 		m.Kind = index.Call
 	}
 }

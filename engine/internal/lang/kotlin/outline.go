@@ -21,7 +21,8 @@ func read(grammar *syntax.Grammar, s syntax.Source) *syntax.Document {
 		r.declare(f)
 	}
 	for statement := range r.Tree.Captured("import") {
-		if name, alias := lastName(statement.Child(0)), statement.Child(1); statement.Is("package_header") || statement.Part("*").Exists() {
+		name, alias := lastName(statement.Child(0)), statement.Child(1)
+		if statement.Is("package_header") || statement.Part("*").Exists() {
 			r.Expose(0, statement.Span())
 		} else if alias.Exists() {
 			r.Import(alias.Text(), name.Text(), statement.Child(0).Text())
@@ -64,7 +65,8 @@ func lastName(dotted tree.Node) (last tree.Node) {
 func (r reader) declare(f *syntax.Found) {
 	n := f.Node
 	if strings.HasPrefix(f.Name, "`") {
-		f.Name, f.NameAt = strings.Trim(f.Name, "`"), f.NameAt+1
+		f.Name = strings.Trim(f.Name, "`")
+		f.NameAt++
 	}
 	if block := f.Body.Part("block"); block.Exists() {
 		r.SetBody(f, block)
@@ -79,11 +81,14 @@ func (r reader) declare(f *syntax.Found) {
 		syntax.If(n.Is("anonymous_initializer"), syntax.Initializer)
 	isTest := f.Kind == index.KindMethod && isAnnotated(n, jvm.TestAnnotations...)
 	isSetUp := r.Test && !isTest && (isAnnotated(n, jvm.SetUpAnnotations...) || f.Kind == index.KindConstructor)
-	f.Flags = syntax.If(!says(n, "private", "internal"), index.Public) | syntax.If(isTest, index.TestCode|index.TestCase) | syntax.If(isSetUp, index.SetUp) |
+	f.Flags = syntax.If(!says(n, "private", "internal"), index.Public) |
+		syntax.If(isTest, index.TestCode|index.TestCase) |
+		syntax.If(isSetUp, index.SetUp) |
 		syntax.If(f.Name == "main" || f.Kind == index.KindConstructor || says(n, "operator"), index.Implicit)
 
 	surface := f.Heading()
-	if f.Body.Part("=").Exists() && !f.Body.Previous().Is("user_type", "nullable_type") { // its result's type is that of its body
+	if f.Body.Part("=").Exists() && !f.Body.Previous().Is("user_type", "nullable_type") {
+		// Its result's type is that of its body.
 		surface = f.Span
 	}
 	r.Expose(r.Declare(&f.Declaration), surface)
@@ -97,7 +102,11 @@ func (r reader) bindAccessors(property *syntax.Found) {
 	getter, setter := jvm.Accessors(property.Name)
 	r.Bindings = append(r.Bindings, syntax.Binding{Name: getter, Original: property.FullName(), Access: index.Read})
 	if property.Node.Part("var").Exists() {
-		r.Bindings = append(r.Bindings, syntax.Binding{Name: setter, Original: property.FullName(), Access: index.Write})
+		r.Bindings = append(r.Bindings, syntax.Binding{
+			Name:     setter,
+			Original: property.FullName(),
+			Access:   index.Write,
+		})
 	}
 }
 
@@ -122,7 +131,9 @@ func annotationsOf(declaration tree.Node) (found []tree.Node) {
 }
 
 func isAnnotated(declaration tree.Node, names ...string) bool {
-	return slices.ContainsFunc(annotationsOf(declaration), func(a tree.Node) bool { return slices.Contains(names, annotationName(a)) })
+	return slices.ContainsFunc(annotationsOf(declaration), func(a tree.Node) bool {
+		return slices.Contains(names, annotationName(a))
+	})
 }
 
 func annotationName(annotation tree.Node) string {

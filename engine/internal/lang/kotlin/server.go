@@ -42,8 +42,10 @@ func locateServer(dir string, project program.Project) *servers.Server {
 	for _, folder := range []string{"lib", "libexec/lib"} {
 		jars, _ := fs.Glob(os.DirFS(home), folder+"/server-*.jar") // the pattern is valid
 		if java := jvm.FindJava(prefix, newestJava, project); len(jars) > 0 && java != "" {
-			return &servers.Server{Path: filepath.Join(home, jars[0]), Version: strings.TrimSuffix(path.Base(jars[0])[len("server-"):], ".jar"), Command: []string{
-				java, "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData", "-Djava.io.tmpdir=" + servers.ScratchFolder,
+			version := strings.TrimSuffix(strings.TrimPrefix(path.Base(jars[0]), "server-"), ".jar")
+			return &servers.Server{Path: filepath.Join(home, jars[0]), Version: version, Command: []string{
+				java, "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData",
+				"-Djava.io.tmpdir=" + servers.ScratchFolder,
 				"-cp", filepath.Join(home, folder, "*"), "org.javacs.kt.MainKt",
 			}}
 		}

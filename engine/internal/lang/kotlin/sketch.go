@@ -20,7 +20,10 @@ type sketcher struct{ *syntax.Sketcher }
 
 func (r reader) sketch() {
 	s := sketcher{r.StartSketch()}
-	s.SeesMembers, s.Top.IsShared, s.Special, s.Holder = true, true, s.special, s.holder()
+	s.Holder = s.holder()
+	s.SeesMembers = true
+	s.Top.IsShared = true
+	s.Special = s.special
 	for statement := range r.Tree.Captured("import") {
 		dotted := statement.Child(0)
 		switch imported := s.Spelled(sketch.Root(), dotted); {
@@ -57,7 +60,8 @@ func (r reader) sketch() {
 // holder returns the class of which Java takes the file's top-level declarations for members.
 func (s sketcher) holder() string {
 	for annotation := range s.Tree.Root().Children() {
-		if call := annotation.Part("constructor_invocation"); annotation.Is("file_annotation") && annotationName(call) == "JvmName" {
+		call := annotation.Part("constructor_invocation")
+		if annotation.Is("file_annotation") && annotationName(call) == "JvmName" {
 			name, _ := s.Unquote(call.Child(1).Child(0).Span())
 			return name
 		}
@@ -74,7 +78,8 @@ func (s sketcher) special(n tree.Node) *sketch.Term {
 			return &sketch.Term{Op: sketch.Generic, Of: t, Args: []*sketch.Term{s.Term(arguments.Child(0))}}
 		}
 		return t
-	case n.Is("parenthesized_expression") && strings.HasSuffix(s.Text.Content[:n.Start()], ">"): // the arguments of f<T>(x)
+	case n.Is("parenthesized_expression") && strings.HasSuffix(s.Text.Content[:n.Start()], ">"):
+		// The arguments of f<T>(x).
 		return syntax.Unknown("")
 	case n.Is("this_expression") && n.Says("this"):
 		return s.receiverAt(n)
@@ -133,7 +138,8 @@ func (s sketcher) addAccessors() {
 			continue
 		}
 		getter, setter := jvm.Accessors(m.Name)
-		if t.Alias = getter; m.Kind == index.Write {
+		t.Alias = getter
+		if m.Kind == index.Write {
 			t.Alias = setter
 		}
 	}

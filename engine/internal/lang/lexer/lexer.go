@@ -110,7 +110,8 @@ func (l *lexer) next() {
 		l.pos++
 	case '0' <= c && c <= '9':
 		l.emit(Number, l.numberEnd())
-	case l.Markup && l.at(l.pos, "//") && (strings.HasSuffix(l.text[:l.pos], "http:") || strings.HasSuffix(l.text[:l.pos], "https:")):
+	case l.Markup && l.at(l.pos, "//") &&
+		(strings.HasSuffix(l.text[:l.pos], "http:") || strings.HasSuffix(l.text[:l.pos], "https:")):
 		l.emit(String, l.pos+len("//")) // an address in prose
 	case l.at(l.pos, l.BlockComment[0]):
 		l.emit(Comment, l.commentEnd())

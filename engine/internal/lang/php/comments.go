@@ -29,7 +29,8 @@ func (r *reader) noteDocumented(symbol int, f *syntax.Found) {
 		return
 	}
 	written := comment[at[4]:at[5]]
-	r.documented = append(r.documented, documentedType{f.FullName(), written, start + at[4] + strings.LastIndexByte(written, '\\') + 1, comment[at[2]] == 'r'})
+	offset := start + at[4] + strings.LastIndexByte(written, '\\') + 1
+	r.documented = append(r.documented, documentedType{f.FullName(), written, offset, comment[at[2]] == 'r'})
 	r.Expose(symbol, syntax.Span{Start: start + at[4], End: start + at[5]})
 	r.Details[symbol].Comment += written
 }

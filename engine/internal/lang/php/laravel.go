@@ -90,7 +90,8 @@ func (g group) spell(statement *syntax.Expr, chain map[string]*syntax.Expr) []*s
 			chain[pair.Text] = pair
 		}
 	}
-	g.prefix, g.name = path.Join(g.prefix, chain["prefix"].Arg(0).Spelling()), g.name+cmp.Or(chain["name"], chain["as"]).Arg(0).Spelling()
+	g.prefix = path.Join(g.prefix, chain["prefix"].Arg(0).Spelling())
+	g.name += cmp.Or(chain["name"], chain["as"]).Arg(0).Spelling()
 	g.controller = cmp.Or(chain["controller"].Arg(0).Callee(), g.controller)
 
 	if parts := chain["group"].Parts(); len(parts) > 0 && parts[len(parts)-1].Is(syntax.Function) {
@@ -105,15 +106,18 @@ func (g group) spell(statement *syntax.Expr, chain map[string]*syntax.Expr) []*s
 		return g.resource(statement.Span, call, chain)
 	}
 	for _, name := range []string{"get", "post", "put", "patch", "delete", "options", "any", "match"} {
-		args, verbs := chain[name].Parts(), []string{strings.ToUpper(name)}
+		args := chain[name].Parts()
+		verbs := []string{strings.ToUpper(name)}
 		switch {
 		case name == "match" && len(args) > 0:
-			args, verbs = args[1:], args[0].Words()
+			verbs = args[0].Words()
+			args = args[1:]
 		case name == "any":
 			verbs = nil
 		}
 		if len(args) == 2 {
-			return []*syntax.Expr{wiring.SpellRoute(statement.Span, verbs, path.Join("/", g.prefix, args[0].Spelling()), g.name, g.handler(args[1]))}
+			whole := path.Join("/", g.prefix, args[0].Spelling())
+			return []*syntax.Expr{wiring.SpellRoute(statement.Span, verbs, whole, g.name, g.handler(args[1]))}
 		}
 	}
 	return []*syntax.Expr{statement}
@@ -124,7 +128,8 @@ func (g group) spell(statement *syntax.Expr, chain map[string]*syntax.Expr) []*s
 func (g group) handler(action *syntax.Expr) *syntax.Expr {
 	switch {
 	case action.Is(syntax.List):
-		if i := slices.IndexFunc(action.Args, func(e *syntax.Expr) bool { return e.Text == "uses" }); i >= 0 && action.Args[i].Arg(0) != nil {
+		i := slices.IndexFunc(action.Args, func(e *syntax.Expr) bool { return e.Text == "uses" })
+		if i >= 0 && action.Args[i].Arg(0) != nil {
 			return g.handler(action.Args[i].Arg(0))
 		}
 	case action.Is(syntax.Literal) && strings.Contains(action.Text, "@"):
@@ -149,7 +154,9 @@ var resourceRoutes = []wiring.ResourceRoute{
 
 // resource returns the routes of one. Its name has a dot after each that it is nested in.
 func (g group) resource(at syntax.Span, call *syntax.Expr, chain map[string]*syntax.Expr) (routes []*syntax.Expr) {
-	name, only, except := call.Arg(0).Spelling(), chain["only"].Words(), chain["except"].Words()
+	name := call.Arg(0).Spelling()
+	only := chain["only"].Words()
+	except := chain["except"].Words()
 	if call.Callee() == "apiResource" {
 		except = append(except, "create", "edit")
 	}
@@ -167,7 +174,8 @@ func (g group) resource(at syntax.Span, call *syntax.Expr, chain map[string]*syn
 		}
 		rest := strings.Replace(route.Path, "{id}", "{"+wiring.Singular(path.Base(parts[len(parts)-1]))+"}", 1)
 		whole := path.Join("/", g.prefix, path.Join(parts...), rest)
-		routes = append(routes, wiring.SpellRoute(at, strings.Fields(route.Method), whole, g.name+path.Base(name)+"."+route.Member, handler))
+		routeName := g.name + path.Base(name) + "." + route.Member
+		routes = append(routes, wiring.SpellRoute(at, strings.Fields(route.Method), whole, routeName, handler))
 	}
 	return routes
 }

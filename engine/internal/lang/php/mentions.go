@@ -15,7 +15,8 @@ func (r *reader) scan() {
 		switch outer := syntax.Whole(n).Parent(); {
 		case n.Has("string"):
 			r.mentionString(n)
-		case n.Is("variable_name"), n.Parent().Is("variable_name") && !n.Has("member"), n.Has("label"), n.Has("member") && n.Says("class"):
+		case n.Is("variable_name"), n.Parent().Is("variable_name") && !n.Has("member"),
+			n.Has("label"), n.Has("member") && n.Says("class"):
 		case outer.Is("namespace_use_clause"):
 			r.Add(n.Text(), n.Start(), syntax.Bare, index.Import)
 		case !r.Declares(n):
@@ -29,13 +30,16 @@ func (r *reader) mentionName(n tree.Node) {
 	m.Scoped, m.Plain, m.OnName = false, false, false
 	switch {
 	case m.Place == syntax.Key: // only a constructor's parameter can be a symbol
-		m.Kind, m.Inert = index.Write, !n.Parent().Parent().Parent().Is("object_creation_expression")
+		m.Kind = index.Write
+		m.Inert = !n.Parent().Parent().Parent().Is("object_creation_expression")
 	case m.Kind == index.Extend && n.Within("anonymous_class").Exists():
 		m.Kind = index.Read
 	case n.Role() == "name" && n.Parent().Is("method_declaration", "function_definition"): // it is no symbol
 		m.Local = true
 	case m.Place == syntax.Bare && n.Says("self", "static", "parent"):
-		m.Scoped, m.Local, m.Kind = true, m.Kind != index.Call, m.Kind|index.Unwritten
+		m.Scoped = true
+		m.Local = m.Kind != index.Call
+		m.Kind = m.Kind | index.Unwritten
 	}
 }
 
@@ -67,7 +71,8 @@ func requires(n tree.Node) bool {
 // classOfCallable returns the Cart of [Cart::class, 'total'] or the $this of [$this, 'total'], given the string.
 func classOfCallable(name tree.Node) tree.Node {
 	array := name.Parent().Parent()
-	if !array.Is("array_creation_expression") || array.Child(1) != name.Parent() || array.Child(2).Exists() || name.Parent().Child(1).Exists() {
+	isPair := array.Is("array_creation_expression") && array.Child(1) == name.Parent() && !array.Child(2).Exists()
+	if !isPair || name.Parent().Child(1).Exists() {
 		return tree.Node{}
 	}
 	if first := array.Child(0).Child(0); first.Says("$this") {

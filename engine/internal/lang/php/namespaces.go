@@ -29,7 +29,8 @@ func (r *reader) readNamespaces() {
 	for statement := range r.Tree.Captured("import") {
 		for clause := range cmp.Or(statement.Field("body"), statement).Children() {
 			if clause.Is("namespace_use_clause") {
-				full, original := importedBy(clause), syntax.Head(clause.Child(0))
+				full := importedBy(clause)
+				original := syntax.Head(clause.Child(0))
 				short := cmp.Or(clause.Field("alias"), original).Text()
 				r.spaceAt(clause.Start()).imports[short] = full
 				r.Import(short, original.Text(), full)
@@ -59,7 +60,8 @@ func (r *reader) spaceAt(offset int) *namespace {
 // fullName returns what a name that is written at an offset stands for, and whether that
 // rests on nothing but its namespace.
 func (r *reader) fullName(written string, offset int) (full string, isDefault bool) {
-	space, name := r.spaceAt(offset), dotted(written)
+	space := r.spaceAt(offset)
+	name := dotted(written)
 	first, rest, isQualified := strings.Cut(name, ".")
 	switch imported, isImported := space.imports[first]; {
 	case strings.HasPrefix(written, `\`):

@@ -27,7 +27,8 @@ func read(grammar *syntax.Grammar, s syntax.Source) *syntax.Document {
 		r.declare(f)
 	}
 	r.readNamespaces()
-	if s.Test && strings.HasSuffix(s.Path, "Test.php") && len(r.File.Symbols) == 1 { // its tests are calls, as Pest's are
+	if s.Test && strings.HasSuffix(s.Path, "Test.php") && len(r.File.Symbols) == 1 {
+		// Its tests are calls, as Pest's are.
 		r.File.Symbols[0].Flags |= index.TestCase
 	}
 	r.scan()
@@ -45,7 +46,8 @@ func (r *reader) declare(f *syntax.Found) {
 	whole := f.Node
 	if whole.Is("property_element", "const_element") {
 		whole = whole.Parent()
-		f.Span, f.BodyAt = whole.Span(), whole.End()
+		f.Span = whole.Span()
+		f.BodyAt = whole.End()
 	}
 	visibility := whole.Part("visibility_modifier").Text()
 	if visibility == "private" {
@@ -57,7 +59,8 @@ func (r *reader) declare(f *syntax.Found) {
 	}
 	isTest := r.Test && f.Kind == index.KindMethod && (visibility == "" || visibility == "public") && r.isTest(f)
 	f.Flags = syntax.If(visibility != "private", index.Public) | syntax.If(isTest, index.TestCode|index.TestCase) |
-		syntax.If(r.Test && slices.Contains(setUpNames, f.Name), index.SetUp) | syntax.If(strings.HasPrefix(f.Name, "__"), index.Implicit)
+		syntax.If(r.Test && slices.Contains(setUpNames, f.Name), index.SetUp) |
+		syntax.If(strings.HasPrefix(f.Name, "__"), index.Implicit)
 	symbol := r.Declare(&f.Declaration)
 	r.Expose(symbol, f.Heading())
 	for member := range f.Body.Children() {
@@ -76,8 +79,12 @@ func (r *reader) declarePromoted(constructor *syntax.Found) {
 			continue
 		}
 		r.Expose(r.Declare(&syntax.Declaration{
-			Span: parameter.Span(), NameAt: name.Start(), BodyAt: parameter.End(), Qualifier: constructor.Qualifier, Name: name.Text(),
-			Kind: index.KindField, Flags: syntax.If(!parameter.Field("visibility").Says("private"), index.Public),
+			Span:      parameter.Span(),
+			NameAt:    name.Start(),
+			BodyAt:    parameter.End(),
+			Qualifier: constructor.Qualifier,
+			Name:      name.Text(),
+			Kind:      index.KindField, Flags: syntax.If(!parameter.Field("visibility").Says("private"), index.Public),
 		}), parameter.Span())
 	}
 }
@@ -85,7 +92,9 @@ func (r *reader) declarePromoted(constructor *syntax.Found) {
 func (r *reader) isTest(method *syntax.Found) bool {
 	comment := r.Text.Content[r.CommentStart(method.Start):method.Start]
 	return strings.HasPrefix(method.Name, "test") || slices.Contains(strings.Fields(comment), "@test") ||
-		slices.ContainsFunc(attributesOf(method.Node), func(a tree.Node) bool { return syntax.Head(a.Child(0)).Says("Test") })
+		slices.ContainsFunc(attributesOf(method.Node), func(a tree.Node) bool {
+			return syntax.Head(a.Child(0)).Says("Test")
+		})
 }
 
 func attributesOf(declaration tree.Node) (found []tree.Node) {

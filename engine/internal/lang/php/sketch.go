@@ -18,9 +18,14 @@ type sketcher struct {
 
 func (r *reader) sketch() {
 	s := sketcher{r.StartSketch(), r}
-	s.Top.IsShared, s.IsDynamic, s.Special = true, true, s.special
+	s.Top.IsShared = true
+	s.IsDynamic = true
+	s.Special = s.special
 	for _, space := range r.spaces[1:] {
-		s.Enclose(syntax.Span{Start: space.start, End: len(r.Text.Content)}, &sketch.Scope{Outer: s.Top, Space: space.name, IsShared: true})
+		s.Enclose(syntax.Span{
+			Start: space.start,
+			End:   len(r.Text.Content),
+		}, &sketch.Scope{Outer: s.Top, Space: space.name, IsShared: true})
 	}
 	for _, m := range r.Mentions {
 		switch n := r.Tree.At(m.Offset); {
@@ -90,7 +95,9 @@ func (s sketcher) putTraitsFirst() {
 			continue
 		}
 		if class, trait := s.Symbols[s.Owner(m.Offset).Name], s.Terms[m.Offset]; class != nil && trait != nil {
-			class.Bases = slices.Insert(slices.DeleteFunc(class.Bases, func(t *sketch.Term) bool { return t == trait }), 0, trait)
+			class.Bases = slices.Insert(slices.DeleteFunc(class.Bases, func(t *sketch.Term) bool {
+				return t == trait
+			}), 0, trait)
 		}
 	}
 }

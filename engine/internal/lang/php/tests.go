@@ -14,7 +14,10 @@ import (
 var setUpNames = strings.Fields("setUp tearDown setUpBeforeClass tearDownAfterClass")
 
 func collects(p *lang.Project, holder, function index.ID) bool {
-	return p.Graph.Is(function, index.TestCase) && p.IsConcrete(holder) && !slices.Contains(strings.Fields(p.Graph.Symbol(holder).Signature), "trait")
+	if !p.Graph.Is(function, index.TestCase) || !p.IsConcrete(holder) {
+		return false
+	}
+	return !slices.Contains(strings.Fields(p.Graph.Symbol(holder).Signature), "trait")
 }
 
 // testRunner gives PHPUnit one path and a filter, as versions before 10 take no more paths.

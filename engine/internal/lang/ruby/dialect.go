@@ -46,11 +46,20 @@ func special(r *syntax.Reader, n tree.Node) *syntax.Expr {
 		e.Form = syntax.Name
 	case n.Is("pair") && n.Field("value").Exists():
 		key := r.Expr(n.Field("key"))
-		e.Form, e.Text, e.At, e.Args = syntax.Pair, key.Text, key.At, []*syntax.Expr{r.Expr(n.Field("value"))}
+		e.Form = syntax.Pair
+		e.Text = key.Text
+		e.At = key.At
+		e.Args = []*syntax.Expr{r.Expr(n.Field("value"))}
 	case n.Is("call") && n.Field("method").Exists():
 		name := n.Field("method")
-		callee := &syntax.Expr{Form: syntax.Name, Span: syntax.Span{Start: n.Start(), End: name.End()}, Text: name.Text(), At: name.Start()}
-		if callee.Of = r.Expr(n.Field("receiver")); callee.Of != nil {
+		callee := &syntax.Expr{
+			Form: syntax.Name,
+			Span: syntax.Span{Start: n.Start(), End: name.End()},
+			Text: name.Text(),
+			At:   name.Start(),
+		}
+		callee.Of = r.Expr(n.Field("receiver"))
+		if callee.Of != nil {
 			callee.Form = syntax.Select
 		}
 		e = &syntax.Expr{Form: syntax.Call, Span: n.Span(), Of: callee, Args: r.Exprs(n.Field("arguments"))}
@@ -58,7 +67,11 @@ func special(r *syntax.Reader, n tree.Node) *syntax.Expr {
 			e.Args = append(e.Args, block)
 		}
 	case n.Is("identifier") && routeOfHelper(e.Text) != "" && !r.IsLocal(n):
-		return &syntax.Expr{Form: syntax.Call, Span: n.Span(), Of: &syntax.Expr{Form: syntax.Name, Span: e.Span, Text: e.Text, At: e.At}}
+		return &syntax.Expr{
+			Form: syntax.Call,
+			Span: n.Span(),
+			Of:   &syntax.Expr{Form: syntax.Name, Span: e.Span, Text: e.Text, At: e.At},
+		}
 	default:
 		return nil
 	}

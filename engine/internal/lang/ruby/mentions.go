@@ -46,13 +46,15 @@ func (r *reader) mentionName(n tree.Node) {
 	case m.Place == syntax.Bare && n.Says("new") && !m.Local:
 		m.Scoped, m.Kind = true, index.Call|index.Unwritten
 	case n.Says("described_class"):
-		if m.Scoped, m.Kind = true, index.Read|index.Unwritten; n.Parent().Field("method").Says("new") {
+		m.Scoped, m.Kind = true, index.Read|index.Unwritten
+		if n.Parent().Field("method").Says("new") {
 			m.Kind = index.Call | index.Unwritten
 		}
 	case m.Place == syntax.Bare && r.lets[m.Name]:
 		m.Local = true
 	case !m.Local || n.Role() == "method": // with or without brackets
-		if m.Local = false; m.Kind != index.Write {
+		m.Local = false
+		if m.Kind != index.Write {
 			m.Kind = index.Call
 		}
 	}
@@ -74,7 +76,8 @@ var callback = lang.Pattern(`^(?:(?:prepend_)?(?:before|after|around)_\w+|valida
 func namesOwnMethod(symbol tree.Node) bool {
 	holder := symbol.Parent()
 	if holder.Is("pair") {
-		return symbol.Role() == "value" && holder.Field("key").Says("if", "unless", "with") && holder.Parent().Parent().Parent().Parent().Is("class")
+		isCondition := symbol.Role() == "value" && holder.Field("key").Says("if", "unless", "with")
+		return isCondition && holder.Parent().Parent().Parent().Parent().Is("class")
 	}
 	call := holder.Parent()
 	return !call.Field("receiver").Exists() && callback().MatchString(call.Field("method").Text())
@@ -82,7 +85,9 @@ func namesOwnMethod(symbol tree.Node) bool {
 
 // mentionSymbol adds the method that a symbol may name.
 func (r *reader) mentionSymbol(n tree.Node) {
-	name, offset, call := n.Text()[1:], n.Start()+1, n.Parent().Parent()
+	name := n.Text()[1:]
+	offset := n.Start() + 1
+	call := n.Parent().Parent()
 	switch {
 	case r.DeclaresAt(offset):
 	case namesOwnMethod(n):
@@ -90,7 +95,8 @@ func (r *reader) mentionSymbol(n tree.Node) {
 		if strings.HasSuffix(call.Field("method").Text(), "_action") {
 			r.mentionFilter(name, offset, call)
 		}
-	case n.Parent().Is("block_argument"), call.Field("method").Says("send", "public_send", "try") && n == n.Parent().Child(0):
+	case n.Parent().Is("block_argument"),
+		call.Field("method").Says("send", "public_send", "try") && n == n.Parent().Child(0):
 		r.Add(name, offset, syntax.Member, index.Call)
 	default:
 		r.Add(name, offset, syntax.Quoted, index.Read)
@@ -101,12 +107,16 @@ func (r *reader) mentionSymbol(n tree.Node) {
 func (r *reader) mentionFilter(name string, offset int, call tree.Node) {
 	listed := map[string][]string{}
 	for pair := range call.Field("arguments").Children() {
-		listed[pair.Field("key").Text()] = strings.FieldsFunc(pair.Field("value").Text(), func(c rune) bool { return strings.ContainsRune(":[](), \n'\"", c) })
+		listed[pair.Field("key").Text()] = strings.FieldsFunc(pair.Field("value").Text(), func(c rune) bool {
+			return strings.ContainsRune(":[](), \n'\"", c)
+		})
 	}
 	for i, symbol := range r.File.Symbols {
 		class, action := syntax.Split(symbol.Name)
-		isAction := class == r.classAt(call) && symbol.Kind == index.KindMethod && symbol.Flags&index.Public != 0 && action != name
-		if isAction && !slices.Contains(listed["except"], action) && (listed["only"] == nil || slices.Contains(listed["only"], action)) {
+		isPublicMethod := symbol.Kind == index.KindMethod && symbol.Flags&index.Public != 0
+		isAction := class == r.classAt(call) && isPublicMethod && action != name
+		isListed := listed["only"] == nil || slices.Contains(listed["only"], action)
+		if isAction && isListed && !slices.Contains(listed["except"], action) {
 			r.Add(name, offset, syntax.Member, index.Call|index.Unwritten).From = i
 		}
 	}

@@ -31,7 +31,8 @@ func read(grammar *syntax.Grammar, s syntax.Source) *syntax.Document {
 	}
 	for module := range r.Tree.Captured("module") {
 		name, _ := r.Unquote(module.Span())
-		r.Imported, r.Imports[name] = append(r.Imported, strings.TrimSuffix(path.Base(name), ".rb")), name
+		r.Imported = append(r.Imported, strings.TrimSuffix(path.Base(name), ".rb"))
+		r.Imports[name] = name
 	}
 	hasCases := slices.ContainsFunc(r.File.Symbols, func(s index.Symbol) bool { return s.Flags&index.TestCase != 0 })
 	if s.Test && !hasCases && isTestFile(s.Path) && testBlock().MatchString(s.Text.Content) {
@@ -50,12 +51,14 @@ func read(grammar *syntax.Grammar, s syntax.Source) *syntax.Document {
 func (r *reader) declare(f *syntax.Found) {
 	n, name := f.Node, f.NameNode
 	if name.Is("scope_resolution") { // class Admin::User
-		if f.SetName(name.Field("name")); strings.HasPrefix(name.Text(), "::") {
+		f.SetName(name.Field("name"))
+		if strings.HasPrefix(name.Text(), "::") {
 			f.Qualifier = ""
 		}
 		f.Qualifier = strings.Trim(syntax.Join(f.Qualifier, dotted(name.Field("scope").Text())), ".")
 	}
-	if object := cmp.Or(n.Field("object"), n.Within("singleton_class", "class", "module").Field("value")); object.Exists() && f.Kind.Callable() {
+	object := cmp.Or(n.Field("object"), n.Within("singleton_class", "class", "module").Field("value"))
+	if object.Exists() && f.Kind.Callable() {
 		if owner := dotted(object.Text()); owner != "self" && owner != f.Outer.Name { // def Other.method
 			f.Qualifier, f.Kind = owner, index.KindMethod
 		}
@@ -88,7 +91,8 @@ func (r *reader) declare(f *syntax.Found) {
 		syntax.If(r.Test && (f.Name == "setup" || f.Name == "teardown"), index.SetUp) |
 		syntax.If(name.Is("operator") || slices.Contains(calledByRuby, f.Name), index.Implicit)
 	symbol := r.Declare(&f.Declaration)
-	if r.Expose(symbol, f.Heading()); f.Kind.IsType() {
+	r.Expose(symbol, f.Heading())
+	if f.Kind.IsType() {
 		for statement := range n.Field("body").Children() {
 			if statement.Field("method").Says("include", "prepend") {
 				r.Expose(symbol, statement.Span())
@@ -100,7 +104,9 @@ func (r *reader) declare(f *syntax.Found) {
 // onlyWraps reports whether a module holds classes or modules, and nothing else.
 func onlyWraps(module tree.Node) bool {
 	body := slices.Collect(module.Field("body").Children())
-	return module.Is("module") && len(body) > 0 && !slices.ContainsFunc(body, func(n tree.Node) bool { return !n.Is("class", "module") })
+	return module.Is("module") && len(body) > 0 && !slices.ContainsFunc(body, func(n tree.Node) bool {
+		return !n.Is("class", "module")
+	})
 }
 
 var calledByRuby = strings.Fields(`initialize initialize_copy method_missing respond_to_missing? to_s to_str to_a to_h to_proc
@@ -176,8 +182,12 @@ func (r *reader) declareBy(call tree.Node) {
 			break
 		}
 		d := &syntax.Declaration{
-			Span: call.Span(), NameAt: symbol.Start() + 1, BodyAt: symbol.End(), Qualifier: class, Name: symbol.Text()[1:],
-			Kind: m.kind, Flags: index.Public,
+			Span:      call.Span(),
+			NameAt:    symbol.Start() + 1,
+			BodyAt:    symbol.End(),
+			Qualifier: class,
+			Name:      symbol.Text()[1:],
+			Kind:      m.kind, Flags: index.Public,
 		}
 		r.noteSide(d.FullName(), m.side)
 		r.Expose(r.Declare(d), d.Heading())

@@ -135,10 +135,16 @@ func (s scope) spell(r route) []*syntax.Expr {
 		return routes
 	case "namespace":
 		name := r.first()
-		s = scope{path: path.Join(s.path, r.text("path", name)), name: join(s.name, r.text("as", name)), module: path.Join(s.module, r.text("module", name))}
+		s = scope{
+			path:   path.Join(s.path, r.text("path", name)),
+			name:   join(s.name, r.text("as", name)),
+			module: path.Join(s.module, r.text("module", name)),
+		}
 	case "scope":
-		s.path, s.name = path.Join(s.path, r.text("path", r.first())), join(s.name, r.text("as", ""))
-		s.module, s.controller = path.Join(s.module, r.text("module", "")), r.text("controller", s.controller)
+		s.path = path.Join(s.path, r.text("path", r.first()))
+		s.name = join(s.name, r.text("as", ""))
+		s.module = path.Join(s.module, r.text("module", ""))
+		s.controller = r.text("controller", s.controller)
 	case "controller":
 		s.controller = r.first()
 	case "member", "collection":
@@ -161,9 +167,11 @@ func join(words ...string) string {
 // single reads the forms get "a", to: "b#c"; get "a" => "b#c"; get :c; and get "b/c".
 func (s scope) single(r route, verbs []string) []*syntax.Expr {
 	s = s.on(r.text("on", ""))
-	place, to := r.first(), r.text("to", "")
+	place := r.first()
+	to := r.text("to", "")
 	if first := r.Arg(0); first.Is(syntax.Pair) {
-		place, to = first.Text, r.text(first.Text, "")
+		place = first.Text
+		to = r.text(first.Text, "")
 	} else if to == "" && r.option("to") == nil {
 		controller, action := path.Split(strings.Trim(place, "/"))
 		to = r.text("controller", cmp.Or(s.controller, controller)) + "#" + r.text("action", action)
@@ -172,7 +180,8 @@ func (s scope) single(r route, verbs []string) []*syntax.Expr {
 	if !strings.ContainsAny(place, ":*(") {
 		name = strings.NewReplacer("/", "_", "-", "_").Replace(strings.Trim(place, "/"))
 	}
-	switch name = r.text("as", name); {
+	name = r.text("as", name)
+	switch {
 	case name == "":
 	case s.isOfResource:
 		name = join(name, s.name)
@@ -203,7 +212,8 @@ func (s scope) make(r route, verbs []string, place, name, to string) (routes []*
 	before, _, _ := strings.Cut(whole, "(")
 	short := before + whole[max(strings.LastIndexByte(whole, ')')+1, len(before)):]
 	for _, spelled := range slices.Compact([]string{strings.NewReplacer("(", "", ")", "").Replace(whole), short}) {
-		routes = append(routes, wiring.SpellRoute(span, verbs, spelled, name, wiring.String(camelize(controller)+"Controller."+action)))
+		handler := wiring.String(camelize(controller) + "Controller." + action)
+		routes = append(routes, wiring.SpellRoute(span, verbs, spelled, name, handler))
 	}
 	return routes
 }
@@ -230,20 +240,41 @@ var actions = []struct {
 
 // resource returns the routes of one, and those in its block. A singular one has no index and no ID.
 func (s scope) resource(r route, name string) (routes []*syntax.Expr) {
-	isPlural, many := r.Callee() == "resources", r.text("as", name)
-	base, one, id, controller := path.Join(s.path, r.text("path", name)), many, "", wiring.Plural(name)
+	isPlural := r.Callee() == "resources"
+	many := r.text("as", name)
+	base := path.Join(s.path, r.text("path", name))
+	one := many
+	id := ""
+	controller := wiring.Plural(name)
 	if isPlural {
-		one, id, controller = wiring.Singular(many), r.text("param", "id"), name
+		one = wiring.Singular(many)
+		id = r.text("param", "id")
+		controller = name
 	}
-	all := scope{path: base, name: join(s.name, many), module: path.Join(s.module, r.text("module", "")), isOfResource: true}
+	all := scope{
+		path:         base,
+		name:         join(s.name, many),
+		module:       path.Join(s.module, r.text("module", "")),
+		isOfResource: true,
+	}
 	all.controller = r.text("controller", controller)
 	member := all
-	inner := scope{path: base, name: join(s.name, one), module: all.module, controller: all.controller, member: &member, collection: &all}
-	if member.name = inner.name; isPlural {
-		member.path, inner.path = path.Join(base, ":"+id), path.Join(base, ":"+one+"_"+id)
+	inner := scope{
+		path:       base,
+		name:       join(s.name, one),
+		module:     all.module,
+		controller: all.controller,
+		member:     &member,
+		collection: &all,
+	}
+	member.name = inner.name
+	if isPlural {
+		member.path = path.Join(base, ":"+id)
+		inner.path = path.Join(base, ":"+one+"_"+id)
 	}
 	for _, action := range actions {
-		isLeftOut := slices.Contains(r.option("except").Words(), action.name) || r.option("only") != nil && !slices.Contains(r.option("only").Words(), action.name)
+		isUnlisted := r.option("only") != nil && !slices.Contains(r.option("only").Words(), action.name)
+		isLeftOut := isUnlisted || slices.Contains(r.option("except").Words(), action.name)
 		if isLeftOut || !isPlural && action.name == "index" {
 			continue
 		}

@@ -18,10 +18,14 @@ var info = &lang.Info{
 	Title:      "Ruby",
 	Extensions: []string{".rb", ".rake", ".ru"},
 	Syntax:     spelling,
-	Tests:      lang.TestLayout{Files: []string{"*_spec.rb", "*_test.rb", "test_*.rb"}, Folders: []string{"spec", "test", "tests"}, Main: "/app/"},
-	Libraries:  lang.Libraries{Vendored: []string{"vendor"}},
-	Modules:    lang.Modules{SharedInPackage: true},
-	Types:      lang.Types{Constructors: []string{"initialize"}},
+	Tests: lang.TestLayout{
+		Files:   []string{"*_spec.rb", "*_test.rb", "test_*.rb"},
+		Folders: []string{"spec", "test", "tests"},
+		Main:    "/app/",
+	},
+	Libraries: lang.Libraries{Vendored: []string{"vendor"}},
+	Modules:   lang.Modules{SharedInPackage: true},
+	Types:     lang.Types{Constructors: []string{"initialize"}},
 }
 
 var spelling = &lexer.Syntax{

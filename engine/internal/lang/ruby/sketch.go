@@ -24,7 +24,10 @@ type sketcher struct {
 
 func (r *reader) sketch() {
 	s := sketcher{r.StartSketch(), r, map[string]*sketch.Term{}}
-	s.SeesMembers, s.IsDynamic, s.Top.IsShared, s.Special = true, true, true, s.special
+	s.SeesMembers = true
+	s.IsDynamic = true
+	s.Top.IsShared = true
+	s.Special = s.special
 	for name, side := range r.sides {
 		s.Symbols[name].Side = side
 	}
@@ -71,7 +74,8 @@ func (s sketcher) special(n tree.Node) *sketch.Term {
 		return s.Term(n.Field("name"))
 	case n.Is("constant") && n.Previous().Is("::") && !n.Has("member"):
 		return sketch.Root(n.Text())
-	case !n.Is("identifier", "hash_key_symbol") || n.Has("member") || n.Has("key") || s.IsLocal(n) && n.Role() != "method":
+	case !n.Is("identifier", "hash_key_symbol") || n.Has("member") || n.Has("key"),
+		s.IsLocal(n) && n.Role() != "method":
 		return nil
 	case n.Says("described_class"):
 		return s.described(n)
@@ -136,7 +140,8 @@ func (s sketcher) variable(n tree.Node) *sketch.Term {
 // described returns the term for the class that the nearest "describe" names.
 func (s sketcher) described(n tree.Node) *sketch.Term {
 	for call := n.Within("call"); call.Exists(); call = call.Within("call") {
-		if subject := call.Field("arguments").Child(0); call.Field("method").Says("describe") && subject.Is("constant", "scope_resolution") {
+		subject := call.Field("arguments").Child(0)
+		if call.Field("method").Says("describe") && subject.Is("constant", "scope_resolution") {
 			return s.Term(subject)
 		}
 	}
@@ -165,7 +170,8 @@ func scopeRules(tree analysis.Tree, _ program.Project) *sketch.Rules {
 	}
 	return &sketch.Rules{
 		Sees: func(from, to string) bool {
-			isAlone := strings.HasSuffix(to, "_spec.rb") || strings.HasSuffix(to, "_test.rb") || strings.Contains(to, "db/migrate/")
+			isTest := strings.HasSuffix(to, "_spec.rb") || strings.HasSuffix(to, "_test.rb")
+			isAlone := isTest || strings.Contains(to, "db/migrate/")
 			isForeign := applications[to] != "" && applications[from] != "" && applications[to] != applications[from]
 			return from == to || !isAlone && !isForeign && (info.IsTest(from) || !info.IsTest(to))
 		},

@@ -15,7 +15,8 @@ import (
 var testBlock = lang.Pattern(`(?m)^\s*(?:(?:it|test|specify|scenario|should)[ (]+["'{d]|(?:RSpec\.)?describe\b)`)
 
 func isTestFile(file string) bool {
-	return strings.HasSuffix(file, "_spec.rb") || strings.HasSuffix(file, "_test.rb") || strings.HasPrefix(path.Base(file), "test_")
+	name := path.Base(file)
+	return strings.HasSuffix(name, "_spec.rb") || strings.HasSuffix(name, "_test.rb") || strings.HasPrefix(name, "test_")
 }
 
 func startsTest(line string) bool {
@@ -28,7 +29,8 @@ func collects(p *lang.Project, holder, function index.ID) bool {
 
 func preloadedFor(_ *lang.Project, file string) []string {
 	for dir := range lang.Upward(path.Dir(file)) {
-		isSupport := lang.Within(path.Join(dir, "support"), file) || dir == path.Dir(file) && strings.HasSuffix(file, "_helper.rb")
+		isHelper := dir == path.Dir(file) && strings.HasSuffix(file, "_helper.rb")
+		isSupport := isHelper || lang.Within(path.Join(dir, "support"), file)
 		if name := path.Base(dir); isSupport && (name == "spec" || name == "test") {
 			return []string{dir}
 		}
@@ -54,8 +56,11 @@ func testRunner(p *lang.Project, file string) *lang.Runner {
 	default:
 		return minitest(folder, append(start, "ruby", "-Ilib", "-Itest", "-Ispec"))
 	}
-	return &lang.Runner{Folder: folder, Name: prose.Command(start...), Commands: func(tests []lang.Test, _ bool) []string {
-		paths := lang.Distinct(tests, func(t lang.Test) string { return lang.PathFrom(folder, cmp.Or(t.Whole, t.Path)) })
+	title := prose.Command(start...)
+	return &lang.Runner{Folder: folder, Name: title, Commands: func(tests []lang.Test, _ bool) []string {
+		paths := lang.Distinct(tests, func(t lang.Test) string {
+			return lang.PathFrom(folder, cmp.Or(t.Whole, t.Path))
+		})
 		return []string{prose.Command(slices.Concat(start, paths)...)}
 	}}
 }
@@ -94,7 +99,9 @@ func minitest(folder string, start []string) *lang.Runner {
 		}
 		return lang.Grouped(tests, place, func(place string, tests []lang.Test) []string {
 			command := append(slices.Clip(start), lang.PathFrom(folder, place))
-			switch isNamed := !slices.ContainsFunc(tests, func(t lang.Test) bool { return t.Whole != "" || !strings.HasPrefix(t.Member(), "test_") }); {
+			switch isNamed := !slices.ContainsFunc(tests, func(t lang.Test) bool {
+				return t.Whole != "" || !strings.HasPrefix(t.Member(), "test_")
+			}); {
 			case place != tests[0].Path:
 				const loadAll = `dir = ARGV.shift; Dir.glob("**/{*_test,*_spec,test_*}.rb", base: dir).sort.each { |f| require File.expand_path(f, dir) }`
 				command = slices.Insert(command, len(start), "-e", loadAll)

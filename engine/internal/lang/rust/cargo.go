@@ -46,7 +46,8 @@ type cargoNeeds struct {
 
 // needs returns the dependencies for all systems. Those for tests and builds come apart.
 func (m *cargoManifest) needs() (normal, other map[string]any) {
-	normal, other = map[string]any{}, map[string]any{}
+	normal = map[string]any{}
+	other = map[string]any{}
 	for _, system := range append(slices.Sorted(maps.Keys(m.Target)), "") {
 		needs, ok := m.Target[system]
 		if !ok {
@@ -60,14 +61,20 @@ func (m *cargoManifest) needs() (normal, other map[string]any) {
 }
 
 func (m *cargoManifest) discovers(folder string) bool {
-	on := map[string]*bool{"src/bin": m.Package.Autobins, "tests": m.Package.Autotests, "examples": m.Package.Autoexamples, "benches": m.Package.Autobenches}[folder]
+	on := map[string]*bool{
+		"src/bin":  m.Package.Autobins,
+		"tests":    m.Package.Autotests,
+		"examples": m.Package.Autoexamples,
+		"benches":  m.Package.Autobenches,
+	}[folder]
 	return on == nil || *on
 }
 
 // dependencyFolders returns the folders that hold the source of downloaded crates.
 func dependencyFolders(project program.Project, _ []string) []string {
 	home, _ := os.UserHomeDir() // without one, nothing is found there
-	registries, _ := filepath.Glob(filepath.Join(cmp.Or(os.Getenv("CARGO_HOME"), filepath.Join(home, ".cargo")), "registry", "src", "*"))
+	cargoHome := cmp.Or(os.Getenv("CARGO_HOME"), filepath.Join(home, ".cargo"))
+	registries, _ := filepath.Glob(filepath.Join(cargoHome, "registry", "src", "*"))
 	return append(registries, filepath.Join(project.Root, "vendor"))
 }
 

@@ -18,7 +18,8 @@ func (r reader) countExamples() {
 		for line := range strings.Lines(comment.Field("doc").Text()) {
 			line = strings.TrimSpace(strings.TrimLeft(line, " \t*"))
 			isFence := strings.HasPrefix(line, "```") || strings.HasPrefix(line, "~~~")
-			if inExample = inExample != isFence; inExample {
+			inExample = inExample != isFence
+			if inExample {
 				words = append(words, syntax.NewDirective(line, comment.Start()))
 			}
 		}

@@ -33,7 +33,8 @@ var dialect = &syntax.Dialect{
 		"attribute_item":           {},
 	},
 	Decorators: func(item tree.Node) (found []tree.Node) {
-		for before := item.Previous(); before.Is("attribute_item", "line_comment", "block_comment"); before = before.Previous() {
+		leading := []string{"attribute_item", "line_comment", "block_comment"}
+		for before := item.Previous(); before.Is(leading...); before = before.Previous() {
 			if before.Is("attribute_item") {
 				found = append(found, before.Child(0))
 			}
@@ -61,7 +62,10 @@ func special(r *syntax.Reader, n tree.Node) *syntax.Expr {
 		switch before := token.Previous(); {
 		case before.Is("="):
 			call.Args = append(slices.Delete(call.Args, max(len(call.Args)-1, 0), len(call.Args)), &syntax.Expr{
-				Form: syntax.Pair, Span: token.Span(), Text: before.Previous().Text(), Args: []*syntax.Expr{r.Expr(token)},
+				Form: syntax.Pair,
+				Span: token.Span(),
+				Text: before.Previous().Text(),
+				Args: []*syntax.Expr{r.Expr(token)},
 			})
 		case !before.Is(",", "(", "["):
 		case token.Next().Is(",", ")", "]", "="):

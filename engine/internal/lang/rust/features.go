@@ -34,7 +34,8 @@ func featuresFor(p *lang.Project, folder string, t lang.Test) (f features) {
 func (f *features) add(gates []gate, at int) {
 	for _, g := range gates {
 		if g.start <= at && at < g.end {
-			f.with, f.without = append(f.with, g.with...), append(f.without, g.without...)
+			f.with = append(f.with, g.with...)
+			f.without = append(f.without, g.without...)
 		}
 	}
 }
@@ -46,7 +47,8 @@ func declarer(p *lang.Project, folder, file string) (string, int, bool) {
 	if !lang.Within(folder, dir) || slices.Contains([]string{"lib", "main"}, path.Base(module)) {
 		return "", 0, false
 	}
-	for _, parent := range []string{dir + ".rs", path.Join(dir, "mod.rs"), path.Join(dir, "lib.rs"), path.Join(dir, "main.rs")} {
+	parents := []string{dir + ".rs", path.Join(dir, "mod.rs"), path.Join(dir, "lib.rs"), path.Join(dir, "main.rs")}
+	for _, parent := range parents {
 		if at := strings.Index(p.Config(parent), "mod "+path.Base(module)+";"); at >= 0 && parent != file {
 			return parent, at, true
 		}
@@ -66,7 +68,9 @@ func gatesOf(p *lang.Project, file string) []gate {
 		if !strings.Contains(text, "feature") {
 			return nil
 		}
-		c := code{text, slices.DeleteFunc(lexer.Tokens(text, spelling), func(t lexer.Token) bool { return t.Kind == lexer.Comment })}
+		c := code{text, slices.DeleteFunc(lexer.Tokens(text, spelling), func(t lexer.Token) bool {
+			return t.Kind == lexer.Comment
+		})}
 		blocks := []int{0} // where each open bracket starts
 		for i, t := range c.tokens {
 			if n := t.Nesting(text); n > 0 {
@@ -102,7 +106,8 @@ func (c code) word(i int) string {
 // end returns the offset at which the block around a token ends, or with item the item that it starts.
 func (c code) end(i int, item bool) int {
 	for depth := 0; i < len(c.tokens); i++ {
-		if depth += c.tokens[i].Nesting(c.text); depth < 0 || item && depth == 0 && (c.word(i) == ";" || c.word(i) == "}") {
+		depth += c.tokens[i].Nesting(c.text)
+		if depth < 0 || item && depth == 0 && (c.word(i) == ";" || c.word(i) == "}") {
 			return c.tokens[i].End
 		}
 	}
@@ -122,15 +127,18 @@ func (c code) condition(i int, negated bool) (f features) {
 	}
 	oneIsEnough := operator == "any" && !negated || operator == "all" && negated
 	for depth, j := 0, i+1; j < len(c.tokens); j++ {
-		if depth += c.tokens[j].Nesting(c.text); depth == 0 {
+		depth += c.tokens[j].Nesting(c.text)
+		if depth == 0 {
 			break
 		}
 		if depth == 1 && (j == i+1 || c.word(j) == ",") {
 			if oneIsEnough && !negated && c.word(j+1) == "test" {
 				return features{}
 			}
-			if part := c.condition(j+1, negated != (operator == "not")); !oneIsEnough || f.with == nil && f.without == nil {
-				f.with, f.without = append(f.with, part.with...), append(f.without, part.without...)
+			part := c.condition(j+1, negated != (operator == "not"))
+			if !oneIsEnough || f.with == nil && f.without == nil {
+				f.with = append(f.with, part.with...)
+				f.without = append(f.without, part.without...)
 			}
 		}
 	}

@@ -44,7 +44,8 @@ func (s scanner) mentionOverridden(name tree.Node) {
 func (s scanner) mentionName(n tree.Node) {
 	m := s.Mention(n)
 	m.Name = strings.TrimPrefix(m.Name, "r#")
-	before, after := n.Previous(), n.Next()
+	before := n.Previous()
+	after := n.Next()
 	if n.Parent().Is("token_tree", "token_repetition") {
 		readToken(m, before, after)
 	}
@@ -58,7 +59,8 @@ func (s scanner) mentionName(n tree.Node) {
 	s.noteDependency(m, n)
 
 	switch block := n.Within("impl_item"); {
-	case n.Has("module") || n.Within("use_declaration", "extern_crate_declaration").Exists() || m.InMacro && followsUse(n):
+	case n.Has("module"), n.Within("use_declaration", "extern_crate_declaration").Exists(),
+		m.InMacro && followsUse(n):
 		m.Kind, m.Scoped, m.Local = index.Import, true, false
 	case m.Kind == index.Extend && !s.Owner(m.Offset).Kind.IsType():
 		m.Kind = index.Read
@@ -72,8 +74,10 @@ func (s scanner) mentionName(n tree.Node) {
 	switch {
 	case m.Kind == index.Import:
 	case m.Name == "Self": // the server leads only to the block, which is no symbol if its type is in another file
-		m.Scoped, m.Same = true, s.at[n.Within("impl_item")]
-	case after.Is("::") && !before.Is("::") && !syntax.IsCapitalized(m.Name): // a module, which may pass on what follows
+		m.Scoped = true
+		m.Same = s.at[n.Within("impl_item")]
+	case after.Is("::") && !before.Is("::") && !syntax.IsCapitalized(m.Name):
+		// A module, which may pass on what follows.
 		m.Scoped = true
 		s.repeats.Note(s.Document, s.Owner(m.Offset).Name, m.Name)
 	}
@@ -82,11 +86,13 @@ func (s scanner) mentionName(n tree.Node) {
 // noteDependency notes the crate that a path may start with, or that a name is imported from.
 func (s scanner) noteDependency(m *syntax.Mention, n tree.Node) {
 	startsPath := n.Next().Is("::") && !n.Previous().Is("::") && !n.Next().Next().Is("<", "type_arguments")
-	isWhole := n.Parent().Is("use_declaration", "extern_crate_declaration") || n.Role() == "path" && n.Parent().Is("use_as_clause")
+	isRenamed := n.Role() == "path" && n.Parent().Is("use_as_clause")
+	isWhole := isRenamed || n.Parent().Is("use_declaration", "extern_crate_declaration")
 	statement := n.Within("use_declaration").Field("argument")
 	first := lexer.WordAt(statement.Text(), 0)
 	switch crate := cmp.Or(first, m.Name); {
-	case syntax.IsCapitalized(crate) || slices.Contains([]string{"std", "core", "alloc", "crate", "self", "super"}, crate):
+	case syntax.IsCapitalized(crate),
+		slices.Contains([]string{"std", "core", "alloc", "crate", "self", "super"}, crate):
 	case statement.Exists() && n.Start() > statement.Start():
 		s.Libraries[m.Name] = crate
 	case startsPath || isWhole:
@@ -125,7 +131,8 @@ func (s scanner) describeContext(m *syntax.Mention, n tree.Node) {
 			m.Qualifier = qualifier.Text()
 		}
 	}
-	isCrate := !syntax.IsCapitalized(m.Name) && (n.Next().Is("::") && !n.Next().Next().Is("<", "type_arguments") || syntax.Whole(n).Role() == "path")
+	startsPath := n.Next().Is("::") && !n.Next().Next().Is("<", "type_arguments") || syntax.Whole(n).Role() == "path"
+	isCrate := startsPath && !syntax.IsCapitalized(m.Name)
 	m.Inert = isCrate || n.Within("attribute").Exists()
 	m.InMacro = n.Within("macro_invocation", "macro_definition").Exists()
 }

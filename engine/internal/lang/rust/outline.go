@@ -76,7 +76,8 @@ func (r reader) readAttributes(f *syntax.Found) (exported bool) {
 		name := syntax.Head(item.Child(0).Child(0))
 		condition := strings.Join(strings.Fields(item.Child(0).Field("arguments").Text()), "")
 		switch {
-		case f.Kind == index.KindFunction && (strings.HasSuffix(name.Text(), "test") || name.Says("test_case", "bench", "quickcheck")):
+		case f.Kind == index.KindFunction &&
+			(strings.HasSuffix(name.Text(), "test") || name.Says("test_case", "bench", "quickcheck")):
 			f.Flags |= index.TestCode | index.TestCase
 		case name.Says("cfg") && (condition == "(test)" || strings.HasPrefix(condition, "(all(test,")):
 			f.Flags |= index.TestCode

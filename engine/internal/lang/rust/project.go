@@ -43,7 +43,8 @@ func (l Language) Setup(tree analysis.Tree, project program.Project, server *ser
 	}
 	if server != nil {
 		if library := standardLibrary(server); library != "" {
-			description["sysroot_src"], description["sysroot_project"] = library, map[string]any{"crates": standardCrates(library)}
+			description["sysroot_src"] = library
+			description["sysroot_project"] = map[string]any{"crates": standardCrates(library)}
 			setup.Basis["\x00library"] = "found"
 		} else {
 			setup.Gaps = []index.Gap{{Cause: errNoLibrary.Error()}}
@@ -76,7 +77,13 @@ var system = []string{alwaysSet, "unix", `target_family="unix"`, `target_os="lin
 func standardCrates(library string) (crates []*crate) {
 	deps := []crateID{}
 	for i, name := range []string{"core", "alloc", "std"} {
-		crates = append(crates, &crate{Name: name, Root: filepath.Join(library, name, "src", "lib.rs"), Edition: "2024", Deps: deps, Options: system})
+		crates = append(crates, &crate{
+			Name:    name,
+			Root:    filepath.Join(library, name, "src", "lib.rs"),
+			Edition: "2024",
+			Deps:    deps,
+			Options: system,
+		})
 		deps = append(slices.Clip(deps), crateID{i, name})
 	}
 	return crates
@@ -91,13 +98,21 @@ type crateGraph struct {
 }
 
 func newCrateGraph(paths []string, manifests map[string]string, registries []string) *crateGraph {
-	g := &crateGraph{paths: paths, manifests: map[string]*cargoManifest{}, libraries: map[string]crateID{}, downloads: downloadsIn(registries)}
+	g := &crateGraph{
+		paths:     paths,
+		manifests: map[string]*cargoManifest{},
+		libraries: map[string]crateID{},
+		downloads: downloadsIn(registries),
+	}
 	for file, text := range manifests {
-		if m := new(cargoManifest); toml.Unmarshal([]byte(text), m) == nil && !slices.Contains(strings.Split(file, "/"), "vendor") {
+		m := new(cargoManifest)
+		if toml.Unmarshal([]byte(text), m) == nil && !slices.Contains(strings.Split(file, "/"), "vendor") {
 			g.manifests[path.Dir(file)] = m
 		}
 	}
-	packages := slices.DeleteFunc(slices.Sorted(maps.Keys(g.manifests)), func(dir string) bool { return g.manifests[dir].Package == nil })
+	packages := slices.DeleteFunc(slices.Sorted(maps.Keys(g.manifests)), func(dir string) bool {
+		return g.manifests[dir].Package == nil
+	})
 	for _, dir := range packages {
 		g.addLibrary(dir)
 	}
@@ -183,9 +198,11 @@ func (g *crateGraph) addTargets(dir string) {
 	}
 	for _, folder := range []string{"src/bin", "tests", "examples", "benches"} {
 		prefix := path.Join(dir, folder) + "/"
-		for i, _ := slices.BinarySearch(g.paths, prefix); i < len(g.paths) && strings.HasPrefix(g.paths[i], prefix); i++ {
+		first, _ := slices.BinarySearch(g.paths, prefix)
+		for i := first; i < len(g.paths) && strings.HasPrefix(g.paths[i], prefix); i++ {
 			rest := g.paths[i][len(prefix):]
-			if found := !strings.Contains(rest, "/") || strings.Count(rest, "/") == 1 && path.Base(rest) == "main.rs"; found && m.discovers(folder) {
+			found := !strings.Contains(rest, "/") || strings.Count(rest, "/") == 1 && path.Base(rest) == "main.rs"
+			if found && m.discovers(folder) {
 				roots = append(roots, g.paths[i])
 			}
 		}
@@ -209,7 +226,8 @@ func (g *crateGraph) depend(from int, dir string, needs map[string]any) {
 		table, _ := need.(map[string]any)
 		features, _ := table["features"].([]any)
 		if workspace, ok := g.workspaceOf(dir); ok && table["workspace"] == true {
-			base, need = workspace, g.manifests[workspace].Workspace.Dependencies[name]
+			base = workspace
+			need = g.manifests[workspace].Workspace.Dependencies[name]
 			table, _ = need.(map[string]any)
 			shared, _ := table["features"].([]any)
 			features = slices.Concat(features, shared)
@@ -220,8 +238,10 @@ func (g *crateGraph) depend(from int, dir string, needs map[string]any) {
 		}
 		renamed, _ := table["package"].(string)
 		folder, isLocal := table["path"].(string)
-		if folder = path.Join(base, folder); !isLocal || filepath.IsAbs(dir) {
-			if folder, isLocal = g.patched(dir, cmp.Or(renamed, name)); !isLocal {
+		folder = path.Join(base, folder)
+		if !isLocal || filepath.IsAbs(dir) {
+			folder, isLocal = g.patched(dir, cmp.Or(renamed, name))
+			if !isLocal {
 				folder = g.download(cmp.Or(renamed, name), version)
 			}
 		}
@@ -259,11 +279,13 @@ func (g *crateGraph) patched(dir, name string) (string, bool) {
 // download returns the folder of the newest version of a package that fits a requirement
 // and is on the disk, after adding its library.
 func (g *crateGraph) download(name, requirement string) (dir string) {
-	wanted, newest := "v"+strings.TrimLeft(requirement, "^~= "), ""
+	wanted := "v" + strings.TrimLeft(requirement, "^~= ")
+	newest := ""
 	for _, folder := range g.downloads[name] {
 		_, version := splitVersion(filepath.Base(folder))
 		fits := version == "" || !semver.IsValid(wanted) ||
-			semver.Major(version) == semver.Major(wanted) && (semver.Major(wanted) != "v0" || semver.MajorMinor(version) == semver.MajorMinor(wanted))
+			semver.Major(version) == semver.Major(wanted) &&
+				(semver.Major(wanted) != "v0" || semver.MajorMinor(version) == semver.MajorMinor(wanted))
 		if fits && semver.Compare(version, newest) >= 0 {
 			dir, newest = folder, version
 		}
@@ -272,7 +294,8 @@ func (g *crateGraph) download(name, requirement string) (dir string) {
 		return dir
 	}
 	m := new(cargoManifest)
-	if data, err := os.ReadFile(filepath.Join(dir, "Cargo.toml")); err == nil && toml.Unmarshal(data, m) == nil && m.Package != nil {
+	data, err := os.ReadFile(filepath.Join(dir, "Cargo.toml"))
+	if err == nil && toml.Unmarshal(data, m) == nil && m.Package != nil {
 		g.manifests[dir] = m
 		g.addLibrary(dir)
 		normal, _ := m.needs()
@@ -283,7 +306,8 @@ func (g *crateGraph) download(name, requirement string) (dir string) {
 
 // enable turns on a feature of a package, and those that it implies.
 func (g *crateGraph) enable(dir, feature string) {
-	c, option := g.crates[g.libraries[dir].Index], `feature="`+feature+`"`
+	c := g.crates[g.libraries[dir].Index]
+	option := `feature="` + feature + `"`
 	if slices.Contains(c.Options, option) || strings.ContainsAny(feature, `/:"=`) {
 		return
 	}

@@ -56,7 +56,10 @@ var rustAnalyzer = &servers.Product{
 	},
 	// It is told all that the toolchain would say, which is therefore kept from it:
 	// a configuration file in any folder above can make cargo run a program.
-	Env: []string{"PATH=", "CARGO=" + noProgram, "RUSTC=" + noProgram, "CARGO_HOME=" + servers.ScratchFolder, "RUSTUP_AUTO_INSTALL=0"},
+	Env: []string{
+		"PATH=", "CARGO=" + noProgram, "RUSTC=" + noProgram,
+		"CARGO_HOME=" + servers.ScratchFolder, "RUSTUP_AUTO_INSTALL=0",
+	},
 }
 
 var noProgram = filepath.Join(servers.ScratchFolder, "none")
@@ -101,7 +104,9 @@ func standardLibrary(server *servers.Server) string {
 }
 
 // locateDefinition spells a module's file as other servers do: they give no range, and not all of it.
-func locateDefinition(ctx context.Context, call servers.Call, params lsp.TextDocumentPositionParams) (places protocol.Locations, err error) {
+func locateDefinition(
+	ctx context.Context, call servers.Call, params lsp.TextDocumentPositionParams,
+) (places protocol.Locations, err error) {
 	err = call(ctx, "textDocument/definition", params, &places)
 	for i, place := range places {
 		if place.Range.Start == (lsp.Position{}) {

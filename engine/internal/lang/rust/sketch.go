@@ -31,7 +31,10 @@ func (r reader) sketch() {
 			s.Enclose(block.Span(), &sketch.Scope{IsBlock: true})
 		}
 		if name := statement.Field("name"); name.Exists() { // extern crate
-			s.Top.Import(cmp.Or(statement.Field("alias"), name).Text(), &sketch.Term{Op: sketch.Module, Name: name.Text()})
+			s.Top.Import(cmp.Or(statement.Field("alias"), name).Text(), &sketch.Term{
+				Op:   sketch.Module,
+				Name: name.Text(),
+			})
 		}
 		s.use(statement.Field("argument"), nil)
 	}
@@ -45,7 +48,8 @@ func (r reader) sketch() {
 	}
 	s.Finish()
 	for offset, t := range s.Terms {
-		if n := r.Tree.At(offset); t != nil && t.Op == sketch.Member && (n.Has("module") || syntax.Whole(n).Next().Is("::")) {
+		n := r.Tree.At(offset)
+		if t != nil && t.Op == sketch.Member && (n.Has("module") || syntax.Whole(n).Next().Is("::")) {
 			t.IsType = true // a function of the same name is something else
 		}
 	}
@@ -152,7 +156,8 @@ func scopeRules(tree analysis.Tree, _ program.Project) *sketch.Rules {
 	g := newCrateGraph(tree.Paths(), info.ConfigFiles(tree), nil)
 	m := &modules{crateGraph: g, roots: map[string]*crate{}, homes: map[string]*crate{}}
 	for _, c := range g.crates {
-		m.roots[c.Root], m.homes[path.Dir(c.Root)] = c, cmp.Or(m.homes[path.Dir(c.Root)], c)
+		m.roots[c.Root] = c
+		m.homes[path.Dir(c.Root)] = cmp.Or(m.homes[path.Dir(c.Root)], c)
 	}
 	return &sketch.Rules{
 		Module: m.find, Inside: m.inside, NamesModules: true,

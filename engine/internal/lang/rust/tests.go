@@ -30,15 +30,21 @@ func testRunner(p *lang.Project, file string) *lang.Runner {
 		needs := featuresFor(p, folder, t)
 		if len(needs.without) > 0 && len(manifest.Features["default"]) > 0 {
 			targets = append(targets, "--no-default-features")
-			required = append(required, slices.DeleteFunc(slices.Clone(manifest.Features["default"]), func(f string) bool { return slices.Contains(needs.without, f) })...)
+			defaults := slices.Clone(manifest.Features["default"])
+			required = append(required, slices.DeleteFunc(defaults, func(f string) bool {
+				return slices.Contains(needs.without, f)
+			})...)
 		}
 		if with := slices.Concat(required, needs.with); len(with) > 0 {
-			targets = append(targets, "--features="+strings.Join(slices.Compact(slices.Sorted(slices.Values(with))), ","))
+			distinct := slices.Compact(slices.Sorted(slices.Values(with)))
+			targets = append(targets, "--features="+strings.Join(distinct, ","))
 		}
 		return prose.Command(append([]string{"cargo", "test"}, targets...)...)
 	}
 	return &lang.Runner{Folder: folder, Name: "cargo", Commands: func(tests []lang.Test, all bool) []string {
-		return lang.Grouped(tests, func(t lang.Test) string { return start(t, all) }, func(start string, tests []lang.Test) []string {
+		return lang.Grouped(tests, func(t lang.Test) string {
+			return start(t, all)
+		}, func(start string, tests []lang.Test) []string {
 			filters := lang.Distinct(tests, func(t lang.Test) string {
 				switch {
 				case t.Whole != "":
@@ -62,20 +68,28 @@ func (m *cargoManifest) targetsOf(p *lang.Project, folder, file string) (options
 	kinds := []struct {
 		option, folder string
 		listed         []cargoTarget
-	}{{"--test", "tests", m.Test}, {"--bench", "benches", m.Bench}, {"--example", "examples", m.Example}, {"--bin", "src/bin", m.Bin}}
+	}{
+		{"--test", "tests", m.Test},
+		{"--bench", "benches", m.Bench},
+		{"--example", "examples", m.Example},
+		{"--bin", "src/bin", m.Bin},
+	}
 	for _, kind := range kinds {
 		first, _, _ := strings.Cut(strings.TrimPrefix(file, kind.folder+"/"), "/")
-		name, isInside := strings.TrimSuffix(first, ".rs"), lang.Within(kind.folder, file)
+		name := strings.TrimSuffix(first, ".rs")
+		isInside := lang.Within(kind.folder, file)
 		for _, target := range kind.listed {
 			root := path.Clean(target.Path)
-			if root == file || target.Path == "" && isInside && target.Name == name || isInside && root == path.Join(kind.folder, name, "main.rs") {
+			isItsFolder := target.Path == "" && target.Name == name || root == path.Join(kind.folder, name, "main.rs")
+			if root == file || isInside && isItsFolder {
 				return []string{kind.option + "=" + target.Name}, target.Required
 			}
 		}
 		if !isInside {
 			continue
 		}
-		if m.Package != nil && m.discovers(kind.folder) && (first != name || p.Has(path.Join(folder, kind.folder, name, "main.rs"))) {
+		isTarget := first != name || p.Has(path.Join(folder, kind.folder, name, "main.rs"))
+		if m.Package != nil && m.discovers(kind.folder) && isTarget {
 			return []string{kind.option + "=" + name}, nil
 		}
 		for _, target := range kind.listed { // it is a module of any of them
@@ -98,19 +112,24 @@ func (m *cargoManifest) targetsOf(p *lang.Project, folder, file string) (options
 // examplesIn returns the code between the fences of documentation, less what rustdoc does not compile.
 func examplesIn(p *lang.Project, file, comment string) string {
 	folder, _ := p.Above(file, "Cargo.toml", "[package]")
-	inside, manifest := lang.Relative(folder, file), p.Config(path.Join(folder, "Cargo.toml"))
+	inside := lang.Relative(folder, file)
+	manifest := p.Config(path.Join(folder, "Cargo.toml"))
 	isLibrary := p.Has(path.Join(folder, "src/lib.rs")) || strings.Contains(manifest, "[lib]")
-	if !isLibrary || inside == "src/main.rs" || lang.Within("src/bin", inside) || info.IsTest(inside) || lang.Within("examples", inside) || noDoctests().MatchString(manifest) {
+	isProgram := inside == "src/main.rs" || lang.Within("src/bin", inside) || lang.Within("examples", inside)
+	if !isLibrary || isProgram || info.IsTest(inside) || noDoctests().MatchString(manifest) {
 		return ""
 	}
 	var code strings.Builder
 	inFence, isRun := false, false
 	for line := range strings.Lines(comment) {
-		if line = strings.TrimSpace(line); strings.HasPrefix(line, "//") && !strings.HasPrefix(line, "///") && !strings.HasPrefix(line, "//!") {
+		line = strings.TrimSpace(line)
+		if strings.HasPrefix(line, "//") && !strings.HasPrefix(line, "///") && !strings.HasPrefix(line, "//!") {
 			continue
 		}
-		if line = strings.TrimLeft(line, "/!* \t"); strings.HasPrefix(line, "```") || strings.HasPrefix(line, "~~~") {
-			inFence, isRun = !inFence, runnableFence().MatchString(line)
+		line = strings.TrimLeft(line, "/!* \t")
+		if strings.HasPrefix(line, "```") || strings.HasPrefix(line, "~~~") {
+			isRun = runnableFence().MatchString(line)
+			inFence = !inFence
 		} else if inFence && isRun {
 			code.WriteString(line + "\n")
 		}

@@ -19,7 +19,8 @@ func (d *Description) findCustom(project program.Project) (*Server, error) {
 	command := d.Custom.Command[0]
 	folders := append(project.SearchPath(), project.ToolFolders()...)
 	if filepath.IsAbs(command) {
-		folders, command = []string{filepath.Dir(command)}, filepath.Base(command)
+		folders = []string{filepath.Dir(command)}
+		command = filepath.Base(command)
 	}
 	for _, dir := range folders {
 		server := In(project, dir, command, d.Custom.Command[1:]...)

@@ -57,7 +57,8 @@ func (d *Description) Install(ctx context.Context, project program.Project) (ser
 	if err := d.fetch(ctx, p, staging, project); err != nil {
 		return nil, false, err
 	}
-	if server = p.installedIn(staging); server == nil {
+	server = p.installedIn(staging)
+	if server == nil {
 		return nil, false, fmt.Errorf("%s was fetched, but has no program for this system", p.Pinned)
 	}
 	if err := server.Check(ctx); err != nil {
@@ -70,7 +71,8 @@ func (d *Description) Install(ctx context.Context, project program.Project) (ser
 		return nil, false, err
 	}
 	version := server.Version
-	if server = p.installedIn(dir); server == nil {
+	server = p.installedIn(dir)
+	if server == nil {
 		return nil, false, fmt.Errorf("%s was removed while it was being installed", dir)
 	}
 	server.Version = version
@@ -86,9 +88,11 @@ func (p *Product) installedIn(dir string) *Server {
 
 // fetch runs the registry's own client to fill a new folder.
 func (d *Description) fetch(ctx context.Context, p *Product, dir string, project program.Project) error {
-	tool, args := "go", []string{"install", p.Pinned}
+	tool := "go"
+	args := []string{"install", p.Pinned}
 	if p.NPM != "" {
-		tool, args = "npm", []string{
+		tool = "npm"
+		args = []string{
 			"install", "--ignore-scripts", "--no-audit", "--no-fund", "--no-update-notifier",
 			"--include=optional", "--global=false", "--prefix", dir, p.Pinned,
 		}
@@ -106,7 +110,9 @@ func (d *Description) fetch(ctx context.Context, p *Product, dir string, project
 		return err
 	}
 	cmd := exec.CommandContext(ctx, binary, args...)
-	cmd.Dir, cmd.Env, cmd.WaitDelay = dir, append(project.Environment(), "GOBIN="+dir, "GOFLAGS=", "GOOS=", "GOARCH="), time.Second
+	cmd.Dir = dir
+	cmd.Env = append(project.Environment(), "GOBIN="+dir, "GOFLAGS=", "GOOS=", "GOARCH=")
+	cmd.WaitDelay = time.Second
 	if output, err := cmd.CombinedOutput(); err != nil {
 		return fmt.Errorf("%s could not install %s (%w):\n%s", tool, p.Pinned, err,
 			strings.TrimSpace(string(output[max(0, len(output)-1500):])))

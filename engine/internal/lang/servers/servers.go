@@ -38,7 +38,9 @@ const (
 func (s *Server) Options(root, scratch string) client.Options {
 	options := client.Options{Command: slices.Clone(s.Command), Env: s.project.Environment(), Root: root, Dir: scratch}
 	if p := s.product; p != nil {
-		options.Env, options.Ready, options.Experimental = append(options.Env, p.Env...), p.Ready, p.Experimental
+		options.Env = append(options.Env, p.Env...)
+		options.Ready = p.Ready
+		options.Experimental = p.Experimental
 		if !s.project.Trusted {
 			options.Env = slices.DeleteFunc(append(options.Env, p.Untrusted...), func(setting string) bool {
 				name, _, _ := strings.Cut(strings.ToUpper(setting), "=")
@@ -124,7 +126,8 @@ func (d *Description) Find(name string, project program.Project) (*Server, error
 	if d.Custom != nil {
 		return d.findCustom(project)
 	}
-	language, names := d.Language, d.Names()
+	names := d.Names()
+	language := d.Language
 	if d.IsEmpty() {
 		return nil, fmt.Errorf("ripple knows no language server for %s: %s", language, d.Remedy("", project))
 	}
@@ -135,7 +138,8 @@ func (d *Description) Find(name string, project program.Project) (*Server, error
 	if server := d.find(name, project); server != nil {
 		return server, nil
 	}
-	what, remedy := "no language server for "+language+" was found", d.Remedy(name, project)
+	what := "no language server for " + language + " was found"
+	remedy := d.Remedy(name, project)
 	if name != "" {
 		what = name + ", the chosen server for " + language + ", was not found"
 	}
@@ -161,7 +165,9 @@ func (d *Description) find(name string, project program.Project) *Server {
 		}
 		for _, dir := range append(folders, project.ToolFolders()...) {
 			if server := p.in(dir, project); server != nil {
-				server.Name, server.project, server.product = p.Name, project, p
+				server.Name = p.Name
+				server.project = project
+				server.product = p
 				return server
 			}
 		}
@@ -250,5 +256,10 @@ func In(p program.Project, dir, name string, args ...string) *Server {
 	if !ok {
 		return nil
 	}
-	return &Server{Name: name, Path: path, Command: append([]string{filepath.Join(dir, program.Executable(name))}, args...), project: p}
+	return &Server{
+		Name:    name,
+		Path:    path,
+		Command: append([]string{filepath.Join(dir, program.Executable(name))}, args...),
+		project: p,
+	}
 }

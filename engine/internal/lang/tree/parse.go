@@ -60,12 +60,14 @@ import (
 var useMalloc = sync.OnceFunc(func() { C.ts_set_allocator(nil, nil, nil, nil) })
 
 func loadNames(grammar unsafe.Pointer) *names {
-	language, n := sitter.NewLanguage(grammar), new(names)
+	language := sitter.NewLanguage(grammar)
+	n := new(names)
 	for id := range uint16(language.NodeKindCount()) {
 		n.kinds = append(n.kinds, language.NodeKindForId(id))
 		n.named = append(n.named, language.NodeKindIsNamed(id))
 	}
-	n.kinds, n.named = append(n.kinds, Error), append(n.named, true)
+	n.kinds = append(n.kinds, Error)
+	n.named = append(n.named, true)
 	for id := range uint16(language.FieldCount()) + 1 {
 		n.fields = append(n.fields, language.FieldNameForId(id))
 	}
@@ -88,6 +90,7 @@ func parse(grammar unsafe.Pointer, names *names, text string) []row {
 
 	root := parsed.RootNode()
 	rows := make([]row, root.DescendantCount())
-	count := C.copy_rows((*C.TSNode)(unsafe.Pointer(root)), (*C.Row)(unsafe.Pointer(&rows[0])), C.int32_t(len(rows)), C.uint16_t(len(names.kinds)-1))
+	into, lastKind := (*C.Row)(unsafe.Pointer(&rows[0])), C.uint16_t(len(names.kinds)-1)
+	count := C.copy_rows((*C.TSNode)(unsafe.Pointer(root)), into, C.int32_t(len(rows)), lastKind)
 	return rows[:count]
 }

@@ -70,7 +70,9 @@ func NewQuery(grammar unsafe.Pointer, source string) *Query {
 }
 
 func (p *pattern) accepts(kind int) bool {
-	return p.kinds != nil && p.kinds[kind] || slices.ContainsFunc(p.choices, func(c *pattern) bool { return c.accepts(kind) })
+	return p.kinds != nil && p.kinds[kind] || slices.ContainsFunc(p.choices, func(c *pattern) bool {
+		return c.accepts(kind)
+	})
 }
 
 type compiler struct {

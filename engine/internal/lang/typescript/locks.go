@@ -3,9 +3,13 @@ package typescript
 // This file reads the version that each package manager has chosen of each package.
 
 import (
+	"errors"
+	"io"
 	"maps"
 	"slices"
 	"strings"
+
+	"go.yaml.in/yaml/v4"
 
 	"ripple/engine/internal/lang"
 )
@@ -56,25 +60,40 @@ func readYarnLock(content string) map[string]string {
 	return versions
 }
 
+// pnpmUses holds the packages that one package of the project takes, each with its version.
+type pnpmUses struct {
+	Dependencies map[string]any `yaml:"dependencies"`
+	Development  map[string]any `yaml:"devDependencies"`
+	Optional     map[string]any `yaml:"optionalDependencies"`
+}
+
 func readPNPMLock(content string) map[string]string {
-	versions, section, name := map[string]string{}, "", ""
-	for line := range strings.Lines(content) {
-		text := strings.TrimSpace(line)
-		switch indent := len(line) - len(strings.TrimLeft(line, " ")); {
-		case text == "":
-		case indent == 0:
-			section = text
-		case section == "packages:" && indent == 2:
-			name = packageIn(text)
-			versions[name] += text
-		case section == "packages:" && strings.HasPrefix(text, "resolution:"):
-			versions[name] += text
-		case section == "packages:" || section == "snapshots:":
-		case strings.HasPrefix(text, "version:"): // which of those a package of the project takes
-			versions[name] += text
-		case strings.HasSuffix(text, ":"):
-			name = strings.Trim(text, `:'"`)
+	versions := map[string]string{}
+	for documents := yaml.NewDecoder(strings.NewReader(content)); ; {
+		var lock struct {
+			Own       pnpmUses                            `yaml:",inline"`
+			Importers map[string]pnpmUses                 `yaml:"importers"`
+			Packages  map[string]struct{ Resolution any } `yaml:"packages"`
+		}
+		if err := documents.Decode(&lock); errors.Is(err, io.EOF) {
+			return versions
+		} else if err != nil {
+			return nil
+		}
+		for _, entry := range slices.Sorted(maps.Keys(lock.Packages)) {
+			versions[packageIn(entry)] += entry + lang.Canonical(lock.Packages[entry].Resolution)
+		}
+		lock.Own.addTo(versions)
+		for _, folder := range slices.Sorted(maps.Keys(lock.Importers)) {
+			lock.Importers[folder].addTo(versions)
 		}
 	}
-	return versions
+}
+
+func (uses pnpmUses) addTo(versions map[string]string) {
+	for _, group := range []map[string]any{uses.Dependencies, uses.Development, uses.Optional} {
+		for name, version := range group {
+			versions[name] += lang.Canonical(version)
+		}
+	}
 }

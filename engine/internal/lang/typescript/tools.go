@@ -10,6 +10,8 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"go.yaml.in/yaml/v4"
+
 	"ripple/engine/internal/lang"
 	"ripple/engine/internal/lang/lexer"
 )
@@ -146,7 +148,7 @@ func settingsOf(p *lang.Project, file string) map[string]*setting {
 	return lang.Once(p, file, func() map[string]*setting {
 		text, settings := p.Text(file), map[string]*setting{}
 		if strings.HasSuffix(file, "ml") {
-			text = flowOf(text)
+			text = asJSON(text)
 		}
 		s := &aliasScanner{text: text}
 		all := slices.DeleteFunc(phrase(lexer.Tokens(text, spelling)), func(t lexer.Token) bool { return t.Kind == lexer.Comment })
@@ -188,19 +190,13 @@ func (s *setting) add(text string, value phrase) {
 	}
 }
 
-var yamlPart = lang.Pattern(`(?m)^([\w-]+):|[^\s"',\[\]]{2,}`)
-
-// flowOf spells the keys and the plain words of a flat file of YAML as an object's.
-func flowOf(yaml string) string {
-	var flow strings.Builder
-	for _, m := range yamlPart().FindAllStringSubmatch(yaml, -1) {
-		if m[1] != "" {
-			flow.WriteString(`], "` + m[1] + `": [`)
-		} else {
-			flow.WriteString(`"` + m[0] + `",`)
-		}
+// asJSON returns a file of YAML as an object's text, which is empty if the file has a syntax error.
+func asJSON(text string) string {
+	var value any
+	if yaml.Unmarshal([]byte(text), &value) != nil {
+		return ""
 	}
-	return "[" + flow.String() + "]"
+	return lang.Canonical(value)
 }
 
 // setting returns one of the tool's own, which is empty if it is not set.

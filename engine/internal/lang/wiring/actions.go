@@ -41,7 +41,8 @@ func (x *extractor) applyRules(call *callSite) (result []Node, isKnown bool) {
 		}
 		if a.call.Expr != nil {
 			nodes := a.do()
-			result, isKnown = append(result, nodes...), isKnown || c.Sure && len(nodes) > 0
+			result = append(result, nodes...)
+			isKnown = isKnown || c.Sure && len(nodes) > 0
 		}
 	}
 	return result, isKnown
@@ -105,7 +106,7 @@ func (a action) parents() (parents, result []Node) {
 	case a.rule.Fresh:
 		fresh := a.addRouter(a.newNode(), nil)
 		return []Node{fresh}, append(slices.Clip(a.call.receiver), fresh)
-	case a.call.target != nil && !a.call.Of.Is(syntax.Select) && a.class != 0, a.call.target != nil && a.rule.Sure && a.class != 0:
+	case a.call.target != nil && a.class != 0 && (a.rule.Sure || !a.call.Of.Is(syntax.Select)):
 		return []Node{a.class}, nil
 	case a.call.target != nil && len(a.call.receiver) == 0:
 		return []Node{a.addRouter(a.call.target.node, nil)}, nil
@@ -123,7 +124,8 @@ func (a action) addRouter(node Node, prefix Text) Node {
 func (a action) mount(parents, children []Node, prefix Text) {
 	for _, parent := range parents {
 		for _, child := range children {
-			a.Mounts = append(a.Mounts, Mount{a.siteOfCall(a.call.Expr), parent, child, prefix, a.rule.Replaces && prefix != nil})
+			replaces := a.rule.Replaces && prefix != nil
+			a.Mounts = append(a.Mounts, Mount{a.siteOfCall(a.call.Expr), parent, child, prefix, replaces})
 		}
 	}
 }
@@ -131,7 +133,9 @@ func (a action) mount(parents, children []Node, prefix Text) {
 // children returns the routers that the call is given. A string names a module.
 func (a action) children() []Node {
 	nodes := a.call.nodes(a.rule.Children)
-	if first := elements(a.arg(a.rule.Children)); len(first) > 0 && first[0].Is(syntax.Literal) && a.rule.Children != a.rule.Path && !strings.Contains(first[0].Text, "/") {
+	first := elements(a.arg(a.rule.Children))
+	isNamed := len(first) > 0 && first[0].Is(syntax.Literal) && !strings.Contains(first[0].Text, "/")
+	if isNamed && a.rule.Children != a.rule.Path {
 		nodes = append(nodes, ModuleNode(strings.ReplaceAll(first[0].Text, ".", "/")))
 	}
 	return nodes
@@ -145,7 +149,8 @@ func (a action) newRouter() []Node {
 	shared := NamedNode(a.rule.Under)
 	switch {
 	case a.call.target.isClass():
-		if router.Node = a.call.target.node; a.rule.Under != "" {
+		router.Node = a.call.target.node
+		if a.rule.Under != "" {
 			a.mount([]Node{shared}, []Node{router.Node}, nil)
 		}
 	case a.call.target != nil:
@@ -165,7 +170,8 @@ func (d *decorated) isClass() bool { return d != nil && d.Is(syntax.Class) }
 
 func (a action) group() []Node {
 	parents, _ := a.parents()
-	prefix, users := a.paths()[0], a.call.nodes(a.rule.Handler)
+	prefix := a.paths()[0]
+	users := a.call.nodes(a.rule.Handler)
 	if len(parents) == 0 || prefix == nil && len(users) == 0 && a.rule.Guards == "" {
 		return nil
 	}
@@ -262,7 +268,8 @@ func (a action) handlers(e *syntax.Expr) (nodes []Node) {
 	nodes = slices.Concat(a.symbolsOf(e.Of), a.call.values[e])
 	for _, arg := range e.Args {
 		isCode := arg.Is(syntax.Name, syntax.Select) && slices.ContainsFunc(a.meanings(arg), Meaning.isCode)
-		if i := slices.IndexFunc(a.Closures, func(c Closure) bool { return a.code[c.Node] == arg }); arg.Is(syntax.Function) && i >= 0 {
+		i := slices.IndexFunc(a.Closures, func(c Closure) bool { return a.code[c.Node] == arg })
+		if arg.Is(syntax.Function) && i >= 0 {
 			nodes = append(nodes, a.Closures[i].Node)
 		} else if isCode || arg.Is(syntax.Call) {
 			nodes = append(nodes, a.handlers(arg)...)
@@ -273,7 +280,8 @@ func (a action) handlers(e *syntax.Expr) (nodes []Node) {
 
 func (a action) handle() []Node {
 	route := Route{Site: a.siteOfCall(a.call.Expr), Methods: a.methods(), Subtree: a.rule.Subtree, Sure: a.rule.Sure}
-	handler, paths := a.arg(a.rule.Handler), a.paths()
+	handler := a.arg(a.rule.Handler)
+	paths := a.paths()
 	for token := range strings.FieldsSeq(a.rule.Fills) {
 		route.Tokens = append(route.Tokens, token, a.arg(token).Spelling())
 	}
@@ -282,12 +290,14 @@ func (a action) handle() []Node {
 		a.addRouter(a.call.target.node, paths[0])
 		return nil
 	case a.call.target != nil:
-		route.Handlers, route.Name = []Node{a.call.target.node}, literal(a.call.target.Text)
+		route.Handlers = []Node{a.call.target.node}
+		route.Name = literal(a.call.target.Text)
 	case handler == nil || handler.Is(syntax.Literal, syntax.Concat) && (!a.rule.Sure || handler == a.arg(a.rule.Path)):
 		return nil
 	default:
 		for _, e := range arguments(a.call.Expr, a.rule.Handler) {
-			route.Handlers, route.Name = append(route.Handlers, a.handlers(e)...), literal(e.Callee())
+			route.Handlers = append(route.Handlers, a.handlers(e)...)
+			route.Name = literal(e.Callee())
 		}
 	}
 	if name := a.arg(a.rule.Name); a.isString(name) {
@@ -309,7 +319,8 @@ func (a action) handle() []Node {
 
 func (a action) resource() []Node {
 	parents, result := a.parents()
-	prefix, classes := a.paths()[0], a.handlers(a.arg(a.rule.Handler))
+	prefix := a.paths()[0]
+	classes := a.handlers(a.arg(a.rule.Handler))
 	if prefix == nil || len(classes) == 0 {
 		return nil
 	}
@@ -370,10 +381,16 @@ var clientName = sync.OnceValue(func() *regexp.Regexp {
 
 func (a action) send() {
 	address := a.arg(a.rule.Path)
-	if address == nil || !a.isString(address) && (len(a.urls) == 0 || !address.Is(syntax.Name, syntax.Select, syntax.Index)) {
+	mayBeInTable := len(a.urls) > 0 && address.Is(syntax.Name, syntax.Select, syntax.Index)
+	if address == nil || !a.isString(address) && !mayBeInTable {
 		return
 	}
-	r := Request{Site: a.siteOfCall(a.call.Expr), Client: a.call.receiver, App: a.call.nodes(a.rule.App), URL: a.textOf(address)}
+	r := Request{
+		Site:   a.siteOfCall(a.call.Expr),
+		Client: a.call.receiver,
+		App:    a.call.nodes(a.rule.App),
+		URL:    a.textOf(address),
+	}
 	r.Sure = a.rule.Sure || !a.call.Of.Is(syntax.Select) || a.isClient(a.call.Of.Of)
 	if !r.URL.isURL() && !r.Sure && !slices.ContainsFunc(r.URL, func(p Part) bool { return p.Node != 0 }) {
 		return
@@ -385,8 +402,10 @@ func (a action) send() {
 		r.Method = methods[0]
 	}
 	options := a.call.Args[len(a.call.Args)-1]
-	isOpen := options != address && a.arg(a.rule.Methods) == nil && verbIn(a.call.Callee()) == "" && strings.Contains(a.rule.Methods, "method")
-	if isOpen && (!options.Is(syntax.List, syntax.Pair) || slices.ContainsFunc(options.Args, func(e *syntax.Expr) bool { return e.Is(syntax.Other) })) {
+	lacksMethod := a.arg(a.rule.Methods) == nil && verbIn(a.call.Callee()) == ""
+	isOpen := options != address && lacksMethod && strings.Contains(a.rule.Methods, "method")
+	isUnknown := func(e *syntax.Expr) bool { return e.Is(syntax.Other) }
+	if isOpen && (!options.Is(syntax.List, syntax.Pair) || slices.ContainsFunc(options.Args, isUnknown)) {
 		r.Method = nil // its options are made elsewhere
 	}
 	if a.rule.Methods == "chain" {

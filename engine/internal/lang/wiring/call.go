@@ -71,14 +71,17 @@ func (x *extractor) call(e *syntax.Expr, target *decorated) []Node {
 		return nil
 	case !isOwn && slices.Contains(visiting, name) && e.Arg(0).Is(syntax.Function):
 		for _, visitor := range c.values[e.Arg(0)] {
-			x.flow([]Node{x.derived(visitor, visitor.parameter(0)), x.derived(visitor, visitor.parameter(1))}, c.receiver, e.Start)
+			parameters := []Node{x.derived(visitor, visitor.parameter(0)), x.derived(visitor, visitor.parameter(1))}
+			x.flow(parameters, c.receiver, e.Start)
 		}
 		return c.receiver
-	case !isOwn && slices.Contains(loading, name) && e.Of.Is(syntax.Select) && (len(given) == 0 || !slices.Contains(passing, name)):
+	case !isOwn && slices.Contains(loading, name) && e.Of.Is(syntax.Select) &&
+		(len(given) == 0 || !slices.Contains(passing, name)):
 		return append(c.receiver, result...)
 	case !isOwn && slices.Contains(passing, name):
 		return given
-	case e.Arg(0).Is(syntax.Literal) && slices.ContainsFunc(x.meanings(e.Arg(0)), func(m Meaning) bool { return m.Kind == index.KindFile }):
+	case e.Arg(0).Is(syntax.Literal) &&
+		slices.ContainsFunc(x.meanings(e.Arg(0)), func(m Meaning) bool { return m.Kind == index.KindFile }):
 		return x.symbolsOf(e.Arg(0)) // it loads a module
 	}
 	for _, callee := range callees {
@@ -148,7 +151,8 @@ func (x *extractor) passArguments(c *callSite, callee Node) {
 			continue
 		}
 		if text := x.verbOf(arg); text.hasLiteral() {
-			x.Arguments = append(x.Arguments, Argument{x.siteOfCall(c.Expr), parameter, text, x.verbOf(argument(c.Expr, "method"))})
+			method := x.verbOf(argument(c.Expr, "method"))
+			x.Arguments = append(x.Arguments, Argument{x.siteOfCall(c.Expr), parameter, text, method})
 		}
 	}
 }
@@ -156,9 +160,11 @@ func (x *extractor) passArguments(c *callSite, callee Node) {
 // prune drops the records that no other file can complete: those of private nodes that
 // nothing flows into, or that lead nowhere.
 func (x *extractor) prune() {
-	sources, sinks := map[Node][]Node{}, map[Node][]Node{}
+	sources := map[Node][]Node{}
+	sinks := map[Node][]Node{}
 	for _, f := range x.Flows {
-		sources[f.To], sinks[f.From] = append(sources[f.To], f.From), append(sinks[f.From], f.To)
+		sources[f.To] = append(sources[f.To], f.From)
+		sinks[f.From] = append(sinks[f.From], f.To)
 	}
 	spread := func(edges map[Node][]Node, start []Node) map[Node]bool {
 		reached := map[Node]bool{}
@@ -169,7 +175,8 @@ func (x *extractor) prune() {
 		}
 		for ; len(start) > 0; start = start[1:] {
 			if n := start[0]; !reached[n] {
-				reached[n], start = true, append(start, edges[n]...)
+				reached[n] = true
+				start = append(start, edges[n]...)
 			}
 		}
 		return reached

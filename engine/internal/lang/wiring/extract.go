@@ -208,7 +208,8 @@ func (x *extractor) symbolsOf(e *syntax.Expr) (nodes []Node) {
 // declaredBy returns the node of the symbol that an expression's name declares, or zero.
 func (x *extractor) declaredBy(e *syntax.Expr) Node {
 	symbol := &x.File.Symbols[x.OwnerAt(e.At)]
-	if e.At < e.Start || symbol.Name == "" || !slices.ContainsFunc(symbol.Decls, func(d index.Decl) bool { return d.Name == e.At }) {
+	isItsName := func(d index.Decl) bool { return d.Name == e.At }
+	if e.At < e.Start || symbol.Name == "" || !slices.ContainsFunc(symbol.Decls, isItsName) {
 		return 0
 	}
 	return SymbolNode(index.Ref{Path: x.File.Path, Name: symbol.Name})
@@ -216,7 +217,8 @@ func (x *extractor) declaredBy(e *syntax.Expr) Node {
 
 // read returns the nodes of a name or a member, given those of its receiver.
 func (x *extractor) read(e *syntax.Expr, receiver []Node) []Node {
-	nodes, spelled := x.symbolsOf(e), x.Text.Content[e.Start:e.End]
+	nodes := x.symbolsOf(e)
+	spelled := x.Text.Content[e.Start:e.End]
 	switch {
 	case slices.Contains(x.Exports, spelled):
 		return append(nodes, x.own)
@@ -246,14 +248,16 @@ func (x *extractor) assign(e *syntax.Expr) []Node {
 		}
 	}
 	var value []Node
-	if own := x.declaredBy(e.Of); e.Arg(0).Is(syntax.Function) && own != 0 && x.File.Symbols[x.OwnerAt(e.Of.At)].Kind.Callable() {
+	own := x.declaredBy(e.Of)
+	if e.Arg(0).Is(syntax.Function) && own != 0 && x.File.Symbols[x.OwnerAt(e.Of.At)].Kind.Callable() {
 		value = x.function(e.Arg(0), own)
 	} else {
 		value = x.evaluate(e.Arg(0))
 	}
 	for _, target := range targets {
 		x.store(x.evaluate(target), value, e.Start)
-		if x.noteConstant(target, e.Arg(0)); target.Is(syntax.Name) && len(x.meanings(target)) == 0 {
+		x.noteConstant(target, e.Arg(0))
+		if target.Is(syntax.Name) && len(x.meanings(target)) == 0 {
 			x.variable(target.Text).text = text
 		}
 	}
@@ -292,7 +296,8 @@ func (x *extractor) function(e *syntax.Expr, node Node) []Node {
 			x.scope.variables[e.Text] = &variable{node: node}
 		}
 	}
-	if x.code[node] = e; x.scope.outer == nil && x.File.Symbols[0].Flags&index.TestCase == 0 {
+	x.code[node] = e
+	if x.scope.outer == nil && x.File.Symbols[0].Flags&index.TestCase == 0 {
 		x.urls = nil
 	}
 	if e.Text != "" {
@@ -304,7 +309,8 @@ func (x *extractor) function(e *syntax.Expr, node Node) []Node {
 	inner := &scope{outer: x.scope, node: node, variables: map[string]*variable{}}
 	for i, param := range x.parametersOf(e) {
 		own := x.derived(node, node.parameter(i))
-		inner.variables[param.Text], x.parameters[own] = &variable{node: own, text: Text{{Node: own}}}, true
+		inner.variables[param.Text] = &variable{node: own, text: Text{{Node: own}}}
+		x.parameters[own] = true
 		given := append(x.evaluateAll(param.Args), x.derived(node, node.part(param.Text)))
 		for _, m := range x.meanings(param) {
 			if m.Kind.Callable() { // it is injected, as a fixture is
@@ -328,7 +334,8 @@ func (x *extractor) readClass(e *syntax.Expr) []Node {
 		for base.Is(syntax.Index) {
 			base = base.Of
 		}
-		return base.Is(syntax.Name, syntax.Select) && len(x.meanings(base)) == 0 && !slices.Contains(x.PlainBases, base.Text)
+		isOutside := base.Is(syntax.Name, syntax.Select) && len(x.meanings(base)) == 0
+		return isOutside && !slices.Contains(x.PlainBases, base.Text)
 	})
 	if node == 0 {
 		node = x.newNode()
@@ -350,8 +357,12 @@ func (x *extractor) noteOverride(method *syntax.Expr) {
 		return
 	}
 	body := x.Text.Content[method.Start:method.End]
-	isMarked := slices.ContainsFunc(method.Decorators, func(e *syntax.Expr) bool { return strings.EqualFold(e.Callee(), "override") })
-	if isMarked || strings.Contains(body, "super()."+method.Text+"(") || strings.Contains(body, "super."+method.Text+"(") {
+	isMarked := slices.ContainsFunc(method.Decorators, func(e *syntax.Expr) bool {
+		return strings.EqualFold(e.Callee(), "override")
+	})
+	callsBase := strings.Contains(body, "super()."+method.Text+"(") ||
+		strings.Contains(body, "super."+method.Text+"(")
+	if isMarked || callsBase {
 		x.Overrides = append(x.Overrides, x.OwnerAt(method.At))
 	}
 }

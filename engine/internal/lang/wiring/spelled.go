@@ -11,7 +11,9 @@ import (
 )
 
 // Spelled reads the calls that [SpellRoute] makes.
-var Spelled = Framework{Rules: []Rule{{Names: "<route>", Does: Handle, Sure: true, Methods: "0", Path: "1", Name: "2", Handler: "3"}}}
+var Spelled = Framework{Rules: []Rule{
+	{Names: "<route>", Does: Handle, Sure: true, Methods: "0", Path: "1", Name: "2", Handler: "3"},
+}}
 
 // SpellRoute returns a call that registers a route at a span. With no methods it takes any.
 // A handler that is a string names a symbol, as "Class.method".
@@ -22,7 +24,12 @@ func SpellRoute(at syntax.Span, methods []string, path, name string, handler *sy
 // NewCall returns a call that is not in the source. Its name must be in angle brackets, so that
 // no code can spell it.
 func NewCall(name string, at syntax.Span, args ...*syntax.Expr) *syntax.Expr {
-	callee := &syntax.Expr{Form: syntax.Name, Span: syntax.Span{Start: at.Start, End: at.Start}, Text: name, At: at.Start}
+	callee := &syntax.Expr{
+		Form: syntax.Name,
+		Span: syntax.Span{Start: at.Start, End: at.Start},
+		Text: name,
+		At:   at.Start,
+	}
 	return &syntax.Expr{Form: syntax.Call, Span: at, Of: callee, Args: args}
 }
 
@@ -44,7 +51,12 @@ func Strings(texts ...string) *syntax.Expr {
 
 // Keyword returns a keyword argument that is a literal.
 func Keyword(key, text string) *syntax.Expr {
-	return &syntax.Expr{Form: syntax.Pair, Span: syntax.Span{Start: 1, End: 1}, Text: key, Args: []*syntax.Expr{String(text)}}
+	return &syntax.Expr{
+		Form: syntax.Pair,
+		Span: syntax.Span{Start: 1, End: 1},
+		Text: key,
+		Args: []*syntax.Expr{String(text)},
+	}
 }
 
 // MemberOf returns a handler that is a member of a class, though no code names it.
@@ -71,14 +83,22 @@ func Rooted(argument int) func(call, _ *syntax.Expr) *syntax.Expr {
 		}
 		amended := *call
 		amended.Args = slices.Clone(call.Args)
-		amended.Args[argument] = &syntax.Expr{Form: syntax.Concat, Span: url.Span, Args: []*syntax.Expr{String("/"), url, String("")}}
+		amended.Args[argument] = &syntax.Expr{
+			Form: syntax.Concat,
+			Span: url.Span,
+			Args: []*syntax.Expr{String("/"), url, String("")},
+		}
 		return &amended
 	}
 }
 
 // Singular returns the singular of a regular English noun, by which frameworks name a resource's members.
 func Singular(noun string) string {
-	for _, ending := range [][2]string{{"people", "person"}, {"ies", "y"}, {"sses", "ss"}, {"uses", "us"}, {"xes", "x"}, {"ches", "ch"}, {"shes", "sh"}, {"ss", "ss"}, {"s", ""}} {
+	endings := [][2]string{
+		{"people", "person"}, {"ies", "y"}, {"sses", "ss"}, {"uses", "us"}, {"xes", "x"},
+		{"ches", "ch"}, {"shes", "sh"}, {"ss", "ss"}, {"s", ""},
+	}
+	for _, ending := range endings {
 		if stem, ok := strings.CutSuffix(noun, ending[0]); ok {
 			return stem + ending[1]
 		}

@@ -39,7 +39,10 @@ func (t Text) isURL() bool {
 // isString reports whether an expression may be a string, and not a function or a collection.
 func (x *extractor) isString(e *syntax.Expr) bool {
 	if e.Is(syntax.Name, syntax.Select) {
-		return !slices.ContainsFunc(x.meanings(e), Meaning.isCode) && slices.ContainsFunc(x.textOf(e), func(p Part) bool { return p != Part{} })
+		isCode := slices.ContainsFunc(x.meanings(e), Meaning.isCode)
+		return !isCode && slices.ContainsFunc(x.textOf(e), func(p Part) bool {
+			return p != Part{}
+		})
 	}
 	return e.Is(syntax.Literal, syntax.Concat) || e.Is(syntax.Call) && x.textOf(e).hasLiteral()
 }
@@ -53,7 +56,8 @@ func (x *extractor) textOf(e *syntax.Expr) Text {
 		return literal(e.Text)
 	case e.Form == syntax.Pair:
 		return x.textOf(e.Arg(0))
-	case e.Form == syntax.Concat && len(e.Args) == 2 && strings.Contains(x.Text.Content[e.Args[0].End:max(e.Args[0].End, e.Args[1].Start)], "%"):
+	case e.Form == syntax.Concat && len(e.Args) == 2 &&
+		strings.Contains(x.Text.Content[e.Args[0].End:max(e.Args[0].End, e.Args[1].Start)], "%"):
 		return x.format(x.textOf(e.Args[0]), elements(e.Args[1]))
 	case e.Form == syntax.Concat:
 		text := Text{}
@@ -79,7 +83,8 @@ func (x *extractor) textOf(e *syntax.Expr) Text {
 
 func (x *extractor) textOfCall(call *syntax.Expr) Text {
 	for _, c := range x.rulesNamed(call.Callee()) {
-		if name := argument(call, c.Name); c.Does == Reverse && name.Is(syntax.Literal) && name.Text != "" && x.fits(c, call.Of) {
+		name := argument(call, c.Name)
+		if c.Does == Reverse && name.Is(syntax.Literal) && name.Text != "" && x.fits(c, call.Of) {
 			return Text{{Literal: name.Text, IsName: true}}
 		}
 	}
@@ -114,7 +119,8 @@ func (x *extractor) format(pattern Text, values []*syntax.Expr) (text Text) {
 			if isNamed := at[1]-at[0] > len("%s"); isNamed || len(values) == 0 {
 				text = append(text, unknown...)
 			} else {
-				text, values = append(text, x.textOf(values[0])...), values[1:]
+				text = append(text, x.textOf(values[0])...)
+				values = values[1:]
 			}
 			rest = rest[at[1]:]
 		}
@@ -128,7 +134,8 @@ func (x *extractor) format(pattern Text, values []*syntax.Expr) (text Text) {
 
 // verbOf is like textOf, but also reads a library's constant for a method by its name.
 func (x *extractor) verbOf(e *syntax.Expr) Text {
-	if e.Is(syntax.Name, syntax.Select) && len(x.meanings(e)) == 0 && verbIn(e.Text) != "" && syntax.IsCapitalized(e.Text) {
+	isVerb := e.Is(syntax.Name, syntax.Select) && verbIn(e.Text) != "" && syntax.IsCapitalized(e.Text)
+	if isVerb && len(x.meanings(e)) == 0 {
 		return literal(verbIn(e.Text))
 	}
 	return x.textOf(e)
@@ -141,7 +148,9 @@ func (x *extractor) noteConstant(name, value *syntax.Expr) {
 		return
 	}
 	text := x.textOf(value)
-	isProse := slices.ContainsFunc(text, func(p Part) bool { return len(p.Literal) > maxLength || strings.ContainsAny(p.Literal, " \n") })
+	isProse := slices.ContainsFunc(text, func(p Part) bool {
+		return len(p.Literal) > maxLength || strings.ContainsAny(p.Literal, " \n")
+	})
 	if !isProse && (len(text) == 0 || text.hasLiteral()) {
 		x.Constants = append(x.Constants, Constant{x.declaredBy(name), text})
 	}
@@ -150,7 +159,8 @@ func (x *extractor) noteConstant(name, value *syntax.Expr) {
 // noteURL keeps a string that may be a row in a test's table of URLs.
 func (x *extractor) noteURL(e *syntax.Expr) {
 	const maxRows = 200
-	if !e.Is(syntax.List) && len(x.urls) < maxRows && x.File.Symbols[0].Flags&index.TestCode != 0 && x.textOf(e).isURL() {
+	isInTest := x.File.Symbols[0].Flags&index.TestCode != 0
+	if isInTest && !e.Is(syntax.List) && len(x.urls) < maxRows && x.textOf(e).isURL() {
 		x.urls = append(x.urls, x.textOf(e))
 	}
 }

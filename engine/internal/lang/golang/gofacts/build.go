@@ -115,7 +115,8 @@ func conditionOf(file, buildLine string) constraint.Expr {
 	parts := strings.Split(strings.TrimSuffix(stem, "_test"), "_")[1:]
 	for _, names := range [][]string{architectures, systems} {
 		if n := len(parts) - 1; n >= 0 && slices.Contains(names, parts[n]) {
-			condition, parts = both(condition, &constraint.TagExpr{Tag: parts[n]}), parts[:n]
+			condition = both(condition, &constraint.TagExpr{Tag: parts[n]})
+			parts = parts[:n]
 		}
 	}
 	return condition

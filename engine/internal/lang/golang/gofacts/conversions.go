@@ -59,7 +59,8 @@ func (x *extractor) convertElements(literal *ast.CompositeLit) {
 	for _, element := range literal.Elts {
 		var wanted types.Type
 		if pair, ok := element.(*ast.KeyValueExpr); ok {
-			element, wanted = pair.Value, x.info.TypeOf(pair.Key)
+			element = pair.Value
+			wanted = x.info.TypeOf(pair.Key)
 		}
 		if container != nil {
 			wanted = container.Elem()

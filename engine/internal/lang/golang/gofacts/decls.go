@@ -43,7 +43,10 @@ func startOf(doc *ast.CommentGroup, node ast.Node) token.Pos {
 }
 
 func function(decl *ast.FuncDecl) declaration {
-	d := declaration{decl.Name.Name, index.KindFunction, decl.Name, startOf(decl.Doc, decl), decl.Type.End(), decl.End(), decl.Type.Params.NumFields() > 0}
+	d := declaration{
+		decl.Name.Name, index.KindFunction, decl.Name,
+		startOf(decl.Doc, decl), decl.Type.End(), decl.End(), decl.Type.Params.NumFields() > 0,
+	}
 	if decl.Recv != nil && len(decl.Recv.List) > 0 {
 		if receiver := typeName(decl.Recv.List[0].Type); receiver != nil {
 			d.name, d.kind = receiver.Name+"."+d.name, index.KindMethod
@@ -121,7 +124,10 @@ func initializerBody(spec *ast.ValueSpec) token.Pos {
 func appendMethods(all []declaration, owner string, typ *ast.InterfaceType) []declaration {
 	for _, method := range typ.Methods.List {
 		for _, name := range method.Names {
-			all = append(all, declaration{owner + "." + name.Name, index.KindMethod, name, startOf(method.Doc, method), method.End(), method.End(), false})
+			all = append(all, declaration{
+				owner + "." + name.Name, index.KindMethod, name,
+				startOf(method.Doc, method), method.End(), method.End(), false,
+			})
 		}
 	}
 	return all
@@ -140,7 +146,10 @@ func appendFields(all []declaration, owner string, typ ast.Expr) []declaration {
 				names = []*ast.Ident{embedded}
 			}
 			for _, name := range names {
-				all = append(all, declaration{owner + "." + name.Name, index.KindField, name, startOf(field.Doc, field), field.Type.End(), field.End(), false})
+				all = append(all, declaration{
+					owner + "." + name.Name, index.KindField, name,
+					startOf(field.Doc, field), field.Type.End(), field.End(), false,
+				})
 			}
 			if len(names) > 0 {
 				all = appendFields(all, owner+"."+names[0].Name, field.Type)

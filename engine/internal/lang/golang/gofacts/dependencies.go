@@ -28,7 +28,7 @@ type dependencies struct {
 	build   build
 	archive string // the file of export data; empty if there is to be none
 
-	places sync.Map // of the two arguments of modules.outsideProject, to a place
+	places sync.Map // of the two arguments of modules.outsideProject, to a packageDir
 	reads  sync.Map // of a place's key, to a function that returns its outsidePackage
 
 	mu       sync.Mutex
@@ -41,11 +41,17 @@ type dependencies struct {
 // An outsidePackage is a dependency's source, read but not checked.
 type outsidePackage struct {
 	sources []sourceFile
-	imports map[string]place
+	imports map[string]packageDir
 }
 
 func newDependencies(m *modules, b build, key uint64) *dependencies {
-	d := &dependencies{modules: m, build: b, wanted: map[string]bool{}, saved: map[string][]byte{}, units: map[string]*unit{}}
+	d := &dependencies{
+		modules: m,
+		build:   b,
+		wanted:  map[string]bool{},
+		saved:   map[string][]byte{},
+		units:   map[string]*unit{},
+	}
 	if shared, err := cache.Shared(); err == nil {
 		d.archive = filepath.Join(shared, fmt.Sprintf("go-%016x", key))
 		d.load()
@@ -54,23 +60,25 @@ func newDependencies(m *modules, b build, key uint64) *dependencies {
 }
 
 // find returns the place of an import, and starts to read it if that will be needed.
-func (d *dependencies) find(vendor, importPath string) (place, bool) {
+func (d *dependencies) find(vendor, importPath string) (packageDir, bool) {
 	key := [2]string{vendor, importPath}
 	found, ok := d.places.Load(key)
 	if !ok {
 		found, _ = d.modules.outsideProject(vendor, importPath)
 		d.places.Store(key, found)
 	}
-	p := found.(place)
+	p := found.(packageDir)
 	return p, p.dir != ""
 }
 
 // prepare readies the places that an update will ask for. It reports false if
 // the packages handed out before must be forgotten.
-func (d *dependencies) prepare(places []place) (kept bool) {
+func (d *dependencies) prepare(places []packageDir) (kept bool) {
 	kept = true
-	if d.imported != nil && slices.ContainsFunc(places, func(p place) bool { return !d.importSaved(p) }) {
-		d.imported, d.units, kept = nil, map[string]*unit{}, false
+	if d.imported != nil && slices.ContainsFunc(places, func(p packageDir) bool { return !d.importSaved(p) }) {
+		d.imported = nil
+		d.units = map[string]*unit{}
+		kept = false
 	}
 	if d.imported == nil {
 		for _, p := range places {
@@ -82,13 +90,13 @@ func (d *dependencies) prepare(places []place) (kept bool) {
 }
 
 // unit returns the package at a place that was prepared.
-func (d *dependencies) unit(p place) *unit {
+func (d *dependencies) unit(p packageDir) *unit {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	return d.unitLocked(p)
 }
 
-func (d *dependencies) unitLocked(p place) *unit {
+func (d *dependencies) unitLocked(p packageDir) *unit {
 	if u, ok := d.units[p.key]; ok {
 		return u // nil in a cycle, which cuts it
 	}
@@ -111,7 +119,7 @@ func (d *dependencies) unitLocked(p place) *unit {
 
 // read starts to read a package and all that it exposes, and returns a function
 // that waits for the package itself.
-func (d *dependencies) read(p place) func() *outsidePackage {
+func (d *dependencies) read(p packageDir) func() *outsidePackage {
 	wait, started := d.reads.LoadOrStore(p.key, sync.OnceValue(func() (read *outsidePackage) {
 		onCPU(func() { read = d.readFolder(p) })
 		for _, imported := range read.imports {
@@ -125,12 +133,13 @@ func (d *dependencies) read(p place) func() *outsidePackage {
 	return wait.(func() *outsidePackage)
 }
 
-func (d *dependencies) readFolder(p place) *outsidePackage {
+func (d *dependencies) readFolder(p packageDir) *outsidePackage {
 	entries, _ := os.ReadDir(p.dir) // an unreadable package is an empty one
 	var names []string
 	for _, entry := range entries {
 		name := entry.Name()
-		if entry.Type().IsRegular() && strings.HasSuffix(name, ".go") && !strings.HasSuffix(name, "_test.go") && name[0] != '_' && name[0] != '.' {
+		isBuilt := strings.HasSuffix(name, ".go") && !strings.HasSuffix(name, "_test.go")
+		if entry.Type().IsRegular() && isBuilt && name[0] != '_' && name[0] != '.' {
 			names = append(names, name)
 		}
 	}
@@ -144,8 +153,8 @@ func (d *dependencies) readFolder(p place) *outsidePackage {
 	return read
 }
 
-func (d *dependencies) readFiles(p place, names []string, b build) *outsidePackage {
-	read := &outsidePackage{imports: map[string]place{}}
+func (d *dependencies) readFiles(p packageDir, names []string, b build) *outsidePackage {
+	read := &outsidePackage{imports: map[string]packageDir{}}
 	for _, name := range names {
 		if !b.allows(conditionOf(name, "")) {
 			continue
@@ -169,7 +178,7 @@ func (d *dependencies) readFiles(p place, names []string, b build) *outsidePacka
 }
 
 // importSaved makes a unit from export data, and reports whether there was any.
-func (d *dependencies) importSaved(p place) bool {
+func (d *dependencies) importSaved(p packageDir) bool {
 	if d.units[p.key] != nil {
 		return true
 	}
@@ -206,7 +215,8 @@ func (d *dependencies) save() {
 	for key := range d.wanted {
 		var data bytes.Buffer
 		if u := d.units[key]; d.saved[key] == nil && u != nil && u.pkg != nil && export(&data, u.pkg) {
-			d.saved[key], added = data.Bytes(), true
+			d.saved[key] = data.Bytes()
+			added = true
 		}
 	}
 	var archive bytes.Buffer

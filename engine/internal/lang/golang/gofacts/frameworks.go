@@ -7,7 +7,9 @@ import (
 	"ripple/engine/internal/lang/wiring"
 )
 
-var conventions = &wiring.Conventions{Frameworks: []wiring.Framework{netHTTP, ginAndEcho, gin, echo, chi, fiber, clients}}
+var conventions = &wiring.Conventions{
+	Frameworks: []wiring.Framework{netHTTP, ginAndEcho, gin, echo, chi, fiber, clients},
+}
 
 // isWeb reports whether a type is named as routers and handlers are.
 func isWeb(named *types.Named) bool {

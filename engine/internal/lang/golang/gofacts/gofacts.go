@@ -77,7 +77,8 @@ func decodeMemo(data []byte) (m memo) {
 
 func (a *analyzer) Environment(data []byte) uint64 {
 	if !bytes.Equal(data, a.memoData) {
-		a.memo, a.memoData = decodeMemo(data), data
+		a.memo = decodeMemo(data)
+		a.memoData = data
 	}
 	m := &a.memo
 	sum := checksum.String(m.stamp(), strings.Join(a.options.Tags, " "))
@@ -105,7 +106,8 @@ func (a *analyzer) Update(ctx context.Context, job *analysis.Job) error {
 	for _, dir := range p.order {
 		var stale []*goFile
 		for _, f := range dir.files {
-			if a.files[f.path] = f; !f.current(job.Previous[f.path]) {
+			a.files[f.path] = f
+			if !f.current(job.Previous[f.path]) {
 				stale = append(stale, f)
 				job.Stale(f.path)
 			}
@@ -131,15 +133,26 @@ func (a *analyzer) open(ctx context.Context, job *analysis.Job) *project {
 			usual = usual.flip(tag)
 		}
 	}
-	return &project{tree: job.Tree, modules: loadModules(job.Tree, m.Tools), usual: usual, folders: map[string]*folder{}}
+	return &project{
+		tree:    job.Tree,
+		modules: loadModules(job.Tree, m.Tools),
+		usual:   usual,
+		folders: map[string]*folder{},
+	}
 }
 
 // refreshKey works out the key of all that lies outside the project's Go files, drops
 // what a new key makes obsolete, and returns the memo by which to watch it.
 func (a *analyzer) refreshKey(p *project) []byte {
 	tools := p.modules.tools
-	editable, unindexed := goFilesUnder(p.modules.editable), goFilesUnder(p.unindexedImports())
-	m := memo{Tools: tools, Probes: slices.Concat([]string{tools.Binary, tools.GOENV, filepath.Join(tools.GOROOT, "VERSION")}, p.modules.probes, editable, unindexed)}
+	editable := goFilesUnder(p.modules.editable)
+	unindexed := goFilesUnder(p.unindexedImports())
+	m := memo{
+		Tools: tools,
+		Probes: slices.Concat(
+			[]string{tools.Binary, tools.GOENV, filepath.Join(tools.GOROOT, "VERSION")},
+			p.modules.probes, editable, unindexed),
+	}
 	m.Stamp = m.stamp()
 
 	key := checksum.String(p.modules.key, p.usual.flipped)
@@ -161,7 +174,8 @@ func (a *analyzer) refreshKey(p *project) []byte {
 // goFilesUnder lists the folders and Go files in some trees.
 func goFilesUnder(dirs []string) (files []string) {
 	for _, dir := range dirs {
-		_ = filepath.WalkDir(dir, func(name string, entry fs.DirEntry, err error) error { // it skips what it cannot read
+		// It skips what it cannot read.
+		_ = filepath.WalkDir(dir, func(name string, entry fs.DirEntry, err error) error {
 			switch {
 			case err != nil:
 				files = append(files, name) // it may yet be made
@@ -184,8 +198,14 @@ func (a *analyzer) run(ctx context.Context, job *analysis.Job, p *project, tasks
 	if a.dependencies == nil {
 		a.dependencies = newDependencies(p.modules, p.usual, a.key)
 	}
-	imp := &importer{project: p, dependencies: a.dependencies, other: map[uint64]*unit{}, seen: map[view]map[*folder]*unit{}}
-	if kept := a.dependencies.prepare(imp.outsidePlaces(tasks)); !kept || a.units == nil || len(a.units) > maxKeptUnits*len(p.order) {
+	imp := &importer{
+		project:      p,
+		dependencies: a.dependencies,
+		other:        map[uint64]*unit{},
+		seen:         map[view]map[*folder]*unit{},
+	}
+	kept := a.dependencies.prepare(imp.outsidePlaces(tasks))
+	if !kept || a.units == nil || len(a.units) > maxKeptUnits*len(p.order) {
 		a.units = map[uint64]*unit{}
 	}
 	imp.kept = a.units

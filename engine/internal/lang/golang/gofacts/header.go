@@ -42,7 +42,8 @@ func scanHeader(text string) (header, string) {
 
 	rest := code
 	if len(rest) >= 2 && rest[0].Text(text) == "package" {
-		h.Package, rest = rest[1].Text(text), rest[2:]
+		h.Package = rest[1].Text(text)
+		rest = rest[2:]
 	}
 	specs, rest := scanImports(text, rest)
 
@@ -106,7 +107,8 @@ func closingBrace(text string, tokens []lexer.Token, i int) int {
 		if tokens[i].Is(text, '{') {
 			depth++
 		} else if tokens[i].Is(text, '}') {
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return i
 			}
 		}

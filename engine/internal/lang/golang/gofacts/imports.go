@@ -53,12 +53,14 @@ func (m *importer) byBuild(tasks []*task) []*task {
 	for _, t := range tasks {
 		order[t.build] = cmp.Or(order[t.build], len(order)+1)
 	}
-	return slices.SortedStableFunc(slices.Values(tasks), func(a, b *task) int { return order[a.build] - order[b.build] })
+	return slices.SortedStableFunc(slices.Values(tasks), func(a, b *task) int {
+		return order[a.build] - order[b.build]
+	})
 }
 
 // outsidePlaces returns the dependencies that tasks may need, in any build.
-func (m *importer) outsidePlaces(tasks []*task) []place {
-	var places []place
+func (m *importer) outsidePlaces(tasks []*task) []packageDir {
+	var places []packageDir
 	visited := map[*folder]bool{}
 	var visit func(from *folder, importPaths []string)
 	visit = func(from *folder, importPaths []string) {
@@ -69,7 +71,9 @@ func (m *importer) outsidePlaces(tasks []*task) []place {
 				}
 			} else if !visited[to] {
 				visited[to] = true
-				visit(to, exposed(slices.DeleteFunc(slices.Clone(to.files), func(f *goFile) bool { return !f.importable() })))
+				visit(to, exposed(slices.DeleteFunc(slices.Clone(to.files), func(f *goFile) bool {
+					return !f.importable()
+				})))
 			}
 		}
 	}
@@ -79,7 +83,7 @@ func (m *importer) outsidePlaces(tasks []*task) []place {
 			visit(t.folder, exposed(t.view().filesOf(t.folder)))
 		}
 	}
-	slices.SortFunc(places, func(a, b place) int { return cmp.Compare(a.key, b.key) })
+	slices.SortFunc(places, func(a, b packageDir) int { return cmp.Compare(a.key, b.key) })
 	return slices.Compact(places)
 }
 

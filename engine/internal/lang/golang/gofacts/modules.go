@@ -48,9 +48,19 @@ func isModuleFile(file string) bool {
 }
 
 func loadModules(tree analysis.Tree, tools toolchain) *modules {
-	m := &modules{root: tree.Root(), tools: tools, pathOf: map[string]string{}, folderOf: map[string]string{}, outside: map[string]string{}}
+	m := &modules{
+		root:     tree.Root(),
+		tools:    tools,
+		pathOf:   map[string]string{},
+		folderOf: map[string]string{},
+		outside:  map[string]string{},
+	}
 	m.key = checksum.String(0, tools.GOVERSION+tools.GOOS+tools.GOARCH)
-	r := requirements{versions: map[string]string{}, replaced: map[string]module.Version{}, summed: map[string][]string{}}
+	r := requirements{
+		versions: map[string]string{},
+		replaced: map[string]module.Version{},
+		summed:   map[string][]string{},
+	}
 	for _, file := range tree.Paths() {
 		if _, watched := tree.Hash(file); !watched || !isModuleFile(file) {
 			continue
@@ -71,7 +81,9 @@ func loadModules(tree analysis.Tree, tools toolchain) *modules {
 func (m *modules) readIgnoredWork(tree analysis.Tree, r *requirements) {
 	file := m.absolute(".", "go.work")
 	m.probes = append(m.probes, file)
-	if info, err := os.Lstat(file); err != nil || !info.Mode().IsRegular() || info.Size() > limit.FileSize || slices.Contains(tree.Overlaid(), "go.work") {
+	info, err := os.Lstat(file)
+	isReadable := err == nil && info.Mode().IsRegular() && info.Size() <= limit.FileSize
+	if !isReadable || slices.Contains(tree.Overlaid(), "go.work") {
 		return
 	}
 	data, err := os.ReadFile(file)
@@ -129,7 +141,8 @@ func (m *modules) addModule(folder, content string, r *requirements) {
 		}
 	}
 	for _, need := range file.Require {
-		r.versions[need.Mod.Path] = slices.MaxFunc([]string{r.versions[need.Mod.Path], need.Mod.Version}, semver.Compare)
+		versions := []string{r.versions[need.Mod.Path], need.Mod.Version}
+		r.versions[need.Mod.Path] = slices.MaxFunc(versions, semver.Compare)
 	}
 	m.replace(folder, file.Replace, r)
 }
@@ -179,9 +192,11 @@ func (m *modules) locate(r *requirements) {
 			m.editable = append(m.editable, dir)
 		}
 		if isFolder(dir) {
-			m.outside[name], m.key = dir, checksum.String(m.key, name)
+			m.outside[name] = dir
+			m.key = checksum.String(m.key, name)
 		} else if _, listed := r.versions[name]; listed && dir != "" {
-			m.probes, m.absent = append(m.probes, dir), append(m.absent, name)
+			m.probes = append(m.probes, dir)
+			m.absent = append(m.absent, name)
 			m.key = checksum.String(m.key+1, name)
 		}
 	}

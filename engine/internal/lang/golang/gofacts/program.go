@@ -43,7 +43,9 @@ func (t translator) statements(root ast.Node) (list []*syntax.Expr) {
 		}
 		for i, value := range values[:min(len(values), len(targets))] {
 			e := t.newExpr(n, syntax.Assign, t.expr(value))
-			e.Of, e.Declares, list = t.expr(targets[i]), declares, append(list, e)
+			list = append(list, e)
+			e.Of = t.expr(targets[i])
+			e.Declares = declares
 		}
 		return false
 	}
@@ -93,7 +95,8 @@ func (t translator) callMatters(call *ast.CallExpr) bool {
 	_, isFunction := t.info.Uses[name].(*types.Func)
 	isValue := !isFunction && t.info.Types[call.Fun].IsValue()
 	selector, _ := call.Fun.(*ast.SelectorExpr)
-	return isValue || t.anyMatters(call.Args...) || selector != nil && conventions.Knows(name.Name) && t.anyMatters(selector.X)
+	return isValue || t.anyMatters(call.Args...) ||
+		selector != nil && conventions.Knows(name.Name) && t.anyMatters(selector.X)
 }
 
 // anyMatters reports whether any value may be a function, a router or a URL, or hold one.
@@ -112,7 +115,8 @@ func (t translator) isURL(value ast.Expr, typ types.Type) (found bool) {
 		return false
 	}
 	ast.Inspect(value, func(n ast.Node) bool {
-		if e, ok := n.(ast.Expr); ok && t.info.Types[e].Value != nil && t.info.Types[e].Value.Kind() == constant.String {
+		e, ok := n.(ast.Expr)
+		if ok && t.info.Types[e].Value != nil && t.info.Types[e].Value.Kind() == constant.String {
 			text := strings.TrimLeft(constant.StringVal(t.info.Types[e].Value), "%sv")
 			found = found || len(text) > 1 && text[0] == '/' || strings.HasPrefix(text, "http")
 			return false
@@ -148,7 +152,8 @@ func (t translator) newExpr(n ast.Node, form syntax.Form, args ...*syntax.Expr) 
 
 // name gives an expression the name of an identifier, and notes what that means.
 func (t translator) name(e *syntax.Expr, id *ast.Ident) *syntax.Expr {
-	e.Text, e.At = id.Name, t.offset(id.Pos())
+	e.At = t.offset(id.Pos())
+	e.Text = id.Name
 	t.mean(e.At, t.info.ObjectOf(id))
 	return e
 }
@@ -244,7 +249,8 @@ func (t translator) asHandler(n ast.Expr, value *syntax.Expr) *syntax.Expr {
 	method, _, _ := types.LookupFieldOrMethod(typ, true, nil, "ServeHTTP")
 	name := t.newExpr(n, syntax.Name)
 	name.At = name.End // where no name is
-	if t.mean(name.At, method); len(t.meanings[name.At]) == 0 || t.meanings[name.At][0].Ref.IsOutside() {
+	t.mean(name.At, method)
+	if len(t.meanings[name.At]) == 0 || t.meanings[name.At][0].Ref.IsOutside() {
 		return value
 	}
 	return t.newExpr(n, syntax.List, name, value)
@@ -283,7 +289,8 @@ func (t translator) function(n ast.Node, name *ast.Ident, signature *ast.FuncTyp
 		e.Args = t.statements(body)
 	}
 	if name != nil {
-		e.Text, e.At = name.Name, t.offset(name.Pos())
+		e.At = t.offset(name.Pos())
+		e.Text = name.Name
 	}
 	for _, field := range signature.Params.List {
 		for _, param := range field.Names {

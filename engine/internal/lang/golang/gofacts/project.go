@@ -74,7 +74,8 @@ func (f *goFile) memo() []byte {
 
 // current reports whether facts are still the file's.
 func (f *goFile) current(facts *index.File) bool {
-	return facts != nil && !facts.Pending && len(facts.Memo) > keySize && binary.LittleEndian.Uint64(facts.Memo) == f.key
+	isWhole := facts != nil && !facts.Pending && len(facts.Memo) > keySize
+	return isWhole && binary.LittleEndian.Uint64(facts.Memo) == f.key
 }
 
 // loadFiles fills in the folders. It reads only the files that have changed.
@@ -87,7 +88,9 @@ func (p *project) loadFiles(ctx context.Context, job *analysis.Job, known map[st
 		files[i] = f
 		f.hash, _ = p.tree.Hash(name)
 		if old := known[name]; old != nil && old.hash == f.hash {
-			f.header, f.condition, f.bare = old.header, old.condition, old.bare
+			f.header = old.header
+			f.condition = old.condition
+			f.bare = old.bare
 			continue
 		}
 		group.Go(func() (err error) {
@@ -109,7 +112,8 @@ func (p *project) loadFiles(ctx context.Context, job *analysis.Job, known map[st
 
 func (p *project) loadHeader(f *goFile, previous *index.File) (err error) {
 	defer bug.Recover(&err)
-	if previous != nil && previous.Hash == f.hash && !previous.Pending && len(previous.Memo) > keySize && json.Unmarshal(previous.Memo[keySize:], &f.header) == nil {
+	isCurrent := previous != nil && previous.Hash == f.hash && !previous.Pending && len(previous.Memo) > keySize
+	if isCurrent && json.Unmarshal(previous.Memo[keySize:], &f.header) == nil {
 		f.condition = conditionOf(f.path, f.Build)
 		return nil
 	}
@@ -118,7 +122,9 @@ func (p *project) loadHeader(f *goFile, previous *index.File) (err error) {
 		return err
 	}
 	h, bare := scanHeader(text.Content)
-	f.header, f.bare, f.condition = &h, bare, conditionOf(f.path, h.Build)
+	f.header = &h
+	f.bare = bare
+	f.condition = conditionOf(f.path, h.Build)
 	if f.condition != nil {
 		for d := range declarations(newChecker("", nil).parse(sourceFile{text: bare}, 0).syntax) {
 			h.Names = append(h.Names, d.name)
@@ -130,10 +136,12 @@ func (p *project) loadHeader(f *goFile, previous *index.File) (err error) {
 
 func (p *project) addFile(f *goFile) {
 	name := path.Dir(f.path)
-	if f.folder = p.folders[name]; f.folder == nil {
+	f.folder = p.folders[name]
+	if f.folder == nil {
 		f.folder = &folder{path: name, variants: map[string][]*goFile{}}
 		f.folder.module, _ = p.modules.moduleOf(name)
-		p.folders[name], p.order = f.folder, append(p.order, f.folder)
+		p.folders[name] = f.folder
+		p.order = append(p.order, f.folder)
 	}
 	f.folder.files = append(f.folder.files, f)
 	p.everything = checksum.Mix(checksum.String(p.everything, f.path), f.Surface)
@@ -153,7 +161,8 @@ func (p *project) imported(from *folder, importPath string) *folder {
 	found, ok := p.resolved.Load(key)
 	if !ok {
 		var to *folder
-		if name, ok := p.modules.inProject(from.path, importPath, func(name string) bool { return p.folders[name] != nil }); ok && importPath != "unsafe" {
+		isFolder := func(name string) bool { return p.folders[name] != nil }
+		if name, ok := p.modules.inProject(from.path, importPath, isFolder); ok && importPath != "unsafe" {
 			to = p.folders[name]
 		}
 		found, _ = p.resolved.LoadOrStore(key, to)

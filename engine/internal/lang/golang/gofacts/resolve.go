@@ -43,7 +43,8 @@ func (m *modules) inProject(from, importPath string, exists func(folder string) 
 		if hasModule && m.pathOf[home] == name {
 			folder, ok = home, true
 		}
-		if folder = path.Join(folder, importPath[len(name):]); ok && exists(folder) {
+		folder = path.Join(folder, importPath[len(name):])
+		if ok && exists(folder) {
 			return folder, true
 		}
 	}
@@ -52,32 +53,34 @@ func (m *modules) inProject(from, importPath string, exists func(folder string) 
 	}
 	// Before modules, a project's place under GOPATH gave the start of its paths.
 	for rest, more := importPath, !hasModule && !looksStandard(importPath); more; {
-		if _, rest, more = strings.Cut(rest, "/"); more && exists(rest) {
+		_, rest, more = strings.Cut(rest, "/")
+		if more && exists(rest) {
 			return rest, true
 		}
 	}
 	return "", false
 }
 
-// A place is where a dependency's package is. Its key is its import path, after
+// A packageDir is where a dependency's package is. Its key is its import path, after
 // the vendor folder that it lies in, if any.
-type place struct {
+type packageDir struct {
 	key, dir string
 	vendor   string // the project folder whose vendor folder serves its imports
 }
 
-// standardVendor is the place.vendor of the standard library's packages.
+// standardVendor is the packageDir.vendor of the standard library's packages.
 const standardVendor = "/"
 
 // outsideProject finds an import among vendored code, the standard library and the
 // dependencies. The vendor argument is the importer's module folder, or its place.vendor.
-func (m *modules) outsideProject(vendor, importPath string) (place, bool) {
+func (m *modules) outsideProject(vendor, importPath string) (packageDir, bool) {
 	if !filepath.IsLocal(filepath.FromSlash(importPath)) {
-		return place{}, false
+		return packageDir{}, false
 	}
 	standard := filepath.Join(m.tools.GOROOT, "src")
-	if dir := filepath.Join(standard, filepath.FromSlash(importPath)); m.tools.GOROOT != "" && looksStandard(importPath) && isFolder(dir) {
-		return place{importPath, dir, standardVendor}, true
+	dir := filepath.Join(standard, filepath.FromSlash(importPath))
+	if m.tools.GOROOT != "" && looksStandard(importPath) && isFolder(dir) {
+		return packageDir{importPath, dir, standardVendor}, true
 	}
 	if vendor != "" {
 		dir := m.absolute(vendor, "vendor/"+importPath)
@@ -85,20 +88,20 @@ func (m *modules) outsideProject(vendor, importPath string) (place, bool) {
 			dir = filepath.Join(standard, "vendor", filepath.FromSlash(importPath))
 		}
 		if isFolder(dir) {
-			return place{path.Join(vendor, "vendor", importPath), dir, vendor}, true
+			return packageDir{path.Join(vendor, "vendor", importPath), dir, vendor}, true
 		}
 	}
 	for name := importPath; name != "."; name = path.Dir(name) {
 		if root, ok := m.outside[name]; ok {
 			if dir := filepath.Join(root, filepath.FromSlash(importPath[len(name):])); isFolder(dir) {
-				return place{key: importPath, dir: dir}, true
+				return packageDir{key: importPath, dir: dir}, true
 			}
 		}
 	}
 	if dir := m.unindexed(importPath); isFolder(dir) {
-		return place{key: importPath, dir: dir}, true
+		return packageDir{key: importPath, dir: dir}, true
 	}
-	return place{}, false
+	return packageDir{}, false
 }
 
 // unindexed returns the folder in which one of the project's modules would have a

@@ -24,7 +24,11 @@ func (x *extractor) addTypeShape(name *types.TypeName) {
 		method := selection.Obj().(*types.Func)
 		decl, _ := x.refOf(method)
 		for _, decl := range append(x.twins(decl), decl) {
-			shape.Methods = append(shape.Methods, index.Method{Name: method.Id(), Signature: fingerprint(method.Signature()), Decl: decl})
+			shape.Methods = append(shape.Methods, index.Method{
+				Name:      method.Id(),
+				Signature: fingerprint(method.Signature()),
+				Decl:      decl,
+			})
 		}
 	}
 	if len(shape.Methods) > 0 {
@@ -45,7 +49,11 @@ func (x *extractor) addInterfaceShape(ref index.Ref, iface *types.Interface, spa
 		if !ok && space != index.Project {
 			decl = index.Ref{Space: space, Name: ref.Name + "." + method.Name()}
 		}
-		shape.Methods = append(shape.Methods, index.Method{Name: method.Id(), Signature: fingerprint(method.Signature()), Decl: decl})
+		shape.Methods = append(shape.Methods, index.Method{
+			Name:      method.Id(),
+			Signature: fingerprint(method.Signature()),
+			Decl:      decl,
+		})
 	}
 	x.facts.Shapes = append(x.facts.Shapes, shape)
 }
@@ -75,11 +83,13 @@ func (x *extractor) undeclaredMethod(method *types.Func, operand types.Type) (in
 		if _, declared := x.refOf(named.Obj()); !declared {
 			ref.Space = index.Foreign
 		}
-		ref.Name, iface = named.Obj().Pkg().Path()+"."+named.Obj().Name(), named.Origin().Underlying().(*types.Interface)
+		ref.Name = named.Obj().Pkg().Path() + "." + named.Obj().Name()
+		iface = named.Origin().Underlying().(*types.Interface)
 	default:
 		var methods []string
 		for m := range iface.Methods() {
-			methods = append(methods, m.Name()+strings.TrimPrefix(types.TypeString(m.Signature(), (*types.Package).Name), "func"))
+			signature := types.TypeString(m.Signature(), (*types.Package).Name)
+			methods = append(methods, m.Name()+strings.TrimPrefix(signature, "func"))
 		}
 		ref.Name = "interface{" + strings.Join(methods, "; ") + "}"
 	}
@@ -91,7 +101,8 @@ func (x *extractor) undeclaredMethod(method *types.Func, operand types.Type) (in
 // zero, which matches any other, for a signature with type parameters in it.
 func fingerprint(signature *types.Signature) uint64 {
 	var f fingerprinter
-	if f.add(signature); f.generic {
+	f.add(signature)
+	if f.generic {
 		return 0
 	}
 	return f.hash | 1

@@ -62,12 +62,21 @@ func (x *extractor) addSymbols() {
 		if !ok {
 			n = len(x.facts.Symbols)
 			numbers[d.name] = n
-			x.facts.Symbols = append(x.facts.Symbols, index.Symbol{Name: d.name, Kind: d.kind, Flags: common | flagsOf(d, x.file.path, x.file.Package)})
+			x.facts.Symbols = append(x.facts.Symbols, index.Symbol{
+				Name:  d.name,
+				Kind:  d.kind,
+				Flags: common | flagsOf(d, x.file.path, x.file.Package),
+			})
 		}
 		start := x.offset(d.start)
 		end := max(x.offset(d.end), start)
 		symbol := &x.facts.Symbols[n]
-		symbol.Decls = append(symbol.Decls, index.Decl{Start: start, Name: x.offset(d.ident.Pos()), Body: min(max(x.offset(d.body), start), end), End: end})
+		symbol.Decls = append(symbol.Decls, index.Decl{
+			Start: start,
+			Name:  x.offset(d.ident.Pos()),
+			Body:  min(max(x.offset(d.body), start), end),
+			End:   end,
+		})
 		x.addOwner(d, n)
 	}
 
@@ -97,14 +106,16 @@ func (x *extractor) addSymbols() {
 func (x *extractor) hashFunction(symbol *index.Symbol, d declaration, function *types.Func) {
 	var f fingerprinter
 	signature := function.Signature()
-	if f.add(signature); signature.Recv() != nil && !types.IsInterface(signature.Recv().Type()) {
+	f.add(signature)
+	if signature.Recv() != nil && !types.IsInterface(signature.Recv().Type()) {
 		f.add(signature.Recv().Type())
 	}
 	if !f.generic && !f.invalid {
 		symbol.SignatureHash = f.hash
 	}
 	for _, group := range x.syntax.Comments {
-		if symbol.Flags&index.TestCase != 0 && strings.HasPrefix(d.name, "Example") && d.body < group.Pos() && group.End() < d.end {
+		isExample := symbol.Flags&index.TestCase != 0 && strings.HasPrefix(d.name, "Example")
+		if isExample && d.body < group.Pos() && group.End() < d.end {
 			symbol.CodeHash = checksum.String(symbol.CodeHash, group.Text())
 		}
 	}
@@ -155,7 +166,8 @@ func (d declaration) isCalledByReflection() bool {
 }
 
 func flagsOf(d declaration, file, packageName string) (flags index.Flags) {
-	name, isTest := d.ident.Name, strings.HasSuffix(file, "_test.go")
+	name := d.ident.Name
+	isTest := strings.HasSuffix(file, "_test.go")
 	hidden := isTest || packageName == "main" || slices.Contains(strings.Split(file, "/"), "internal")
 	if token.IsExported(name) && !hidden {
 		flags |= index.Public

@@ -32,7 +32,8 @@ var Spelling = &lexer.Syntax{
 
 // spell fills in the code of a file, in the memory that it has.
 func spell(code *syntax.Code, file *ast.File, text string) {
-	code.Tokens, code.Words = lexer.Append(code.Tokens[:0], text, Spelling), code.Words[:0]
+	code.Tokens = lexer.Append(code.Tokens[:0], text, Spelling)
+	code.Words = code.Words[:0]
 	start, role := 0, syntax.InCode
 	add := func(label string, pos token.Pos, depth int) {
 		start = max(start, int(pos-file.FileStart)) // a method's type starts before its name
@@ -87,7 +88,8 @@ func shapeOf(n ast.Node) uint64 {
 	shape := func(number int, present ...bool) uint64 {
 		sum := uint64(number)
 		for _, is := range present {
-			if sum *= 2; is {
+			sum *= 2
+			if is {
 				sum++
 			}
 		}
@@ -130,17 +132,21 @@ func shapeOf(n ast.Node) uint64 {
 
 // Read returns the syntax of a file. A language server's answers are asked for at its mentions.
 func Read(s syntax.Source) *syntax.Document {
-	file, err := parser.ParseFile(token.NewFileSet(), s.Path, s.Text.Content, parser.ParseComments|parser.SkipObjectResolution)
+	const mode = parser.ParseComments | parser.SkipObjectResolution
+	file, err := parser.ParseFile(token.NewFileSet(), s.Path, s.Text.Content, mode)
 	var code syntax.Code
 	spell(&code, file, s.Text.Content)
 	r := reader{syntax.NewDocument(s, code), file}
-	if r.Global = true; err != nil {
+	r.Global = true
+	if err != nil {
 		r.File.Gaps = append(r.File.Gaps, index.Gap{Cause: syntax.SyntaxErrors})
 	}
 	for d := range declarations(file) {
 		decl := &syntax.Declaration{
-			Span: syntax.Span{Start: r.offset(d.start), End: r.offset(d.end)}, NameAt: r.offset(d.ident.Pos()), BodyAt: r.offset(d.body),
-			Name: d.name, Kind: d.kind, Flags: flagsOf(d, s.Path, file.Name.Name),
+			Span:   syntax.Span{Start: r.offset(d.start), End: r.offset(d.end)},
+			NameAt: r.offset(d.ident.Pos()),
+			BodyAt: r.offset(d.body),
+			Name:   d.name, Kind: d.kind, Flags: flagsOf(d, s.Path, file.Name.Name),
 		}
 		surface := decl.Span
 		if d.kind.Callable() {
@@ -179,7 +185,8 @@ func (r reader) addImports() {
 
 func (r reader) addMentions() {
 	declared := r.DeclaredNames()
-	kinds, places := map[*ast.Ident]index.UseKind{}, map[*ast.Ident]syntax.Place{}
+	kinds := map[*ast.Ident]index.UseKind{}
+	places := map[*ast.Ident]syntax.Place{}
 	visit := func(n ast.Node) bool {
 		switch n := n.(type) {
 		case *ast.ImportSpec:
@@ -198,7 +205,8 @@ func (r reader) addMentions() {
 			}
 		case *ast.KeyValueExpr:
 			if key, ok := n.Key.(*ast.Ident); ok {
-				kinds[key], places[key] = index.Write, syntax.Key
+				kinds[key] = index.Write
+				places[key] = syntax.Key
 			}
 		case *ast.Field:
 			if embedded := typeName(n.Type); len(n.Names) == 0 && embedded != nil {

@@ -38,7 +38,8 @@ func (p *project) tasks(dir *folder, stale []*goFile) []*task {
 			return t.takes(f) && t.build == p.buildOf(f) && t.stale[0].isTest() == f.isTest()
 		})
 		if i < 0 {
-			i, tasks = len(tasks), append(tasks, &task{project: p, folder: dir, build: p.buildOf(f)})
+			i = len(tasks)
+			tasks = append(tasks, &task{project: p, folder: dir, build: p.buildOf(f)})
 		}
 		tasks[i].stale = append(tasks[i].stale, f)
 	}

@@ -23,7 +23,8 @@ var goVariables = []string{"PATH", "HOME", "GOROOT", "GOPATH", "GOMODCACHE", "GO
 // still checked, and what it imports from elsewhere is a gap.
 func findToolchain(ctx context.Context, binary string) toolchain {
 	if binary != "" {
-		cmd := exec.CommandContext(ctx, binary, "env", "-json", "GOROOT", "GOMODCACHE", "GOVERSION", "GOOS", "GOARCH", "GOENV")
+		cmd := exec.CommandContext(ctx, binary, "env", "-json",
+			"GOROOT", "GOMODCACHE", "GOVERSION", "GOOS", "GOARCH", "GOENV")
 		cmd.Dir = os.TempDir()
 		cmd.Env = append(os.Environ(), "GOTOOLCHAIN=local", "GOPROXY=off", "GOWORK=off", "GOFLAGS=")
 		found := toolchain{Binary: binary}

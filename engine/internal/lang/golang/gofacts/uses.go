@@ -15,7 +15,8 @@ import (
 func (x *extractor) addUses() {
 	ast.PreorderStack(x.syntax, nil, func(n ast.Node, stack []ast.Node) bool {
 		if n.Pos() >= x.passive.end && x.isPassive(n, stack) {
-			x.passive.start, x.passive.end = n.Pos(), n.End()
+			x.passive.start = n.Pos()
+			x.passive.end = n.End()
 		}
 		x.addConversions(n, stack)
 		switch n := n.(type) {
@@ -46,11 +47,13 @@ func (x *extractor) isPassive(n ast.Node, stack []ast.Node) bool {
 		return assertion.Type == n
 	}
 	spec, ok := n.(*ast.ValueSpec)
-	if !ok || spec.Type == nil || slices.ContainsFunc(spec.Names, func(name *ast.Ident) bool { return name.Name != "_" }) {
+	isNamed := func(name *ast.Ident) bool { return name.Name != "_" }
+	if !ok || spec.Type == nil || slices.ContainsFunc(spec.Names, isNamed) {
 		return false
 	}
 	for inner := range ast.Preorder(spec) {
-		if call, ok := inner.(*ast.CallExpr); ok && !x.info.Types[call.Fun].IsType() && !x.info.Types[call.Fun].IsBuiltin() {
+		call, ok := inner.(*ast.CallExpr)
+		if ok && !x.info.Types[call.Fun].IsType() && !x.info.Types[call.Fun].IsBuiltin() {
 			return false
 		}
 	}
@@ -188,7 +191,8 @@ func (x *extractor) isOthers(importPath string) bool {
 
 // addPromotion records the embedded fields that a selector passes through.
 func (x *extractor) addPromotion(id *ast.Ident, selection *types.Selection) {
-	typ, steps := selection.Recv(), selection.Index()
+	typ := selection.Recv()
+	steps := selection.Index()
 	for _, step := range steps[:len(steps)-1] {
 		st, ok := pointee(typ).Underlying().(*types.Struct)
 		if !ok {
@@ -218,7 +222,8 @@ func (x *extractor) kindOf(id *ast.Ident, object types.Object, stack []ast.Node)
 				return index.Read
 			}
 		case *ast.IndexExpr:
-			if indexed = true; p.X != expr {
+			indexed = true
+			if p.X != expr {
 				return index.Read
 			}
 		case *ast.IndexListExpr, *ast.ParenExpr:
