@@ -59,9 +59,9 @@ func Describe(g *index.Graph, r Route) Entry {
 			return e.Other == r.Handler
 		})
 		switch {
-		case edge.Kinds&index.Call == 0 && edge.Kinds&index.Read != 0:
+		case edge.Kinds&index.Require == 0 && edge.Kinds&index.MayRequire != 0:
 			e.Possible++
-		case edge.Kinds&index.Call == 0 || !isOurs: // another application has the same route
+		case edge.Kinds&index.Require == 0 || !isOurs: // another application has the same route
 		case g.Is(edge.Other, index.TestCode):
 			e.Tests++
 		default:
