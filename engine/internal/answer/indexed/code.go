@@ -27,9 +27,10 @@ var ErrMoved = errors.New("changed while it was being read")
 
 // Mask returns a file's text as it may be shown.
 func Mask(snapshot *workspace.Snapshot, path string, text *source.Text) *Code {
-	isTrackedSource := func() bool { return snapshot.Languages.IsSource(path) && snapshot.Tracked(path) }
+	isSource := snapshot.Languages.IsSource(path) || snapshot.Languages.IsScript(text.Content)
+	isTracked := func() bool { return snapshot.Tracked(path) }
 	code := &Code{Text: text, Plain: text}
-	if masked, lines := redact.MaskFile(path, text.Content, isTrackedSource); len(lines) > 0 {
+	if masked, lines := redact.MaskFile(path, text.Content, isSource, isTracked); len(lines) > 0 {
 		code.Text = source.New(masked)
 		code.Masked = lines
 	}

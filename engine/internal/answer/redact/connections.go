@@ -116,9 +116,34 @@ var (
 	mysqlHost  = pattern(`^@(?:(?:tcp[46]?|unix|cloudsql[\w-]*)\(|\([\w.:-]+\)\\?/|\\?/\w)`)
 	mysqlUser  = pattern(`^(?:.*://)?[^:]*[\w%}]:`)
 	oracleUser = pattern(`jdbc:oracle:\w+:\w+\\?/`)
+
+	// plainHost and plainUser match the two sides of the password in "user:password@host/name".
+	plainHost = pattern(`^@[A-Za-z][\w.-]*(?:(?::\d+)?(?:\\?/\w|\?\w+=)|\.snowflakecomputing\.)`)
+	plainUser = pattern(`^(?:[\w.<-]*[=(>])?([\w.@%${}-]+):`)
+	version   = pattern(`^@v\d+[./]`)
 )
 
-// findBeforeHosts returns the passwords of MySQL's and Oracle's strings, which have no "://" before them.
+// opaqueSchemes are those whose addresses and packages are spelled like a user and a password.
+var opaqueSchemes = strings.Fields("acct file gh github gitlab jsr mailto npm patch pkg sip sips workspace xmpp")
+
+// passwordStart returns where a password starts in the word before an "@", given the text from there on.
+func passwordStart(before, after string) (int, bool) {
+	if user := oracleUser().FindStringIndex(before); user != nil {
+		return user[1], true
+	}
+	if mysqlHost().MatchString(after) {
+		user := mysqlUser().FindString(before)
+		return len(user), user != ""
+	}
+	user := plainUser().FindStringSubmatch(before)
+	if user == nil || slices.Contains(opaqueSchemes, user[1]) {
+		return 0, false
+	}
+	isURL := strings.Contains(before, "://") || slashes().MatchString(before[len(user[0]):])
+	return len(user[0]), !isURL && plainHost().MatchString(after) && !version().MatchString(after)
+}
+
+// findBeforeHosts returns the passwords of MySQL's, Oracle's and Snowflake's strings, which have no "://".
 func findBeforeHosts(text string) []secret {
 	var found []secret
 	for at := range places(text, '@') {
@@ -128,12 +153,9 @@ func findBeforeHosts(text string) []secret {
 		if !strings.Contains(before, ":") {
 			continue
 		}
-		user := oracleUser().FindStringIndex(before)
-		if user == nil && mysqlHost().MatchString(text[at:min(at+reach, len(text))]) {
-			user = mysqlUser().FindStringIndex(before)
-		}
-		if user != nil && !isPlaceholder(before[user[1]:]) {
-			found = append(found, secret{from + user[1], at, "password"})
+		start, ok := passwordStart(before, text[at:min(at+reach, len(text))])
+		if ok && !isPlaceholder(before[start:]) {
+			found = append(found, secret{from + start, at, "password"})
 		}
 	}
 	return found

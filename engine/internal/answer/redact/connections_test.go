@@ -31,6 +31,10 @@ func TestConnectionStringsAreMasked(t *testing.T) {
 		`sql.Open("mysql", "root:hunter2@tcp(db:3306)/x")`,
 		`DSN=root:a@b:hunter2@unix(/run/mysql.sock)/x`,
 		`"root:hunter2@/x"`,
+		`"me:hunter2@org-account/db/schema?warehouse=w"`,
+		`DSN=me@corp.com:hunter2@org.snowflakecomputing.com`,
+		`"me:hunter2@db:3306/x"`,
+		`"me:hunter2@account?database=x"`,
 		`"cache:6379,password=hunter2,ssl=True"`,
 		`"localhost,ssl=true,password=hunter2"`,
 		`"mssql+pyodbc:///?odbc_connect=SERVER%3Ddb%3BPWD%3Dhunter2%3B"`,
@@ -68,6 +72,8 @@ func TestCodeThatBuildsConnectionStringsIsLeft(t *testing.T) {
 		`this.user=user;this.password=password;`,
 		`client.get("/login?user=a&password=b")`,
 		`import x from "@/lib"; mailto:me@example.com`,
+		`"mailto:me@example.com?subject=a", "npm:preact@latest/hooks", "node:20@sha256:ab/c", "at:text@v0.3.0/a.go"`,
+		`"%s:%s@account/db", "https://me:example@example.com/a"`,
 	} {
 		encoded, _ := json.Marshal(text)
 		for _, text := range []string{text, string(encoded)} {
@@ -86,7 +92,7 @@ func TestNotebooksAreMaskedOutsideTheirCode(t *testing.T) {
 			{"data": {"application/json": {"api_key": "hunter2"}}}]},
 		{"cell_type": "code", "source": ["%%bash\n", "export API_TOKEN=hunter2\n"]},
 		{"cell_type": "code", "source": [` + code + `]}]}`
-	masked, _ := MaskFile("a.ipynb", notebook, func() bool { return true })
+	masked := maskAs("a.ipynb", notebook, true)
 	if strings.Contains(masked, "hunter") || strings.Count(masked, code) != 2 || !json.Valid([]byte(masked)) {
 		t.Errorf("it became %s", masked)
 	}

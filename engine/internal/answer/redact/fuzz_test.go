@@ -31,6 +31,7 @@ func FuzzMask(f *testing.F) {
 				t.Errorf("the token is left in %q", masked)
 			}
 		}
+		checkLines(t, text, func(text string) (string, []int) { return MaskFile("settings", text, false, nil) })
 		masked, _ := Mask(text)
 		if again, lines := Mask(masked); again != masked || len(lines) > 0 {
 			t.Errorf("%q is masked again as %q", masked, again)

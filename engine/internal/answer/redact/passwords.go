@@ -21,15 +21,19 @@ func MaskOutput(text string) (masked string, lines []int) {
 
 // MaskFile masks all of a file, as suits its kind. The password of a web URL is left only in source
 // that git tracks, where it is an example or a test's. That is asked only if it matters.
-func MaskFile(name, text string, isTrackedSource func() bool) (masked string, lines []int) {
+func MaskFile(name, text string, isSource bool, isTracked func() bool) (masked string, lines []int) {
 	return maskWith(text, func(text string) []secret {
 		if strings.HasSuffix(name, ".ipynb") {
 			return append(findURLs(text), findInNotebook(text)...)
 		}
-		if found := findURLs(text); len(found) > 0 && !isTrackedSource() {
-			return found
+		found := findURLs(text)
+		switch {
+		case !isSource && mayConfigure(name):
+			return append(found, findInConfiguration(text)...)
+		case isSource && len(found) > 0 && isTracked():
+			return nil
 		}
-		return nil
+		return found
 	})
 }
 

@@ -197,9 +197,10 @@ func visibleLines(
 	}
 	before := strings.Split(content, "\n")
 	after := before
-	isSource := func() bool { return snapshot.Languages.IsSource(file) } // and git tracks it
+	isSource := snapshot.Languages.IsSource(file) || snapshot.Languages.IsScript(content)
+	isTracked := func() bool { return true } // no others are searched
 	// A key is known only by its first line, so the whole file is masked.
-	if text, changed := redact.MaskFile(file, content, isSource); len(changed) > 0 {
+	if text, changed := redact.MaskFile(file, content, isSource, isTracked); len(changed) > 0 {
 		after = strings.Split(text, "\n")
 	}
 	for _, l := range lines {
