@@ -44,6 +44,9 @@ type Runner struct {
 	// They may run more, but never fewer, and should fail if they run none. With all, they
 	// may as well run all that the runner has. It is nil for tests of another system.
 	Commands func(tests []Test, all bool) []string
+
+	// Problem says why there can be no commands, if the project's configuration is at fault.
+	Problem string
 }
 
 // A Test is a test as its runner names it: one that is inherited has the file and the name

@@ -31,10 +31,26 @@ func testRunner(p *lang.Project, file string) *lang.Runner {
 		}
 	}
 	for folder := range lang.Upward(path.Dir(file)) {
-		if p.Has(path.Join(folder, "package.json")) && s.endsIn(folder) {
+		manifest := path.Join(folder, "package.json")
+		if !p.Has(manifest) {
+			continue
+		}
+		if isMalformed(manifest, p.Config(manifest)) {
+			return &lang.Runner{Folder: folder, Problem: manifest + " is not valid JSON"}
+		}
+		if s.endsIn(folder) {
 			break
 		}
 	}
+	if s.isContested {
+		return withTestScript(p, s.runner())
+	}
+	return s.runner()
+}
+
+// runner returns that of what the search has found, or nil.
+func (s *search) runner() *lang.Runner {
+	p, file := s.Project, s.file
 	switch best := s.best; {
 	case s.script != nil && (best == nil || s.sure < runs):
 		return s.script
@@ -65,6 +81,8 @@ type search struct {
 	best   *invocation
 	sure   claim        // that of the best
 	script *lang.Runner // of a package whose tests are run in some unknown way
+
+	isContested bool // the "test" script may also run the file, with another tool than the best
 }
 
 // fits reports whether the file is written for a tool.
@@ -81,6 +99,9 @@ func (s *search) endsIn(folder string) bool {
 		if (s.fits(call.tool) || takesAny && c == runs && call.selects(s.Project, s.file)) && (s.best == nil || c > s.sure) {
 			s.best, s.sure = call, c
 		}
+	}
+	if s.sure == runs {
+		s.weighTestScript(calls)
 	}
 	test := scriptsOf(s.Project, folder)["test"]
 	isKnown := slices.ContainsFunc(calls, func(call *invocation) bool { return call.script == "test" })

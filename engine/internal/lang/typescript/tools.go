@@ -25,6 +25,7 @@ type tool struct {
 	others   []string // patterns for those that it must be told of
 	once     string   // the arguments that make it run some files, and end
 	filters  bool     // it passes over a file that its configuration does not take
+	home     string   // the only folder in which it looks for tests, unless it is told of others
 	options  options
 	reads    reading
 }
@@ -59,7 +60,10 @@ var tools = []tool{
 		defaults: withExtensions("vitest.config", "vite.config"),
 		others:   []string{"vitest.*.config.*", "vitest.config.*.*"},
 	},
-	{name: "react-scripts", verb: "test", options: jestOptions, once: "--watchAll=false --runTestsByPath"},
+	{
+		name: "react-scripts", verb: "test", options: jestOptions, once: "--watchAll=false --runTestsByPath",
+		home: "src",
+	},
 	{
 		name: "jest", signs: []string{"@jest/globals"}, options: jestOptions, once: "--runTestsByPath", filters: true,
 		defaults: withExtensions("jest.config"),
@@ -69,7 +73,7 @@ var tools = []tool{
 		name: "ava", signs: []string{`"ava"`, "'ava'"}, options: avaOptions, reads: asGlob,
 		defaults: withExtensions("ava.config"),
 	},
-	{name: "mocha", defaults: withExtensions(".mocharc"), options: mochaOptions},
+	{name: "mocha", defaults: withExtensions(".mocharc"), options: mochaOptions, home: "test"},
 	{name: "jasmine", options: jasmineOptions, reads: asGlob},
 	{name: "tap", signs: []string{`"tap"`, "'tap'"}, options: tapOptions, reads: asGlob},
 	{name: "tape", signs: []string{`"tape"`, "'tape'"}, options: tapeOptions, reads: asGlob},

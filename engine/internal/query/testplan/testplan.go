@@ -3,6 +3,7 @@
 package testplan
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -17,6 +18,8 @@ type Plan struct {
 	Commands  []string
 	Unknown   int // the tests whose runner is not known
 	Elsewhere int // the tests that are for another system
+
+	problem string // why some runner is not known, if that can be said
 }
 
 // A grain is the least that a command names.
@@ -64,6 +67,9 @@ func For(s *suite.Suite, tests []int, size int) Plan {
 		switch {
 		case j == nil:
 			plan.Unknown++
+		case j.Problem != "":
+			plan.Unknown++
+			plan.problem = j.Problem
 		case j.Commands == nil:
 			plan.Elsewhere++
 		default:
@@ -154,6 +160,7 @@ func (j *job) write() {
 // it before it runs any, so a runner that reads its input cannot swallow the rest.
 func (p Plan) Script(problem string) string {
 	commands := slices.Clone(p.Commands)
+	problem = cmp.Or(p.problem, problem)
 	if problem == "" && p.Unknown > 0 {
 		problem = "no command is known for " + prose.Count(p.Unknown, "test")
 	}
