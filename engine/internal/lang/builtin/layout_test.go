@@ -103,6 +103,8 @@ func TestSignsCountUnlessListed(t *testing.T) {
 		{"py", "for (a) in x: f()", "for a in x: f()", true},
 		{"py", "x: a[b] | c.d | None", "x: (\n a[b]\n | c.d\n | None\n)", true},
 		{"py", "x = (a | b) & c", "x = a | b & c", false},
+		{"py", "x = a | (b | c)", "x = (a | b) | c", false},
+		{"py", "x = a | b | c", "x = (a | b) | c", true},
 		{"py", "f(),", "f()", false},
 		{"py", "match x:\n  case (a,): f()", "match x:\n  case (a): f()", false},
 		{"py", "match x:\n  case a,: f()", "match x:\n  case a: f()", false},
@@ -138,6 +140,10 @@ func TestSignsCountUnlessListed(t *testing.T) {
 		{"rb", "f(<<T)\n a\nT", "f(<<T)\na\nT", false},
 		{"rb", "__END__\na", "__END__\nb", false},
 		{"kt", "f(a, b)\ng()", "f(\n a,\n b,\n)\ng()", true},
+		{"kt", "g(); return a;", "g()\nreturn a", true},
+		{"kt", "val b = a; -1", "val b = a -1", false},
+		{"kt", "if (a); b()", "if (a) b()", false},
+		{"kt", "return; a", "return a", false},
 		{"kt", "while (a); b()", "while (a) b()", false},
 		{"cs", "var t = typeof(A<,>);", "var t = typeof(A<>);", false},
 		{"cs", "var x = (a?.B).C;", "var x = a?.B.C;", false},
@@ -233,5 +239,44 @@ func TestCommentsCountIfTheyAreObeyed(t *testing.T) {
 		{"rs", "/// One.\nfn g() {}", "/// Two.\nfn g() {}", true},
 		{"go", "//go:generate a", "//go:generate b", false},
 		{"go", "f() //nolint:errcheck", "f() // See https://example.com.", true},
+	})
+}
+
+func TestSpacesCountWhereTheyChangeAnArgument(t *testing.T) {
+	const quote, pass = "#define str(x) #x\n", "#define ADD(x) (x + a##x)\n"
+	checkEdits(t, []edit{
+		{"c", quote + "str(a+b);", quote + "str(a + b);", false},
+		{"c", quote + "str(a + b);", quote + "str( a  +\n b );", true},
+		{"c", quote + "#define say(x) f(str(x))\nsay(a+b);", quote + "#define say(x) f(str(x))\nsay(a +b);", false},
+		{"c", quote + "#define A str(a+b)", quote + "#define A str(a + b)", false},
+		{"c", "#define all(...) #__VA_ARGS__\nall(a,b);", "#define all(...) #__VA_ARGS__\nall(a, b);", false},
+		{"c", pass + "ADD(a+b);", pass + "ADD(a + b);", true},
+		{"c", "CHECK(a+b);", "CHECK(a + b);", false},
+		{"c", "CHECK(a,b);", "CHECK(a, b);", true},
+		{"c", "check(a+b);", "check(a + b);", true},
+		{"rb", "def f = foo -1", "def f = foo - 1", false},
+		{"rb", "def f = a.foo *b", "def f = a.foo * b", false},
+		{"rb", "def f = foo [1]", "def f = foo[1]", false},
+		{"rb", "def f = foo ::A", "def f = foo::A", false},
+		{"rb", "def f = foo (1) + 2", "def f = foo(1) + 2", false},
+		{"rb", "def f = foo-1", "def f = foo - 1", true},
+		{"rb", "def f(a) = a -1", "def f(a) = a - 1", true},
+	})
+}
+
+func TestStringsCountByWhatTheyHold(t *testing.T) {
+	const block = `s = """` + "\n"
+	checkEdits(t, []edit{
+		{"js", `<p a="it\'s"/>`, `<p a="it's"/>`, false},
+		{"js", `<p a='\d'/>`, `<p a="\d"/>`, true},
+		{"js", `<p a={'it\'s'}/>`, `<p a={"it's"}/>`, true},
+		{"py", `x = '\xAB\U0001F60A\N{bullet}'`, `x = "\xab\U0001f60a\N{BULLET}"`, true},
+		{"py", `x = r'\xAB'`, `x = r'\xab'`, false},
+		{"py", `x = '\\xAB'`, `x = '\\xab'`, false},
+		{"py", `x = '\xABC'`, `x = '\xabc'`, false},
+		{"py", `x = b'\uABCD'`, `x = b'\uabcd'`, false},
+		{"java", block + " a\n\n  b\n \"\"\";", block + "   a \n\n    b\n   \"\"\";", true},
+		{"java", block + " a\n \"\"\";", block + " a\n\"\"\";", false},
+		{"java", block + " a\n b\"\"\";", block + " a\n  b\"\"\";", false},
 	})
 }

@@ -20,7 +20,9 @@ type reader struct {
 
 func read(grammar *syntax.Grammar, s syntax.Source) *syntax.Document {
 	p := preprocess(s.Text.Content)
-	r := reader{grammar.ParseOnly(s, p.all, p.code.withoutMacros()), p, map[string][]string{}}
+	code := run{p.text, p.code.withoutMacros()}
+	r := reader{grammar.ParseOnly(s, p.all, code.tokens), p, map[string][]string{}}
+	r.countQuotedSpaces(code)
 	r.Global, r.Star = true, true // whatever is included is seen
 	for f := range r.Declarations() {
 		first := firstPart(declaredName(f.NameNode))

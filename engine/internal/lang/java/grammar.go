@@ -16,7 +16,9 @@ var query string
 //go:embed types.scm
 var types string
 
-var grammar = &syntax.Grammar{Load: sitter.Language, Query: query, Types: types, Loading: syntax.Initialized}
+var grammar = &syntax.Grammar{
+	Load: sitter.Language, Query: query, Types: types, Loading: syntax.Initialized, Respell: withoutMargin,
+}
 
 // Parse implements [lang.Parser].
 func (Language) Parse(s syntax.Source) *syntax.Document { return read(grammar, s) }

@@ -17,7 +17,7 @@ var query string
 var types string
 
 var grammar = &syntax.Grammar{
-	Load: sitter.Language, Query: query, Types: types,
+	Load: sitter.Language, Query: query, Types: types, Respell: plainEscapes,
 	Same: map[string]string{
 		"expression_list": "tuple", "pattern_list": "tuple_pattern",
 		"generic_type": "subscript", "member_type": "attribute",

@@ -123,3 +123,16 @@ func (r *reader) mentionModule(module tree.Node) {
 		}
 	}
 }
+
+// orderStarImports notes that an import of all of a module's names may replace any name that is bound
+// before it: by a declaration, by an import, or by another of its kind.
+func (r *reader) orderStarImports() {
+	var order uint64
+	for statement := range r.Tree.Captured("import") {
+		if statement.Part("wildcard_import").Exists() {
+			order = r.Hash(order, statement.Span())
+			r.Govern(syntax.Span{End: statement.Start()}, r.Hash(0, statement.Span()))
+		}
+	}
+	r.GovernFile(order)
+}

@@ -47,6 +47,7 @@ func read(grammar *syntax.Grammar, s syntax.Source) *syntax.Document {
 	}
 	r.MarkExamples(">>>")
 	r.countComments()
+	r.orderStarImports()
 	for statement := range r.Tree.Captured("import") {
 		r.bindImport(statement)
 	}

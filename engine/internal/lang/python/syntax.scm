@@ -125,6 +125,11 @@
 [(type) (union_type) (binary_operator operator: "|")] @layout.through
 (generic_type (type_parameter) @layout.through)
 
+; Values may define "|" as they please, so brackets that group it to the right count.
+(binary_operator
+  operator: "|"
+  right: (parenthesized_expression [(binary_operator operator: "|") (parenthesized_expression)]) @layout.keep)
+
 ; Lines that govern others
 
 [(future_import_statement) (import_from_statement (wildcard_import))] @governs

@@ -39,6 +39,7 @@ func read(grammar *syntax.Grammar, s syntax.Source) *syntax.Document {
 		r.File.Symbols[0].Flags |= index.TestCase
 	}
 	r.scan()
+	r.countArgumentSpaces()
 	r.ReadProgram(dialect)
 	r.spellRoutes()
 	if s.Sketched {

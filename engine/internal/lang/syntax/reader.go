@@ -44,6 +44,9 @@ type Grammar struct {
 	// Mend rewrites valid code that the grammar trips on, byte for byte. It may be nil.
 	Mend func(text string) string
 
+	// Respell returns the plain spelling of a piece of a string, given all of the literal. It may be nil.
+	Respell func(piece, literal string) string
+
 	once, typesOnce sync.Once
 	query, types    *tree.Query
 }

@@ -109,11 +109,20 @@ func (s *speller) spellBranch(n tree.Node, depth int) {
 	}
 	end := n.Start()
 	for part := range n.Parts() {
-		s.spellText(end, part.Start(), depth) // a grammar may hide some of its tokens
+		s.spellHidden(n, end, part.Start(), depth)
 		s.spell(part, depth)
 		end = part.End()
 	}
-	s.spellText(end, n.End(), depth)
+	s.spellHidden(n, end, n.End(), depth)
+}
+
+// spellHidden adds the text between a node's parts, as a grammar may hide some of its tokens.
+func (s *speller) spellHidden(n tree.Node, start, end, depth int) {
+	words := len(s.Words)
+	s.spellText(start, end, depth)
+	if len(s.Words) > words && n.Has("layout.separated") && strings.TrimSpace(s.text[start:end]) == ";" {
+		s.Words = s.Words[:words]
+	}
 }
 
 func (s *speller) spellLeaf(n tree.Node, depth int) {
@@ -149,6 +158,9 @@ func (s *speller) spellString(literal tree.Node, depth int) {
 	whole := s.text[literal.Start():literal.End()]
 	piece := func(to, end int) {
 		text := s.text[from:max(from, to)]
+		if s.Respell != nil {
+			text = s.Respell(text, whole)
+		}
 		if literal.Has("layout.key") && lexer.IsName(strings.Trim(text, `"'`)) {
 			text = strings.Trim(text, `"'`)
 		} else if literal.Has("layout.quotes") {

@@ -6,3 +6,6 @@
 (jsx_expression . "{" . "}") @layout.skip
 (jsx_attribute . (property_identifier) @key)
 [(jsx_opening_element name: (_) @call @tag) (jsx_self_closing_element name: (_) @call @tag) (jsx_closing_element name: (_) @tag)]
+
+; A backslash escapes nothing in an attribute.
+(jsx_attribute (string) @exact (#match? @exact "\\\\['\"]"))
