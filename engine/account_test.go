@@ -13,9 +13,7 @@ import (
 	"testing"
 
 	"ripple/engine/internal/base/words"
-	"ripple/engine/internal/lang"
 	"ripple/engine/internal/lang/servers/servertest"
-	"ripple/engine/internal/lang/syntax"
 	"ripple/engine/internal/query/report"
 	"ripple/index"
 )
@@ -28,16 +26,8 @@ type place struct {
 
 func (p place) String() string { return fmt.Sprintf("%s:%d:%d", p.path, p.line, p.col) }
 
-// unlisted returns the occurrences of a symbol's name that its sites leave out, and the number of all.
-func unlisted(s *sandbox, e *Engine, symbol index.Ref) (rest []place, total int) {
-	answer, err := e.Impact(s.Context(), ImpactOptions{Symbols: []string{symbol.String()}, Format: FormatJSON, Sites: true, Limit: 1_000_000})
-	s.must(err)
-	var r report.Impact
-	s.must(json.Unmarshal([]byte(answer.Text), &r))
-	listed := map[string]bool{}
-	for _, site := range slices.Concat(r.Sites, r.PossibleSites) {
-		listed[site.Place] = true
-	}
+// occurrences returns the places at which git grep finds a symbol's name.
+func occurrences(s *sandbox, symbol index.Ref) (all []place) {
 	word := words.Of(symbol.Member())
 	grep := exec.Command("git", "grep", "--untracked", "-I", "-w", "-F", "-n", "-z", "-e", word)
 	grep.Dir = s.dir
@@ -46,13 +36,35 @@ func unlisted(s *sandbox, e *Engine, symbol index.Ref) (rest []place, total int)
 		fields := strings.SplitN(match, "\x00", 3)
 		line, _ := strconv.Atoi(fields[1])
 		for offset := range (words.Set{word: true}).In(strings.TrimPrefix(fields[2], "\uFEFF")) {
-			at, withSigil := place{fields[0], line, offset + 1}, place{fields[0], line, offset + 1 + len(word) - len(symbol.Member())}
-			if total++; !listed[at.String()] && !listed[withSigil.String()] {
-				rest = append(rest, at)
-			}
+			all = append(all, place{fields[0], line, offset + 1})
 		}
 	}
-	return rest, total
+	return all
+}
+
+func sites(s *sandbox, e *Engine, symbol index.Ref) (r report.Impact) {
+	options := ImpactOptions{Symbols: []string{symbol.String()}, Format: FormatJSON, Sites: true, Limit: 1_000_000}
+	answer, err := e.Impact(s.Context(), options)
+	s.must(err)
+	s.must(json.Unmarshal([]byte(answer.Text), &r))
+	return r
+}
+
+// unlisted returns the occurrences of a symbol's name that its sites leave out, and the number of all.
+func unlisted(s *sandbox, e *Engine, symbol index.Ref) (rest []place, total int) {
+	r := sites(s, e, symbol)
+	listed := map[string]bool{}
+	for _, site := range slices.Concat(r.Sites, r.PossibleSites) {
+		listed[site.Place] = true
+	}
+	sigil := len(symbol.Member()) - len(words.Of(symbol.Member()))
+	all := occurrences(s, symbol)
+	for _, at := range all {
+		if withSigil := (place{at.path, at.line, at.col - sigil}); !listed[at.String()] && !listed[withSigil.String()] {
+			rest = append(rest, at)
+		}
+	}
+	return rest, len(all)
 }
 
 // The names that these projects declare are used for nothing else, so every occurrence must be listed.
@@ -111,87 +123,29 @@ func TestEveryOccurrenceIsListedHoweverImportsBreak(t *testing.T) {
 	}
 }
 
-var (
-	auditRepo   = flag.String("audit", "", "a repository in which TestAudit accounts for the names of sampled symbols")
-	auditSuffix = flag.String("audit-suffix", "", "the end of the names of the files whose inferred uses are sampled")
-)
-
-// TestAudit sorts each occurrence of 200 symbols' names by what accounts for it. It prints
-// those that only the type checker's word sets aside, if their names are no plain words.
-func TestAudit(t *testing.T) {
-	if *auditRepo == "" {
-		t.Skip("give -audit DIR")
-	}
-	s := &sandbox{TB: t, dir: *auditRepo}
-	e, counts := s.open(), map[string]int{}
-	_, err := e.ask(t.Context(), Request{}, nil, func(q *query) (Answer, error) {
-		g, documents := q.view.Graph, map[string]*syntax.Document{}
-		for _, n := range rand.New(rand.NewPCG(1, 1)).Perm(g.Len()) {
-			symbol := g.Ref(index.ID(n))
-			if g.Kind(index.ID(n)) == index.KindOutside || words.Of(symbol.Member()) == "" || counts["symbols"] == 200 {
-				continue
-			}
-			rest, total := unlisted(s, e, symbol)
-			counts["symbols"]++
-			counts["listed"] += total - len(rest)
-			for _, at := range rest {
-				reason := excuse(q, documents, at)
-				counts[reason]++
-				if name := symbol.Member(); reason == "UNACCOUNTED" || reason == "outside" && strings.ContainsAny(name[1:], "_ABCDEFGHIJKLMNOPQRSTUVWXYZ") {
-					text, _ := q.view.Snapshot.Read(at.path)
-					t.Logf("%s: %s at %s: %.120s", reason, symbol, at, strings.TrimSpace(text.Line(at.line)))
-				}
-			}
+func TestKeysAndTagsMayUseOnlyWhatTheyCanMean(t *testing.T) {
+	s := newSandbox(t, map[string]string{"page.tsx": `interface Tags { label: {} }
+declare namespace JSX { interface IntrinsicElements extends Tags {} }
+interface Field { label: string }
+const NAME = { label: 'Name' }
+const page = <label />
+`})
+	s.configure("[servers]\ntypescript = 'none'\n")
+	e := s.open()
+	for name, want := range map[string][]string{
+		"Tags.label": {"page.tsx:4:16", "page.tsx:5:15"}, "Field.label": {"page.tsx:4:16"}, "NAME.label": nil,
+	} {
+		var got []string
+		for _, site := range sites(s, e, index.Ref{Path: "page.tsx", Name: name}).PossibleSites {
+			got = append(got, site.Place)
 		}
-		return Answer{}, nil
-	})
-	s.must(err)
-	if t.Log(counts); counts["UNACCOUNTED"] > 0 {
-		t.Fail()
+		if !slices.Equal(got, want) {
+			t.Errorf("%s may be used at %v, want %v", name, got, want)
+		}
 	}
 }
 
-// excuse returns why an occurrence need not be listed.
-func excuse(q *query, documents map[string]*syntax.Document, at place) string {
-	entry, _ := q.view.Snapshot.Entry(at.path)
-	text, err := q.view.Snapshot.Read(at.path)
-	file, isSource := q.view.Graph.Lookup(index.Ref{Path: at.path})
-	switch {
-	case !isSource && (!lang.MayNameSymbols(at.path) || entry.Words == "" || err != nil):
-		return "prose, lock or skipped file"
-	case !isSource && strings.ContainsAny(strings.TrimSpace(text.Line(at.line))[:1], "#/"):
-		return "comment"
-	case !isSource:
-		return "UNACCOUNTED"
-	}
-	if documents[at.path] == nil {
-		documents[at.path] = q.view.Snapshot.Languages.Read(at.path, text)
-	}
-	offset, facts := text.LineStart(at.line)+at.col-1, q.view.Graph.Facts(file)
-	if _, ok := syntax.SpanAt(facts.Comments, offset); ok {
-		return "comment"
-	}
-	isLoose := false
-	for range syntax.Loose(facts, text, maps.All(map[int]string{offset: ""})) {
-		isLoose = true
-	}
-	i := slices.IndexFunc(documents[at.path].Mentions, func(m syntax.Mention) bool {
-		return m.Offset <= offset && offset < m.Offset+len(m.Name) && m.Place != syntax.Quoted
-	})
-	switch _, inString := syntax.SpanAt(facts.Strings, offset); {
-	case !isLoose:
-		return "another symbol"
-	case i < 0 && inString:
-		return "UNACCOUNTED"
-	case i < 0:
-		return "keyword, label or markup"
-	case documents[at.path].Mentions[i].Local:
-		return "local"
-	case documents[at.path].Mentions[i].Place == syntax.Module:
-		return "module"
-	}
-	return "outside"
-}
+var auditSuffix = flag.String("audit-suffix", "", "the end of the names of the files whose uses are sampled")
 
 // TestSampleOfInferredUses prints 100 of the uses that syntax gives in files of some kind, for a
 // reader to judge, and fails if one is at no place of its file.
@@ -215,7 +169,8 @@ func TestSampleOfInferredUses(t *testing.T) {
 				case use.Col > len(line):
 					t.Errorf("%s:%d has no column %d", file.Path, use.Line, use.Col)
 				default:
-					marked := strings.TrimSpace(line[max(use.Col-70, 0):use.Col-1] + "»" + line[use.Col-1:min(use.Col+40, len(line))])
+					before, after := line[max(use.Col-70, 0):use.Col-1], line[use.Col-1:min(use.Col+40, len(line))]
+					marked := strings.TrimSpace(before + "»" + after)
 					lines = append(lines, fmt.Sprintf("%s:%d: %s => %s", file.Path, use.Line, marked, use.To))
 				}
 			}

@@ -26,6 +26,7 @@ type Memo struct {
 	// These are whole only once the file's uses are resolved.
 	Mentions  Keys     // of everything that the facts depend on
 	Modules   []string // the files that it names as modules
+	Others    []int    // the mentions of declared words that are shown to mean no symbol, by their indexes
 	TokenHash uint64   // of all but its comments and layout; zero if its uses cannot be moved
 	Anchors   []Anchor // of each use
 }
@@ -163,6 +164,14 @@ func DecodeMemo(file *index.File, basis uint64) *Memo {
 	return m
 }
 
+// OthersIn returns the [Memo.Others] of a file, whatever its basis.
+func OthersIn(file *index.File) []int {
+	if m := codec.Decode(file.Memo, codeMemo); m != nil {
+		return m.Others
+	}
+	return nil
+}
+
 func codeMemo(c *codec.Codec, m *Memo) {
 	codec.Number(c, &m.Basis)
 	codec.List(c, &m.Symbols, func(c *codec.Codec, s *SymbolMemo) {
@@ -189,6 +198,7 @@ func codeMemo(c *codec.Codec, m *Memo) {
 	codec.Bool(c, &m.Global)
 	codec.List(c, &m.Mentions, codec.Number)
 	codec.List(c, &m.Modules, codec.String)
+	codec.List(c, &m.Others, codec.Number)
 	codec.Number(c, &m.TokenHash)
 	codec.List(c, &m.Anchors, func(c *codec.Codec, a *Anchor) {
 		codec.Number(c, &a.Token)

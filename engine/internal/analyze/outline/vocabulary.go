@@ -66,7 +66,7 @@ func (v Vocabulary) WorthAsking(m *syntax.Mention, d *syntax.Document) bool {
 	case syntax.Member:
 		return v[m.Name] != 0
 	case syntax.Key:
-		return m.Scoped || v[m.Name]&(AsMember|AsGlobal) != 0
+		return m.Scoped || v[m.Name]&(AsMember|AsGlobal) != 0 || m.TakesMember() && v[m.Name] != 0
 	}
 	return m.Place == syntax.Module
 }

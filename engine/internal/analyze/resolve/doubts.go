@@ -12,6 +12,7 @@ import (
 
 	"ripple/engine/internal/analyze/outline"
 	"ripple/engine/internal/lang/lexer"
+	"ripple/engine/internal/lang/sketch"
 	"ripple/engine/internal/lang/syntax"
 	"ripple/index"
 )
@@ -32,6 +33,9 @@ func (r *resolver) addDoubts() {
 				hidden[name] = true
 			}
 		}
+		if isAnsweredAsValue(m, a) {
+			doubt(index.Keywords, m.Name, outline.AsMember)
+		}
 		original, isBound := originals[m.Name]
 		switch {
 		case len(a.targets) > 0 && !r.answersItself(m, a):
@@ -46,6 +50,8 @@ func (r *resolver) addDoubts() {
 		case m.Place == syntax.Member && m.Kind == index.Call && modulesAreValues && a.leadsOutside:
 			doubt(index.Library, m.Name, outline.AsMember)
 		case m.Local || m.Inert && m.Kind == index.Write || m.Place != syntax.Bare && m.Place != syntax.Key:
+		case r.mayHoldNamesake(m, a):
+			doubt(index.Unresolved, m.Name, outline.AsSymbol)
 		case isBound && m.Scoped && !a.leadsOutside:
 			unimported[i] = true
 			doubt(index.Unimported, m.Name, outline.AsTopLevel)
@@ -54,7 +60,7 @@ func (r *resolver) addDoubts() {
 			}
 		case m.Place == syntax.Key:
 			if !m.Inert && r.isOpenKey(m, a) {
-				doubt(index.Keywords, m.Name, outline.AsMember)
+				r.doubtKey(m, a)
 			}
 		case a.found, !a.bySyntax && r.isQualifiedOutside(m, absent):
 		case absent[m.Name]:
@@ -83,6 +89,34 @@ func (r *resolver) doubtMember(m *syntax.Mention) {
 	if property := r.Language.Names().Property; property != nil && r.Vocabulary[m.Name]&outline.AsGenerated != 0 {
 		r.doubt(m, index.Untyped.Ref(property(m.Name)), outline.AsMember)
 	}
+}
+
+// doubtKey records a key of a literal, a call or a pattern whose type is not known.
+func (r *resolver) doubtKey(m *syntax.Mention, a answer) {
+	switch {
+	case r.Language.Info().Types.ModulesAreValues && m.TakesMember():
+		r.doubtMember(m)
+	case r.Vocabulary[m.Name]&outline.AsMember == 0:
+	case m.Kind != index.Override:
+		r.use(m, index.Keywords.Ref(syntax.Join(m.Qualifier, m.Name)), m.Kind)
+	case a.bySyntax: // it declares a symbol, and no checker has said whether that stands for a field
+		r.use(m, index.Keywords.Ref(m.Name), index.Write)
+	}
+}
+
+// isAnsweredAsValue reports whether a key that is also its value, as in "{a}", has led to no member.
+func isAnsweredAsValue(m *syntax.Mention, a answer) bool {
+	return m.Place == syntax.Key && m.Scoped && !slices.ContainsFunc(a.targets, func(t target) bool {
+		parent, _ := syntax.Split(t.Facts().Name)
+		return parent != "" && !t.within
+	})
+}
+
+// mayHoldNamesake reports whether a call is of a local that is named after a symbol, and
+// no checker has said what it holds.
+func (r *resolver) mayHoldNamesake(m *syntax.Mention, a answer) bool {
+	term := r.doc.Terms[m.Offset]
+	return a.bySyntax && m.Place == syntax.Bare && m.Scoped && term != nil && term.Op == sketch.Variable
 }
 
 // answersItself reports whether a key is its own definition, as it is in a literal of no known type.

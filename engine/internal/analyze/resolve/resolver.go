@@ -175,6 +175,7 @@ func (r *resolver) result() *outline.Unit {
 	}
 	memo := outline.NewMemo(r.doc, r.Basis)
 	memo.Modules = slices.Compact(slices.Sorted(slices.Values(r.modules)))
+	memo.Others = r.mentionsWhere(r.isOther)
 	memo.Complete(r.doc, r.dependencies)
 	return outline.NewUnit(file, memo)
 }
@@ -205,7 +206,8 @@ func doubtfulness(use index.Use) int {
 		return 1
 	case space == index.Modules && use.Kind != index.Import: // the import may yet mean the project's code
 		return 2
-	case space.IsDoubt() && space != index.Namespaces:
+	case space == index.Namespaces, space == index.Keywords: // the name is used in a second way
+	case space.IsDoubt():
 		return 2
 	}
 	return 0

@@ -13,7 +13,8 @@ import (
 
 // aloneHarness analyses a tree with no server.
 func aloneHarness(t *testing.T, l lang.Language, tree *testTree) *harness {
-	return harnessFor(t, New(Options{Language: l, Guests: languages.GuestsOf(l), Root: tree.root, Server: "none"}), l, tree)
+	options := Options{Language: l, Guests: languages.GuestsOf(l), Root: tree.root, Server: "none"}
+	return harnessFor(t, New(options), l, tree)
 }
 
 func TestFactsFromSyntax(t *testing.T) {
@@ -96,7 +97,8 @@ func TestUpdatedFactsFromSyntaxEqualFreshOnes(t *testing.T) {
 	for name, project := range all {
 		t.Run(name, func(t *testing.T) {
 			l := languages.HostOf(languages.Named(name))
-			project.editAtRandom(t, 2**editsFlag, 2, func(tree *testTree) *harness { return aloneHarness(t, l, tree) })
+			start := func(tree *testTree) *harness { return aloneHarness(t, l, tree) }
+			project.editAtRandom(t, 2**editsFlag, 2, start)
 		})
 	}
 }
@@ -133,7 +135,8 @@ func compareAlone(served, alone *harness) map[string][]string {
 	for at, refs := range truth {
 		switch {
 		case slices.ContainsFunc(named[at], func(ref index.Ref) bool {
-			return slices.Contains(refs, ref) || alone.language == languages.Named("c") && ref.Name == refs[0].Name // a declaration of it
+			isDeclaration := alone.language == languages.Named("c") && ref.Name == refs[0].Name
+			return slices.Contains(refs, ref) || isDeclaration
 		}):
 			note("same", at)
 		case len(named[at]) > 0:
@@ -152,14 +155,27 @@ func compareAlone(served, alone *harness) map[string][]string {
 	return verdicts
 }
 
-// TestSyntaxAgreesWithServer measures, in the repository that -repo names, how much of what a
-// server resolves is resolved from syntax, and how much of that wrongly.
+// TestSyntaxAgreesWithServer holds what syntax resolves against what a server does, in
+// the repository that -repo names, or else in the projects of testdata.
 func TestSyntaxAgreesWithServer(t *testing.T) {
-	if *repoFlag == "" {
-		t.Skip("give a repository with -repo")
+	if *repoFlag != "" {
+		expectAgreement(t, languages.Named(*languageFlag), *serverFlag, loadTree(t, *repoFlag))
+		return
 	}
-	l, tree := languages.Named(*languageFlag), loadTree(t, *repoFlag)
-	served, alone := newHarness(t, l, *serverFlag, tree), aloneHarness(t, l, tree)
+	for _, name := range []string{
+		"alone/keys", "alone/python", "alone/typescript", "aliases", "commonjs", "exports", "monorepo", "prototypes",
+		"python", "python_projects", "python_roots", "tsconfig", "typescript",
+	} {
+		t.Run(name, func(t *testing.T) {
+			_, files, l := readCase(t, "testdata/"+name+".txtar")
+			expectAgreement(t, l, "", newTree(t, files))
+		})
+	}
+}
+
+// expectAgreement fails if syntax loses any place that a server resolves, or gets many wrong.
+func expectAgreement(t *testing.T, l lang.Language, server string, tree *testTree) {
+	served, alone := newHarness(t, l, server, tree), aloneHarness(t, l, tree)
 	served.update(t)
 	alone.update(t)
 	verdicts := compareAlone(served, alone)
@@ -169,6 +185,9 @@ func TestSyntaxAgreesWithServer(t *testing.T) {
 		for i := 0; i < len(places) && verdict != "same"; i += len(places) / *examplesFlag + 1 {
 			t.Log("  ", places[i])
 		}
+	}
+	if lost := len(verdicts["lost"]); lost > 0 {
+		t.Errorf("%d places are neither resolved nor possible", lost)
 	}
 	if wrong := len(verdicts["different"]); wrong*50 > len(verdicts["same"]) {
 		t.Errorf("%d places are wrong, which is more than one in fifty", wrong)

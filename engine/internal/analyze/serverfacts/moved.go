@@ -113,6 +113,7 @@ func (u *update) move(old *outline.Unit, d *syntax.Document) (*outline.Unit, boo
 		m.Symbols[i].Body.Needs = then.Body.Needs
 	}
 	m.Mentions, m.Modules = old.Memo.Mentions, old.Memo.Modules
+	m.Others = old.Memo.Others
 	m.TokenHash, m.Anchors = hash, old.Memo.Anchors
 
 	syntax.Describe(d.File, d.Text, d.Code)

@@ -26,7 +26,17 @@ type Word struct {
 	Start int32
 	Depth uint16
 	Role  Role
+	Class WordClass
 }
+
+// A WordClass says why a word that looks like a name is none.
+type WordClass uint8
+
+// The classes. Any other word has the zero value.
+const (
+	Keyword WordClass = iota + 1 // the grammar itself spells it
+	Prose                        // it is text that markup shows
+)
 
 // A Role says what a word is a part of.
 type Role uint8

@@ -55,6 +55,7 @@ type Mention struct {
 	Constructs bool
 
 	// Qualifier is the name before it, as in "Regex::new", unless that is relative.
+	// Of a key, it is the name of the type that has it, where the language fixes that.
 	Qualifier string
 
 	// Inert is set where a name uses no symbol unless the server says so, as in an attribute.
@@ -77,6 +78,11 @@ type Mention struct {
 	OnResult  bool
 }
 
+// TakesMember reports whether the mention is a key in a pattern, which reads that member of a value.
+func (m *Mention) TakesMember() bool {
+	return m.Place == Key && m.Kind == index.Read && !m.Scoped && m.Qualifier == ""
+}
+
 // A Place says how a mention is looked up.
 type Place uint8
 
@@ -97,7 +103,8 @@ const (
 // Add adds a mention of a name at an offset, and returns it for the caller to amend before
 // it adds another.
 func (d *Document) Add(name string, offset int, place Place, kind index.UseKind) *Mention {
-	d.Mentions = append(d.Mentions, Mention{Offset: offset, Name: name, Place: place, Kind: kind, From: d.OwnerAt(offset)})
+	m := Mention{Offset: offset, Name: name, Place: place, Kind: kind, From: d.OwnerAt(offset)}
+	d.Mentions = append(d.Mentions, m)
 	return &d.Mentions[len(d.Mentions)-1]
 }
 

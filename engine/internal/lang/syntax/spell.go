@@ -65,16 +65,35 @@ func (s *speller) spell(n tree.Node, depth int) {
 		s.addToken(lexer.Comment, n.Start(), n.Start()+len(strings.TrimRight(n.Text(), "\n")))
 	case n.Has("string"):
 		s.spellString(n, depth)
-	case n.Has("text"), n.IsLeaf() && (n.Is(tree.Error) || !n.Parent().Exists()):
+	case n.Has("text"):
+		s.spellText(n.Start(), n.End(), depth)
+		s.classify(words, Prose)
+	case n.IsLeaf() && (n.Is(tree.Error) || !n.Parent().Exists()):
 		s.spellText(n.Start(), n.End(), depth)
 	case n.IsLeaf():
 		s.spellLeaf(n, depth)
+		if isKeyword(n) {
+			s.classify(words, Keyword)
+		}
 	default:
 		s.spellBranch(n, depth)
 	}
 	if isLayout(n) {
 		s.Words = s.Words[:words]
 	}
+}
+
+// classify gives a class to the words from an index on.
+func (s *speller) classify(from int, class WordClass) {
+	for i := from; i < len(s.Words); i++ {
+		s.Words[i].Class = class
+	}
+}
+
+// isKeyword reports whether a leaf has no spelling but its own, as "if" and "null" have not.
+func isKeyword(leaf tree.Node) bool {
+	isFixed := !leaf.IsNamed() || strings.EqualFold(leaf.Kind(), leaf.Text()) && !leaf.Has("identifier")
+	return isFixed && !leaf.Parent().Is(tree.Error)
 }
 
 func isLayout(n tree.Node) bool {

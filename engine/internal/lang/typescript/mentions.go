@@ -9,6 +9,9 @@ import (
 	"ripple/index"
 )
 
+// tableOfTags is the interface whose members are the tags of JSX.
+const tableOfTags = "IntrinsicElements"
+
 func (r *reader) scan() {
 	repeats := syntax.Repeats{}
 	names := r.Names()
@@ -29,9 +32,10 @@ func (r *reader) scan() {
 			r.Add(n.Text(), n.Start(), syntax.Bare, index.ExactCall).Scoped = true
 		case r.Declares(n):
 			r.mentionDeclared(n)
-		case n.Has("label"), n.Parent().Is("namespace_export"):
-		case n.Has("tag") && n.Is("identifier") && !syntax.IsCapitalized(n.Text()): // a member of JSX's table of tags
-			r.Add(n.Text(), n.Start(), syntax.Key, index.Read).Inert = true
+		case n.Has("label"), n.Parent().Is("namespace_export"), isNamelessMember(n):
+			r.Add(n.Text(), n.Start(), syntax.Bare, index.Read).Local = true
+		case n.Has("tag") && n.Is("identifier") && !syntax.IsCapitalized(n.Text()):
+			r.Add(n.Text(), n.Start(), syntax.Key, index.Read).Qualifier = tableOfTags
 			repeats.Note(r.Document, n.Text())
 		case n.Has("key"):
 			r.mentionKey(n)
@@ -55,7 +59,8 @@ func (r *reader) enclosedNames() map[string]bool {
 	for _, symbol := range r.File.Symbols[1:] {
 		parent, member := syntax.Split(symbol.Name)
 		declaration := r.Tree.At(symbol.Decls[0].Name)
-		if parent != "" && (declaration.Has("imported") || declaration.Within("internal_module", "module", "enum_body").Exists()) {
+		isEnclosed := declaration.Within("internal_module", "module", "enum_body").Exists()
+		if parent != "" && (isEnclosed || declaration.Has("imported")) {
 			names[member] = true
 		}
 	}
@@ -74,10 +79,12 @@ func (r *reader) mentionDeclared(n tree.Node) {
 	}
 }
 
+// isNamelessMember reports whether a name that declares no symbol declares a member of a type.
+func isNamelessMember(n tree.Node) bool {
+	return n.Has("key") && n.Parent().Parent().Is("object_type", "interface_body", "enum_body")
+}
+
 func (r *reader) mentionKey(n tree.Node) {
-	if n.Parent().Parent().Is("object_type", "interface_body", "enum_body") { // of a type that is no symbol
-		return
-	}
 	isShorthand := strings.HasPrefix(n.Kind(), "shorthand")
 	m := r.Add(n.Text(), n.Start(), syntax.Key, index.Write)
 	m.Scoped = isShorthand && r.Sees(m.Name) && !r.IsLocal(n)

@@ -21,7 +21,11 @@ func scopeRules(tree analysis.Tree, project program.Project) *sketch.Rules {
 	for _, file := range m.paths {
 		m.stems[lang.ModuleName(Language{}, file)] = true
 	}
-	return &sketch.Rules{Module: m.find, Collections: []string{"Array", "ReadonlyArray", "Set", "Iterable", "Promise"}, Wrappers: []string{"Readonly"}}
+	return &sketch.Rules{
+		Module:      m.find,
+		Collections: []string{"Array", "ReadonlyArray", "Set", "Iterable", "Promise"},
+		Wrappers:    []string{"Readonly"},
+	}
 }
 
 type modules struct {
@@ -35,15 +39,25 @@ func (m *modules) find(from, name string) (string, bool) {
 	if strings.HasPrefix(name, ".") {
 		return m.at(path.Join(path.Dir(from), name)), false
 	}
+	var files []string
 	for _, place := range m.aliasesFor(from).expand(name) {
-		if file := m.at(inProject(place)); file != "" {
-			return file, false
+		if file := m.at(inProject(place)); file != "" && !slices.Contains(files, file) {
+			files = append(files, file)
 		}
+	}
+	if len(files) > 1 && m.programs.disagreeAround(path.Dir(from)) {
+		return "", false
+	}
+	if len(files) > 0 {
+		return files[0], false
 	}
 	dependency := dependencyOf(name)
 	_, isOwn := m.packages[dependency]
-	isDeclared := slices.ContainsFunc(slices.Collect(maps.Values(m.manifests)), func(text string) bool { return strings.Contains(text, `"`+dependency+`":`) })
-	return "", dependency != "" && !isOwn && (isDeclared || strings.HasPrefix(name, "node:") || !m.stems[moduleWords(name)[0]])
+	isDeclared := slices.ContainsFunc(slices.Collect(maps.Values(m.manifests)), func(text string) bool {
+		return strings.Contains(text, `"`+dependency+`":`)
+	})
+	isForeign := isDeclared || strings.HasPrefix(name, "node:") || !m.stems[moduleWords(name)[0]]
+	return "", dependency != "" && !isOwn && isForeign
 }
 
 func (m *modules) aliasesFor(file string) aliases {
@@ -57,6 +71,23 @@ func (m *modules) aliasesFor(file string) aliases {
 		known, _ = m.aliases.LoadOrStore(dir, all)
 	}
 	return known.(aliases)
+}
+
+// disagreeAround reports whether two configurations of a folder's program give an alias different meanings.
+func (l *layout) disagreeAround(dir string) bool {
+	f := l.folders[l.around(dir)]
+	if f == nil {
+		return false
+	}
+	seen := aliases{}
+	for _, file := range f.configs {
+		own := l.configs[file].aliases()
+		if seen.conflicts(own) {
+			return true
+		}
+		seen.merge(own)
+	}
+	return false
 }
 
 // expand returns the places that a name may stand for, by the longest pattern first.
@@ -79,7 +110,8 @@ func (a aliases) expand(name string) []string {
 func (m *modules) at(place string) string {
 	var entry struct{ Types, Module, Main string }
 	decode(m.manifests[path.Join(place, "package.json")], &entry)
-	for _, place := range []string{place, path.Join(place, cmp.Or(entry.Types, entry.Module, entry.Main, "index")), path.Join(place, "index")} {
+	main := cmp.Or(entry.Types, entry.Module, entry.Main, "index")
+	for _, place := range []string{place, path.Join(place, main), path.Join(place, "index")} {
 		stem := place
 		if info.Owns(place) || info.Embeds(place) {
 			if m.has(place) {

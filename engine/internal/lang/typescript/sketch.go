@@ -41,7 +41,43 @@ func (r *reader) sketch() {
 			}
 		}
 	}
+	s.bindKeys()
 	s.Finish()
+}
+
+// bindKeys makes the keys of a literal the members of the type that is written for it.
+func (s sketcher) bindKeys() {
+	for key := range s.Tree.Captured("key") {
+		object := key.Parent()
+		if !key.Is("shorthand_property_identifier") {
+			object = object.Parent()
+		} else if !s.IsLocal(key) {
+			continue // its term is that of its value
+		}
+		if expected := s.expected(object); expected != nil && key.Has("identifier") {
+			s.Terms[key.Start()] = expected.Dot(key.Text())
+		}
+	}
+}
+
+// expected returns the term for the value that an object literal is written to be, or nil.
+func (s sketcher) expected(object tree.Node) *sketch.Term {
+	var written tree.Node
+	switch outer := object.Parent(); {
+	case !object.Is("object"):
+	case outer.Is("variable_declarator", "public_field_definition"):
+		written = outer.Field("type")
+	case outer.Is("as_expression", "satisfies_expression"):
+		written = outer.Child(1)
+	case outer.Is("pair"):
+		if holder := s.expected(outer.Parent()); holder != nil {
+			return holder.Dot(outer.Field("key").Text())
+		}
+	}
+	if !written.Exists() {
+		return nil
+	}
+	return &sketch.Term{Op: sketch.Instance, Of: s.Type(written)}
 }
 
 // loaded returns the term for a call of require or import.
@@ -123,7 +159,11 @@ func (s sketcher) bindExports(statement tree.Node) {
 	for _, target := range targets {
 		switch {
 		case isExports(target.Field("object")) && !s.Declares(target.Field("property")):
-			s.export(target.Field("property").Text(), s.Term(value))
+			name := target.Field("property")
+			s.export(name.Text(), s.Term(value))
+			if isDotted(value) {
+				s.Terms[name.Start()] = s.Term(value)
+			}
 		case !isExports(target):
 		case value.Is("object"):
 			for member := range value.Children() {

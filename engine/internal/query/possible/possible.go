@@ -117,6 +117,9 @@ func CountEach(v *indexed.View, ids []index.ID) (map[index.ID]int, error) {
 			known[key] = len(sitesOf(t.pools))
 		}
 		counts[t.id] += known[key]
+		if _, ok := t.ownKey(); ok && known[key] > 0 {
+			counts[t.id]--
+		}
 	}
 	return counts, err
 }
@@ -135,7 +138,16 @@ func sitesOf(pools []*pool) (sites []Site) {
 func (f *finder) users() []User {
 	var users []User
 	places := map[index.Ref]int{}
+	declarations := map[Site]bool{}
+	for _, t := range f.targets {
+		if site, ok := t.ownKey(); ok {
+			declarations[site] = true
+		}
+	}
 	for _, site := range sitesOf(f.pools) {
+		if declarations[Site{Path: site.Path, Line: site.Line, Col: site.Col}] {
+			continue
+		}
 		ref := index.Ref{Path: site.Path}
 		if owner, ok := site.Owner.Get(); ok {
 			ref = f.g.Ref(owner)

@@ -4,6 +4,7 @@ package possible
 
 import (
 	"path"
+	"slices"
 
 	"ripple/engine/internal/answer/indexed"
 	"ripple/engine/internal/query/symbolid"
@@ -20,6 +21,9 @@ func (t *target) spaces() map[index.Ref]Reason {
 	}
 	if t.isMember {
 		spaces[index.Keywords.Ref(t.name)] = Key
+		for _, holder := range withHeirs(g, g.Parent(id)) {
+			spaces[index.Keywords.Ref(g.Ref(holder).Member()+"."+t.name)] = Key
+		}
 	}
 	if g.OverridesForeign(id) {
 		spaces[index.Library.Ref(t.name)] = Library
@@ -34,6 +38,21 @@ func (t *target) spaces() map[index.Ref]Reason {
 		}
 	}
 	return spaces
+}
+
+// withHeirs returns a type and all that extend it.
+func withHeirs(g *index.Graph, class index.ID) []index.ID {
+	types := []index.ID{class}
+	seen := map[index.ID]bool{class: true}
+	for i := 0; i < len(types); i++ {
+		for _, edge := range g.Users(types[i]) {
+			if edge.Kinds&index.Extend != 0 && !seen[edge.Other] {
+				seen[edge.Other] = true
+				types = append(types, edge.Other)
+			}
+		}
+	}
+	return types
 }
 
 // exporters returns a symbol's file, and those that declare nothing and may pass it on.
@@ -141,7 +160,7 @@ func (f *finder) addPlaces(p *pool, user index.ID, why Reason, isNear bool) {
 	}
 	chance := reasons[why].chance
 	if why == Untyped || why == Key {
-		chance /= float32(indexed.Derive(f.view, countNames)[p.source.Name])
+		chance /= float32(indexed.Derive(f.view, countNames)[p.source.Member()])
 	}
 	if !isNear && why != Unimported || !p.isMember && why == Untyped {
 		chance /= 2
@@ -159,6 +178,20 @@ func (f *finder) addPlaces(p *pool, user index.ID, why Reason, isNear bool) {
 	}
 }
 
+// ownKey returns the site at which a target is declared, if it is a key. That may
+// use a field of the same name, but not the target itself.
+func (t *target) ownKey() (Site, bool) {
+	isKey := func(edge index.Edge) bool { return t.g.SpaceOf(edge.Other) == index.Keywords }
+	if t.isGone || !t.isMember || !slices.ContainsFunc(t.g.Uses(t.id), isKey) {
+		return Site{}, false
+	}
+	for use := range t.g.Places(t.id) { // its name comes first
+		isOwn := use.To == index.Keywords.Ref(t.name) && use.Line == t.g.Symbol(t.id).Decls[0].NameLine
+		return Site{Path: t.g.Ref(t.id).Path, Line: use.Line, Col: use.Col}, isOwn
+	}
+	return Site{}, false
+}
+
 // nameCounts holds how many symbols end in each name.
 type nameCounts map[string]int
 
@@ -167,7 +200,7 @@ func countNames(v *indexed.View) nameCounts {
 	counts := nameCounts{}
 	for _, space := range []index.Space{index.Untyped, index.Keywords} {
 		for id := range g.Space(space) {
-			counts[g.Ref(id).Name] = 0
+			counts[g.Ref(id).Member()] = 0
 		}
 	}
 	for id := range symbolid.All(g) {
