@@ -24,7 +24,7 @@ try {
   assert.deepEqual(await titles(), ["The change · 1", "Direct · 3", "2 steps · 1", "Tests · 1"]);
 
   await tab.locator(".card.possible").getByRole("button", { name: "jobs.yml" }).click();
-  assert.match(await detail(), /possible · configuration.*run: Total/s);
+  assert.match(await detail(), /possible · configuration.*run: …Total…/s);
 
   // Code and paths stay text, and secrets are masked.
   await symbol("Render").click();
