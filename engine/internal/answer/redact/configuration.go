@@ -35,7 +35,7 @@ var (
 
 	// aboutSecret matches the end of a key that only says where a secret is, or what it is like.
 	aboutSecret = pattern(`_(?:age|algorithm|arn|dir|enabled|encoder|endpoint|env|expir[a-z]+(?:_in)?|field|file|` +
-		`header|id|length|lifetime|limit|name|path|policy|provider|ref|ttl|timeout|type|ur[il]|` +
+		`header|length|lifetime|limit|name|path|policy|provider|ref|ttl|timeout|type|ur[il]|` +
 		`seconds|minutes|hours|days)$`)
 
 	// upstream matches the directives with which nginx passes a request on.
