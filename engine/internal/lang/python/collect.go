@@ -14,7 +14,9 @@ import (
 )
 
 // configNames are those of the files that may configure pytest, in the order in which it tries them.
-var configNames = []string{"pytest.toml", ".pytest.toml", "pytest.ini", ".pytest.ini", "pyproject.toml", "tox.ini", "setup.cfg"}
+var configNames = []string{
+	"pytest.toml", ".pytest.toml", "pytest.ini", ".pytest.ini", "pyproject.toml", "tox.ini", "setup.cfg",
+}
 
 // A pytestConfig is the section of a file that configures pytest. The zero value has its defaults.
 type pytestConfig struct{ folder, text string }
@@ -26,7 +28,8 @@ func configOf(p *lang.Project, folder string) pytestConfig {
 	return lang.Once(p, folder, func() pytestConfig {
 		for _, name := range configNames {
 			file := path.Join(folder, name)
-			if text := pytestSection().FindString(p.Text(file)); text != "" || strings.Contains(name, "pytest") && p.Has(file) {
+			text := pytestSection().FindString(p.Text(file))
+			if text != "" || strings.Contains(name, "pytest") && p.Has(file) {
 				return pytestConfig{folder, text}
 			}
 		}
@@ -61,13 +64,15 @@ func (c pytestConfig) findsFile(file string) bool {
 // findsName reports whether a name fits an option, which holds prefixes and patterns.
 func (c pytestConfig) findsName(option, prefix, name string) bool {
 	return slices.ContainsFunc(c.words(option, prefix), func(pattern string) bool {
-		return strings.HasPrefix(name, pattern) || strings.Contains(pattern, "*") && doublestar.MatchUnvalidated(pattern, name)
+		isGlob := strings.Contains(pattern, "*")
+		return strings.HasPrefix(name, pattern) || isGlob && doublestar.MatchUnvalidated(pattern, name)
 	})
 }
 
 func collects(p *lang.Project, holder, function index.ID) bool {
 	g := p.Graph
-	file, name := g.Ref(holder).Path, g.Ref(function).Member()
+	file := g.Ref(holder).Path
+	name := g.Ref(function).Member()
 	c := configOf(p, path.Dir(file))
 	isNamed := c.findsName("python_functions", "test", name)
 	if !isNamed && !strings.HasPrefix(name, "test") || g.Is(function, index.Implicit) { // a fixture
@@ -100,8 +105,9 @@ const (
 var (
 	testSwitch   = lang.Pattern(`__test__\b[^=]*=\s*(\w+)`)
 	testCaseBase = lang.Pattern(`\(.*TestCase\b`)
-	plainBase    = lang.Pattern(`\b(?:abc\.|typing\.)?(?:ABC|object|Protocol|Generic\[[^\]]*\])[,)\s]|metaclass\s*=[^,)]*`)
-	baseName     = lang.Pattern(`[\w.]+(?:\[[^\]]*\])?`)
+	plainBase    = lang.Pattern(`\b(?:abc\.|typing\.)?(?:ABC|object|Protocol|Generic\[[^\]]*\])[,)\s]|` +
+		`metaclass\s*=[^,)]*`)
+	baseName = lang.Pattern(`[\w.]+(?:\[[^\]]*\])?`)
 )
 
 func classOf(p *lang.Project, class index.ID) testClass {
@@ -137,7 +143,8 @@ func byBases(p *lang.Project, class index.ID) (kind testClass, mayBeAbstract boo
 		_, bases, _ := strings.Cut(g.Symbol(ancestor).Signature, "class "+g.Ref(ancestor).Member())
 		own := len(g.Bases(ancestor))
 		if len(baseName().FindAllString(plainBase().ReplaceAllString(bases, ""), -1)) > own {
-			if kind = max(kind, mayRun); testCaseBase().MatchString(bases) {
+			kind = max(kind, mayRun)
+			if testCaseBase().MatchString(bases) {
 				kind = isTestCase
 			}
 		}

@@ -38,7 +38,8 @@ func doctests(docstring string) string {
 		for _, quotes := range []string{`"""`, "'''"} {
 			code = strings.TrimSuffix(strings.TrimPrefix(strings.TrimPrefix(code, "r"+quotes), quotes), quotes)
 		}
-		if inExample = code != "" && (inExample || strings.HasPrefix(code, ">>>")); inExample {
+		inExample = code != "" && (inExample || strings.HasPrefix(code, ">>>"))
+		if inExample {
 			examples.WriteString(strings.TrimSpace(code) + "\n")
 		}
 	}

@@ -54,7 +54,8 @@ func (s scanner) mentionFixtures() {
 		if symbol.Flags&index.TestCase == 0 && !fixtures[i] {
 			continue
 		}
-		function, given := s.functions[symbol.Name], map[string]bool{}
+		function := s.functions[symbol.Name]
+		given := map[string]bool{}
 		for _, code := range s.marksAround(symbol.Name) {
 			for n := range code.All() {
 				s.mentionMark(n, i, given)
@@ -62,7 +63,8 @@ func (s scanner) mentionFixtures() {
 		}
 		for parameter := range function.Field("parameters").Children() {
 			name := syntax.Head(parameter)
-			if !parameter.Is("identifier", "typed_parameter") || name.Start() != parameter.Start() || given[name.Text()] {
+			isPlain := parameter.Is("identifier", "typed_parameter") && name.Start() == parameter.Start()
+			if !isPlain || given[name.Text()] {
 				continue
 			}
 			s.Add(name.Text(), name.Start(), syntax.Requested, index.Call)
@@ -95,7 +97,8 @@ func (s scanner) mentionMark(call tree.Node, from int, given map[string]bool) {
 	}
 	switch arguments := call.Field("arguments"); calleeOf(call).Text() {
 	case "parametrize":
-		for name := range strings.FieldsFuncSeq(arguments.Child(0).Text(), func(r rune) bool { return !lexer.InWord(r) }) {
+		isSeparator := func(r rune) bool { return !lexer.InWord(r) }
+		for name := range strings.FieldsFuncSeq(arguments.Child(0).Text(), isSeparator) {
 			given[name] = !keyword(call, "indirect").Exists()
 		}
 	case "usefixtures", "getfixturevalue":
@@ -118,11 +121,11 @@ func (s scanner) trace(variable string, body tree.Node, source int, callee strin
 		}
 		outer := n.Parent()
 		isBound := syntax.Whole(n).Has("local") || n.Has("local.function")
+		isFromCallee := callee != "" && outer.Is("assignment") && outer.Field("right").Field("function").Says(callee)
 		switch {
 		case outer.Is("attribute"):
 			members = append(members, outer.Field("attribute"))
-		case isBound && (callee == "" || !outer.Is("assignment") || !outer.Field("right").Field("function").Says(callee)),
-			outer.Parent().Field("function").Says("isinstance", "type"):
+		case isBound && !isFromCallee, outer.Parent().Field("function").Says("isinstance", "type"):
 			return
 		}
 	}
@@ -135,7 +138,8 @@ func (s scanner) trace(variable string, body tree.Node, source int, callee strin
 		s.Mentions[i].Receiver = source
 		call := member.Parent().Parent()
 		target := call.Parent().Field("left")
-		if member.Parent().Role() == "function" && call.Parent().Is("assignment") && target.Is("identifier") && !traced[target.Text()] {
+		keepsResult := member.Parent().Role() == "function" && call.Parent().Is("assignment")
+		if keepsResult && target.Is("identifier") && !traced[target.Text()] {
 			traced[target.Text()] = true
 			s.trace(target.Text(), body, i, member.Parent().Text())
 		}

@@ -86,7 +86,8 @@ func actionPath(call, method *syntax.Expr) *syntax.Expr {
 		}
 	}
 	amended := *call
-	amended.Args = append([]*syntax.Expr{{Form: syntax.Literal, Text: prefix + cmp.Or(path, method.Text) + "/"}}, call.Args...)
+	route := &syntax.Expr{Form: syntax.Literal, Text: prefix + cmp.Or(path, method.Text) + "/"}
+	amended.Args = append([]*syntax.Expr{route}, call.Args...)
 	return &amended
 }
 

@@ -44,20 +44,24 @@ func readNotebook(text string) (n notebook, err error) {
 		} else if err != nil {
 			return n, err
 		}
-		end, place := int(decoder.InputOffset()), strings.Join(path, "/")
+		end := int(decoder.InputOffset())
+		place := strings.Join(path, "/")
 		word, isString := token.(string)
 		switch {
 		case token == json.Delim('{') || token == json.Delim('['):
 			if place == "cells/" {
 				n.cells = append(n.cells, cell{Span: syntax.Span{Start: end - 1, End: len(text)}})
 			}
-			path, isObject = append(path, ""), append(isObject, token == json.Delim('{'))
+			path = append(path, "")
+			isObject = append(isObject, token == json.Delim('{'))
 		case token == json.Delim('}') || token == json.Delim(']'):
-			if path, isObject = path[:len(path)-1], isObject[:len(path)-1]; strings.Join(path, "/") == "cells/" && len(n.cells) > 0 {
+			path, isObject = path[:len(path)-1], isObject[:len(path)-1]
+			if strings.Join(path, "/") == "cells/" && len(n.cells) > 0 {
 				n.cells[len(n.cells)-1].End = end
 			}
 		case wantsKey:
-			path[len(path)-1], wantsKey = word, false
+			path[len(path)-1] = word
+			wantsKey = false
 			continue
 		case place == "metadata/kernelspec/language" || place == "metadata/language_info/name":
 			n.language = word
@@ -66,7 +70,10 @@ func readNotebook(text string) (n notebook, err error) {
 			n.cells[len(n.cells)-1].isCode = word == "code"
 		case place == "cells//source" || place == "cells//source/":
 			c := &n.cells[len(n.cells)-1]
-			c.source = append(c.source, syntax.Span{Start: before + strings.IndexByte(text[before:], '"') + 1, End: end - 1})
+			c.source = append(c.source, syntax.Span{
+				Start: before + strings.IndexByte(text[before:], '"') + 1,
+				End:   end - 1,
+			})
 		}
 		wantsKey = len(path) > 0 && isObject[len(path)-1]
 	}
@@ -122,13 +129,15 @@ func (c cell) decode(text string) (code []byte, offsets []int) {
 		for at := span.Start; at < span.End; {
 			char, size := text[at:at+1], 1
 			if char == `\` {
-				if size = len(`\n`); text[at+1] == 'u' {
+				size = len(`\n`)
+				if text[at+1] == 'u' {
 					size = len(`\u0000`)
 				}
 				_ = json.Unmarshal([]byte(`"`+text[at:at+size]+`"`), &char) // the decoder has accepted it
 			}
 			for i := range len(char) {
-				code, offsets = append(code, char[i]), append(offsets, at+i)
+				code = append(code, char[i])
+				offsets = append(offsets, at+i)
 			}
 			at += size
 		}
@@ -142,7 +151,9 @@ func place(script, code []byte, offsets []int) {
 	isWord := func(c byte) bool { return c < utf8.RuneSelf && lexer.InWord(rune(c)) }
 	for start, at := 0, offsets[0]; start < len(code); {
 		if isWord(code[start]) {
-			script[offsets[start]], at, start = code[start], offsets[start]+1, start+1
+			script[offsets[start]] = code[start]
+			at = offsets[start] + 1
+			start++
 			continue
 		}
 		end := start
@@ -170,7 +181,8 @@ var (
 // withoutMagics puts a number in the place of each of IPython's commands.
 func withoutMagics(code []byte) []byte {
 	replace := func(start, end int, by string) { copy(code[start:end], by+strings.Repeat(" ", end-start)) }
-	if m := cellMagic().FindSubmatch(code); m != nil && !slices.Contains([]string{"time", "timeit", "capture", "prun"}, string(m[1])) {
+	holdingCode := []string{"time", "timeit", "capture", "prun"}
+	if m := cellMagic().FindSubmatch(code); m != nil && !slices.Contains(holdingCode, string(m[1])) {
 		replace(0, len(code), "")
 	}
 	for _, at := range runsCode().FindAllSubmatchIndex(code, -1) {

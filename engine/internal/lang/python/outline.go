@@ -299,7 +299,8 @@ func tellingCode(body tree.Node) (spans []syntax.Span) {
 		}
 		isMere := call.Is("call") && isDotted(call.Field("function")) && !calleeOf(call).Says("exit", "abort")
 		if isMere && !strings.Contains(n.Text(), "yield") && !strings.Contains(n.Text(), ":=") {
-			spans, rest.Start = append(spans, syntax.Span{Start: rest.Start, End: n.Start()}), n.End()
+			spans = append(spans, syntax.Span{Start: rest.Start, End: n.Start()})
+			rest.Start = n.End()
 		}
 		return false
 	})
@@ -316,7 +317,8 @@ func targets(statement tree.Node) (names []tree.Node) {
 
 // findFields notes a method's assignments to the attributes of its receiver.
 func (r *reader) findFields(method *syntax.Found, telling []syntax.Span) {
-	receiver, first := firstParameter(method.Node), len(r.fields)
+	receiver := firstParameter(method.Node)
+	first := len(r.fields)
 	var own []syntax.Span // the statements that set one field, and so decide no other
 	method.Body.Walk(func(n tree.Node) bool {
 		if !n.Is("expression_statement") {
@@ -382,7 +384,8 @@ func (r *reader) declareTargets(f *syntax.Found) {
 // classHeld returns the name in "x = Name" or "x: type[Name]". If it is a class, then
 // calling x gives one of its values.
 func classHeld(assignment tree.Node) tree.Node {
-	annotation, value := assignment.Field("type"), assignment.Field("right")
+	annotation := assignment.Field("type")
+	value := assignment.Field("right")
 	switch {
 	case !assignment.Field("left").Is("identifier"):
 	case !annotation.Exists() && isDotted(value):

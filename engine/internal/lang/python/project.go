@@ -31,10 +31,13 @@ type layout struct {
 
 func newLayout(tree analysis.Tree, project program.Project) *layout {
 	l := &layout{modules: map[string][]string{}}
-	configs, candidates := info.ConfigFiles(tree), map[string][]string{}
-	isPackage, isListed := map[string]bool{}, map[string]bool{}
+	configs := info.ConfigFiles(tree)
+	candidates := map[string][]string{}
+	isPackage := map[string]bool{}
+	isListed := map[string]bool{}
 	for _, file := range tree.Paths() {
-		dir, name := path.Dir(file), path.Base(file)
+		dir := path.Dir(file)
+		name := path.Base(file)
 		isPackage[dir] = isPackage[dir] || name == "__init__.py"
 		if info.IsConfig(file) || name == "manage.py" || name == "Pipfile" {
 			candidates[dir] = append(candidates[dir], "src", ".")
@@ -61,7 +64,8 @@ func newLayout(tree analysis.Tree, project program.Project) *layout {
 			return root != "." && (l.modules[root] == nil || isPackage[root])
 		})
 		if len(p.roots) > 0 {
-			l.projects, l.roots = append(l.projects, p), append(l.roots, p.roots...)
+			l.projects = append(l.projects, p)
+			l.roots = append(l.roots, p.roots...)
 		}
 	}
 	l.roots = distinct([]string{"."}, l.roots)
@@ -111,7 +115,8 @@ func (l *layout) environments() (all []environment) {
 		var roots, packages []string
 		for _, outer := range slices.Backward(l.projects) {
 			if isInside(p.dir, outer.dir) {
-				roots, packages = append(roots, outer.roots...), append(packages, outer.packages...)
+				roots = append(roots, outer.roots...)
+				packages = append(packages, outer.packages...)
 			}
 		}
 		all = append(all, environment{p.dir, distinct(roots, l.roots, packages)})
@@ -128,7 +133,8 @@ var neverImported = []string{"setup", "manage", "noxfile", "src", "docs"}
 func editableRoots(packages []string, project string) (roots []string) {
 	add := func(folder string) {
 		resolved, _ := filepath.EvalSymlinks(folder) // "" on failure
-		if root, err := filepath.Rel(project, resolved); err == nil && filepath.IsAbs(folder) && filepath.IsLocal(root) {
+		root, err := filepath.Rel(project, resolved)
+		if err == nil && filepath.IsAbs(folder) && filepath.IsLocal(root) {
 			roots = append(roots, filepath.ToSlash(root))
 		}
 	}

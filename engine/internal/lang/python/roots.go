@@ -6,12 +6,12 @@ import (
 	"encoding/json"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/pelletier/go-toml/v2"
+
+	"ripple/engine/internal/lang"
 )
 
 // rootSettings are where tools are told of import roots, in any of their files. A star is any key.
@@ -103,7 +103,9 @@ var placeholders = strings.NewReplacer("{toxinidir}", ".", "{tox_root}", ".", "$
 
 // splitPaths splits a list of paths that is written as one string.
 func splitPaths(list string) []string {
-	return strings.FieldsFunc(placeholders.Replace(list), func(r rune) bool { return strings.ContainsRune(" \t\n:;,\"'", r) })
+	return strings.FieldsFunc(placeholders.Replace(list), func(r rune) bool {
+		return strings.ContainsRune(" \t\n:;,\"'", r)
+	})
 }
 
 // rootsInINI reads the files of pytest, tox, mypy and setuptools.
@@ -116,10 +118,12 @@ func rootsInINI(text string) (roots []string) {
 		value := line
 		if line[0] != ' ' && line[0] != '\t' { // or else it goes on with the key above
 			end := strings.IndexAny(line+"=", "=:")
-			key, value = strings.TrimSpace(line[:end]), line[min(end+1, len(line)):]
+			key = strings.TrimSpace(line[:end])
+			value = line[min(end+1, len(line)):]
 		}
 		name, inner, _ := strings.Cut(value, "=")
-		switch name = strings.TrimSpace(name); key {
+		name = strings.TrimSpace(name)
+		switch key {
 		case "pythonpath", "python_paths", "mypy_path", "where":
 			roots = append(roots, splitPaths(value)...)
 		case "package_dir":
@@ -143,11 +147,10 @@ func rootOf(name, folder string) string {
 }
 
 var (
-	packageDirs = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\bpackage_dir["']?\s*[=:]\s*\{[^}]*`) })
-	quotedPairs = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`["']([\w.]*)["']\s*:\s*["']([^"']*)["']`) })
-	searches    = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`\bfind_(?:namespace_)?packages\(\s*(?:(?:[^()]|\([^()]*\))*\bwhere\s*=\s*)?["']([^"']*)["']`)
-	})
+	packageDirs = lang.Pattern(`\bpackage_dir["']?\s*[=:]\s*\{[^}]*`)
+	quotedPairs = lang.Pattern(`["']([\w.]*)["']\s*:\s*["']([^"']*)["']`)
+	searches    = lang.Pattern(`\bfind_(?:namespace_)?packages\(\s*` +
+		`(?:(?:[^()]|\([^()]*\))*\bwhere\s*=\s*)?["']([^"']*)["']`)
 )
 
 // rootsInSetup reads the literal arguments in a setup.py.
@@ -164,7 +167,9 @@ func rootsInSetup(text string) (roots []string) {
 // rootsInRequirements reads lines such as "-e ../shared[extra]".
 func rootsInRequirements(text string) (roots []string) {
 	for line := range strings.Lines(text) {
-		words := slices.DeleteFunc(strings.Fields(line), func(word string) bool { return word == "-e" || word == "--editable" })
+		words := slices.DeleteFunc(strings.Fields(line), func(word string) bool {
+			return word == "-e" || word == "--editable"
+		})
 		if len(words) > 0 && (len(words) < len(strings.Fields(line)) || strings.HasPrefix(words[0], ".")) {
 			project, _, _ := strings.Cut(strings.TrimPrefix(words[0], "file:"), "[")
 			roots = append(roots, path.Join(project, "src"), project)

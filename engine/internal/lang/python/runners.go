@@ -17,7 +17,8 @@ var manifestNames = []string{"pyproject.toml", "setup.py", "setup.cfg"}
 
 func testRunner(p *lang.Project, file string) *lang.Runner {
 	text := p.Text(file)
-	needsPytest := lang.HoldsAny(text, "import pytest", "from pytest", "\ndef test", "\nasync def test") || strings.HasPrefix(text, "def test")
+	hasTestFunction := strings.HasPrefix(text, "def test") || lang.HoldsAny(text, "\ndef test", "\nasync def test")
+	needsPytest := hasTestFunction || lang.HoldsAny(text, "import pytest", "from pytest")
 	if id, ok := p.Graph.Lookup(index.Ref{Path: file}); ok {
 		for class := range p.Graph.Siblings(id) {
 			needsPytest = needsPytest || p.Graph.Kind(class).IsType() && holdsTests(file) && classOf(p, class) == byName
@@ -37,7 +38,8 @@ func testRunner(p *lang.Project, file string) *lang.Runner {
 // declares reports whether any configuration or list of requirements holds any of some words.
 func declares(p *lang.Project, words ...string) bool {
 	return lang.Once(p, "declares "+strings.Join(words, " "), func() bool {
-		files := p.Named(append([]string{"setup.py", "conftest.py", "Pipfile", "*requirements*.txt", "*requirements*.in"}, configNames...)...)
+		names := []string{"setup.py", "conftest.py", "Pipfile", "*requirements*.txt", "*requirements*.in"}
+		files := p.Named(append(names, configNames...)...)
 		files = slices.AppendSeq(slices.Clone(files), p.Below("requirements"))
 		return slices.ContainsFunc(files, func(file string) bool { return lang.HoldsAny(p.Text(file), words...) })
 	})
@@ -72,9 +74,11 @@ func session(p *lang.Project, file string) string {
 	clashes := lang.Once(p, "clashes in "+folder, func() bool {
 		roots := map[string]string{}
 		for other := range p.Below(folder) {
-			if root := importRoot(p, other); isCollected(other) && pytestFolder(p, other) == folder && other != path.Join(root, "conftest.py") {
+			root := importRoot(p, other)
+			if isCollected(other) && pytestFolder(p, other) == folder && other != path.Join(root, "conftest.py") {
 				top, _, _ := strings.Cut(moduleName(root, other), ".")
-				if roots[top] = cmp.Or(roots[top], root); roots[top] != root {
+				roots[top] = cmp.Or(roots[top], root)
+				if roots[top] != root {
 					return true
 				}
 			}
@@ -111,9 +115,11 @@ func pytestRunner(p *lang.Project, file string) *lang.Runner {
 		options = append(options, "--cov-fail-under=0") // a part of the tests would miss the bar, wherever it is set
 	}
 	needsPath := func(t lang.Test) bool { return importRoot(p, t.Path) != r.folder && importsFrom(p, t.Path, r.folder) }
-	return &lang.Runner{Folder: r.folder, Name: "pytest " + r.session, Commands: func(tests []lang.Test, _ bool) []string {
+	name := "pytest " + r.session
+	return &lang.Runner{Folder: r.folder, Name: name, Commands: func(tests []lang.Test, _ bool) []string {
 		start := []string{"pytest"}
-		if !p.Has(path.Join(r.folder, "conftest.py")) && config.words("pythonpath") == nil && slices.ContainsFunc(tests, needsPath) {
+		setsPath := p.Has(path.Join(r.folder, "conftest.py")) || config.words("pythonpath") != nil
+		if !setsPath && slices.ContainsFunc(tests, needsPath) {
 			start = []string{"python", "-m", "pytest"} // this puts the folder on the path
 		}
 		mode := func(t lang.Test) string {
@@ -131,7 +137,8 @@ func pytestRunner(p *lang.Project, file string) *lang.Runner {
 // arguments names some tests. pytest drops one that is inside another, so a place is whole for
 // all its tests or for none.
 func (r pytest) arguments(tests []lang.Test) []string {
-	wholeFiles, partFolders := map[string]bool{}, map[string]bool{}
+	wholeFiles := map[string]bool{}
+	partFolders := map[string]bool{}
 	for _, t := range tests {
 		wholeFiles[t.Path] = wholeFiles[t.Path] || t.Whole != "" || t.Example || !isSurelyNamed(r.Project, t)
 		if t.Whole != "" && t.Whole != t.Path && (t.Example || !r.covers(t.Whole, t.Path)) {
@@ -170,7 +177,8 @@ func (r pytest) covers(whole, file string) bool {
 func importsFrom(p *lang.Project, file, folder string) bool {
 	id, ok := p.Graph.Lookup(index.Ref{Path: file})
 	return ok && slices.ContainsFunc(p.Graph.Uses(id), func(edge index.Edge) bool {
-		return edge.Kinds&index.Import != 0 && p.Graph.Kind(edge.Other) != index.KindOutside && importRoot(p, p.Graph.Ref(edge.Other).Path) == folder
+		isOwnImport := edge.Kinds&index.Import != 0 && p.Graph.Kind(edge.Other) != index.KindOutside
+		return isOwnImport && importRoot(p, p.Graph.Ref(edge.Other).Path) == folder
 	})
 }
 
@@ -181,18 +189,31 @@ func isSurelyNamed(p *lang.Project, t lang.Test) bool {
 	}
 	outer := p.Graph.Parent(t.Holder)
 	isReached := p.Graph.Kind(outer) == index.KindFile || classOf(p, outer) == byName
-	return isReached && classOf(p, t.Holder) >= byName && lang.Once(p, "keeps "+p.Graph.Ref(t.Holder).String(), func() bool {
+	if !isReached || classOf(p, t.Holder) < byName {
+		return false
+	}
+	return lang.Once(p, "keeps "+p.Graph.Ref(t.Holder).String(), func() bool {
 		return !strings.Contains(p.Text(t.Path), "\ndel ")
 	})
 }
 
+// pytestKnowsDjango reports whether the project sets pytest up for Django, where a file is.
+func pytestKnowsDjango(p *lang.Project, file string) bool {
+	return declares(p, "pytest-django", "pytest_django", "django.setup(") ||
+		configOf(p, path.Dir(file)).words("DJANGO_SETTINGS_MODULE") != nil
+}
+
 // djangoRunner returns nil unless a file is of a Django project that pytest is not set up for.
 func djangoRunner(p *lang.Project, file string) *lang.Runner {
-	if usesPytest(p) && (declares(p, "pytest-django", "pytest_django", "django.setup(") || configOf(p, path.Dir(file)).words("DJANGO_SETTINGS_MODULE") != nil) {
+	if usesPytest(p) && pytestKnowsDjango(p, file) {
 		return nil
 	}
 	if folder, ok := p.Above(file, "manage.py", "django", "DJANGO"); ok {
-		return &lang.Runner{Folder: folder, Name: "manage.py", Commands: labelled(p, folder, "python", "manage.py", "test")}
+		return &lang.Runner{
+			Folder:   folder,
+			Name:     "manage.py",
+			Commands: labelled(p, folder, "python", "manage.py", "test"),
+		}
 	}
 	if !imports(p, "django") {
 		return nil
@@ -208,15 +229,23 @@ func djangoRunner(p *lang.Project, file string) *lang.Runner {
 	for _, script := range p.Named("manage.py") {
 		if lang.Within(folder, script) {
 			return &lang.Runner{Folder: folder, Name: script, Commands: func(tests []lang.Test, _ bool) []string {
-				folders := lang.Distinct(tests, func(t lang.Test) string { return lang.PathFrom(folder, path.Dir(t.Path)) })
-				return []string{prose.Command(append([]string{"python", lang.PathFrom(folder, script), "test"}, folders...)...)}
+				folders := lang.Distinct(tests, func(t lang.Test) string {
+					return lang.PathFrom(folder, path.Dir(t.Path))
+				})
+				start := []string{"python", lang.PathFrom(folder, script), "test"}
+				return []string{prose.Command(append(start, folders...)...)}
 			}}
 		}
 	}
 	for above := range lang.Upward(path.Dir(file)) {
 		for _, name := range []string{"test_settings.py", "settings.py"} {
 			if settings := path.Join(above, name); p.Has(settings) && lang.Within(folder, settings) {
-				return &lang.Runner{Folder: folder, Name: settings, Commands: labelled(p, folder, "python", "-m", "django", "test", "--settings="+moduleName(folder, settings))}
+				option := "--settings=" + moduleName(folder, settings)
+				return &lang.Runner{
+					Folder:   folder,
+					Name:     settings,
+					Commands: labelled(p, folder, "python", "-m", "django", "test", option),
+				}
 			}
 		}
 	}
@@ -243,7 +272,8 @@ func labelled(p *lang.Project, folder string, start ...string) func([]lang.Test,
 }
 
 // runDoctests imports the modules that it is given, which "python -m doctest" cannot do inside a package.
-const runDoctests = "import doctest, importlib, sys; sys.exit(any([doctest.testmod(importlib.import_module(m)).failed for m in sys.argv[1:]]))"
+const runDoctests = "import doctest, importlib, sys; " +
+	"sys.exit(any([doctest.testmod(importlib.import_module(m)).failed for m in sys.argv[1:]]))"
 
 func unittestRunner(p *lang.Project, file string) *lang.Runner {
 	folder, _ := p.AboveAny(file, manifestNames...)
@@ -255,12 +285,18 @@ func unittestRunner(p *lang.Project, file string) *lang.Runner {
 	if root != folder { // as "discover -s" has it, for the test may import what lies beside it
 		setPath = "PYTHONPATH=" + prose.Command(lang.Relative(folder, root)) + `"${PYTHONPATH:+:$PYTHONPATH}" `
 	}
-	return &lang.Runner{Folder: folder, Name: "unittest " + root, Commands: func(tests []lang.Test, all bool) (lines []string) {
+	name := "unittest " + root
+	return &lang.Runner{Folder: folder, Name: name, Commands: func(tests []lang.Test, all bool) (lines []string) {
 		examples := slices.DeleteFunc(slices.Clone(tests), func(t lang.Test) bool { return !t.Example })
-		if tests = slices.DeleteFunc(slices.Clone(tests), func(t lang.Test) bool { return t.Example }); len(tests) > 0 {
-			lines = append(lines, setPath+labelled(p, root, "python", "-m", "unittest")(tests, all && root == folder)[0])
+		tests = slices.DeleteFunc(slices.Clone(tests), func(t lang.Test) bool { return t.Example })
+		if len(tests) > 0 {
+			commands := labelled(p, root, "python", "-m", "unittest")
+			lines = append(lines, setPath+commands(tests, all && root == folder)[0])
 		}
-		if modules := lang.Distinct(examples, func(t lang.Test) string { return strings.TrimSuffix(moduleName(root, t.Path), ".__init__") }); len(modules) > 0 {
+		modules := lang.Distinct(examples, func(t lang.Test) string {
+			return strings.TrimSuffix(moduleName(root, t.Path), ".__init__")
+		})
+		if len(modules) > 0 {
 			lines = append(lines, setPath+prose.Command(append([]string{"python", "-c", runDoctests}, modules...)...))
 		}
 		return lines

@@ -28,7 +28,8 @@ var description = &servers.Description{
 			NPM: "pyright", Links: []string{"pyright-langserver", "pyright"}, Entry: pyrightScript,
 		},
 		{
-			Name: "basedpyright", Args: []string{"--stdio"}, Program: "basedpyright-langserver", Remedy: fromPyPI("basedpyright"), Merit: exact,
+			Name: "basedpyright", Args: []string{"--stdio"}, Program: "basedpyright-langserver",
+			Remedy: fromPyPI("basedpyright"), Merit: exact,
 			NPM: "basedpyright", Links: []string{"basedpyright-langserver"}, Entry: pyrightScript,
 		},
 		{
@@ -82,7 +83,8 @@ func (Language) Setup(tree analysis.Tree, project program.Project, server *serve
 			initialization = map[string]any{"untrustedWorkspace": true}
 		}
 		for _, e := range tyWorkspace(environments) {
-			files[path.Join(e.Root, "ty.toml")], folders = tySettings(e), append(folders, e.Root)
+			files[path.Join(e.Root, "ty.toml")] = tySettings(e)
+			folders = append(folders, e.Root)
 		}
 	}
 	for _, module := range standardModules(server) {

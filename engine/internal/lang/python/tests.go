@@ -22,8 +22,9 @@ func fixtureProviders(file string) []string {
 
 func (Language) Output() lang.Output {
 	return lang.Output{
-		Alarm:         `^(?:E  |>   |Traceback )`,
-		FailedTest:    `(?:FAILED|ERROR) (?P<file>[^\n:]+?\.py)::(?P<name>[\pL\pN_:]+)|^(?:FAIL|ERROR): (?P<name>[\pL\pN_]+) \(`,
+		Alarm: `^(?:E  |>   |Traceback )`,
+		FailedTest: `(?:FAILED|ERROR) (?P<file>[^\n:]+?\.py)::(?P<name>[\pL\pN_:]+)|` +
+			`^(?:FAIL|ERROR): (?P<name>[\pL\pN_]+) \(`,
 		Library:       `site-packages|dist-packages|lib/python[\d.]+`,
 		Frame:         `File "(?P<file>[^"\n]+)", line (?P<line>\d+)(?:, in (?P<function>[\pL\pN_]+))?`,
 		InnermostLast: `most recent call last|\nE   |\.py", line (?s:.*)\.py", line `,
@@ -60,14 +61,17 @@ func preloadedFor(p *lang.Project, file string) []string {
 		return folders
 	})
 	var folders []string
-	for module := moduleName(".", strings.TrimSuffix(file, "/__init__.py")); module != ""; _, module, _ = strings.Cut(module, ".") {
+	module := moduleName(".", strings.TrimSuffix(file, "/__init__.py"))
+	for module != "" {
 		folders = append(folders, plugins[module]...)
+		_, module, _ = strings.Cut(module, ".")
 	}
 	return folders
 }
 
 var (
-	pluginList = lang.Pattern(`pytest_plugins\s*\+?=\s*(?:\[[^\]]*|\([^)]*|.*)|[\s"']-p[\s"',]*[\w.]+|pytest11.*(?:\n.+)*`)
+	pluginList = lang.Pattern(`pytest_plugins\s*\+?=\s*(?:\[[^\]]*|\([^)]*|.*)|` +
+		`[\s"']-p[\s"',]*[\w.]+|pytest11.*(?:\n.+)*`)
 	dottedName = lang.Pattern(`[\w.]+`)
 )
 
@@ -79,8 +83,11 @@ func moduleName(folder, file string) string {
 // examplesIn returns the code of doctests, if the project says anywhere that it has any.
 func examplesIn(p *lang.Project, _, comment string) string {
 	runs := lang.Once(p, "runs doctests", func() bool {
-		scripts := p.Named(append([]string{"conftest.py", "setup.py", "noxfile.py", "Makefile", "justfile", "*.sh", "*.yml", "*.yaml"}, configNames...)...)
-		return imports(p, "doctest") || slices.ContainsFunc(scripts, func(file string) bool { return strings.Contains(p.Text(file), "doctest") })
+		names := []string{"conftest.py", "setup.py", "noxfile.py", "Makefile", "justfile", "*.sh", "*.yml", "*.yaml"}
+		scripts := p.Named(append(names, configNames...)...)
+		return imports(p, "doctest") || slices.ContainsFunc(scripts, func(file string) bool {
+			return strings.Contains(p.Text(file), "doctest")
+		})
 	})
 	var code strings.Builder
 	for line := range strings.Lines(comment) {

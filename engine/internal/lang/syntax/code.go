@@ -109,7 +109,8 @@ func (c Code) Hash(sum uint64, spans ...Span) uint64 {
 
 // hashTree is like [Code.Hash], but leaves out the directives.
 func (c Code) hashTree(sum uint64, spans ...Span) uint64 {
-	top, started := uint16(0), false
+	top := uint16(0)
+	started := false
 	for _, span := range spans {
 		for _, w := range c.WordsIn(span) {
 			if w.Role == InDirective {

@@ -121,9 +121,11 @@ func (d *Document) sortSymbols() {
 		slices.SortFunc(symbols[i].Decls, func(a, b index.Decl) int { return a.Name - b.Name })
 	}
 	slices.SortStableFunc(order[1:], func(a, b int) int { return symbols[a].Decls[0].Name - symbols[b].Decls[0].Name })
-	sorted, details := make([]index.Symbol, len(order)), make([]Detail, len(order))
+	sorted := make([]index.Symbol, len(order))
+	details := make([]Detail, len(order))
 	for to, from := range order {
-		sorted[to], details[to] = symbols[from], d.Details[from]
+		sorted[to] = symbols[from]
+		details[to] = d.Details[from]
 		d.symbols[sorted[to].Name] = to
 	}
 	delete(d.symbols, "")
@@ -162,7 +164,8 @@ func (d *Document) findOwners() {
 	for _, span := range spans {
 		closeUpTo(span.Start)
 		if !d.File.Symbols[open[len(open)-1].symbol].Kind.Callable() {
-			open, d.owners = append(open, span), append(d.owners, owner{span.Start, span.symbol})
+			open = append(open, span)
+			d.owners = append(d.owners, owner{span.Start, span.symbol})
 		}
 	}
 	closeUpTo(math.MaxInt - 1)

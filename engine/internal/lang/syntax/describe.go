@@ -69,7 +69,8 @@ type describer struct {
 func (d *describer) describe(symbol *index.Symbol) {
 	var texts []string
 	for _, decl := range symbol.Decls {
-		own, size := d.ownSpans(symbol.Kind, decl), 0
+		own := d.ownSpans(symbol.Kind, decl)
+		size := 0
 		for _, span := range own {
 			texts = append(texts, d.text[span.Start:span.End])
 			size += sizeOf(d.text, d.TokensIn(span))

@@ -120,7 +120,8 @@ func (r *Reader) statementsOf(nodes iter.Seq[tree.Node]) (list []*Expr) {
 func (r *Reader) byRule(n tree.Node, rule Rule) *Expr {
 	e := &Expr{Form: rule.Form, Span: n.Span(), Of: r.Expr(partOf(n, rule.Of)), Declares: rule.Declares}
 	name, value := partOf(n, rule.Name), partOf(n, rule.Value)
-	e.Text, e.At = name.Text(), name.Start()
+	e.Text = name.Text()
+	e.At = name.Start()
 	if name.Has("string") {
 		e.Text, e.At = r.Unquote(name.Span())
 	}
@@ -152,7 +153,10 @@ func (r *Reader) byRule(n tree.Node, rule Rule) *Expr {
 }
 
 // operatorForms holds what the binary operators do with their operands, if anything.
-var operatorForms = map[string]Form{"+": Concat, ".": Concat, "%": Concat, "||": List, "??": List, "or": List, "?:": List}
+var operatorForms = map[string]Form{
+	"+": Concat, ".": Concat, "%": Concat,
+	"||": List, "??": List, "or": List, "?:": List,
+}
 
 func (r *Reader) fillDeclaration(e *Expr, n tree.Node, rule Rule) {
 	params := partOf(n, rule.Params)
@@ -207,7 +211,8 @@ func (r *Reader) markRegistered(e *Expr) {
 	}
 	for _, decorator := range e.Decorators {
 		i, isOwn := r.Symbol(decorator.Callee())
-		if !slices.Contains(r.dialect.Plain, decorator.Callee()) && (!isOwn || r.File.Symbols[i].Flags&index.Wraps == 0) {
+		onlyWraps := isOwn && r.File.Symbols[i].Flags&index.Wraps != 0
+		if !onlyWraps && !slices.Contains(r.dialect.Plain, decorator.Callee()) {
 			symbol.Flags |= index.Registered
 		}
 	}
@@ -221,9 +226,15 @@ func (r *Reader) literal(n tree.Node) *Expr {
 		return &Expr{Span: n.Span()}
 	}
 	e := &Expr{Form: Concat, Span: n.Span()}
-	start, end := n.Start()+open+1, n.Start()+len(strings.TrimRight(text, "#"))-1
+	start := n.Start() + open + 1
+	end := n.Start() + len(strings.TrimRight(text, "#")) - 1
 	piece := func(end int) {
-		e.Args = append(e.Args, &Expr{Form: Literal, Span: n.Span(), Text: r.Text.Content[start:max(start, end)], At: start})
+		e.Args = append(e.Args, &Expr{
+			Form: Literal,
+			Span: n.Span(),
+			Text: r.Text.Content[start:max(start, end)],
+			At:   start,
+		})
 	}
 	n.Walk(func(inner tree.Node) bool {
 		if inner == n || !inner.Has("hole") {
@@ -235,11 +246,13 @@ func (r *Reader) literal(n tree.Node) *Expr {
 		}
 		if whole.Start() >= start {
 			piece(whole.Start())
-			e.Args, start = append(e.Args, r.Expr(inner)), whole.End()
+			e.Args = append(e.Args, r.Expr(inner))
+			start = whole.End()
 		}
 		return false
 	})
-	if piece(end); len(e.Args) == 1 {
+	piece(end)
+	if len(e.Args) == 1 {
 		return e.Args[0]
 	}
 	return e

@@ -105,7 +105,9 @@ type Detail struct {
 
 // Infers reports whether the code at an offset can decide the symbol's type.
 func (d Detail) Infers(offset int) bool {
-	return slices.ContainsFunc(slices.Concat(d.Surface, d.Body), func(s Span) bool { return s.Start <= offset && offset < s.End })
+	return slices.ContainsFunc(slices.Concat(d.Surface, d.Body), func(s Span) bool {
+		return s.Start <= offset && offset < s.End
+	})
 }
 
 // Traits are a symbol's peculiarities.

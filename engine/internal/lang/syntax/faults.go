@@ -38,7 +38,8 @@ func (r *Reader) NoteFaults() {
 		r.File.Gaps = append(r.File.Gaps, index.Gap{Cause: SyntaxErrors})
 	case slices.ContainsFunc(found, func(n tree.Node) bool { return isWide(n) && !r.InBody(n.Start()) }),
 		slices.ContainsFunc(r.hidden, func(s Span) bool { return !r.InBody(s.Start) }):
-		r.File.Gaps = append(r.File.Gaps, index.Gap{Cause: "some declarations could not be parsed, and their uses may be missing"})
+		const cause = "some declarations could not be parsed, and their uses may be missing"
+		r.File.Gaps = append(r.File.Gaps, index.Gap{Cause: cause})
 	}
 }
 
@@ -48,7 +49,8 @@ const SyntaxErrors = "syntax errors may hide some uses"
 func isBalanced(text string, tokens []lexer.Token) bool {
 	depth := 0
 	for _, t := range tokens {
-		if depth += t.Nesting(text); depth < 0 {
+		depth += t.Nesting(text)
+		if depth < 0 {
 			return false
 		}
 	}

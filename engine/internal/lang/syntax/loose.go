@@ -19,7 +19,8 @@ func NoteLoose(file *index.File, text *source.Text) {
 // they are in no comment, declare no symbol, and are no use of one.
 func Loose(file *index.File, text *source.Text, all iter.Seq2[int, string]) iter.Seq2[int, string] {
 	return func(yield func(int, string) bool) {
-		known, comments := knownOffsets(file, text), file.Comments
+		known := knownOffsets(file, text)
+		comments := file.Comments
 		for offset, word := range all {
 			for len(comments) > 0 && comments[0].End <= offset {
 				comments = comments[1:]
@@ -62,7 +63,9 @@ func knownOffsets(file *index.File, text *source.Text) []int {
 
 // SpanAt returns the one of some spans, in order, that holds an offset.
 func SpanAt(spans []index.Span, offset int) (index.Span, bool) {
-	i, _ := slices.BinarySearchFunc(spans, offset, func(s index.Span, offset int) int { return cmp.Compare(s.End, offset+1) })
+	i, _ := slices.BinarySearchFunc(spans, offset, func(s index.Span, offset int) int {
+		return cmp.Compare(s.End, offset+1)
+	})
 	if i == len(spans) || offset < spans[i].Start {
 		return index.Span{}, false
 	}

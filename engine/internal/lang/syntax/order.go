@@ -39,7 +39,8 @@ type step struct {
 // Reordered returns the symbols of a file that loading now meets after other steps than it
 // did before, where that can matter. A file or a type stands for its statements.
 func Reordered(old, now *Document) (symbols []string) {
-	oldSteps, steps := old.steps(), now.steps()
+	oldSteps := old.steps()
+	steps := now.steps()
 	oldSteps, steps = shared(oldSteps, steps), shared(steps, oldSteps)
 
 	// An edited step is taken as it is now, so that only its place can differ.
@@ -125,7 +126,8 @@ func (d *Document) steps() []*step {
 
 func (d *Document) declarationSteps(i int) (steps []*step) {
 	symbol, traits := &d.File.Symbols[i], d.Details[i].Traits
-	isValue, isRun := symbol.Kind == index.KindValue || symbol.Kind == index.KindField, traits&Initializer != 0
+	isValue := symbol.Kind == index.KindValue || symbol.Kind == index.KindField
+	isRun := traits&Initializer != 0
 	if traits&(Hoisted|Assigned) != 0 || d.Loading == Initialized && !isValue && !isRun {
 		return nil
 	}
@@ -145,7 +147,8 @@ func (d *Document) statementSteps() (steps []*step) {
 	isUsed := func(t lexer.Token) bool { return used[t.Text(d.Text.Content)] }
 	repeats := map[uint64]uint64{}
 	for _, span := range d.Statements {
-		words, owner := d.WordsIn(span), d.Owner(span.Start)
+		words := d.WordsIn(span)
+		owner := d.Owner(span.Start)
 		if len(words) == 0 || owner.Kind != index.KindFile && !isInsideType(owner, span) {
 			continue
 		}
@@ -184,7 +187,8 @@ func (d *Document) noteMention(s *step, m Mention) {
 	}
 	for _, name := range []string{Join(parent, m.Name), m.Name} {
 		if _, ok := d.Symbol(name); ok {
-			s.needs, s.callsOwn = append(s.needs, name), s.callsOwn || calls
+			s.needs = append(s.needs, name)
+			s.callsOwn = s.callsOwn || calls
 			return
 		}
 	}

@@ -57,7 +57,8 @@ func FromOutline(s Source, rules *lexer.Syntax, outline []protocol.DocumentSymbo
 var listedKinds = map[lsp.SymbolKind]index.Kind{
 	lsp.SKFunction: index.KindFunction, lsp.SKOperator: index.KindFunction,
 	lsp.SKMethod: index.KindMethod, lsp.SKConstructor: index.KindConstructor,
-	lsp.SKClass: index.KindType, lsp.SKStruct: index.KindType, lsp.SKEnum: index.KindType, lsp.SKTypeParameter: index.KindType,
+	lsp.SKClass: index.KindType, lsp.SKStruct: index.KindType,
+	lsp.SKEnum: index.KindType, lsp.SKTypeParameter: index.KindType,
 	lsp.SKInterface: index.KindInterface,
 }
 
@@ -84,14 +85,17 @@ func (d *Document) newListed(listed protocol.DocumentSymbol, outer *Declaration)
 	if len(parts) == 0 || slices.Contains(groups, listed.Kind) {
 		return nil, false
 	}
-	last, text := len(parts)-1, d.Text.Content
+	last := len(parts) - 1
+	text := d.Text.Content
 	decl := &Declaration{
 		Span:      Span{Start: Offset(d.Text, listed.Range.Start), End: Offset(d.Text, listed.Range.End)},
 		Qualifier: cmp.Or(strings.Join(parts[:last], "."), outer.FullName()), Name: parts[last],
 		Kind: cmp.Or(listedKinds[listed.Kind], index.KindValue), Flags: index.Public,
 	}
 	tokens := d.TokensIn(Span{Start: Offset(d.Text, listed.SelectionRange.Start), End: decl.End})
-	at := slices.IndexFunc(tokens, func(t lexer.Token) bool { return t.Kind == lexer.Name && t.Text(text) == decl.Name })
+	at := slices.IndexFunc(tokens, func(t lexer.Token) bool {
+		return t.Kind == lexer.Name && t.Text(text) == decl.Name
+	})
 	if at < 0 || outer.Name == "" && isImport(d.Text, tokens[at].Start) {
 		return nil, false
 	}
@@ -133,12 +137,14 @@ func (d *Document) AddLexed(name lexer.Token) *Mention {
 	before := strings.TrimRight(d.Text.Content[:name.Start], " \t\n")
 	after := strings.TrimLeft(d.Text.Content[name.End:], " \t")
 	place, kind := Bare, index.Read
-	if strings.HasSuffix(before, ".") && !strings.HasSuffix(before, "..") || strings.HasSuffix(before, "->") || strings.HasSuffix(before, "::") {
+	followsDot := strings.HasSuffix(before, ".") && !strings.HasSuffix(before, "..")
+	if followsDot || strings.HasSuffix(before, "->") || strings.HasSuffix(before, "::") {
 		place = Member
 	}
+	rest, hasEquals := strings.CutPrefix(strings.TrimLeft(after, "+-*/%&|^"), "=")
 	if strings.HasPrefix(after, "(") {
 		kind = index.Call
-	} else if rest, ok := strings.CutPrefix(strings.TrimLeft(after, "+-*/%&|^"), "="); ok && !strings.HasPrefix(rest, "=") {
+	} else if hasEquals && !strings.HasPrefix(rest, "=") {
 		kind = index.Write
 	}
 	return d.Add(name.Text(d.Text.Content), name.Start, place, kind)
@@ -152,7 +158,8 @@ func nest(outline []protocol.DocumentSymbol) []protocol.DocumentSymbol {
 	compare := func(a, b lsp.Position) int { return cmp.Or(a.Line-b.Line, a.Character-b.Character) }
 	flat := slices.DeleteFunc(slices.Clone(outline), func(s protocol.DocumentSymbol) bool { return s.Location == nil })
 	slices.SortStableFunc(flat, func(a, b protocol.DocumentSymbol) int {
-		return cmp.Or(compare(a.Location.Range.Start, b.Location.Range.Start), compare(b.Location.Range.End, a.Location.Range.End))
+		first, second := a.Location.Range, b.Location.Range
+		return cmp.Or(compare(first.Start, second.Start), compare(second.End, first.End))
 	})
 	var tree []protocol.DocumentSymbol
 	for len(flat) > 0 {
@@ -160,9 +167,12 @@ func nest(outline []protocol.DocumentSymbol) []protocol.DocumentSymbol {
 		for end < len(flat) && compare(flat[end].Location.Range.End, s.Location.Range.End) <= 0 {
 			end++
 		}
-		s.Range, s.SelectionRange, s.Children = s.Location.Range, s.Location.Range, nest(flat[1:end])
+		s.Range = s.Location.Range
+		s.SelectionRange = s.Location.Range
+		s.Children = nest(flat[1:end])
 		s.Location = nil
-		tree, flat = append(tree, s), flat[end:]
+		tree = append(tree, s)
+		flat = flat[end:]
 	}
 	return tree
 }

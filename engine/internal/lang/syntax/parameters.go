@@ -120,7 +120,8 @@ func ReadHeading(text string, span Span, name int, rules *lexer.Syntax) *Heading
 		if equals := rest[:end].Index("="); end > 0 {
 			h.Parameters = append(h.Parameters, Parameter{rest[:equals], rest[equals:end]})
 		}
-		if h.After = rest[end+1:]; rest[end].Text == ")" {
+		h.After = rest[end+1:]
+		if rest[end].Text == ")" {
 			return h
 		}
 		rest = h.After

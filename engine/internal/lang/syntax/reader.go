@@ -114,7 +114,8 @@ func (g *Grammar) Parse(s Source) *Reader {
 // ParseOnly is like [Grammar.Parse], for a language with a preprocessor. Of all the file's
 // tokens, the grammar sees only some.
 func (g *Grammar) ParseOnly(s Source, all, some []lexer.Token) *Reader {
-	text, shown := s.Text.Content, []byte(s.Text.Content)
+	text := s.Text.Content
+	shown := []byte(s.Text.Content)
 	var hidden []Word
 	next := 0
 	for _, t := range all {
@@ -177,7 +178,8 @@ type Found struct {
 // and made a member after the one around it, as the caller has left that.
 func (r *Reader) Declarations() iter.Seq[*Found] {
 	return func(yield func(*Found) bool) {
-		outer, more := &Found{Node: r.Tree.Root()}, true
+		outer := &Found{Node: r.Tree.Root()}
+		more := true
 		r.Tree.Root().Walk(func(n tree.Node) bool {
 			if match := r.matches[n]; match != nil && more {
 				for !outer.Node.Holds(n) {
@@ -193,7 +195,8 @@ func (r *Reader) Declarations() iter.Seq[*Found] {
 
 func (r *Reader) newFound(n tree.Node, match tree.Match, outer *Found) *Found {
 	f := &Found{Node: n, Outer: outer}
-	f.Span, f.Qualifier = r.SpanOf(n), cmp.Or(outer.Scope, outer.FullName())
+	f.Span = r.SpanOf(n)
+	f.Qualifier = cmp.Or(outer.Scope, outer.FullName())
 	f.Qualifier = strings.TrimSuffix(f.Qualifier, ".") // the one around it has no name
 	for _, capture := range match {
 		if capture.Node == n {
@@ -226,12 +229,17 @@ func (r *Reader) count(member tree.Node) uint64 {
 }
 
 // SetName names a declaration after a node.
-func (f *Found) SetName(n tree.Node) { f.NameNode, f.Name, f.NameAt = n, n.Text(), n.Start() }
+func (f *Found) SetName(n tree.Node) {
+	f.Name = n.Text()
+	f.NameAt = n.Start()
+	f.NameNode = n
+}
 
 // SetBody ends a declaration's heading with the brace that opens its body, or else with the
 // token before that. Without a body, it is all heading.
 func (r *Reader) SetBody(f *Found, body tree.Node) {
-	switch f.Body = body; {
+	f.Body = body
+	switch {
 	case !body.Exists():
 		f.BodyAt = f.End
 	case strings.HasPrefix(body.Text(), "{"):
@@ -257,7 +265,8 @@ func (r *Reader) trimmed(span Span, docstrings bool) Span {
 // as @mention, in source order. It mentions by itself the names that the grammar did not see.
 func (r *Reader) Names() iter.Seq[tree.Node] {
 	r.EndOutline()
-	r.declared, r.visible = r.DeclaredNames(), map[string]bool{}
+	r.declared = r.DeclaredNames()
+	r.visible = map[string]bool{}
 	for name := range r.symbols {
 		r.visible[name] = true
 	}
@@ -267,7 +276,8 @@ func (r *Reader) Names() iter.Seq[tree.Node] {
 	r.names = r.findNames()
 	return func(yield func(tree.Node) bool) {
 		for _, n := range r.names {
-			if r.mentionUnread(n.Start()); !yield(n) {
+			r.mentionUnread(n.Start())
+			if !yield(n) {
 				return
 			}
 		}
@@ -313,8 +323,10 @@ func (r *Reader) Mention(n tree.Node) *Mention {
 	m.Passive = Whole(n).Has("passive")
 	switch place {
 	case Bare:
-		m.Local, m.Bound = r.IsLocal(n), Whole(n).Has("local") || Whole(n).Has("local.function")
-		m.Scoped, m.Plain = !m.Local && r.Sees(m.Name), !m.Local && !n.Parent().Is(tree.Error)
+		m.Local = r.IsLocal(n)
+		m.Bound = Whole(n).Has("local") || Whole(n).Has("local.function")
+		m.Scoped = !m.Local && r.Sees(m.Name)
+		m.Plain = !m.Local && !n.Parent().Is(tree.Error)
 	case Member:
 		receiver := n.Parent().Child(0)
 		m.OnName = r.Last() > 0 && receiver.IsLeaf() && r.Mentions[r.Last()-1].Offset == receiver.Start()

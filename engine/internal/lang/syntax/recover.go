@@ -62,11 +62,13 @@ func (r *Reader) recovered(s Source) *Reader {
 
 // try parses the file without some statements, and reports whether that loses no others.
 func (c *recovery) try(hidden []Span) bool {
-	if c.trials++; c.trials > maxTrials || c.trials*len(c.text) > maxTrialBytes {
+	c.trials++
+	if c.trials > maxTrials || c.trials*len(c.text) > maxTrialBytes {
 		return false
 	}
 	r := c.grammar.parse(c.text, blank(c.shown, hidden))
-	if r.hidden = hidden; r.losesDeclarations() {
+	r.hidden = hidden
+	if r.losesDeclarations() {
 		return false
 	}
 	c.best = r
@@ -117,7 +119,8 @@ func (c *recovery) insideOf(statement Span) []lexer.Token {
 func untilClosed(text string, tokens []lexer.Token) []lexer.Token {
 	depth := 0
 	for i, t := range tokens {
-		if depth += t.Nesting(text); depth < 0 {
+		depth += t.Nesting(text)
+		if depth < 0 {
 			return tokens[:i]
 		}
 	}
@@ -131,7 +134,8 @@ func statementsIn(text string, tokens []lexer.Token) (statements []Span) {
 		if i == 0 || depth == 0 && lexer.StartsLine(text, tokens, i) {
 			column := t.Start - strings.LastIndexByte(text[:t.Start], '\n')
 			if i == 0 || column <= indent && !goesOn(text, t) {
-				statements, indent = append(statements, Span{Start: t.Start}), column
+				statements = append(statements, Span{Start: t.Start})
+				indent = column
 			}
 		}
 		statements[len(statements)-1].End = t.End
@@ -164,10 +168,12 @@ func (r *Reader) code(s Source) Code {
 	if len(r.hidden) == 0 {
 		return r.grammar.spell(r.Tree, s.Text.Content)
 	}
-	code, lexed := r.grammar.spell(r.Tree, blank(s.Text.Content, r.hidden)), Lexed(s.Text, s.Spelling)
+	code := r.grammar.spell(r.Tree, blank(s.Text.Content, r.hidden))
+	lexed := Lexed(s.Text, s.Spelling)
 	var words []Word
 	for _, span := range r.hidden {
-		code.Tokens, words = append(code.Tokens, lexed.TokensIn(span)...), append(words, lexed.WordsIn(span)...)
+		code.Tokens = append(code.Tokens, lexed.TokensIn(span)...)
+		words = append(words, lexed.WordsIn(span)...)
 	}
 	code.Insert(words)
 	code.SortTokens()

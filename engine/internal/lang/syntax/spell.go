@@ -33,7 +33,8 @@ type speller struct {
 
 func (g *Grammar) spell(t *tree.Tree, text string) Code {
 	s := speller{Grammar: g, text: text}
-	s.Tokens, s.Words = make([]lexer.Token, 0, len(text)/5), make([]Word, 0, len(text)/3)
+	s.Tokens = make([]lexer.Token, 0, len(text)/5)
+	s.Words = make([]Word, 0, len(text)/3)
 	s.spellText(0, t.Root().Start(), 0)
 	s.spell(t.Root(), 0)
 	s.spellText(t.Root().End(), len(text), 0)
@@ -195,7 +196,8 @@ func (s *speller) spellString(literal tree.Node, depth int) {
 		padded := paddedHole(n)
 		piece(padded.Start, n.Start())
 		s.spell(n, depth+1)
-		start, from = n.End(), padded.End
+		start = n.End()
+		from = padded.End
 		return false
 	})
 	piece(literal.End(), literal.End())
@@ -254,7 +256,8 @@ func requote(piece, literal string, first, last bool) string {
 		end := strings.LastIndexByte(piece, '/') + 1
 		return piece[:end] + string(slices.Sorted(slices.Values([]byte(piece[end:]))))
 	}
-	prefix, quote := strings.ToLower(literal[:open]), literal[open:open+1]
+	prefix := strings.ToLower(literal[:open])
+	quote := literal[open : open+1]
 	if triple := strings.Repeat(quote, 3); strings.HasPrefix(literal[open:], triple) {
 		quote = triple
 	}

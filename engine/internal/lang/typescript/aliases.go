@@ -62,7 +62,8 @@ var toolConfigs = []string{
 
 // toolAliases returns those of a file, with the folder of the package that they are for.
 func toolAliases(r *configReader, file string, texts map[string]string) (string, aliases) {
-	name, dir := path.Base(file), path.Dir(file)
+	name := path.Base(file)
+	dir := path.Dir(file)
 	if strings.HasPrefix(name, "deno.") || name == "import_map.json" {
 		return dir, importMap(r, file)
 	}
@@ -101,7 +102,9 @@ func importMap(r *configReader, file string) aliases {
 		decode(text, &s)
 		return s
 	}
-	s, dir, found := read(file), path.Dir(file), aliases{}
+	s := read(file)
+	dir := path.Dir(file)
+	found := aliases{}
 	members := stringsIn(s.Workspace)
 	if table, ok := s.Workspace.(map[string]any); ok {
 		members = stringsIn(table["members"])
@@ -118,7 +121,8 @@ func importMap(r *configReader, file string) aliases {
 	}
 	if s.ImportMap != "" {
 		file = path.Join(dir, s.ImportMap)
-		s, dir = read(file), path.Dir(file)
+		s = read(file)
+		dir = path.Dir(file)
 	}
 	for name, target := range s.Imports {
 		if strings.HasSuffix(name, "/") {
@@ -171,15 +175,20 @@ func (s *aliasScanner) items(p phrase) (items []phrase) {
 	}
 	for len(p) > 1 && p[0].Nesting(s.text) >= 0 {
 		item := s.first(p[1:])
-		items, p = append(items, item), p[1+len(item):]
+		items = append(items, item)
+		p = p[1+len(item):]
 	}
 	return items
 }
 
 func (s *aliasScanner) scan() {
-	all := slices.DeleteFunc(phrase(lexer.Tokens(s.text, spelling)), func(t lexer.Token) bool { return t.Kind == lexer.Comment })
+	all := slices.DeleteFunc(phrase(lexer.Tokens(s.text, spelling)), func(t lexer.Token) bool {
+		return t.Kind == lexer.Comment
+	})
 	for i := range all {
-		name, sign, rest := s.word(all, i), s.word(all, i+1), all[min(i+2, len(all)):]
+		name := s.word(all, i)
+		sign := s.word(all, i+1)
+		rest := all[min(i+2, len(all)):]
 		switch {
 		case name == "alias" && sign == "[" && s.word(rest, 2) == "=": // alias['@'] = path
 			s.addEntry(s.word(rest, 0), s.first(rest[3:]))

@@ -23,7 +23,8 @@ func (call *invocation) line(p *lang.Project) []string {
 			start = append(start, "--run")
 		}
 	} else {
-		if start = slices.Clone(call.start); call.tool.name == "vitest" {
+		start = slices.Clone(call.start)
+		if call.tool.name == "vitest" {
 			start = append(start, call.tool.once)
 		}
 		start = append(start, raw(call.words(p, kept, unknown))...)

@@ -76,7 +76,9 @@ func (r *reader) nameAssigned(f *syntax.Found, target, value tree.Node) bool {
 // surface, and binds the second names that it gives.
 func (r *reader) exposeExports(statement tree.Node) {
 	targets, value := assignment(statement)
-	exports := slices.ContainsFunc(targets, func(n tree.Node) bool { return isExports(n) || isExports(n.Field("object")) })
+	exports := slices.ContainsFunc(targets, func(n tree.Node) bool {
+		return isExports(n) || isExports(n.Field("object"))
+	})
 	switch {
 	case statement.Is("export_statement"):
 		value = cmp.Or(statement.Field("value"), statement.Part("=").Next())

@@ -53,7 +53,12 @@ func pascalCase(name string) string {
 
 func (r *reader) declareComponent() {
 	name := componentName(r.Path)
-	r.Declare(&syntax.Declaration{Span: syntax.Span{End: len(r.Whole)}, Name: name, Kind: index.KindValue, Flags: index.Public})
+	r.Declare(&syntax.Declaration{
+		Span:  syntax.Span{End: len(r.Whole)},
+		Name:  name,
+		Kind:  index.KindValue,
+		Flags: index.Public,
+	})
 	r.Bind(syntax.Default, name, "")
 	r.Global = false
 }
@@ -71,7 +76,8 @@ func (r *reader) finishComponent() {
 	for at := 0; at < len(r.Whole); {
 		t := lexer.Token{Kind: lexer.Name, Start: at, End: at + max(len(lexer.WordAt(r.Whole, at)), 1)}
 		for len(notes) > 0 && notes[0].Start <= at {
-			t, notes = lexer.Token{Kind: notes[0].Kind, Start: at, End: max(notes[0].End, t.End)}, notes[1:]
+			t = lexer.Token{Kind: notes[0].Kind, Start: at, End: max(notes[0].End, t.End)}
+			notes = notes[1:]
 		}
 		if next := slices.Index(m.isCode[at:t.End], true); next >= 0 {
 			t.End = at + next

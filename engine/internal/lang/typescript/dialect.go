@@ -61,7 +61,8 @@ var dialect = &syntax.Dialect{
 }
 
 func decoratorsOf(declaration tree.Node) (found []tree.Node) {
-	for before := declaration.Previous(); before.Is("decorator", "comment", "export", "default"); before = before.Previous() {
+	leading := []string{"decorator", "comment", "export", "default"}
+	for before := declaration.Previous(); before.Is(leading...); before = before.Previous() {
 		if before.Is("decorator") {
 			found = append(found, before.Child(0))
 		}
@@ -81,7 +82,12 @@ func special(r *syntax.Reader, n tree.Node) *syntax.Expr {
 	switch n.Kind() {
 	case "export_statement":
 		if value := n.Field("value"); value.Exists() {
-			return &syntax.Expr{Form: syntax.Assign, Span: n.Span(), Of: name(syntax.Default, n.Part("default")), Args: []*syntax.Expr{r.Expr(value)}}
+			return &syntax.Expr{
+				Form: syntax.Assign,
+				Span: n.Span(),
+				Of:   name(syntax.Default, n.Part("default")),
+				Args: []*syntax.Expr{r.Expr(value)},
+			}
 		}
 	case "shorthand_property_identifier":
 		return &syntax.Expr{Form: syntax.Pair, Span: n.Span(), Text: n.Text(), Args: []*syntax.Expr{name(n.Text(), n)}}
@@ -96,7 +102,9 @@ func special(r *syntax.Reader, n tree.Node) *syntax.Expr {
 			return r.Expr(n.Child(0))
 		}
 	case "call_expression": // require("express")() calls what an import would name so
-		if module := n.Field("arguments").Child(0); n.Parent().Field("function") == n && n.Field("function").Says("require") && module.Is("string") {
+		module := n.Field("arguments").Child(0)
+		isCalled := n.Parent().Field("function") == n
+		if isCalled && n.Field("function").Says("require") && module.Is("string") {
 			text, at := r.Unquote(module.Span())
 			return &syntax.Expr{Form: syntax.Name, Span: n.Span(), Text: text, At: at}
 		}
@@ -106,7 +114,12 @@ func special(r *syntax.Reader, n tree.Node) *syntax.Expr {
 		return &syntax.Expr{Span: n.Span()}
 	case "augmented_assignment_expression":
 		if strings.ContainsAny(n.Field("operator").Text(), "|?") {
-			return &syntax.Expr{Form: syntax.Assign, Span: n.Span(), Of: r.Expr(n.Field("left")), Args: []*syntax.Expr{r.Expr(n.Field("right"))}}
+			return &syntax.Expr{
+				Form: syntax.Assign,
+				Span: n.Span(),
+				Of:   r.Expr(n.Field("left")),
+				Args: []*syntax.Expr{r.Expr(n.Field("right"))},
+			}
 		}
 	}
 	return nil

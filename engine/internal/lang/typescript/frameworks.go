@@ -98,14 +98,22 @@ func nextRoutes(file *index.File) (routes []wiring.FileRoute) {
 	_, folder, inApp := strings.Cut(stem, "/app/")
 	_, page, inPages := strings.Cut(stem, "/pages/api/")
 	for i, symbol := range file.Symbols {
+		isMiddleware := path.Base(stem) == "middleware" && symbol.Name == "middleware"
+		isDefault := symbol.Name == syntax.Default || strings.HasPrefix(symbol.Signature, "export default")
 		switch {
 		case symbol.Flags&index.Public == 0:
-		case path.Base(stem) == "middleware" && symbol.Name == "middleware" && strings.Contains(symbol.Signature, "NextRequest"):
+		case isMiddleware && strings.Contains(symbol.Signature, "NextRequest"):
 			routes = append(routes, wiring.FileRoute{Symbol: i, IsGuard: true})
 		case inApp && path.Base(folder) == "route" && slices.Contains(wiring.Verbs, symbol.Name):
-			parts := slices.DeleteFunc(strings.Split(path.Dir(folder), "/"), func(name string) bool { return strings.ContainsAny(name[:1], "(@.") })
-			routes = append(routes, wiring.FileRoute{Method: symbol.Name, Path: "/" + strings.Join(parts, "/"), Symbol: i})
-		case inPages && len(routes) == 0 && (symbol.Name == syntax.Default || strings.HasPrefix(symbol.Signature, "export default") || symbol.Name == "handler"):
+			parts := slices.DeleteFunc(strings.Split(path.Dir(folder), "/"), func(name string) bool {
+				return strings.ContainsAny(name[:1], "(@.")
+			})
+			routes = append(routes, wiring.FileRoute{
+				Method: symbol.Name,
+				Path:   "/" + strings.Join(parts, "/"),
+				Symbol: i,
+			})
+		case inPages && len(routes) == 0 && (isDefault || symbol.Name == "handler"):
 			routes = append(routes, wiring.FileRoute{Path: strings.TrimSuffix("/api/"+page, "/index"), Symbol: i})
 		}
 	}

@@ -41,7 +41,8 @@ func (r *reader) bindImports() {
 
 // bindStatement binds the names of an import or an export statement.
 func (r *reader) bindStatement(statement tree.Node, from string) {
-	isExport, bound := statement.Is("export_statement"), len(r.clauses)
+	isExport := statement.Is("export_statement")
+	bound := len(r.clauses)
 	bind := func(name tree.Node, original, how string) {
 		r.clauses[name] = true
 		if isExport {
@@ -106,7 +107,8 @@ func (r *reader) bindLoaded(call tree.Node, from string) {
 	for _, name := range syntax.Heads(target) {
 		original := taken
 		if key := name.Within("pair_pattern").Field("key"); target.Holds(key) {
-			original, r.clauses[key] = key.Text(), true
+			original = key.Text()
+			r.clauses[key] = true
 		} else if name != target {
 			original = name.Text()
 		}
@@ -138,7 +140,8 @@ func (r *reader) mentionModule(module tree.Node) {
 		return
 	}
 	m := r.Add(specifier, offset, syntax.Module, index.Import)
-	m.TakesDefault, m.Dependency = takesDefault(module.Parent().Parent()), dependencyOf(specifier)
+	m.TakesDefault = takesDefault(module.Parent().Parent())
+	m.Dependency = dependencyOf(specifier)
 }
 
 // dependencyOf returns the package that a specifier may mean, or "" if it is a path or an alias.

@@ -49,7 +49,8 @@ func packageIn(entry string) string {
 }
 
 func readYarnLock(content string) map[string]string {
-	versions, name := map[string]string{}, ""
+	versions := map[string]string{}
+	name := ""
 	for line := range strings.Lines(content) {
 		if !strings.HasPrefix(line, " ") {
 			name = packageIn(line)

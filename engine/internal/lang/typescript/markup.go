@@ -111,7 +111,8 @@ func (m *markup) closing(open int) int {
 		case c == '{':
 			depth++
 		case c == '}':
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return i
 			}
 		case c == '\\':
@@ -139,12 +140,15 @@ func (m *markup) tag(at int) int {
 		return end
 	}
 	attributes, end := m.attributes(at + len(match[0]))
-	isEmpty, isTop := strings.HasSuffix(m.text[:end], "/>"), len(m.open) == 0
+	isEmpty := strings.HasSuffix(m.text[:end], "/>")
+	isTop := len(m.open) == 0
 	m.parts = append(m.parts, part{
 		Span: syntax.Span{Start: at, End: end}, form: tagPart, name: name, attributes: attributes,
 		opens: !isEmpty && !slices.Contains(voidElements, name),
 	})
-	isForeign := slices.ContainsFunc(attributes, func(a attribute) bool { return a.name == "lang" && m.textOf(a.value) != "html" })
+	isForeign := slices.ContainsFunc(attributes, func(a attribute) bool {
+		return a.name == "lang" && m.textOf(a.value) != "html"
+	})
 	if name == "script" || name == "style" || m.kind == ".vue" && isTop && (name != "template" || isForeign) {
 		if isEmpty {
 			return end
@@ -289,7 +293,8 @@ func (m *markup) respell(span syntax.Span, locals []string) {
 	}
 	code := m.textOf(span)
 	for _, t := range lexer.Tokens(code, spelling) {
-		name, before := t.Text(code), code[:t.Start]
+		name := t.Text(code)
+		before := code[:t.Start]
 		place := syntax.Span{Start: span.Start + t.Start, End: span.Start + t.End}
 		switch {
 		case t.Kind != lexer.Name || strings.HasSuffix(before, ".") && !strings.HasSuffix(before, "..."):
@@ -305,9 +310,11 @@ func (m *markup) respell(span syntax.Span, locals []string) {
 
 // keepName puts a name in the script, in the place of the one that the markup spells.
 func (m *markup) keepName(at int, written, name string) {
-	if !slices.ContainsFunc(strings.Split(name, "."), func(part string) bool { return !lexer.IsName(part) }) && len(name) <= len(written) {
+	isDotted := !slices.ContainsFunc(strings.Split(name, "."), func(part string) bool { return !lexer.IsName(part) })
+	if isDotted && len(name) <= len(written) {
 		span := syntax.Span{Start: at, End: at + len(written)}
-		if m.keepExpression(span); name != written {
+		m.keepExpression(span)
+		if name != written {
 			copy(m.script[at:], name+strings.Repeat(" ", len(written)-len(name)))
 		}
 	}
@@ -318,10 +325,12 @@ func (m *markup) declare(pattern string) {
 	if len(m.open) == 0 {
 		m.open = []block{{}}
 	}
-	b, tokens := &m.open[len(m.open)-1], lexer.Tokens(pattern, spelling)
+	b := &m.open[len(m.open)-1]
+	tokens := lexer.Tokens(pattern, spelling)
 	for i, t := range tokens {
 		isKey := i+1 < len(tokens) && tokens[i+1].Is(pattern, ':') && strings.Contains(pattern[:t.Start], "{")
-		if t.Kind == lexer.Name && !isKey && (i == 0 || !tokens[i-1].Is(pattern, '=')) && !syntax.IsCapitalized(t.Text(pattern)) {
+		isDefault := i > 0 && tokens[i-1].Is(pattern, '=')
+		if t.Kind == lexer.Name && !isKey && !isDefault && !syntax.IsCapitalized(t.Text(pattern)) {
 			b.locals = append(b.locals, t.Text(pattern))
 		}
 	}
@@ -361,10 +370,12 @@ func (m *markup) vueTag(name string, at int, attributes []attribute) {
 }
 
 var (
-	vueDirectives = strings.Fields("v-if v-else v-else-if v-show v-on v-bind v-model v-text v-html v-pre v-once v-memo v-cloak")
+	vueDirectives = strings.Fields(`v-if v-else v-else-if v-show v-on v-bind v-model v-text v-html v-pre v-once
+		v-memo v-cloak`)
 
 	// elements holds those of HTML after which components are often named.
-	elements = strings.Fields("article aside button dialog footer form header input label link main menu nav option progress section select table")
+	elements = strings.Fields(`article aside button dialog footer form header input label link main menu nav
+		option progress section select table`)
 )
 
 func (m *markup) imports(name string) bool { return strings.Contains(m.text, "import "+name+" ") }
@@ -389,7 +400,8 @@ func (m *markup) bracedTag(name string, at int, attributes []attribute) {
 		case directive == "let":
 			m.declare(cmp.Or(m.textOf(a.value), subject))
 			continue
-		case slices.Contains(svelteFunctions, directive), a.value.End == 0 && (directive == "bind" || directive == "class" || directive == "style"):
+		case slices.Contains(svelteFunctions, directive),
+			a.value.End == 0 && (directive == "bind" || directive == "class" || directive == "style"):
 			m.keepName(a.at+len(directive)+1, subject, subject)
 		}
 		for at := a.value.Start; at < a.value.End; at++ {
@@ -418,10 +430,13 @@ func (m *markup) braces(open int) int {
 	part := func(at []int, n int) syntax.Span {
 		return syntax.Span{Start: span.Start + max(at[2*n], 0), End: span.Start + max(at[2*n+1], 0)}
 	}
-	if word = strings.TrimSpace(word); strings.HasPrefix(word, "#") {
+	word = strings.TrimSpace(word)
+	if strings.HasPrefix(word, "#") {
 		m.open = append(m.open, block{name: word})
 	}
-	switch each, await := eachClause().FindStringSubmatchIndex(code), awaitClause().FindStringSubmatchIndex(code); {
+	each := eachClause().FindStringSubmatchIndex(code)
+	await := awaitClause().FindStringSubmatchIndex(code)
+	switch {
 	case strings.HasPrefix(word, "/"):
 		m.close("#" + word[1:])
 	case word == "#each" && each != nil:

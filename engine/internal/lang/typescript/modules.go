@@ -56,8 +56,10 @@ func (m *modules) find(from, name string) (string, bool) {
 	isDeclared := slices.ContainsFunc(slices.Collect(maps.Values(m.manifests)), func(text string) bool {
 		return strings.Contains(text, `"`+dependency+`":`)
 	})
-	isForeign := isDeclared || strings.HasPrefix(name, "node:") || !m.stems[moduleWords(name)[0]]
-	return "", dependency != "" && !isOwn && isForeign
+	if dependency == "" || isOwn {
+		return "", false
+	}
+	return "", isDeclared || strings.HasPrefix(name, "node:") || !m.stems[moduleWords(name)[0]]
 }
 
 func (m *modules) aliasesFor(file string) aliases {

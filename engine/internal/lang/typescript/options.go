@@ -191,7 +191,8 @@ func (call *invocation) sortArguments(p *lang.Project) (sorted []argument) {
 		case a.role == unknown && !strings.HasPrefix(first, "-") && call.isPlace(p, first):
 			a.role = place
 		}
-		sorted, words = append(sorted, a), words[len(a.words):]
+		sorted = append(sorted, a)
+		words = words[len(a.words):]
 	}
 	return sorted
 }

@@ -64,8 +64,10 @@ func (r *reader) declare(f *syntax.Found) {
 	isMember := holder != nil && !holder.Node.Has("namespace")
 	statement := r.widen(f)
 	isDefault := statement.Part("default").Exists()
-	isPublic := statement.Is("export_statement") || statement.Within("ambient_declaration").Part("global", "module").Exists()
-	if f.Qualifier = ""; holder != nil {
+	isAmbient := statement.Within("ambient_declaration").Part("global", "module").Exists()
+	isPublic := isAmbient || statement.Is("export_statement")
+	f.Qualifier = ""
+	if holder != nil {
 		f.Qualifier = holder.FullName()
 	}
 	if isMember {
@@ -81,7 +83,8 @@ func (r *reader) declare(f *syntax.Found) {
 		f.MakeMember()
 	}
 	if f.Name == "constructor" && f.Node.Parent().Is("class_body") {
-		f.Kind, f.Traits = index.KindConstructor, f.Traits|syntax.Operator
+		f.Kind = index.KindConstructor
+		f.Traits |= syntax.Operator
 	}
 	r.expose(r.Declare(&f.Declaration), f, function)
 	if isDefault {
@@ -96,7 +99,11 @@ func (r *reader) declare(f *syntax.Found) {
 // the outermost node that it then starts with.
 func (r *reader) widen(f *syntax.Found) tree.Node {
 	n := f.Node
-	for n.Parent().Is("lexical_declaration", "variable_declaration", "export_statement", "ambient_declaration", "expression_statement") {
+	wrappers := []string{
+		"lexical_declaration", "variable_declaration", "export_statement", "ambient_declaration",
+		"expression_statement",
+	}
+	for n.Parent().Is(wrappers...) {
 		if !n.Previous().Is(",") && f.Start == n.Start() {
 			f.Start = n.Parent().Start()
 		}
@@ -108,8 +115,10 @@ func (r *reader) widen(f *syntax.Found) tree.Node {
 		}
 	}
 	next := r.TokensIn(syntax.Span{Start: f.End, End: f.End + 2})
-	if len(next) > 0 && (next[0].Is(r.Text.Content, ';') || next[0].Is(r.Text.Content, ',') && f.Node.Parent().Is("interface_body", "object_type")) {
-		if f.End = next[0].End; !f.Body.Exists() {
+	inType := f.Node.Parent().Is("interface_body", "object_type")
+	if len(next) > 0 && (next[0].Is(r.Text.Content, ';') || inType && next[0].Is(r.Text.Content, ',')) {
+		f.End = next[0].End
+		if !f.Body.Exists() {
 			f.BodyAt = f.End
 		}
 	}
@@ -208,7 +217,8 @@ func (r *reader) declareVariables(f *syntax.Found) {
 		}
 		part := &syntax.Found{Node: element, Declaration: f.Declaration}
 		part.SetName(name)
-		part.Span, part.BodyAt = element.Span(), element.End()
+		part.Span = element.Span()
+		part.BodyAt = element.End()
 		part.Flags = syntax.If(f.Node.Parent().Parent().Is("export_statement"), index.Public)
 		part.Qualifier, part.Count = "", taken
 		if holder, _ := r.holderOf(f); holder != nil {
@@ -249,7 +259,8 @@ func (r *reader) declareFields(member, class *syntax.Found) {
 		}
 	}
 	for parameter := range member.Node.Field("parameters").Children() {
-		if name := parameter.Field("pattern"); parameter.Part("accessibility_modifier", "readonly").Exists() && name.Is("identifier") {
+		name := parameter.Field("pattern")
+		if parameter.Part("accessibility_modifier", "readonly").Exists() && name.Is("identifier") {
 			field := newField(parameter, name)
 			field.Traits |= syntax.If(parameter.Is("optional_parameter"), syntax.Optional)
 			r.Expose(r.Declare(field), parameter.Span())

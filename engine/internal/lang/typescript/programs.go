@@ -118,7 +118,11 @@ func (l *layout) write(last aliases) map[string]string {
 func (l *layout) lists() map[string]string {
 	files := map[string]string{}
 	for dir, f := range l.folders {
-		files[path.Join(dir, sourceList)] = (&tsconfig{Options: map[string]any{}, Files: append([]string{}, f.sources...)}).String()
+		list := &tsconfig{
+			Options: map[string]any{},
+			Files:   append([]string{}, f.sources...),
+		}
+		files[path.Join(dir, sourceList)] = list.String()
 	}
 	return files
 }
@@ -126,7 +130,8 @@ func (l *layout) lists() map[string]string {
 // aliasesIn returns all that apply in a folder, the nearest first. Those of the compiler
 // stop at a main configuration, and those of other tools do not.
 func (l *layout) aliasesIn(dir string) aliases {
-	all, inherits := aliases{}, true
+	all := aliases{}
+	inherits := true
 	for dir := range lang.Upward(dir) {
 		f := l.folders[dir]
 		if f == nil {
@@ -148,11 +153,14 @@ func (l *layout) aliasesIn(dir string) aliases {
 func (l *layout) program(dir string) *tsconfig {
 	f := l.folders[dir]
 	joined := &tsconfig{Options: map[string]any{}, Include: []string{}, Extends: "./" + sourceList}
-	seen, apart := aliases{}, slices.Clone(f.guests)
+	seen := aliases{}
+	apart := slices.Clone(f.guests)
 	var included []string
 	for _, file := range f.configs {
 		c := l.configs[file]
-		overlaps := slices.ContainsFunc(c.Include, func(pattern string) bool { return slices.Contains(included, pattern) })
+		overlaps := slices.ContainsFunc(c.Include, func(pattern string) bool {
+			return slices.Contains(included, pattern)
+		})
 		if seen.conflicts(c.aliases()) && len(c.Include)+len(c.Files) > 0 && !overlaps {
 			apart = append(apart, file)
 			continue

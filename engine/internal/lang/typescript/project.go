@@ -34,7 +34,8 @@ type manifest struct {
 // they were installed and needed no build. It rewrites their manifests in files,
 // and returns the links that a package manager would make, and each package's folder.
 func linkPackages(files map[string]string, paths []string, root string) (links, folders map[string]string) {
-	manifests, folders := map[string]manifest{}, map[string]string{}
+	manifests := map[string]manifest{}
+	folders = map[string]string{}
 	for _, file := range slices.Sorted(maps.Keys(files)) {
 		var m manifest
 		if json.Unmarshal([]byte(files[file]), &m) != nil {
@@ -67,7 +68,8 @@ func linkPackages(files map[string]string, paths []string, root string) (links, 
 		for _, needs := range []map[string]string{m.Dependencies, m.DevDependencies, m.PeerDependencies} {
 			for name, version := range needs {
 				protocol, _, _ := strings.Cut(version, ":")
-				if _, ours := folders[name]; ours && (workspace || protocol == "file" || protocol == "link" || protocol == "workspace") {
+				isLocal := workspace || protocol == "file" || protocol == "link" || protocol == "workspace"
+				if _, ours := folders[name]; ours && isLocal {
 					link(dir, name)
 				}
 			}

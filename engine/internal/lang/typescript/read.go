@@ -4,6 +4,7 @@ import (
 	"path"
 	"strings"
 
+	"ripple/engine/internal/lang"
 	"ripple/engine/internal/lang/syntax"
 	"ripple/engine/internal/lang/tree"
 	"ripple/index"
@@ -37,10 +38,11 @@ func read(grammar *syntax.Grammar, s syntax.Source) *syntax.Document {
 	if info.Embeds(s.Path) {
 		r.declareComponent()
 	}
-	if name := path.Base(s.Path); s.Test && (strings.Contains(name, ".test.") || strings.Contains(name, ".spec.") || r.runsTests()) {
+	if s.Test && (lang.HoldsAny(path.Base(s.Path), ".test.", ".spec.") || r.runsTests()) {
 		r.File.Symbols[0].Flags |= index.TestCase
 	}
-	if r.scan(); info.Embeds(s.Path) {
+	r.scan()
+	if info.Embeds(s.Path) {
 		r.finishComponent()
 	}
 	r.ReadProgram(dialect)

@@ -39,9 +39,10 @@ func (r *reader) noteObjects() {
 	declared := map[string]bool{}
 	relate := func(object, other tree.Node) {
 		name, ok := objectName(object)
+		isOwn := name == "" || declared[name] || object.Field("property").Says("prototype")
 		if base, isNamed := objectName(other); ok && isNamed {
 			r.bases[name] = append(r.bases[name], base)
-		} else if ok && other.Is("object") && (name == "" || declared[name] || object.Field("property").Says("prototype")) {
+		} else if ok && other.Is("object") && isOwn {
 			r.holders[other] = &syntax.Found{Node: other, Declaration: syntax.Declaration{Name: name}}
 		}
 	}
@@ -80,7 +81,8 @@ func (r *reader) noteHolders(m *syntax.Mention, n tree.Node) {
 	case m.Place == syntax.Member:
 		m.Of = r.holdersOf(n.Parent().Field("object"))
 	case m.Place == syntax.Bare && m.Scoped && isTaken:
-		m.Of, m.Original = []string{syntax.ModuleKey(taken.module)}, taken.name
+		m.Of = []string{syntax.ModuleKey(taken.module)}
+		m.Original = taken.name
 	}
 }
 
@@ -125,11 +127,13 @@ func (r *reader) objectOf(receiver tree.Node) (string, bool) {
 		function = functionAround(function)
 	}
 	owner := r.Owner(receiver.Start())
-	if !function.Exists() || functionAround(function).Exists() || !owner.Kind.Callable() || function.Within("class_body").Exists() {
+	isOutermost := function.Exists() && !functionAround(function).Exists()
+	if !isOutermost || !owner.Kind.Callable() || function.Within("class_body").Exists() {
 		return "", false
 	}
 	if parent, _ := syntax.Split(owner.Name); parent != "" || !syntax.IsCapitalized(owner.Name) {
-		return parent, parent != "" || !function.Is("function_declaration") && !function.Parent().Is("variable_declarator")
+		standsAlone := function.Is("function_declaration") || function.Parent().Is("variable_declarator")
+		return parent, parent != "" || !standsAlone
 	}
 	return owner.Name, true // a constructor
 }
@@ -148,7 +152,8 @@ func isBoundToThis(function tree.Node) bool {
 		method := syntax.Head(outer.Parent().Field("function"))
 		return outer.Child(1).Is("this") && method.Says("forEach", "map", "flatMap", "filter", "some", "every", "find")
 	}
-	return outer.Field("property").Says("bind", "call", "apply") && outer.Parent().Field("arguments").Child(0).Is("this")
+	first := outer.Parent().Field("arguments").Child(0)
+	return outer.Field("property").Says("bind", "call", "apply") && first.Is("this")
 }
 
 // onlyValue returns what a local is set to, if the top-level statement that it is in binds that

@@ -96,7 +96,8 @@ func (s *search) endsIn(folder string) bool {
 	for _, call := range calls {
 		c := call.claim(s.Project, s.file)
 		takesAny := len(s.marked) == 0 || call.tool.name == "bun" // it stands in for Jest and Vitest
-		if (s.fits(call.tool) || takesAny && c == runs && call.selects(s.Project, s.file)) && (s.best == nil || c > s.sure) {
+		isSuited := s.fits(call.tool) || takesAny && c == runs && call.selects(s.Project, s.file)
+		if isSuited && (s.best == nil || c > s.sure) {
 			s.best, s.sure = call, c
 		}
 	}
@@ -110,7 +111,8 @@ func (s *search) endsIn(folder string) bool {
 		return true
 	}
 	if s.best == nil {
-		s.best, s.sure = declaredIn(s.Project, folder, s.fits), mayRun
+		s.best = declaredIn(s.Project, folder, s.fits)
+		s.sure = mayRun
 	}
 	return s.best != nil && (s.sure > passesOver || s.best.folder == folder && !s.best.tool.filters)
 }
@@ -150,8 +152,9 @@ func kindOf(file string) string {
 
 // declaredIn returns the plain invocation of a tool that a package depends on, or nil.
 func declaredIn(p *lang.Project, folder string, fits func(*tool) bool) *invocation {
+	manifest := p.Config(path.Join(folder, "package.json"))
 	for i := range tools {
-		if t := &tools[i]; t.verb == "" && fits(t) && strings.Contains(p.Config(path.Join(folder, "package.json")), `"`+t.name+`"`) {
+		if t := &tools[i]; t.verb == "" && fits(t) && strings.Contains(manifest, `"`+t.name+`"`) {
 			return t.plain(folder)
 		}
 	}
@@ -215,7 +218,9 @@ func (call *invocation) places(p *lang.Project) (patterns []string) {
 
 // selects reports whether an argument of the invocation chooses a file.
 func (call *invocation) selects(p *lang.Project, file string) bool {
-	return slices.ContainsFunc(call.places(p), func(place string) bool { return lang.Within(place, file) || matchesGlob(place, file) })
+	return slices.ContainsFunc(call.places(p), func(place string) bool {
+		return lang.Within(place, file) || matchesGlob(place, file)
+	})
 }
 
 func (call *invocation) claim(p *lang.Project, file string) claim {
@@ -252,21 +257,29 @@ func (call *invocation) jestClaim(p *lang.Project, file string) claim {
 	if s := call.setting(p, "projects"); len(s.values) > 0 || s.computed {
 		return mayRun
 	}
-	root, v := call.root(p), verdict{runs}
+	root := call.root(p)
+	v := verdict{runs}
 	rooted := func(pattern string) string { return strings.Replace(pattern, "<rootDir>", path.Join("/", root), 1) }
 	matchesRegexp := func(pattern string) bool {
-		matches, _ := regexp.MatchString(strings.ReplaceAll(rooted(pattern), "//", "/"), "/"+file) // what Go cannot read matches nothing
+		expression := strings.ReplaceAll(rooted(pattern), "//", "/")
+		matches, _ := regexp.MatchString(expression, "/"+file) // what Go cannot read matches nothing
 		return matches
 	}
-	roots, patterns, expressions := call.setting(p, "roots"), call.setting(p, "testMatch"), call.setting(p, "testRegex")
+	roots := call.setting(p, "roots")
+	patterns := call.setting(p, "testMatch")
+	expressions := call.setting(p, "testRegex")
 	if len(roots.values) == 0 {
 		roots.values = []string{"."}
 	}
-	if expressions.values = append(slices.Clip(expressions.values), call.values("--testRegex")...); len(patterns.values)+len(expressions.values) == 0 {
+	expressions.values = append(slices.Clip(expressions.values), call.values("--testRegex")...)
+	if len(patterns.values)+len(expressions.values) == 0 {
 		patterns.values = []string{"**/__tests__/**", "**/?(*.)+(spec|test).*"}
-		patterns.computed = patterns.computed || expressions.computed || lang.HoldsAny(p.Config(call.config), "...", "preset")
+		inherits := lang.HoldsAny(p.Config(call.config), "...", "preset")
+		patterns.computed = patterns.computed || expressions.computed || inherits
 	}
-	v.need(roots, true, func(dir string) bool { return lang.Within(path.Join(root, strings.TrimPrefix(dir, "<rootDir>")), file) })
+	v.need(roots, true, func(dir string) bool {
+		return lang.Within(path.Join(root, strings.TrimPrefix(dir, "<rootDir>")), file)
+	})
 	v.need(patterns, true, func(pattern string) bool {
 		return matchesGlob(strings.TrimLeft(path.Clean(rooted(pattern)), "/"), file)
 	})
@@ -276,7 +289,8 @@ func (call *invocation) jestClaim(p *lang.Project, file string) claim {
 }
 
 func (call *invocation) vitestClaim(p *lang.Project, file string) claim {
-	root, v := call.root(p), verdict{runs}
+	root := call.root(p)
+	v := verdict{runs}
 	if s := call.setting(p, "projects"); len(s.values) > 0 || s.computed {
 		return mayRun
 	} else if !lang.Within(root, file) {

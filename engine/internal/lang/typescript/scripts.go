@@ -30,7 +30,8 @@ type invocation struct {
 
 func scriptsOf(p *lang.Project, folder string) map[string]string {
 	var manifest struct{ Scripts map[string]string }
-	_ = json.Unmarshal([]byte(p.Config(path.Join(folder, "package.json"))), &manifest) // coverage says that it is malformed
+	text := p.Config(path.Join(folder, "package.json"))
+	_ = json.Unmarshal([]byte(text), &manifest) // coverage says that it is malformed
 	return manifest.Scripts
 }
 
@@ -79,9 +80,11 @@ func invocationsIn(p *lang.Project, folder string) []*invocation {
 			t := &tools[i]
 			for _, config := range t.configsIn(p, folder) {
 				call := t.plain(folder)
-				if call.config = call.findConfig(p); call.config != config {
+				call.config = call.findConfig(p)
+				if call.config != config {
 					name := lang.PathFrom(folder, config)
-					call.config, call.arguments = config, []word{plainWord("--config"), plainWord(name)}
+					call.config = config
+					call.arguments = []word{plainWord("--config"), plainWord(name)}
 				}
 				if !slices.ContainsFunc(calls, func(c *invocation) bool { return c.tool == t && c.config == config }) {
 					calls = append(calls, call)
@@ -103,7 +106,8 @@ type scriptReader struct {
 }
 
 // harmless matches the commands that a run of tests does not depend on.
-var harmless = lang.Pattern(`^(?:npx )?(?:eslint|xo|standard|semistandard|prettier|biome|oxlint|tslint|jshint|tsd|echo|attw|publint)\b|\btsc\b.*--noEmit`)
+var harmless = lang.Pattern(`^(?:npx )?(?:eslint|xo|standard|semistandard|prettier|biome|oxlint|tslint|jshint|tsd|` +
+	`echo|attw|publint)\b|\btsc\b.*--noEmit`)
 
 func (r *scriptReader) read(name string, extra []word) {
 	if r.seen[name] || r.scripts[name] == "" {
@@ -118,16 +122,22 @@ func (r *scriptReader) read(name string, extra []word) {
 			words = append(words, extra...)
 		}
 		if other, arguments, ok := r.scriptRunBy(words); ok {
-			prepared, calls := r.prepared, len(r.calls)
-			if r.read(other, arguments); len(r.calls) > calls { // what it built was for its own tests
+			prepared := r.prepared
+			calls := len(r.calls)
+			r.read(other, arguments)
+			if len(r.calls) > calls { // what it built was for its own tests
 				r.prepared = prepared
 			}
 		} else if call := parseInvocation(words); call != nil {
-			call.folder, call.script, call.prepared = r.folder, r.name, r.prepared
-			call.isLast, call.isBound = name == r.name && i == len(commands)-1, call.isBound || r.isBound
+			call.folder = r.folder
+			call.script = r.name
+			call.prepared = r.prepared
+			call.isLast = name == r.name && i == len(commands)-1
+			call.isBound = call.isBound || r.isBound
 			r.calls = append(r.calls, call)
 		} else if !harmless().MatchString(strings.Join(raw(words), " ")) {
-			r.prepared, r.isBound = true, r.isBound || words[0].text == "cd"
+			r.prepared = true
+			r.isBound = r.isBound || words[0].text == "cd"
 		}
 	}
 }
@@ -153,11 +163,13 @@ func (r *scriptReader) scriptRunBy(words []word) (name string, arguments []word,
 			rest = rest[1:]
 		}
 	}
-	if skip("run", "run-script", "-s", "--silent"); len(rest) == 0 || r.scripts[rest[0].text] == "" {
+	skip("run", "run-script", "-s", "--silent")
+	if len(rest) == 0 || r.scripts[rest[0].text] == "" {
 		return "", nil, false
 	}
 	name, rest = rest[0].text, rest[1:]
-	if skip("-s", "--silent"); manager == "npm" && len(rest) > 0 && rest[0].text != "--" && rest[0].raw[0] == '-' {
+	skip("-s", "--silent")
+	if manager == "npm" && len(rest) > 0 && rest[0].text != "--" && rest[0].raw[0] == '-' {
 		return "", nil, false // the option is npm's own, and may name a workspace
 	}
 	skip("--")
@@ -170,10 +182,20 @@ var setsVariable = lang.Pattern(`^\w+=`)
 var onlyStarts = lang.Pattern(`^(?:(?:npx|bunx|pnpm|yarn)(?: (?:exec|run|-y|--yes|--no-install|-s|--silent|--))*|` +
 	`(?:nyc|c8)(?: (?:--|--all|--100|--check-coverage|--(?:reporter|lines|branches|functions|statements)[ =]\S+))*)$`)
 
+// setsEnvironment reports whether a word before a program gives it variables.
+func setsEnvironment(w word) bool {
+	return setsVariable().MatchString(w.text) || w.text == "cross-env" || w.text == "env"
+}
+
+// needsNPX reports whether a program is a package's, which only a script finds by its name.
+func needsNPX(program string) bool {
+	return !slices.Contains([]string{"node", "bun", "deno", "xvfb-run"}, program) && !strings.Contains(program, "/")
+}
+
 // parseInvocation returns nil unless a command starts a tool that is known.
 func parseInvocation(words []word) *invocation {
 	call := new(invocation)
-	for len(words) > 0 && (setsVariable().MatchString(words[0].text) || slices.Contains([]string{"cross-env", "env"}, words[0].text)) {
+	for len(words) > 0 && setsEnvironment(words[0]) {
 		if strings.Contains(words[0].text, "=") {
 			call.start = append(call.start, words[0].raw)
 			call.isBound = call.isBound || strings.Contains(words[0].raw, "npm_") // only a script has those
@@ -187,7 +209,8 @@ func parseInvocation(words []word) *invocation {
 			if length == 0 {
 				continue
 			}
-			call.tool, call.arguments = t, slices.Clone(words[i+length:])
+			call.tool = t
+			call.arguments = slices.Clone(words[i+length:])
 			before := words[:i]
 			if i > 0 && slices.Contains([]string{"nyc", "c8", "npx", "pnpm", "yarn", "bunx"}, words[0].text) {
 				call.isBound = call.isBound || !onlyStarts().MatchString(strings.Join(raw(before), " "))
@@ -196,7 +219,7 @@ func parseInvocation(words []word) *invocation {
 				return nil
 			}
 			program := slices.Concat(before, words[i:i+length])
-			if !slices.Contains([]string{"node", "bun", "deno", "xvfb-run"}, program[0].text) && !strings.Contains(program[0].text, "/") {
+			if needsNPX(program[0].text) {
 				call.start = append(call.start, "npx")
 			}
 			call.start = append(call.start, raw(program)...)

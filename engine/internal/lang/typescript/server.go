@@ -68,7 +68,9 @@ func readWorkspace(tree analysis.Tree, project program.Project) *workspace {
 
 func (Language) Setup(tree analysis.Tree, project program.Project, _ *servers.Server) lang.Setup {
 	w := readWorkspace(tree, project)
-	programs, manifests, links := w.programs, w.manifests, w.links
+	programs := w.programs
+	manifests := w.manifests
+	links := w.links
 	files := programs.write(nil)
 	maps.Copy(files, manifests)
 	files[".ripple-probe/tsconfig.json"] = `{"compilerOptions": {"noLib": true, "types": []}}`

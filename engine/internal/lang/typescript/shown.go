@@ -115,7 +115,8 @@ func (s *markupSpeller) reach(next part) {
 	if s.pending.End > 0 && s.shows(s.last, next) {
 		s.add(" ", s.pending.Start)
 	}
-	s.last, s.pending = next, syntax.Span{}
+	s.last = next
+	s.pending = syntax.Span{}
 }
 
 // shows reports whether the pending space between two parts is shown.

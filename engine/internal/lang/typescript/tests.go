@@ -2,10 +2,8 @@ package typescript
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"ripple/engine/internal/lang"
 )
@@ -62,6 +60,6 @@ func (Language) Output() lang.Output {
 	return lang.Output{Alarm: `\berror TS\d+:`, Library: `node_modules`}
 }
 
-var testCall = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\s*(?:Deno\.)?(?:it|test)(?:\.\w+)*\s*[(\x60]`) })
+var testCall = lang.Pattern(`^\s*(?:Deno\.)?(?:it|test)(?:\.\w+)*\s*[(\x60]`)
 
 func startsTest(line string) bool { return testCall().MatchString(line) }

@@ -85,12 +85,13 @@ var tools = []tool{
 
 // startsAt returns how many words it takes to start the tool, or 0 if the words do not.
 func (t *tool) startsAt(words []word) int {
+	isVerb := func(w word) bool { return w.text == t.verb }
 	switch program := strings.TrimPrefix(strings.TrimSuffix(path.Base(words[0].text), ".js"), "_"); {
 	case program != t.name:
 		return 0
 	case t.verb == "":
 		return 1
-	case t.verb == "--test" && slices.ContainsFunc(words, func(w word) bool { return w.text == t.verb }): // among other options
+	case t.verb == "--test" && slices.ContainsFunc(words, isVerb): // among other options
 		return 1
 	case len(words) > 1 && words[1].text == t.verb:
 		return 2
@@ -111,11 +112,14 @@ func (t *tool) plain(folder string) *invocation {
 
 // configsIn returns the tool's configurations in a package, that which it finds by itself first.
 func (t *tool) configsIn(p *lang.Project, folder string) (files []string) {
-	if own := t.plain(folder).findConfig(p); own != "" && (!strings.HasPrefix(path.Base(own), "vite.") || strings.Contains(p.Config(own), "test:")) {
+	own := t.plain(folder).findConfig(p)
+	isOnlyForBuilds := strings.HasPrefix(path.Base(own), "vite.") && !strings.Contains(p.Config(own), "test:")
+	if own != "" && !isOnlyForBuilds {
 		files = append(files, own)
 	}
 	for _, file := range p.Named(t.others...) {
-		if owner, _ := p.Above(file, "package.json"); owner == folder && !slices.Contains(files, file) && !strings.Contains(path.Base(file), "base") {
+		owner, _ := p.Above(file, "package.json")
+		if owner == folder && !slices.Contains(files, file) && !strings.Contains(path.Base(file), "base") {
 			files = append(files, file)
 		}
 	}
@@ -150,12 +154,15 @@ type setting struct {
 // settingsOf reads a configuration. A key is found under its name, and under "parent.name".
 func settingsOf(p *lang.Project, file string) map[string]*setting {
 	return lang.Once(p, file, func() map[string]*setting {
-		text, settings := p.Text(file), map[string]*setting{}
+		text := p.Text(file)
+		settings := map[string]*setting{}
 		if strings.HasSuffix(file, "ml") {
 			text = asJSON(text)
 		}
 		s := &aliasScanner{text: text}
-		all := slices.DeleteFunc(phrase(lexer.Tokens(text, spelling)), func(t lexer.Token) bool { return t.Kind == lexer.Comment })
+		all := slices.DeleteFunc(phrase(lexer.Tokens(text, spelling)), func(t lexer.Token) bool {
+			return t.Kind == lexer.Comment
+		})
 		type open struct {
 			key string
 			end int
@@ -168,7 +175,8 @@ func settingsOf(p *lang.Project, file string) map[string]*setting {
 			if i+1 == len(all) || !all[i+1].Is(text, ':') {
 				continue
 			}
-			key, value := s.word(all, i), s.first(all[i+2:])
+			key := s.word(all, i)
+			value := s.first(all[i+2:])
 			for _, name := range []string{key, around[len(around)-1].key + "." + key} {
 				if settings[name] == nil {
 					settings[name] = new(setting)
@@ -233,10 +241,18 @@ func (call *invocation) root(p *lang.Project) string {
 	return root
 }
 
+// The options and the settings that name files which a tool loads for every test.
+var (
+	preloadOptions = strings.Fields(`--require -r --import --file --loader --preload --setupFiles
+		--setupFilesAfterEnv --globalSetup`)
+	preloadSettings = strings.Fields(`setupFiles setupFilesAfterEnv globalSetup globalTeardown testEnvironment
+		moduleNameMapper snapshotSerializers require import file`)
+)
+
 // preloads returns the project's files that the tool loads for every test.
 func (call *invocation) preloads(p *lang.Project) []string {
-	names := call.values("--require", "-r", "--import", "--file", "--loader", "--preload", "--setupFiles", "--setupFilesAfterEnv", "--globalSetup")
-	for key := range strings.FieldsSeq("setupFiles setupFilesAfterEnv globalSetup globalTeardown testEnvironment moduleNameMapper snapshotSerializers require import file") {
+	names := call.values(preloadOptions...)
+	for _, key := range preloadSettings {
 		names = append(names, call.setting(p, key).values...)
 	}
 	if call.tool.name == "react-scripts" {
@@ -245,7 +261,9 @@ func (call *invocation) preloads(p *lang.Project) []string {
 	files := modulesAt(p, call.config)
 	for _, name := range names {
 		name = strings.TrimPrefix(name, "<rootDir>")
-		files = slices.Concat(files, modulesAt(p, path.Join(call.root(p), name)), modulesAt(p, path.Join(path.Dir(call.config), name)))
+		fromRoot := modulesAt(p, path.Join(call.root(p), name))
+		fromConfig := modulesAt(p, path.Join(path.Dir(call.config), name))
+		files = slices.Concat(files, fromRoot, fromConfig)
 	}
 	return files
 }

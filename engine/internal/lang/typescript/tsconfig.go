@@ -78,14 +78,16 @@ func (r *configReader) read(file, folder string) *tsconfig {
 	if !ok {
 		return nil
 	}
-	own, c := new(tsconfig), &tsconfig{Options: map[string]any{}}
+	own := new(tsconfig)
+	c := &tsconfig{Options: map[string]any{}}
 	decode(strings.ReplaceAll(text, "${configDir}", inMirror(".", folder)), own)
 	own.anchor(path.Dir(file))
 	for _, base := range stringsIn(own.Extends) {
 		c.override(r.base(base, path.Dir(file), folder))
 	}
 	c.override(own)
-	c.References, r.known[key] = own.References, c
+	r.known[key] = c
+	c.References = own.References
 	return c
 }
 
@@ -134,7 +136,10 @@ func (c *tsconfig) anchor(dir string) {
 		}
 		return list
 	}
-	c.Files, c.Include, c.Exclude, c.pathsFrom = anchored(c.Files), anchored(c.Include), anchored(c.Exclude), dir
+	c.Files = anchored(c.Files)
+	c.Include = anchored(c.Include)
+	c.Exclude = anchored(c.Exclude)
+	c.pathsFrom = dir
 	for i := range c.References {
 		c.References[i].Path = inMirror(dir, c.References[i].Path)
 	}
@@ -203,8 +208,11 @@ func lenientOptions(own map[string]any, paths aliases) map[string]any {
 		"moduleSuffixes": append([]string{""}, platforms...),
 	}
 	maps.Copy(options, own)
-	for _, name := range []string{"baseUrl", "outFile", "noResolve", "plugins", "preserveSymlinks", "disableReferencedProjectLoad",
-		"esModuleInterop", "allowSyntheticDefaultImports", "disableSourceOfProjectReferenceRedirect"} {
+	dropped := []string{
+		"baseUrl", "outFile", "noResolve", "plugins", "preserveSymlinks", "disableReferencedProjectLoad",
+		"esModuleInterop", "allowSyntheticDefaultImports", "disableSourceOfProjectReferenceRedirect",
+	}
+	for _, name := range dropped {
 		delete(options, name)
 	}
 	if strings.Contains(strings.ToLower(lang.Canonical([]any{own["module"], own["moduleResolution"]})), "node") {

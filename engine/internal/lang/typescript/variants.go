@@ -45,7 +45,9 @@ func codeBehindTypes(manifests map[string]string) map[string][]string {
 				}
 			}
 			slices.Sort(behind[file])
-			behind[file] = slices.DeleteFunc(slices.Compact(behind[file]), func(code string) bool { return code == file })
+			behind[file] = slices.DeleteFunc(slices.Compact(behind[file]), func(code string) bool {
+				return code == file
+			})
 		}
 		for _, value := range table {
 			if inner, ok := value.(map[string]any); ok {

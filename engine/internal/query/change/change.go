@@ -109,7 +109,9 @@ func (s *Set) Latest(present *index.Graph, symbol Symbol) (*index.Graph, index.I
 
 // File returns a changed file.
 func (s *Set) File(path string) (File, bool) {
-	i, ok := slices.BinarySearchFunc(s.Files, path, func(f File, path string) int { return strings.Compare(f.Path, path) })
+	i, ok := slices.BinarySearchFunc(s.Files, path, func(f File, path string) int {
+		return strings.Compare(f.Path, path)
+	})
 	if !ok {
 		return File{}, false
 	}

@@ -16,7 +16,8 @@ func (c *comparison) compareContexts(file, before index.ID) {
 	if texts.Old == nil || texts.New == nil {
 		return
 	}
-	old, now := c.languages.Read(texts.Path, texts.Old), c.languages.Read(texts.Path, texts.New)
+	old := c.languages.Read(texts.Path, texts.Old)
+	now := c.languages.Read(texts.Path, texts.New)
 	if slices.Contains(c.reimported, file) {
 		c.compareImports(file, before, old, now)
 	}
@@ -31,7 +32,8 @@ func (c *comparison) compareContexts(file, before index.ID) {
 	for _, name := range syntax.Reordered(old, now) {
 		reordered[name] = true
 	}
-	oldContexts, contexts := old.Contexts(), now.Contexts()
+	oldContexts := old.Contexts()
+	contexts := now.Contexts()
 	for id := range c.after.Siblings(file) {
 		ref := c.after.Ref(id)
 		isGoverned := contexts[""] != oldContexts[""] || contexts[ref.Name] != oldContexts[ref.Name]

@@ -30,7 +30,8 @@ func (s *Set) Coverage(v *indexed.View, others iter.Seq[index.Ref]) coverage.Cov
 	}
 	cov := coverage.For(v, subjects, others)
 	if len(s.Prose) > 0 {
-		cov.Skipped = slices.Insert(slices.Clone(cov.Skipped), 0, "the changes to "+prose.Some(s.Prose, 3)+" (prose or pictures)")
+		skipped := "the changes to " + prose.Some(s.Prose, 3) + " (prose or pictures)"
+		cov.Skipped = slices.Insert(slices.Clone(cov.Skipped), 0, skipped)
 	}
 	if n := len(s.Unanalysed); n > 0 {
 		cov.Add(fmt.Sprintf("%s not analysed: %s", prose.Count(n, "changed file"), prose.Some(s.Unanalysed, 20)))

@@ -67,7 +67,9 @@ func isWorkingTree(ctx context.Context, repo git.Repo, name string) bool {
 }
 
 // Compare returns the change from some files' old contents, given by path, to the view.
-func Compare(ctx context.Context, ix *indexer.Indexer, v *indexed.View, differences []git.Difference, wait indexer.Wait) (*Set, error) {
+func Compare(
+	ctx context.Context, ix *indexer.Indexer, v *indexed.View, differences []git.Difference, wait indexer.Wait,
+) (*Set, error) {
 	s := &Set{Before: v.Graph}
 	overlay := map[string]*source.Text{}
 	for _, d := range differences {
@@ -78,9 +80,10 @@ func Compare(ctx context.Context, ix *indexer.Indexer, v *indexed.View, differen
 		s.Files = append(s.Files, file)
 		entry, _ := v.Snapshot.Entry(d.Path)
 		omission, _ := v.Snapshot.Omission(d.Path) // what cannot be seen has not been removed
-		if d.Lost && v.Snapshot.RoleOf(d.Path) != workspace.Other && entry.Problem == "" {
+		isAnalysed := v.Snapshot.RoleOf(d.Path) != workspace.Other && entry.Problem == ""
+		if isAnalysed && d.Lost {
 			s.lost = append(s.lost, d.Path)
-		} else if v.Snapshot.RoleOf(d.Path) != workspace.Other && !omission.Gap && entry.Problem == "" && file.Old != file.New {
+		} else if isAnalysed && !omission.Gap && file.Old != file.New {
 			overlay[d.Path] = file.Old
 		}
 	}
@@ -99,7 +102,8 @@ func Compare(ctx context.Context, ix *indexer.Indexer, v *indexed.View, differen
 		}
 		_, overlaid := overlay[file.Path]
 		analysed := overlaid && v.Snapshot.RoleOf(file.Path) == workspace.Source && c.compareSource(file.Path)
-		embedded, versioned := c.addEmbedders(file.Path), c.addDependencies(file)
+		embedded := c.addEmbedders(file.Path)
+		versioned := c.addDependencies(file)
 		switch {
 		case analysed || embedded || versioned:
 		case lang.IsProse(file.Path) && !isNamedInCode(v, file.Path):

@@ -16,7 +16,8 @@ import (
 // importUses returns, for each name that is not a local's, the offsets at which a file uses it.
 // A name that only ever follows a dot may be that of an imported extension.
 func importUses(d *syntax.Document) map[string][]int {
-	uses, members := map[string][]int{}, map[string][]int{}
+	uses := map[string][]int{}
+	members := map[string][]int{}
 	for _, m := range d.Mentions {
 		switch {
 		case m.Kind == index.Import:
@@ -35,7 +36,8 @@ func importUses(d *syntax.Document) map[string][]int {
 // so then the file's top-level code has changed.
 func (c *comparison) compareImports(file, before index.ID, old, now *syntax.Document) {
 	oldUses, uses := importUses(old), importUses(now)
-	names, owner := maps.Clone(old.Imports), symbolid.Owners(c.after, file)
+	names := maps.Clone(old.Imports)
+	owner := symbolid.Owners(c.after, file)
 	maps.Copy(names, now.Imports)
 	for _, name := range slices.Sorted(maps.Keys(names)) {
 		if old.Imports[name] == now.Imports[name] {

@@ -56,8 +56,9 @@ func isNamedInCode(v *indexed.View, file string) bool {
 			return true
 		}
 		for _, span := range v.Graph.Facts(info.ID).Strings {
-			// A link only speaks of it.
-			if literal := text.Content[span.Start:span.End]; strings.Contains(literal, name) && !strings.Contains(literal, "://") {
+			literal := text.Content[span.Start:span.End]
+			isLink := strings.Contains(literal, "://") // which only speaks of it
+			if strings.Contains(literal, name) && !isLink {
 				return true
 			}
 		}

@@ -116,7 +116,8 @@ func isOpaque(g *index.Graph, file index.ID) bool {
 }
 
 func (c *comparison) compareSymbol(id index.ID) {
-	ref, now := c.after.Ref(id), c.after.Symbol(id)
+	ref := c.after.Ref(id)
+	now := c.after.Symbol(id)
 	before, existed := c.back(id)
 	if !existed {
 		if now.Kind != index.KindFile || len(c.after.Facts(id).Symbols) == 1 {
@@ -146,8 +147,10 @@ func (c *comparison) compareSymbol(id index.ID) {
 // isWidened reports whether a function has only gained optional parameters.
 func (c *comparison) isWidened(id, before index.ID) bool {
 	file, _ := c.File(c.after.Ref(id).Path)
-	now, then := c.after.Symbol(id), c.Before.Symbol(before)
-	if !now.Kind.Callable() || now.Kind != then.Kind || len(now.Decls) != len(then.Decls) || file.Old == nil || file.New == nil {
+	now := c.after.Symbol(id)
+	then := c.Before.Symbol(before)
+	isSameForm := now.Kind == then.Kind && len(now.Decls) == len(then.Decls)
+	if !now.Kind.Callable() || !isSameForm || file.Old == nil || file.New == nil {
 		return false
 	}
 	if file.New.Hash != c.after.Info(id).Hash || file.Old.Hash != c.Before.Info(before).Hash {
@@ -158,13 +161,16 @@ func (c *comparison) isWidened(id, before index.ID) bool {
 		return syntax.ReadHeading(text.Content, syntax.Span{Start: decl.Start, End: decl.Body}, decl.Name, info.Syntax)
 	}
 	for i := range now.Decls {
-		heading, old := read(file.New, now.Decls[i]), read(file.Old, then.Decls[i])
+		heading := read(file.New, now.Decls[i])
+		old := read(file.Old, then.Decls[i])
 		if heading == nil || old == nil || !heading.Widens(old) {
 			return false
 		}
 	}
 	// Where types must be equal, a function that is used as a value no longer fits.
-	return info.Types.Structural || !slices.ContainsFunc(c.after.Users(id), func(e index.Edge) bool { return e.Kinds&index.Read != 0 })
+	return info.Types.Structural || !slices.ContainsFunc(c.after.Users(id), func(e index.Edge) bool {
+		return e.Kinds&index.Read != 0
+	})
 }
 
 // sameButForValue reports whether two forms of a variable differ only after their "=".
@@ -178,7 +184,8 @@ func sameButForValue(a, b *index.Symbol) bool {
 func (c *comparison) isSetting(id, before index.ID) bool {
 	isKey := func(g *index.Graph, id index.ID) bool {
 		key, _, hasValue := strings.Cut(g.Symbol(id).Signature, ":")
-		return hasValue && !g.Kind(id).Callable() && !g.Kind(g.Parent(id)).IsType() && strings.Trim(key, `"' `) == g.Ref(id).Member()
+		isPlainValue := hasValue && !g.Kind(id).Callable() && !g.Kind(g.Parent(id)).IsType()
+		return isPlainValue && strings.Trim(key, `"' `) == g.Ref(id).Member()
 	}
 	return isKey(c.after, id) && isKey(c.Before, before)
 }
@@ -187,7 +194,8 @@ func (c *comparison) isSetting(id, before index.ID) bool {
 // order, which matters to whoever gives them by position or goes through them.
 func (c *comparison) fieldsMoved(typ, before index.ID) bool {
 	var order []index.ID
-	for id := typ + 1; int(id) < c.after.Len() && c.after.Parent(id) == typ && c.after.Kind(id) == index.KindField; id++ {
+	isField := func(id index.ID) bool { return c.after.Parent(id) == typ && c.after.Kind(id) == index.KindField }
+	for id := typ + 1; int(id) < c.after.Len() && isField(id); id++ {
 		if old, ok := c.back(id); ok && c.Before.Parent(old) == before {
 			order = append(order, old)
 		}
