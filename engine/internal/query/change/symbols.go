@@ -75,7 +75,8 @@ func (c *comparison) compareSource(path string) bool {
 			c.compareImplicit(id)
 		}
 	}
-	return !(exists && isOpaque(c.after, now) || existed && isOpaque(c.Before, then))
+	hidesCode := exists && isOpaque(c.after, now) || existed && isOpaque(c.Before, then)
+	return !hidesCode
 }
 
 // compareImplicit adds the type of a method that was run without being named, and no longer
