@@ -36,12 +36,23 @@ type Language interface {
 // Plain has every part empty. A language embeds it, and declares those that it has.
 type Plain struct{}
 
-func (Plain) Files() Files         { return Files{} }
-func (Plain) Names() Names         { return Names{} }
+// Files implements [Language].
+func (Plain) Files() Files { return Files{} }
+
+// Names implements [Language].
+func (Plain) Names() Names { return Names{} }
+
+// Resolving implements [Language].
 func (Plain) Resolving() Resolving { return Resolving{} }
-func (Plain) Tests() Tests         { return Tests{} }
+
+// Tests implements [Language].
+func (Plain) Tests() Tests { return Tests{} }
+
+// Manifests implements [Language].
 func (Plain) Manifests() Manifests { return Manifests{} }
-func (Plain) Output() Output       { return Output{} }
+
+// Output implements [Language].
+func (Plain) Output() Output { return Output{} }
 
 // Info holds the plain facts of a language. It must not be changed.
 type Info struct {

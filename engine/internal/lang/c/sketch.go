@@ -40,11 +40,12 @@ func (r reader) sketch() {
 	for n := range r.Tree.Root().All() {
 		statement := n.Parent()
 		isOutermost := n.Role() == "declarator" && !strings.HasSuffix(statement.Kind(), "_declarator")
-		if isOutermost && !statement.Is("new_expression", "type_descriptor") {
+		switch {
+		case isOutermost && !statement.Is("new_expression", "type_descriptor"):
 			s.declare(statement, n)
-		} else if strings.HasSuffix(n.Kind(), "_specifier") {
+		case strings.HasSuffix(n.Kind(), "_specifier"):
 			s.link(lastPart(n.Field("name")), n.Field("body").Exists())
-		} else if n.Is("enumerator") && !statement.Parent().Part("class", "struct").Exists() {
+		case n.Is("enumerator") && !statement.Parent().Part("class", "struct").Exists():
 			s.importEnumerator(n.Field("name"))
 		}
 	}
