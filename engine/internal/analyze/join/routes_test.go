@@ -34,7 +34,7 @@ func TestARequestRequiresTheEndpointThatFitsBest(t *testing.T) {
 			Mounts:  []wiring.Mount{{Site: at, Parent: app, Child: router, Prefix: wiring.Text{{Literal: "/api"}}}},
 		}),
 		route("show", "GET", "/items/{id}"), route("newest", "GET", "/items/new"), route("create", "POST", "/items"),
-route("remove", "DELETE", "/items/{id}"),
+		route("remove", "DELETE", "/items/{id}"),
 	}
 	roles := map[index.UseKind]string{index.Require: "requires", index.MayRequire: "may require", index.Call: "calls"}
 	for _, test := range []struct {
@@ -47,7 +47,7 @@ route("remove", "DELETE", "/items/{id}"),
 		{"POST", wiring.Text{{Literal: "/api/items"}}, "calls create, requires POST /api/items"},
 		{"DELETE", wiring.Text{{Literal: "/api/items"}}, ""},
 		{"GET", wiring.Text{{Literal: "https://example.com/api/items/3"}}, ""},
-{"", wiring.Text{{Literal: "/api/items/"}, {Node: unknown}}, "may require DELETE /api/items/{id}, may require GET /api/items/{id}"},
+		{"", wiring.Text{{Literal: "/api/items/"}, {Node: unknown}}, "may require DELETE /api/items/{id}, may require GET /api/items/{id}"},
 	} {
 		request := wiring.Request{Site: at, Method: wiring.Text{{Literal: test.method}}, URL: test.url, Sure: true}
 		client := function("zclient", wiring.Facts{Requests: []wiring.Request{request}})

@@ -65,7 +65,8 @@ func anchor(d *syntax.Document, unit *outline.Unit) {
 // moveFacts emits the changed files' facts if all of them have only moved, and reports whether they have.
 func (u *update) moveFacts(ctx context.Context, changed []string) (bool, error) {
 	isPreprocessed := u.servers.Quirks.IsIncluded != nil
-	if !u.hasParser() || isPreprocessed || u.missing != nil || len(changed) > batchSize {
+	hasServer := u.server != nil
+	if !hasServer || !u.hasParser() || isPreprocessed || len(changed) > batchSize {
 		return false, nil
 	}
 	moved := outline.Units{}

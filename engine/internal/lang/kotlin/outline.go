@@ -22,11 +22,12 @@ func read(grammar *syntax.Grammar, s syntax.Source) *syntax.Document {
 	}
 	for statement := range r.Tree.Captured("import") {
 		name, alias := lastName(statement.Child(0)), statement.Child(1)
-		if statement.Is("package_header") || statement.Part("*").Exists() {
+		switch {
+		case statement.Is("package_header") || statement.Part("*").Exists():
 			r.Expose(0, statement.Span())
-		} else if alias.Exists() {
+		case alias.Exists():
 			r.Import(alias.Text(), name.Text(), statement.Child(0).Text())
-		} else {
+		default:
 			r.Import(name.Text(), name.Text(), statement.Child(0).Text())
 		}
 	}

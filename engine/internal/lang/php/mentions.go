@@ -39,7 +39,7 @@ func (r *reader) mentionName(n tree.Node) {
 	case m.Place == syntax.Bare && n.Says("self", "static", "parent"):
 		m.Scoped = true
 		m.Local = m.Kind != index.Call
-		m.Kind = m.Kind | index.Unwritten
+		m.Kind |= index.Unwritten
 	}
 }
 
