@@ -21,6 +21,7 @@ import (
 
 var (
 	auditRepo    = flag.String("audit", "", "the repository that TestAudit takes, in place of those of testdata")
+	auditServer  = flag.String("audit-server", "", "a line of the settings' servers table, such as python='ty'")
 	auditSymbols = flag.Int("audit-symbols", 200, "how many of a project's symbols TestAudit takes")
 )
 
@@ -53,6 +54,7 @@ func withAndWithoutServers(t *testing.T, test func(*testing.T)) {
 		servertest.Need(t, "python", "")
 		servertest.Need(t, "typescript", "")
 		t.Setenv("RIPPLE_HOME", t.TempDir())
+		(&sandbox{TB: t}).configure("[servers]\n" + *auditServer)
 		test(t)
 	})
 	t.Run("syntax", func(t *testing.T) {
@@ -146,7 +148,8 @@ func withAuditor(s *sandbox, e *Engine, work func(*auditor)) {
 	s.must(err)
 }
 
-// sample returns some of the project's symbols, at random but always the same.
+// sample returns some of the project's symbols, at random but always the same. Of
+// those with one name, it takes one member and one that is none.
 func (a *auditor) sample(size int) []index.Ref {
 	var symbols []index.Ref
 	for file := range a.Graph.Files() {
@@ -158,6 +161,17 @@ func (a *auditor) sample(size int) []index.Ref {
 	}
 	random := rand.New(rand.NewPCG(1, 1))
 	random.Shuffle(len(symbols), func(i, j int) { symbols[i], symbols[j] = symbols[j], symbols[i] })
+	type spelling struct {
+		name     string
+		isMember bool
+	}
+	taken := map[spelling]bool{}
+	symbols = slices.DeleteFunc(symbols, func(ref index.Ref) bool {
+		key := spelling{ref.Member(), isMemberRef(ref)}
+		isTaken := taken[key]
+		taken[key] = true
+		return isTaken
+	})
 	return symbols[:min(size, len(symbols))]
 }
 
@@ -252,6 +266,8 @@ func (f *auditedFile) accountForMention(symbol index.Ref, i int) string {
 		return unaccounted
 	case m.Place == syntax.Module:
 		return "module"
+	case m.Place == syntax.Own:
+		return "the class of its method"
 	case m.Local:
 		return "local"
 	case m.Name != symbol.Member():

@@ -33,9 +33,6 @@ func (r *resolver) addDoubts() {
 				hidden[name] = true
 			}
 		}
-		if isAnsweredAsValue(m, a) {
-			doubt(index.Keywords, m.Name, outline.AsMember)
-		}
 		original, isBound := originals[m.Name]
 		switch {
 		case len(a.targets) > 0 && !r.answersItself(m, a):
@@ -65,13 +62,21 @@ func (r *resolver) addDoubts() {
 		case a.found, !a.bySyntax && r.isQualifiedOutside(m, absent):
 		case absent[m.Name]:
 			doubt(index.Unimported, m.Name, outline.AsSymbol)
-		case r.doc.Global || m.Scoped:
+		case r.doc.Global || m.Scoped || !m.Plain:
 			doubt(index.Unresolved, m.Name, outline.AsSymbol)
 		default:
 			doubt(index.Unresolved, m.Name, outline.AsTopLevel)
 		}
 	}
 	r.noteUnimported(hidden)
+}
+
+// addShorthands records the keys that are also their values, where only the value is known.
+func (r *resolver) addShorthands() {
+	for _, i := range r.mentionsWhere(isAnsweredAsValue) {
+		m := &r.doc.Mentions[i]
+		r.doubt(m, index.Keywords.Ref(m.Name), outline.AsMember)
+	}
 }
 
 // doubt records a mention as a use of a name, and reports whether the project declares that name in some role.

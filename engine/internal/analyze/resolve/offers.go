@@ -90,7 +90,7 @@ func (r *resolver) offersOf(holder outline.Symbol) []offered {
 	r.depend(nowhere, outline.MembersKey(index.Ref{Path: holder.File.Path}))
 	var offers []offered
 	for _, offer := range holder.Memo.Offers {
-		s := holder.Unit.SymbolAt(offer.Symbol)
+		s := holder.SymbolAt(offer.Symbol)
 		if parent, _ := syntax.Split(s.Facts().Name); parent == holder.Facts().Name {
 			offers = append(offers, offered{s, offer})
 		}

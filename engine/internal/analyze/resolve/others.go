@@ -12,12 +12,14 @@ import (
 )
 
 // isOther reports whether the answer for a declared word leads outside the project, or
-// to a local or a member that is no symbol.
+// to a module, a local or a member that is no symbol.
 func (r *resolver) isOther(m *syntax.Mention, a answer) bool {
-	isSymbol := func(t target) bool { return !t.within }
+	isSymbol := func(t target) bool { return !t.within && !t.IsFile() }
 	switch {
 	case r.Vocabulary[m.Name]&outline.AsSymbol == 0 || slices.ContainsFunc(a.targets, isSymbol):
 		return false
+	case slices.ContainsFunc(a.targets, target.IsFile) && m.Place != syntax.Key:
+		return true
 	case m.Callee != 0 && !a.asked: // it is a parameter
 		return len(r.answers[m.Callee].targets) > 0 && !r.isOpenKey(m, a)
 	case a.bySyntax:

@@ -18,6 +18,7 @@ import (
 	"ripple/engine/internal/lang/builtin"
 	"ripple/engine/internal/lang/lexer"
 	"ripple/engine/internal/lang/syntax"
+	"ripple/index"
 )
 
 const code = `class Base:
@@ -121,5 +122,13 @@ func TestARefusalIsAGapAndLeavesDoubts(t *testing.T) {
 	}
 	if len(file.Uses) != 6 {
 		t.Errorf("%d of the 6 mentions are doubts", len(file.Uses))
+	}
+}
+
+func TestImpliedCallDoesNotHideADoubt(t *testing.T) {
+	implied := index.Use{To: index.Ref{Path: "a.py", Name: "A.__len__"}, Kind: index.Call | index.Unwritten}
+	doubt := index.Use{To: index.Untyped.Ref("items"), Kind: index.Read}
+	if kept := bestUses([]index.Use{doubt, implied}); len(kept) != 2 {
+		t.Errorf("kept only %v", kept)
 	}
 }

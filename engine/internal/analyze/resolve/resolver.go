@@ -123,6 +123,7 @@ func (r *resolver) record(ctx context.Context) error {
 		return err
 	}
 	r.addDoubts()
+	r.addShorthands()
 	r.addUnwrittenConstructors()
 	return inTurn(ctx, r.addImplied, r.addShapes, r.oracle.addRelations)
 }
@@ -190,13 +191,22 @@ func bestUses(uses []index.Use) (kept []index.Use) {
 		if n := len(kept); n > 0 {
 			last := kept[n-1]
 			isSamePlace := last.Line == use.Line && last.Col == use.Col && last.From == use.From
-			if isSamePlace && (last.To == use.To || doubtfulness(last) < doubtfulness(use)) {
+			if isSamePlace && (last.To == use.To || outranks(last, use)) {
 				continue
 			}
 		}
 		kept = append(kept, use)
 	}
 	return kept
+}
+
+// outranks reports whether a use makes another at its place needless. What is called on the
+// value of a member, as by len(a.b), says nothing of which member that is.
+func outranks(use, other index.Use) bool {
+	if use.Kind&index.Unwritten != 0 && other.To.Space == index.Untyped {
+		return false
+	}
+	return doubtfulness(use) < doubtfulness(other)
 }
 
 // doubtfulness orders uses by how little is known of them.

@@ -22,18 +22,16 @@ func (r *reader) scan() {
 			r.mentionModule(n)
 		case n.Has("string"):
 			r.mentionString(n)
-		case r.clauses[n]:
-			if !n.Parent().Is("namespace_import") {
-				m := r.Add(n.Text(), n.Start(), syntax.Bare, index.Import)
-				m.Scoped = true
-				r.noteHolders(m, n)
-			}
+		case r.clauses[n] && !n.Parent().Is("namespace_import"):
+			m := r.Add(n.Text(), n.Start(), syntax.Bare, index.Import)
+			m.Scoped = true
+			r.noteHolders(m, n)
 		case n.Is("super"):
 			r.Add(n.Text(), n.Start(), syntax.Bare, index.ExactCall).Scoped = true
 		case r.Declares(n):
 			r.mentionDeclared(n)
-		case n.Has("label"), n.Parent().Is("namespace_export"), isNamelessMember(n):
-			r.Add(n.Text(), n.Start(), syntax.Bare, index.Read).Local = true
+		case n.Has("label"), n.Parent().Is("namespace_import", "namespace_export"), isNamelessMember(n):
+			r.Add(n.Text(), n.Start(), syntax.Bare, index.Read).Local = true // it declares what is no symbol
 		case n.Has("tag") && n.Is("identifier") && !syntax.IsCapitalized(n.Text()):
 			r.Add(n.Text(), n.Start(), syntax.Key, index.Read).Qualifier = tableOfTags
 			repeats.Note(r.Document, n.Text())
