@@ -116,7 +116,8 @@ func (p *Project) Inside(typ index.ID) []index.ID {
 		members := map[index.ID][]index.ID{}
 		for id := range index.ID(p.Graph.Len()) {
 			kind := p.Graph.Kind(id)
-			if kind != index.KindOutside && kind != index.KindFile && p.Graph.Kind(p.Graph.Parent(id)) != index.KindFile {
+			isDeclared := kind != index.KindOutside && kind != index.KindFile
+			if isDeclared && p.Graph.Kind(p.Graph.Parent(id)) != index.KindFile {
 				members[p.Graph.Parent(id)] = append(members[p.Graph.Parent(id)], id)
 			}
 		}

@@ -109,7 +109,8 @@ func (s scanner) callsOwnClass(n tree.Node) bool {
 	if !n.Says("cls", "type", "__class__") || !syntax.Whole(n).Has("call") {
 		return false
 	}
-	owner, outer := s.Owner(n.Start()), n.Parent()
+	owner := s.Owner(n.Start())
+	outer := n.Parent()
 	switch {
 	case owner.Kind != index.KindMethod && owner.Kind != index.KindConstructor:
 		return false
@@ -120,7 +121,9 @@ func (s scanner) callsOwnClass(n tree.Node) bool {
 	}
 	class, _ := syntax.Split(owner.Name)
 	// In a metaclass, cls is a value of the class and not the class itself.
-	isMeta := slices.ContainsFunc(baseNames(s.classes[class]), func(base string) bool { return base == "type" || strings.Contains(base, "Meta") })
+	isMeta := slices.ContainsFunc(baseNames(s.classes[class]), func(base string) bool {
+		return base == "type" || strings.Contains(base, "Meta")
+	})
 	return n.Says("cls") && firstParameter(s.functions[owner.Name]).Says("cls") && !isMeta
 }
 
@@ -146,7 +149,8 @@ var builtinOperators = map[string][]string{
 func (s scanner) operatorsOn(n tree.Node) (methods []string, onResult bool) {
 	value := syntax.Whole(n)
 	if value.Role() == "function" {
-		value, onResult = syntax.Whole(value.Parent()), true
+		value = syntax.Whole(value.Parent())
+		onResult = true
 	}
 	for _, operand := range operands {
 		if value.Has(operand.capture) {
@@ -176,7 +180,8 @@ func (s scanner) mentionString(n tree.Node) {
 	const signs = "[]|,. "
 	s.AddQuoted(n.Span())
 	content, offset := s.Unquote(n.Span())
-	if !n.Has("annotation") || strings.ContainsFunc(content, func(r rune) bool { return !lexer.InWord(r) && !strings.ContainsRune(signs, r) }) {
+	isStray := func(r rune) bool { return !lexer.InWord(r) && !strings.ContainsRune(signs, r) }
+	if !n.Has("annotation") || strings.ContainsFunc(content, isStray) {
 		return
 	}
 	known := false // whether the dotted name starts with one in scope

@@ -29,7 +29,8 @@ func (r *reader) sketch() {
 		sketchImport(s, statement)
 	}
 	for _, m := range r.Mentions {
-		if n := r.Tree.At(m.Offset); m.Place == syntax.Bare && m.Scoped && !m.Plain && s.Terms[m.Offset] == nil && r.isClassMember(n) {
+		n := r.Tree.At(m.Offset)
+		if m.Place == syntax.Bare && m.Scoped && !m.Plain && s.Terms[m.Offset] == nil && r.isClassMember(n) {
 			s.Terms[m.Offset] = (&sketch.Term{Op: sketch.OwnType, Scope: s.Top, In: r.Owner(m.Offset).Name}).Dot(m.Name)
 		}
 	}
@@ -59,7 +60,8 @@ func sketchImport(s *syntax.Sketcher, statement tree.Node) {
 			t = module(name)
 		}
 		if item.alias.Exists() {
-			name, s.Terms[item.alias.Start()] = item.alias.Text(), t
+			name = item.alias.Text()
+			s.Terms[item.alias.Start()] = t
 		}
 		s.Top.Import(name, t)
 	}
@@ -103,7 +105,8 @@ func (m *modules) has(file string) bool {
 
 // at returns the file of the module at a path, which a namespace package only seems to have.
 func (m *modules) at(place string) string {
-	for _, file := range []string{path.Join(place, "__init__.py"), place + ".py", path.Join(place, "__init__.pyi"), place + ".pyi"} {
+	files := []string{path.Join(place, "__init__.py"), place + ".py", path.Join(place, "__init__.pyi"), place + ".pyi"}
+	for _, file := range files {
 		if m.has(file) {
 			return file
 		}
@@ -121,7 +124,8 @@ func (m *modules) find(from, name string) (file string, isOutside bool) {
 		return m.at(path.Join(path.Dir(from), strings.Repeat("../", dots-1), place)), false
 	}
 	var roots []string
-	if i := slices.IndexFunc(m.environments, func(e environment) bool { return isInside(path.Dir(from), e.Root) }); i >= 0 {
+	i := slices.IndexFunc(m.environments, func(e environment) bool { return isInside(path.Dir(from), e.Root) })
+	if i >= 0 {
 		roots = m.environments[i].Paths
 	}
 	if !m.has(path.Join(path.Dir(from), "__init__.py")) { // a script sees its neighbours

@@ -16,7 +16,8 @@ var testBlock = lang.Pattern(`(?m)^\s*(?:(?:it|test|specify|scenario|should)[ (]
 
 func isTestFile(file string) bool {
 	name := path.Base(file)
-	return strings.HasSuffix(name, "_spec.rb") || strings.HasSuffix(name, "_test.rb") || strings.HasPrefix(name, "test_")
+	isMarked := strings.HasSuffix(name, "_spec.rb") || strings.HasSuffix(name, "_test.rb")
+	return isMarked || strings.HasPrefix(name, "test_")
 }
 
 func startsTest(line string) bool {

@@ -59,9 +59,11 @@ func (r *Reader) findNames() (names []tree.Node) {
 			in = in.outer
 			stack = append(stack, frame{n, in})
 		}
-		isLost := n.IsLeaf() && n.Parent().Is(tree.Error) && lexer.IsName(n.Text()) // it may have been taken for a keyword
+		// It may have been taken for a keyword.
+		isLost := n.IsLeaf() && n.Parent().Is(tree.Error) && lexer.IsName(n.Text())
 		if n.Start() < n.End() && (n.Has("identifier") || n.Has("string") || n.Has("mention") || isLost) {
-			names, scopes = append(names, n), append(scopes, in)
+			names = append(names, n)
+			scopes = append(scopes, in)
 			r.declareLocal(n, in)
 		}
 		if n.Has("scope") || n.Has("scope.function") || n.Has("scope.class") {

@@ -75,11 +75,23 @@ var formCaptures = strings.Fields("select call instance same element unwrap arra
 // StartSketch returns the file's sketcher, once it has its mentions.
 func (r *Reader) StartSketch() *Sketcher {
 	s := &Sketcher{
-		Reader: r, File: &sketch.File{Top: new(sketch.Scope), Inner: map[string]*sketch.Scope{}, Symbols: map[string]*sketch.Symbol{}},
-		forms: map[tree.Node]form{}, binds: map[tree.Node]tree.Match{}, apart: map[tree.Node]bool{}, hidden: map[string]bool{},
-		narrowed: map[string]bool{}, terms: map[tree.Node]*sketch.Term{}, mentions: make(map[int]*Mention, len(r.Mentions)), values: map[*variable]*sketch.Term{},
+		Reader: r,
+		File: &sketch.File{
+			Top:     new(sketch.Scope),
+			Inner:   map[string]*sketch.Scope{},
+			Symbols: map[string]*sketch.Symbol{},
+		},
+		forms:    map[tree.Node]form{},
+		binds:    map[tree.Node]tree.Match{},
+		apart:    map[tree.Node]bool{},
+		hidden:   map[string]bool{},
+		narrowed: map[string]bool{},
+		terms:    map[tree.Node]*sketch.Term{},
+		mentions: make(map[int]*Mention, len(r.Mentions)),
+		values:   map[*variable]*sketch.Term{},
 	}
-	r.Sketch, r.Terms = s.File, make(map[int]*sketch.Term, len(r.Mentions))
+	r.Sketch = s.File
+	r.Terms = make(map[int]*sketch.Term, len(r.Mentions))
 	for i := range slices.Backward(r.Mentions) {
 		s.mentions[r.Mentions[i].Offset] = &r.Mentions[i]
 	}
@@ -177,8 +189,11 @@ func (s *Sketcher) Finish() {
 		if _, has := s.Terms[m.Offset]; !has && m.Place != Quoted {
 			s.Terms[m.Offset] = s.termOfMention(m)
 		}
-		if class, t := s.Symbols[s.Document.File.Symbols[m.From].Name], s.Terms[m.Offset]; m.Kind == index.Extend && class != nil && t != nil {
-			t.IsBase, t.IsType, class.Bases = true, true, append(class.Bases, t)
+		class, t := s.Symbols[s.Document.File.Symbols[m.From].Name], s.Terms[m.Offset]
+		if m.Kind == index.Extend && class != nil && t != nil {
+			class.Bases = append(class.Bases, t)
+			t.IsBase = true
+			t.IsType = true
 		}
 	}
 }
@@ -201,13 +216,17 @@ func (s *Sketcher) termOfMention(m *Mention) *sketch.Term {
 func (s *Sketcher) bindVariables() {
 	typed := map[*variable]bool{}
 	for _, n := range s.names {
-		v, whole := s.locals[n], Whole(n)
-		isSet := s.binds[n] != nil || whole.Has("write") || whole.Has("local") || whole.Has("local.function") || n.Has("local") || whole.Has("local.ordered") || n.Has("local.first")
+		v := s.locals[n]
+		whole := Whole(n)
+		isDeclared := whole.Has("local") || whole.Has("local.function") || whole.Has("local.ordered") ||
+			n.Has("local") || n.Has("local.first")
+		isSet := isDeclared || s.binds[n] != nil || whole.Has("write")
 		if v == nil || !isSet || n.Has("member") || typed[v] {
 			continue
 		}
 		either := s.valueOf(v).Of
-		if typed[v] = s.binds[n].Node("type").Exists(); typed[v] {
+		typed[v] = s.binds[n].Node("type").Exists()
+		if typed[v] {
 			either.Args = nil
 		}
 		either.Args = append(either.Args, s.bound(s.binds[n]))
@@ -256,13 +275,15 @@ func (s *Sketcher) bindSymbols() {
 		if symbol == nil {
 			continue
 		}
-		slot, isTyped := &symbol.Type, m.Node("type").Exists()
+		slot := &symbol.Type
+		isTyped := m.Node("type").Exists()
 		if m.Node("result").Exists() || m.Node("result.value").Exists() {
 			slot = &symbol.Result
 		}
 		switch {
 		case *slot == nil || isTyped && !typed[slot]:
-			*slot, typed[slot] = &sketch.Term{Op: sketch.Either, Args: []*sketch.Term{s.bound(m)}}, isTyped
+			typed[slot] = isTyped
+			*slot = &sketch.Term{Op: sketch.Either, Args: []*sketch.Term{s.bound(m)}}
 		case isTyped == typed[slot]:
 			(*slot).Args = append((*slot).Args, s.bound(m))
 		}
@@ -287,7 +308,8 @@ func (s *Sketcher) Free(name string, offset int) *sketch.Term {
 	}
 	t := &sketch.Term{Op: sketch.Free, Name: name, Scope: s.ScopeAt(offset)}
 	if s.SeesMembers {
-		t.In, t.IsApart = s.Owner(offset).Name, s.IsApart(s.Tree.At(offset))
+		t.In = s.Owner(offset).Name
+		t.IsApart = s.IsApart(s.Tree.At(offset))
 	}
 	return t
 }
@@ -400,7 +422,8 @@ func (s *Sketcher) newTerm(n tree.Node) *sketch.Term {
 }
 
 func (s *Sketcher) bare(n tree.Node) *sketch.Term {
-	m, v := s.mentions[n.Start()], s.locals[n]
+	m := s.mentions[n.Start()]
+	v := s.locals[n]
 	switch {
 	case !n.Has("identifier") || n.Has("member") || m != nil && m.Place == Key && !m.Scoped:
 		return nil
@@ -418,7 +441,8 @@ func (s *Sketcher) bare(n tree.Node) *sketch.Term {
 func (s *Sketcher) named(name tree.Node, m tree.Match) (t *sketch.Term) {
 	if of := m.Node("of"); of.Exists() {
 		t = s.Term(of).Dot(name.Text())
-		t.Scope, t.IsOpen = s.ScopeAt(name.Start()), s.IsDynamic || s.narrowed[of.Text()]
+		t.Scope = s.ScopeAt(name.Start())
+		t.IsOpen = s.IsDynamic || s.narrowed[of.Text()]
 	} else {
 		t = s.bare(name)
 	}

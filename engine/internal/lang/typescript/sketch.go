@@ -130,7 +130,8 @@ func (s sketcher) bindStatement(statement tree.Node, module *sketch.Term) {
 // bindLoaded binds the names that are given a module, or its members, by require or import().
 func (s sketcher) bindLoaded(call tree.Node) {
 	declarator := call.Within("variable_declarator")
-	target, value := declarator.Field("name"), s.Term(declarator.Field("value"))
+	target := declarator.Field("name")
+	value := s.Term(declarator.Field("value"))
 	for _, name := range syntax.Heads(target) {
 		if !name.Has("imported") {
 			continue
