@@ -137,7 +137,7 @@ func (r *resolver) isOpenKey(m *syntax.Mention, a answer) bool {
 	if m.Callee != 0 && !a.asked { // it is a parameter, unless the function takes any
 		return slices.ContainsFunc(r.answers[m.Callee].targets, func(t target) bool { return t.Is(syntax.AnyKeyword) })
 	}
-	after := strings.TrimLeft(r.doc.Text.Content[min(m.Offset+len(m.Name), len(r.doc.Text.Content)):], " \t\n")
+	after := strings.TrimLeft(textAfter(r.doc, m), " \t\n")
 	isShorthand := m.Kind == index.Write && strings.IndexAny(after, ",}") == 0 // its answer is the variable
 	return !a.found || r.answersItself(m, a) || isShorthand && len(a.places) == 1 && r.isLocal(a.places[0])
 }
@@ -156,8 +156,13 @@ func (r *resolver) noteNamespace(m *syntax.Mention, a answer) {
 
 // IsUsedAsValue reports whether no member is taken of a mention.
 func IsUsedAsValue(d *syntax.Document, m *syntax.Mention) bool {
-	after := strings.TrimLeft(d.Text.Content[min(m.Offset+len(m.Name), len(d.Text.Content)):], " \t\n?!")
+	after := strings.TrimLeft(textAfter(d, m), " \t\n?!")
 	return !strings.HasPrefix(after, ".")
+}
+
+// textAfter returns the rest of a file, from the end of a mention.
+func textAfter(d *syntax.Document, m *syntax.Mention) string {
+	return d.Text.Content[min(m.Offset+len(m.Name), len(d.Text.Content)):]
 }
 
 // isQualifiedOutside reports whether a name is qualified by something that the project does

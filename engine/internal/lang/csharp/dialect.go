@@ -59,22 +59,9 @@ func special(r *syntax.Reader, n tree.Node) *syntax.Expr {
 			Text: name.Text(),
 			At:   name.Start(),
 		}
-	case n.Is("argument") && n.Field("name").Exists():
-		return &syntax.Expr{
-			Form: syntax.Pair,
-			Span: n.Span(),
-			Text: n.Child(0).Text(),
-			At:   n.Start(),
-			Args: []*syntax.Expr{r.Expr(n.Child(1))},
-		}
-	case n.Is("assignment_expression") && n.Parent().Is("attribute_argument"):
-		return &syntax.Expr{
-			Form: syntax.Pair,
-			Span: n.Span(),
-			Text: n.Child(0).Text(),
-			At:   n.Start(),
-			Args: []*syntax.Expr{r.Expr(n.Child(1))},
-		}
+	case n.Is("argument") && n.Field("name").Exists(),
+		n.Is("assignment_expression") && n.Parent().Is("attribute_argument"):
+		return r.NamedArgument(n)
 	}
 	return nil
 }

@@ -48,13 +48,7 @@ func special(r *syntax.Reader, n tree.Node) *syntax.Expr {
 	case n.Is("user_type"):
 		return r.Expr(lastName(n))
 	case n.Is("value_argument") && n.Part("=").Exists():
-		return &syntax.Expr{
-			Form: syntax.Pair,
-			Span: n.Span(),
-			Text: n.Child(0).Text(),
-			At:   n.Start(),
-			Args: []*syntax.Expr{r.Expr(n.Child(1))},
-		}
+		return r.NamedArgument(n)
 	case n.Is("property_declaration") && n.Part("=").Next().Exists() && n.Part("variable_declaration").Exists():
 		name := r.Expr(n.Part("variable_declaration").Child(0))
 		value := r.Expr(n.Part("=").Next())

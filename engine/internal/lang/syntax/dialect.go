@@ -100,6 +100,11 @@ func (r *Reader) Exprs(n tree.Node) (list []*Expr) {
 	return list
 }
 
+// NamedArgument returns the expression of a node whose children are a name and its value.
+func (r *Reader) NamedArgument(n tree.Node) *Expr {
+	return &Expr{Form: Pair, Span: n.Span(), Text: n.Child(0).Text(), At: n.Start(), Args: []*Expr{r.Expr(n.Child(1))}}
+}
+
 // statements returns what is of interest among a node's children.
 func (r *Reader) statements(n tree.Node) []*Expr { return r.statementsOf(n.Children()) }
 
