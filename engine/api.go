@@ -59,6 +59,9 @@ type Answer struct {
 
 	// Complete is false if the reply names a gap in its coverage.
 	Complete bool
+
+	// Broken is set if the reply is a verdict, and names a broken place.
+	Broken bool
 }
 
 // Copy puts an answer on the user's clipboard: over SSH, through the terminal.
@@ -75,6 +78,7 @@ const (
 	FormatMermaid  Format = "mermaid"
 	FormatHTML     Format = "html"     // one page, which needs no server and no network
 	FormatCommands Format = "commands" // only those that run the tests of an impact, for a POSIX shell
+	FormatGitHub   Format = "github"   // the annotations of GitHub Actions
 )
 
 // A UsageError reports an option that could never be right, such as a negative

@@ -268,11 +268,11 @@ func (f *auditedFile) accountForMention(symbol index.Ref, i int) string {
 		return "module"
 	case m.Place == syntax.Own:
 		return "the class of its method"
-	case m.Local:
+	case m.Scope.Local:
 		return "local"
 	case m.Name != symbol.Member():
 		return "part of another name"
-	case isMember && m.Place == syntax.Key && m.Scoped && !slices.ContainsFunc(meant, isMemberRef):
+	case isMember && m.Place == syntax.Key && m.Scope.InFile && !slices.ContainsFunc(meant, isMemberRef):
 		return unaccounted // the a of {a} is a key too
 	case slices.Contains(f.others, i):
 		return "resolved to no symbol"
@@ -280,9 +280,9 @@ func (f *auditedFile) accountForMention(symbol index.Ref, i int) string {
 		return "use of another symbol"
 	case isMember && m.Place == syntax.Bare && f.isTopLevel(m):
 		return "bare name, for a member"
-	case !isMember && m.Place == syntax.Key && !m.Scoped && !m.TakesMember():
+	case !isMember && m.Place == syntax.Key && !m.Scope.InFile && !m.TakesMember():
 		return "key, for what is no member"
-	case m.Place == syntax.Key && m.Qualifier != "" && !strings.HasSuffix(holder, m.Qualifier):
+	case m.Place == syntax.Key && m.Receiver.Name != "" && !strings.HasSuffix(holder, m.Receiver.Name):
 		return "key of another type"
 	}
 	return unaccounted
@@ -291,7 +291,7 @@ func (f *auditedFile) accountForMention(symbol index.Ref, i int) string {
 // isTopLevel reports whether a bare name is an import, or else is declared nowhere in the file.
 func (f *auditedFile) isTopLevel(m *syntax.Mention) bool {
 	isBound := slices.ContainsFunc(f.Bindings, func(b syntax.Binding) bool { return b.Name == m.Name })
-	return m.Kind == index.Import || m.Plain && (isBound || !m.Scoped)
+	return m.Kind == index.Import || m.Scope.TopLevel && (isBound || !m.Scope.InFile)
 }
 
 func isMemberRef(ref index.Ref) bool { return ref.Name != ref.Member() }

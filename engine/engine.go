@@ -32,7 +32,6 @@ type Engine struct {
 	end           context.CancelFunc
 	background    sync.WaitGroup
 	verifications sync.Map // by verificationKey
-	detours       sync.Map // the steps that each detour resolved
 }
 
 // A project is an open indexer, and who is using it.
@@ -133,11 +132,9 @@ func (e *Engine) drop(root string, p *project) {
 // A query is one attempt to answer a request from a fresh view.
 type query struct {
 	*indexer.Indexer
-	view    *indexed.View
-	wait    indexer.Wait
-	from    string
-	detours *sync.Map
-	notes   []string // on the view, for the answer
+	view *indexed.View
+	wait indexer.Wait
+	from string
 }
 
 // from returns From with no links in it. If it is gone, only the root is left to try.
@@ -165,17 +162,6 @@ func (r Request) wait(names []string) indexer.Wait {
 func (e *Engine) ask(
 	ctx context.Context, request Request, names []string, answer func(*query) (Answer, error),
 ) (Answer, error) {
-	return e.askOf(ctx, request, names, func(q *query) (*indexed.View, error) { return q.Present(ctx, q.wait) }, answer)
-}
-
-// askOf is like ask, for a question that gets its view in its own way.
-func (e *Engine) askOf(
-	ctx context.Context,
-	request Request,
-	names []string,
-	view func(*query) (*indexed.View, error),
-	answer func(*query) (Answer, error),
-) (Answer, error) {
 	const maxAttempts = 10
 	ix, release, err := e.open(request)
 	if err != nil {
@@ -184,9 +170,9 @@ func (e *Engine) askOf(
 	defer release()
 
 	defer request.silenceProgress()()
-	q := &query{Indexer: ix, wait: request.wait(names), from: request.from(), detours: &e.detours}
+	q := &query{Indexer: ix, wait: request.wait(names), from: request.from()}
 	for range maxAttempts {
-		if q.view, err = view(q); err != nil {
+		if q.view, err = q.Present(ctx, q.wait); err != nil {
 			return Answer{}, err
 		}
 		a, err := stoppable(ctx, func() (Answer, error) { return answer(q) })

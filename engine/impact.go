@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"context"
 
-	"ripple/engine/internal/answer/indexed"
 	"ripple/engine/internal/base/prose"
 	"ripple/engine/internal/query/report"
+	"ripple/engine/internal/query/verdict"
 )
 
 // ImpactOptions ask what a change can break. With neither symbols nor a ref,
@@ -45,15 +45,20 @@ func (e *Engine) Impact(ctx context.Context, options ImpactOptions) (Answer, err
 	if err != nil {
 		return Answer{}, err
 	}
-	view := func(q *query) (*indexed.View, error) { return q.viewFor(ctx, options) }
-	return e.askOf(ctx, options.Request, names, view, func(q *query) (Answer, error) {
+	return e.ask(ctx, options.Request, names, func(q *query) (Answer, error) {
 		set, err := q.change(ctx, options.Symbols, options.Ref)
 		if err != nil {
 			return Answer{}, err
 		}
-		set.Notes = append(set.Notes, q.notes...)
+		var judged *verdict.Verdict
+		if len(set.Files) > 0 && options.Format != FormatCommands {
+			if judged, err = verdict.Of(ctx, q.view, set, q.Errors); err != nil {
+				return Answer{}, err
+			}
+		}
 		r, err := report.New(q.view, set, report.Options{
-			Limit: options.Limit, Depth: options.Depth, Sites: options.Sites,
+			Verdict: judged,
+			Limit:   options.Limit, Depth: options.Depth, Sites: options.Sites,
 			Tests: options.Tests || options.Format == FormatCommands, Script: options.Format == FormatCommands,
 		})
 		if err != nil {

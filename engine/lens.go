@@ -57,8 +57,7 @@ func (e *Engine) Lenses(ctx context.Context, options LensOptions) (Lenses, error
 	file, roots := e.projectsOf(options.File)
 	for _, options.Repo = range roots {
 		path, _ := filepath.Rel(options.Repo, file) // both are absolute
-		view := func(q *query) (*indexed.View, error) { return q.fileFirst(ctx, filepath.ToSlash(path)) }
-		_, err := e.askOf(ctx, options.Request, nil, view, func(q *query) (_ Answer, err error) {
+		_, err := e.ask(ctx, options.Request, nil, func(q *query) (_ Answer, err error) {
 			lenses, err = q.lenses(ctx, filepath.ToSlash(path), options)
 			return Answer{}, err
 		})
@@ -96,7 +95,7 @@ func (q *query) lenses(ctx context.Context, path string, options LensOptions) (L
 		return Lenses{}, nil
 	}
 	spelled := spelledAs(strings.TrimSuffix(options.File, filepath.FromSlash("/"+path)), v.Snapshot.Root())
-	lenses := Lenses{Root: spelled, Indexing: v.Indexing || v.Focus != nil}
+	lenses := Lenses{Root: spelled, Indexing: v.Indexing}
 	file, ok := v.Graph.Lookup(index.Ref{Path: path})
 	if !ok {
 		return lenses.orNotice(entry.Problem), nil

@@ -68,7 +68,9 @@ func TestFilePastALimitIsAGap(t *testing.T) {
 func TestSkippedFilesAreKeptFromTheServer(t *testing.T) {
 	servertest.Need(t, "typescript", "")
 	const factory = "import { Box } from '/box'; export const make = () => new Box();"
-	bundle := func(to string) string { return strings.Replace(factory, "/", to, 1) + strings.Repeat(" ", 200<<10) }
+	bundle := func(to string) string {
+		return strings.Replace(factory, "/", to, 1) + strings.Repeat("make();", 30<<10)
+	}
 	s := newSandbox(t, map[string]string{
 		"box.ts": "export class Box { open() {} }\n", "bundle.js": bundle("./"), "public/bundle.js": bundle("../"),
 		"plain.js": strings.Replace(factory, "/", "./", 1),

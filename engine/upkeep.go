@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"ripple/engine/internal/analyze/checker/langserver"
+	"ripple/engine/internal/analyze/checker/mirror"
 	"ripple/engine/internal/answer/coverage"
 	"ripple/engine/internal/base/cache"
 	"ripple/engine/internal/base/home"
@@ -116,7 +116,7 @@ func describeCache(b *strings.Builder) error {
 // all that is in the state folder.
 func (e *Engine) Clean(context.Context) (Answer, error) {
 	freed, err := cache.Clean()
-	if err = errors.Join(err, langserver.Sweep()); err != nil {
+	if err = errors.Join(err, mirror.Sweep()); err != nil {
 		return Answer{}, fmt.Errorf("cannot remove the cache: %w", err)
 	}
 	return Answer{

@@ -57,7 +57,7 @@ func (e *Engine) Verify(ctx context.Context, options VerifyOptions) (Answer, err
 		return masked(Answer{Text: fmt.Sprintf("No verdict yet for %s: the run goes on while ripple does. Ask again with the same arguments to collect it.\n", prose.Printable(key.root))}), nil
 	}
 	e.verifications.CompareAndDelete(key, v)
-	return masked(Answer(v.result)), v.err
+	return masked(Answer{Text: v.result.Text, Complete: v.result.Complete}), v.err
 }
 
 func (e *Engine) startVerification(ix *indexer.Indexer, key verificationKey) *verification {

@@ -46,10 +46,11 @@ func BenchmarkWarm(b *testing.B) {
 	}
 }
 
-var editedFile = flag.String("edit", "", "the `file` of that project which BenchmarkEdit changes, and puts back")
+var editedFile = flag.String("edit", "", "the `file` of that project which the benchmarks change, and put back")
 
-// BenchmarkEdit is for profiling the first answer after an edit.
-func BenchmarkEdit(b *testing.B) {
+// benchmarkEdits times a question about the edited file, each time with a text that is new.
+func benchmarkEdits(b *testing.B, edit func(text []byte, n int) []byte, ask func(e *Engine, text []byte) (Answer, error)) {
+	b.Helper()
 	path := filepath.Join(*warmRepo, *editedFile)
 	text, err := os.ReadFile(path)
 	if err != nil {
@@ -61,18 +62,34 @@ func BenchmarkEdit(b *testing.B) {
 		b.Fatal(err)
 	}
 	defer e.Close()
-	edit := func(lines int) {
-		err := os.WriteFile(path, append(bytes.Repeat([]byte("\n"), lines), text...), 0o600)
+	step := func(n int) {
+		edited := edit(text, n)
+		err := os.WriteFile(path, edited, 0o600)
 		if err == nil {
-			_, err = e.Impact(b.Context(), ImpactOptions{Symbols: []string{fmt.Sprint(*editedFile, ":", lines+bytes.Count(text, []byte("\n")))}})
+			_, err = ask(e, edited)
 		}
 		if err != nil {
 			b.Fatal(err)
 		}
 	}
-	edit(0)
-	edit(1)
-	for i := 0; b.Loop(); i++ {
-		edit(2 + rand.IntN(1<<12))
+	step(0)
+	step(1)
+	for b.Loop() {
+		step(2 + rand.IntN(1<<12))
 	}
+}
+
+// BenchmarkEdit is for profiling the first answer after an edit that shifts a file's lines.
+func BenchmarkEdit(b *testing.B) {
+	shift := func(text []byte, n int) []byte { return append(bytes.Repeat([]byte("\n"), n), text...) }
+	benchmarkEdits(b, shift, func(e *Engine, text []byte) (Answer, error) {
+		lastLine := fmt.Sprint(*editedFile, ":", bytes.Count(text, []byte("\n")))
+		return e.Impact(b.Context(), ImpactOptions{Symbols: []string{lastLine}})
+	})
+}
+
+// BenchmarkCheck is for profiling the verdict on an edit. The file must end in a function of Python.
+func BenchmarkCheck(b *testing.B) {
+	extend := func(text []byte, n int) []byte { return fmt.Appendf(bytes.Clone(text), "    len(str(%d))\n", n) }
+	benchmarkEdits(b, extend, func(e *Engine, _ []byte) (Answer, error) { return e.Check(b.Context(), CheckOptions{}) })
 }

@@ -157,10 +157,11 @@ const (
 	ByRoute                        // a request reaches a handler, or a route runs its middleware
 	ByStorage                      // a function is stored in a place that is called
 	ByLibrary                      // a library calls the method of an object that it is given
+	ByPattern                      // a string spells a pattern that fits a file or a name
 )
 
 func (o Origin) String() string {
-	return [...]string{"", "syntax", "convention", "route", "stored", "library"}[o]
+	return [...]string{"", "syntax", "convention", "route", "stored", "library", "pattern"}[o]
 }
 
 // A UseKind says how a symbol is used. It is a set of bits, so that one value
@@ -209,7 +210,8 @@ const (
 	Provide
 	// Require makes the user depend on whatever provides a key.
 	Require
-	// MayRequire is like Require, where it is not certain that the user means this key.
+	// MayRequire is like Require, where it is not certain that the user means this key. With
+	// Indirect, it means another, and only may pass through this one.
 	MayRequire
 )
 

@@ -72,6 +72,8 @@ const (
 	Namespaces
 	// Quoted holds names that make up a string literal, or end a dotted one.
 	Quoted
+	// Folded holds, in small letters, the names that were not resolved in a language which ignores their case.
+	Folded
 
 	endOfDoubts
 )
@@ -80,18 +82,40 @@ const (
 const (
 	// Routes holds endpoints, as "GET /items/{id}". A handler provides one, and a request requires it.
 	Routes Space = iota + endOfDoubts
+	// RouteNames holds the names by which code and templates ask for an endpoint's URL.
+	RouteNames
 	// Hubs holds the places that very many functions are stored in. Each of those
 	// provides it, and whoever calls the place may require any of them.
 	Hubs
-	// Embedded holds patterns, relative to the project, of the files that code requires to be built into it.
-	Embedded
+	// Files holds patterns for the paths of files. Code requires those that are built into it, and may require
+	// those that its strings spell. A file provides each pattern that fits its path.
+	Files
+	// Computed holds the names that strings spell for a program to look up, with a star for a part that is put in.
+	// A symbol provides each that fits its name.
+	Computed
+	// Bases holds the names of libraries' classes, and of their decorators of classes. The heirs provide them.
+	Bases
+	// Takers holds the names of libraries' functions. A function provides one that it is handed to, and so does a
+	// class that is handed over, or a value of which is.
+	Takers
+	// Unmatched holds a key for each other space. It stands for those that could not be spelled or matched there.
+	Unmatched
 	// Linkage holds the keys by which a compiler ties declarations to the definitions that
 	// provide them. A graph has a [Define] edge for each such pair, and no symbol for the key.
 	Linkage
 )
 
+// AnyMember is the name in [Computed] that fits all the members of its user's type.
+const AnyMember = "*"
+
+// AnyMethodAtHand is the name in [Computed] that fits the methods of all the types that its user has at hand.
+const AnyMethodAtHand = "**"
+
 // Ref returns a name in a space outside the project.
 func (s Space) Ref(name string) Ref { return Ref{Space: s, Name: name} }
+
+// Unmatched returns the key that stands for the requirements in a space which the join could not match.
+func (s Space) Unmatched() Ref { return Unmatched.Ref(s.String()) }
 
 // IsDoubt reports whether the space holds doubts.
 func (s Space) IsDoubt() bool { return endOfLibraries <= s && s < endOfDoubts }
@@ -103,7 +127,8 @@ func (s Space) String() string {
 	return [...]string{
 		Project: "project", Foreign: "foreign", Unnamed: "unnamed", Modules: "modules",
 		Untyped: "untyped", Unresolved: "unresolved", Unimported: "unimported", Keywords: "keywords",
-		Library: "library", Namespaces: "namespaces", Quoted: "quoted",
-		Routes: "routes", Hubs: "hubs", Embedded: "embedded", Linkage: "linkage",
+		Library: "library", Namespaces: "namespaces", Quoted: "quoted", Folded: "folded",
+		Routes: "routes", RouteNames: "route names", Hubs: "hubs", Files: "files", Computed: "computed", Bases: "bases", Takers: "takers",
+		Unmatched: "unmatched", Linkage: "linkage",
 	}[s]
 }

@@ -13,8 +13,15 @@ import (
 // which they are listed.
 func contextTools(e *engine.Engine) []tool {
 	return []tool{
+		newTool("check_change",
+			"Use before you finish, to learn whether your edits have broken anything.\n"+
+				"Lists each broken place, in code, templates and settings, and the quickest tests.",
+			func(ctx context.Context, r engine.Request, a checkArguments) (engine.Answer, error) {
+				r.Repo = a.Repo
+				return e.Check(ctx, engine.CheckOptions{Request: r, Ref: a.Ref, Limit: a.Limit, Format: a.Format})
+			}),
 		newTool("find_impact",
-			"Use instead of grep to see who uses a symbol or route, and after an edit to see what breaks and which tests to run.\n"+
+			"Use instead of grep to see who uses a symbol or route, and which tests to run.\n"+
 				"Ranks callers (through interfaces too), callees and transitive impact, with call sites.",
 			func(ctx context.Context, r engine.Request, a impactArguments) (engine.Answer, error) {
 				return e.Impact(ctx, a.options(r))
@@ -39,6 +46,13 @@ func contextTools(e *engine.Engine) []tool {
 				return e.Verify(ctx, engine.VerifyOptions{Request: r, Cases: a.Cases})
 			}),
 	}
+}
+
+type checkArguments struct {
+	Ref    string        `json:"git_ref,omitempty" jsonschema:"Default: uncommitted changes"`
+	Limit  int           `json:"limit,omitempty"`
+	Format engine.Format `json:"format,omitempty" enum:"text,json"`
+	Repo   string        `json:"repo_path,omitempty"`
 }
 
 type impactArguments struct {

@@ -17,8 +17,8 @@ func TestAllDefinitionsFitTheirBudget(t *testing.T) {
 	list := pipe(t, tools, `{"jsonrpc":"2.0","id":1,"method":"tools/list"}`)[0].Result.Tools
 	tokens, err := codec.NewO200kBase().Count(string(list))
 	t.Logf("%d tools take %d tokens", len(tools), tokens)
-	if err != nil || len(tools) != 16 || tokens >= 2600 {
-		t.Errorf("want 16 tools in under 2600 tokens (%v)", err)
+	if err != nil || len(tools) != 17 || tokens >= 2600 {
+		t.Errorf("want 17 tools in under 2600 tokens (%v)", err)
 	}
 	var listed []struct{ OutputSchema json.RawMessage }
 	if err := json.Unmarshal(list, &listed); err != nil {

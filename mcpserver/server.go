@@ -29,7 +29,8 @@ const instructions = `ripple answers from type checkers, on the files as they ar
 - Before you rename something or change its signature, call find_impact with sites.
 - When you have a task and do not know where its code is, call compile_context with task_description.
 - Before you edit or review a symbol, call compile_context instead of reading whole files.
-- After you edit, call find_impact with tests, and run the commands that it gives.
+- Before you finish, call check_change, mend what it calls broken, and run its quick tests.
+- For all the tests that an edit may affect, call find_impact with tests.
 - When you know a name and not its file, call find_symbol.
 - When you would follow calls from file to file, call trace_calls.
 - When a command of the user's has failed, call pack.

@@ -101,9 +101,6 @@ func benchmark(ctx context.Context, c config, repo string) (*result, error) {
 			}
 		}
 	}
-	if peer := r.times["codegraph"]; peer != nil { // it answers nothing before it has indexed
-		peer[firstRow] = peer[coldRow]
-	}
 	r.gitStatus, err = warm(make([]int, 3), 3, func(int) (time.Duration, error) {
 		return git.clock(ctx, "status", "--porcelain")
 	})

@@ -36,7 +36,6 @@ type row struct{ name, title string }
 
 var (
 	coldRow    = row{"cold", "Cold index"}
-	firstRow   = row{"first", "Cold first answer at --depth 1, beside a cold index"}
 	commandRow = row{"cli", "Impact, command line"}
 	impactRow  = row{"impact", "Impact, MCP"}
 	contextRow = row{"context", "Context, MCP"}
@@ -45,7 +44,11 @@ var (
 	editRow    = row{"edit", "Body edit to answer, MCP"}
 	restartRow = row{"restart", "Body edit to answer, command line"}
 
-	allRows = []row{firstRow, coldRow, commandRow, impactRow, contextRow, taskRow, lensRow, editRow, restartRow}
+	checkRow        = row{"check", "Check of one edit, MCP"}
+	commandCheckRow = row{"check-cli", "Check of one edit, command line"}
+
+	editingRows = []row{editRow, checkRow, restartRow, commandCheckRow}
+	allRows     = append([]row{coldRow, commandRow, impactRow, contextRow, taskRow, lensRow}, editingRows...)
 )
 
 // A config is the command line.
@@ -83,7 +86,7 @@ func parseFlags() (c config, err error) {
 	flag.IntVar(&c.coldRuns, "cold-runs", 3, "time the cold index `n` times")
 	peers := flag.Bool("peers", true, "time codegraph and gopls too")
 	repos := flag.String("repos", "", "time only the repositories with these `names`, parted by commas")
-	rows := flag.String("rows", "first,cold,cli,impact,context,task,lens,edit,restart", "time only these `rows`")
+	rows := flag.String("rows", "cold,cli,impact,context,task,lens,edit,restart", "time only these `rows`")
 	flag.Parse()
 	if c.runs < 1 || c.coldRuns < 1 {
 		return c, errors.New("-runs and -cold-runs must be at least 1")

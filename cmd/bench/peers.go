@@ -51,7 +51,7 @@ func (g codegraph) time(ctx context.Context, r row) (samples, error) {
 		return ask("codegraph_impact", "symbol", impactRounds)
 	case contextRow, taskRow:
 		return ask("codegraph_explore", "query", contextRounds)
-	case firstRow, lensRow:
+	case lensRow:
 		return nil, nil
 	default:
 		return each(g.subject.editsOf(r), func(e edit) (time.Duration, error) {

@@ -59,13 +59,6 @@ func (r *ripple) index(ctx context.Context) (time.Duration, error) {
 
 func (r *ripple) time(ctx context.Context, row row) (samples, error) {
 	switch row {
-	case firstRow:
-		return each(r.subject.symbols, func(f function) (time.Duration, error) {
-			if err := r.reset(); err != nil {
-				return 0, err
-			}
-			return r.clock(ctx, "impact", f.id(), "--depth", "1")
-		})
 	case commandRow:
 		return warm(r.subject.symbols, commandRounds, func(f function) (time.Duration, error) {
 			return r.clock(ctx, "impact", f.id())
@@ -76,6 +69,8 @@ func (r *ripple) time(ctx context.Context, row row) (samples, error) {
 		return r.timeEdits(r.subject.editsOf(row), func(id string) (string, time.Duration, error) {
 			return r.run(ctx, "impact", id, "--format", "json", "--limit", "1000000")
 		})
+	case commandCheckRow:
+		return r.timeChecks(ctx, row, func() (string, time.Duration, error) { return r.run(ctx, "check") })
 	}
 	return r.serve(ctx, []string{"mcp", "--timeout", "1h"}, func(c *client) (samples, error) {
 		switch row {
@@ -91,6 +86,8 @@ func (r *ripple) time(ctx context.Context, row row) (samples, error) {
 			return warm(r.subject.symbols, contextRounds, func(f function) (time.Duration, error) {
 				return c.clock("compile_context", arguments{"task_description": f.question()})
 			})
+		case checkRow:
+			return r.timeChecks(ctx, row, func() (string, time.Duration, error) { return c.call("check_change", arguments{}) })
 		default:
 			return r.timeEdits(r.subject.editsOf(row), func(id string) (string, time.Duration, error) {
 				return c.call("find_impact", arguments{"symbol": id, "format": "json", "limit": 1 << 20})
@@ -127,6 +124,26 @@ func (r *ripple) timeEdit(impact asker, e edit) (time.Duration, error) {
 		return 0, err
 	}
 	return ask("after", true)
+}
+
+// timeChecks times the verdict on each edit alone, which must find that it has broken nothing.
+func (r *ripple) timeChecks(ctx context.Context, row row, check func() (string, time.Duration, error)) (samples, error) {
+	return each(r.subject.editsOf(row), func(e edit) (time.Duration, error) {
+		if err := r.undoEdits(ctx); err != nil {
+			return 0, err
+		}
+		if _, _, err := check(); err != nil {
+			return 0, err
+		}
+		if err := r.apply(e); err != nil {
+			return 0, err
+		}
+		text, took, err := check()
+		if err == nil && (!strings.Contains(text, "Nothing is broken") || !strings.Contains(text, "changes to 1 file")) {
+			err = fmt.Errorf("wrong verdict on the edit of %s: %s", e.user.id(), text)
+		}
+		return took, err
+	})
 }
 
 // read returns the direct users in an impact answer, and notes any gaps in it.

@@ -155,13 +155,13 @@ func (s *subject) pick(files []string, texts map[string]string, n int) {
 		return cmp.Compare(mentions[b.name], mentions[a.name])
 	})
 	s.symbols = spaced(candidates[:min(len(candidates), mostMentioned)], n)
-	s.edits = spaced(s.edits, 2*n)
+	s.edits = spaced(s.edits, len(editingRows)*n)
 }
 
-// editsOf returns every other edit, so that the two rows that make them each have their own.
+// editsOf returns a row's share of the edits, so that no cache has seen them.
 func (s *subject) editsOf(r row) (edits []edit) {
 	for i, e := range s.edits {
-		if (i%2 == 0) == (r == editRow) {
+		if editingRows[i%len(editingRows)] == r {
 			edits = append(edits, e)
 		}
 	}

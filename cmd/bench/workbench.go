@@ -88,3 +88,10 @@ func (w *workbench) clock(ctx context.Context, args ...string) (time.Duration, e
 func (w *workbench) apply(e edit) error {
 	return os.WriteFile(filepath.Join(w.repo, e.user.file), []byte(e.text), 0o600)
 }
+
+// undoEdits puts the copy's files back as they were committed.
+func (w *workbench) undoEdits(ctx context.Context) error {
+	git := workbench{program: "git", repo: w.repo}
+	_, _, err := git.run(ctx, "checkout", "--quiet", "--", ".")
+	return err
+}

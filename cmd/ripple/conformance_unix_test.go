@@ -76,7 +76,7 @@ func TestLongInspector(t *testing.T) {
 				return result
 			}
 			tools := inspect("--method", "tools/list", "--strict").Tools
-			if len(tools) != 16 {
+			if len(tools) != 17 {
 				t.Errorf("the tools are %v", tools)
 			}
 			for _, tool := range tools {

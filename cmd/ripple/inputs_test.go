@@ -3,6 +3,8 @@ package main
 import (
 	"encoding/json"
 	"fmt"
+	"os"
+	"os/exec"
 	"path"
 	"path/filepath"
 	"regexp"
@@ -39,36 +41,48 @@ func TestInputs(t *testing.T) {
 func tryInput(t *testing.T, archive *txtar.Archive) {
 	before := map[string]string{}
 	after := map[string]string{}
+	var removed []string
 	for _, file := range archive.Files {
 		if language := serverFor[path.Ext(file.Name)]; language != "" {
 			needServer(t, language)
 		}
 		if name, isAfter := strings.CutPrefix(file.Name, "after/"); isAfter {
 			after[name] = string(file.Data)
+		} else if name == "removed" {
+			removed = strings.Fields(string(file.Data))
 		} else {
 			before[name] = string(file.Data)
 		}
 	}
-	p := newProject(t, before)
-	p.output(t, "git", "init", "--quiet")
-	p.output(t, "git", "add", ".")
-	p.output(t, "git", "commit", "--quiet", "--allow-empty", "--message", "Start")
+	p := newRepository(t, before)
 	if err := writeFiles(p.dir, after); err != nil {
 		t.Fatal(err)
 	}
+	for _, name := range removed {
+		if err := os.Remove(filepath.Join(p.dir, name)); err != nil {
+			t.Fatal(err)
+		}
+	}
 
 	var answer impactAnswer
-	var routes []string
+	var routes, question []string
+	isHonest := false
 	for line := range strings.Lines(string(archive.Comment)) {
 		verb, rest, _ := strings.Cut(strings.TrimSpace(line), " ")
 		switch verb {
 		case "", "#":
 		case "route":
 			routes = append(routes, rest)
-		case "impact":
-			args := slices.Concat([]string{verb}, arguments(rest), []string{"--limit", "100000", "--format", "json"})
+		case "honest":
+			isHonest = true
+		case "impact", "unused", "check":
+			question = append([]string{verb}, arguments(rest)...)
+			args := slices.Concat(question, []string{"--limit", "100000", "--format", "json"})
 			output, _ := p.command(t, binary, args...).CombinedOutput() // --strict may fail it
 			answer = readImpact(t, output)
+			answer.isHonest = isHonest
+		case "red":
+			checkRed(t, p, p.output(t, binary, append(question, "--format", "commands")...))
 		default:
 			if !answer.holds(t, verb, rest) {
 				t.Errorf("%s %s does not hold of\n%s", verb, rest, answer.text)
@@ -78,6 +92,27 @@ func tryInput(t *testing.T, archive *txtar.Archive) {
 	if routes != nil {
 		checkRoutes(t, p.output(t, binary, "routes", "--format", "json"), routes)
 	}
+}
+
+// newRepository returns a project whose files are its first commit.
+func newRepository(t *testing.T, files map[string]string) project {
+	p := newProject(t, files)
+	p.output(t, "git", "init", "--quiet")
+	p.output(t, "git", "add", ".")
+	p.output(t, "git", "commit", "--quiet", "--allow-empty", "--message", "Start")
+	return p
+}
+
+// checkRed requires a script to fail, and to pass once the edits are undone.
+func checkRed(t *testing.T, p project, script string) {
+	if _, err := exec.LookPath("pytest"); err != nil && strings.Contains(script, "pytest") {
+		lack(t, "install pytest")
+	}
+	if output, err := p.command(t, "sh", "-c", script).CombinedOutput(); err == nil {
+		t.Errorf("these commands pass with the edits:\n%s\n%s", script, output)
+	}
+	p.output(t, "sh", "-c", "git checkout --quiet . && git clean --quiet -fdx")
+	p.output(t, "sh", "-c", script)
 }
 
 func checkRoutes(t *testing.T, output string, want []string) {
@@ -123,8 +158,16 @@ type impactAnswer struct {
 	}
 	DirectUses json.RawMessage `json:"direct_uses"`
 	Coverage   struct{ Complete bool }
+	OpenEnds   []listedSymbol `json:"open_ends"`
 
-	text string
+	Broken, Suspect []struct{ Site string }
+
+	Unused, Public, Unsure struct {
+		Clusters []struct{ Symbols []listedSymbol }
+	}
+
+	text     string
+	isHonest bool // it may admit what it does not know
 }
 
 type listedSymbol struct {
@@ -154,23 +197,46 @@ func (a impactAnswer) holds(t *testing.T, verb, subject string) bool {
 		test = test || inside(s.ID)
 		certain = certain || inside(s.ID) && s.Certain
 	}
+	if a.isHonest {
+		switch verb {
+		case "want", "maybe":
+			return impacted || test || possible || !a.Coverage.Complete
+		case "test", "certain":
+			verb = "safe"
+		}
+	}
+	hasSubject := func(cluster struct{ Symbols []listedSymbol }) bool {
+		return slices.ContainsFunc(cluster.Symbols, func(s listedSymbol) bool { return s.ID == subject })
+	}
+	isUnused := slices.ContainsFunc(a.Unused.Clusters, hasSubject)
+	isDead := isUnused || slices.ContainsFunc(a.Public.Clusters, hasSubject)
+	isAt := func(f struct{ Site string }) bool { return strings.HasPrefix(f.Site, subject+":") }
 	result, known := map[string]bool{
-		"want":     impacted || test,
-		"possible": possible,
-		"maybe":    impacted || test || possible,
-		"test":     test,
-		"certain":  certain,
-		"safe":     test || a.Tests.WholeSuite,
-		"spared":   !test,
-		"skipped":  !test && !a.Tests.WholeSuite,
-		"reject":   !impacted && !certain,
-		"unlisted": !impacted && !certain && !possible,
-		"changed":  slices.ContainsFunc(a.Symbols, inside),
-		"same":     !slices.Contains(a.Symbols, subject),
-		"site":     strings.Contains(string(a.DirectUses), subject+":"),
-		"nosite":   !strings.Contains(string(a.DirectUses), subject+":"),
-		"hidden":   !strings.Contains(a.text, subject),
-		"complete": a.Coverage.Complete,
+		"want":      impacted || test,
+		"possible":  possible,
+		"maybe":     impacted || test || possible,
+		"test":      test,
+		"certain":   certain,
+		"safe":      test || a.Tests.WholeSuite,
+		"spared":    !test,
+		"skipped":   !test && !a.Tests.WholeSuite,
+		"reject":    !impacted && !certain,
+		"unlisted":  !impacted && !certain && !possible,
+		"changed":   slices.ContainsFunc(a.Symbols, inside),
+		"same":      !slices.Contains(a.Symbols, subject),
+		"site":      strings.Contains(string(a.DirectUses), subject+":"),
+		"nosite":    !strings.Contains(string(a.DirectUses), subject+":"),
+		"hidden":    !strings.Contains(a.text, subject),
+		"complete":  a.Coverage.Complete,
+		"gap":       !a.Coverage.Complete && strings.Contains(a.text, subject),
+		"open":      slices.ContainsFunc(a.OpenEnds, func(s listedSymbol) bool { return s.ID == subject }),
+		"broken":    slices.ContainsFunc(a.Broken, isAt),
+		"fine":      !slices.ContainsFunc(a.Broken, isAt),
+		"suspect":   slices.ContainsFunc(a.Suspect, isAt),
+		"live":      !isDead,
+		"dead":      isDead,
+		"deletable": isUnused,
+		"unsure":    slices.ContainsFunc(a.Unsure.Clusters, hasSubject),
 	}[verb]
 	if !known || a.text == "" {
 		t.Fatalf("%q is no check, or follows no question", verb)

@@ -68,18 +68,12 @@ func TestKillLeavesNoWrongAnswer(t *testing.T) {
 		if i%2 == 0 {
 			_ = os.RemoveAll(filepath.Join(c.home, "ripple"))
 		}
-		victim := c.command(binary, "index")
-		if err := victim.Start(); err != nil {
-			t.Fatal(err)
-		}
-		time.Sleep(time.Duration(random.Float64() * float64(whole)))
-		_ = victim.Process.Kill()
-		_ = victim.Wait()
+		c.killWithin(whole, random, "index")
 		c.expect(c.command(binary, "impact", "Hub", "--strict"), files+i+1)
 	}
 }
 
-func TestKillDuringANearQuestionLeavesNoWrongAnswer(t *testing.T) {
+func TestKillWhileAServerIsAskedLeavesNoWrongAnswer(t *testing.T) {
 	const files = 12
 	if _, err := exec.LookPath("ty"); err != nil {
 		lack(t, "ty is missing: run `uv tool install ty`")
@@ -104,13 +98,7 @@ func TestKillDuringANearQuestionLeavesNoWrongAnswer(t *testing.T) {
 		if i%3 == 0 {
 			_ = os.RemoveAll(filepath.Join(c.home, "ripple", "cache"))
 		}
-		victim := c.command(binary, "impact", []string{"hub", "other"}[random.IntN(2)], "--depth", "1")
-		if err := victim.Start(); err != nil {
-			t.Fatal(err)
-		}
-		time.Sleep(time.Duration(random.Float64() * float64(whole)))
-		_ = victim.Process.Kill()
-		_ = victim.Wait()
+		c.killWithin(whole, random, "impact", []string{"hub", "other"}[random.IntN(2)], "--depth", "1")
 		c.expect(c.command(binary, "impact", "hub", "--depth", fmt.Sprint(random.IntN(2)), "--strict"), files+i+1)
 	}
 }
@@ -152,4 +140,42 @@ func TestUnchangedFilesAreNotAnalysedAgain(t *testing.T) {
 	if log, _ := os.ReadFile(filepath.Join(tools, "log")); string(log) != "ran\n" || exists(shared) {
 		t.Errorf("go's log is %q, and the copy was analysed: %v", log, exists(shared))
 	}
+}
+
+func TestKillWhileACompilerIsAskedLeavesNoWrongAnswer(t *testing.T) {
+	const files = 12
+	for extension, texts := range map[string]struct{ hub, caller string }{
+		".java": {"class Hub { void hub() {} }\n", "class F%d { void f(Hub h) { h.hub(); } }\n"},
+		".ts":   {"export class Hub { hub() {} }\n", "import { Hub } from './Hub'\nexport function f%d(h: Hub) { h.hub() }\n"},
+	} {
+		t.Run(extension, func(t *testing.T) {
+			needServer(t, serverFor[extension])
+			c := crowd{t, t.TempDir(), t.TempDir()}
+			addCaller := func(i int) { c.write(fmt.Sprint("F", i, extension), fmt.Sprintf(texts.caller, i)) }
+			c.write("Hub"+extension, texts.hub)
+			for i := range files {
+				addCaller(i)
+			}
+			began := time.Now()
+			c.expect(c.command(binary, "impact", "Hub.hub", "--strict"), files)
+			whole := time.Since(began)
+			random := rand.New(rand.NewPCG(1, 0))
+			for i := range (*kills + 2) / 3 {
+				addCaller(files + i)
+				c.killWithin(whole, random, "index")
+				c.expect(c.command(binary, "impact", "Hub.hub", "--strict"), files+i+1)
+			}
+		})
+	}
+}
+
+// killWithin runs ripple, and kills it at a random moment of some time.
+func (c crowd) killWithin(most time.Duration, random *rand.Rand, args ...string) {
+	victim := c.command(binary, args...)
+	if err := victim.Start(); err != nil {
+		c.Fatal(err)
+	}
+	time.Sleep(time.Duration(random.Float64() * float64(most)))
+	_ = victim.Process.Kill()
+	_ = victim.Wait()
 }

@@ -74,6 +74,7 @@ func report(ctx context.Context, command *cobra.Command, err error) int {
 		return exitUsage
 	case ctx.Err() != nil:
 		fmt.Fprintln(os.Stderr, "ripple: interrupted")
+	case errors.Is(err, errBroken): // the answer says so
 	case errors.Is(err, syscall.EPIPE) && errors.Is(err, errOutput): // as in "ripple context | head"
 	default:
 		fmt.Fprintf(os.Stderr, "ripple: %v\n", err)

@@ -94,7 +94,7 @@ func TestToolsPrintWhatCommandsPrint(t *testing.T) {
 	for _, tool := range seen.Tools {
 		names = append(names, tool.Name)
 	}
-	if first := []string{"find_impact", "compile_context", "explain_selection"}; len(names) < 3 || !slices.Equal(names[:3], first) {
+	if first := []string{"check_change", "find_impact", "compile_context"}; len(names) < 3 || !slices.Equal(names[:3], first) {
 		t.Errorf("the tools are %v, want %v first", names, first)
 	}
 	if seen.Server != "ripple" || !strings.Contains(seen.Instructions, "find_impact") {

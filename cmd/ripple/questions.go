@@ -17,6 +17,28 @@ symbols nor --ref, the change is what differs from HEAD.`
 
 const refHelp = "take the changes from git `REF` to the working tree; main... starts at the merge base"
 
+func (c *cli) check() *cobra.Command {
+	var options engine.CheckOptions
+	command := &cobra.Command{
+		Use:   "check",
+		Short: "Show what a change has broken",
+		Long: "Show each place that the uncommitted changes have broken, as a compiler would, then\n" +
+			"those that they may have. It exits with 1 if something is broken.",
+		Example: `  ripple check
+  ripple check --ref main...
+  ripple check --ref "origin/$GITHUB_BASE_REF..." --format github`,
+		Args: cobra.NoArgs,
+		RunE: c.answer(func(ctx context.Context, run invocation) (engine.Answer, error) {
+			options.Request = run.request
+			return run.engine.Check(ctx, options)
+		}),
+	}
+	command.Flags().StringVar(&options.Ref, "ref", "", refHelp)
+	command.Flags().IntVar(&options.Limit, "limit", 10, "show `N` places of each kind")
+	choice(command, (*string)(&options.Format), "format", "the `FORMAT` of the answer", "text", "json", "github")
+	return c.waits(command)
+}
+
 func (c *cli) impact() *cobra.Command {
 	var options engine.ImpactOptions
 	command := &cobra.Command{

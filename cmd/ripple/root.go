@@ -14,6 +14,7 @@ import (
 
 var (
 	errOutput = errors.New("cannot write the answer")
+	errBroken = errors.New("the change has broken something")
 	errGap    = errors.New("the answer has a gap in its coverage, and --strict is set")
 )
 
@@ -33,7 +34,8 @@ type checkers of Go, Python, TypeScript, JavaScript, Rust, C, C++, Java and Kotl
 It reads C#, PHP, Ruby and any of those without a server from syntax.
 
 Exit codes: 0 done, 1 failed, 2 wrong usage.`,
-		Example: `  ripple impact Context.Get
+		Example: `  ripple check
+  ripple impact Context.Get
   ripple impact --ref main... --tests
   ripple context --task "retries ignore the deadline"`,
 		SilenceErrors: true,
@@ -45,12 +47,12 @@ Exit codes: 0 done, 1 failed, 2 wrong usage.`,
 	cobra.CheckErr(errors.Join(root.MarkPersistentFlagDirname("repo"), root.MarkPersistentFlagDirname("allow")))
 
 	cobra.EnableCommandSorting = false
-	addGroup(root, "Questions", c.impact(), c.context(), c.explain(), c.verify())
+	addGroup(root, "Questions", c.check(), c.impact(), c.context(), c.explain(), c.verify())
 	addGroup(root, "The graph", c.find(), c.calls(), c.path(), c.routes(), c.unused())
 	addGroup(root, "Files and failures",
 		c.pack(), c.scan(), c.diff(), c.semdiff(), c.digest(), c.tree(), c.mark(), capCommand(), c.term())
 	addGroup(root, "Git", c.commits(), c.changes(), c.search(), c.readme())
-	addGroup(root, "Servers", c.mcp(), c.setup(), c.lsp())
+	addGroup(root, "Servers", c.mcp(), c.setup(), hookCommand(), c.lsp())
 	addGroup(root, "Upkeep", c.index(), c.status(), c.doctor(), c.install(), c.trust(), c.clean())
 	root.AddCommand(versionCommand())
 	addBuiltins(root)
@@ -113,6 +115,9 @@ func (c *cli) answer(ask question) action {
 		}
 		if err := write(answer.Text); err != nil {
 			return err
+		}
+		if answer.Broken {
+			return errBroken
 		}
 		if c.strict && !answer.Complete {
 			return errGap

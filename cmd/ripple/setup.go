@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -21,13 +22,13 @@ const agentNotes = `## Finding code
 Use ripple's tools before grep, and before reading whole files.
 - Who uses a symbol or a route: find_impact. Add sites before a rename or a change of signature.
 - Where a task's code is: compile_context, with task_description.
-- After an edit: find_impact with tests, then run the commands that it gives.
+- Before you finish: check_change. Mend what it calls broken, then run the tests that it gives.
 `
 
 // setupFlags are those of "ripple setup".
 type setupFlags struct {
-	tools         []string
-	write, remove bool
+	tools                []string
+	write, remove, hooks bool
 }
 
 func (c *cli) setup() *cobra.Command {
@@ -41,8 +42,10 @@ func (c *cli) setup() *cobra.Command {
 		Short: "Print or write the configuration that makes a host start ripple",
 		Long: "Print the configuration that makes a host start \"ripple mcp\", with any --repo,\n" +
 			"--allow and --tools passed on. --write merges it into the host's file for this\n" +
-			"user, and keeps all else there. With no HOST, do so for each that is installed.\n\nHosts: " + names + ".",
+			"user, and keeps all else there. With no HOST, do so for each that is installed.\n" +
+			"--hooks adds the hooks that tell an agent what it has broken before it finishes.\n\nHosts: " + names + ".",
 		Example: `  ripple setup --write
+  ripple setup --hooks
   ripple setup cursor --repo ~/src/api --allow ~/src/web --tools context
   ripple setup --remove`,
 		ValidArgs: hosts.Names(),
@@ -52,21 +55,30 @@ func (c *cli) setup() *cobra.Command {
 			} else if len(args) > 0 {
 				return fmt.Errorf("setup takes one host, not %q: %s", strings.Join(args, " "), names)
 			}
+			if f.hooks && len(named) > 0 && !named[0].HasHooks() {
+				return fmt.Errorf("%s has no hook that can hold its agent: have the agent call check_change", named[0].Title)
+			}
 			if f.write && f.remove {
 				return errors.New("--write and --remove undo each other: give one of them")
 			}
 			return nil
 		},
 		RunE: c.withEngine(func(_ context.Context, e *engine.Engine, _ []string) error {
-			if f.remove {
-				return removeEntries(named)
+			switch {
+			case f.remove:
+				return removeEntries(named, f.hooks)
+			case f.hooks && f.write:
+				return errors.Join(addHooks(named), c.addEntries(e, named, f))
+			case f.hooks:
+				return addHooks(named)
 			}
 			return c.addEntries(e, named, f)
 		}),
 	}
 	toolsFlag(command, &f.tools)
 	command.Flags().BoolVar(&f.write, "write", false, "merge the configuration into the host's file")
-	command.Flags().BoolVar(&f.remove, "remove", false, "take ripple out of the host's file")
+	command.Flags().BoolVar(&f.remove, "remove", false, "take ripple out of the host's files; with --hooks, only its hooks")
+	command.Flags().BoolVar(&f.hooks, "hooks", false, "write the hooks that check an agent's edits before it finishes")
 	return command
 }
 
@@ -132,23 +144,66 @@ func addEntry(host hosts.Host, server hosts.Server, merge, isNamed bool) error {
 	return failures
 }
 
+// addHooks gives a host ripple's hooks, or else each that is installed and has hooks.
+func addHooks(chosen []hosts.Host) (failures error) {
+	if len(chosen) == 0 {
+		chosen = slices.DeleteFunc(hosts.Installed(), func(host hosts.Host) bool { return !host.HasHooks() })
+	}
+	if len(chosen) == 0 {
+		return errors.New("no host with hooks was found on this machine: name one, as in `ripple setup claude-code --hooks`")
+	}
+	program, err := programPath()
+	if err != nil {
+		return err
+	}
+	for _, host := range chosen {
+		file, err := host.HookFile()
+		if err != nil {
+			return err
+		}
+		changed, err := host.WriteHooks(file, program)
+		switch {
+		case err != nil:
+			err = fmt.Errorf("%s is left as it was: %w; mend that, and run this again", file, err)
+		case hosts.HooksAreOff(file):
+			err = fmt.Errorf("%s has the hooks, and disableAllHooks keeps them from running: take that out", file)
+		case changed:
+			err = write(fmt.Sprintf("Wrote hooks into %s. %s\n", file, host.HookAdvice()))
+		default:
+			err = write(fmt.Sprintf("%s has the hooks for %s.\n", file, host.Title))
+		}
+		failures = errors.Join(failures, err)
+	}
+	return failures
+}
+
 // removeEntries takes ripple out of a host's files, or else out of every host's.
-func removeEntries(chosen []hosts.Host) (failures error) {
+func removeEntries(chosen []hosts.Host, onlyHooks bool) (failures error) {
 	if len(chosen) == 0 {
 		chosen = hosts.All()
 	}
 	report := ""
+	remove := func(what, file string, from func(string) (bool, error)) {
+		if changed, err := from(file); err != nil {
+			failures = errors.Join(failures, fmt.Errorf("%s is left as it was: %w; take the entry out yourself", file, err))
+		} else if changed {
+			report += fmt.Sprintf("Removed %s from %s.\n", what, file)
+		}
+	}
 	for _, host := range chosen {
 		files, err := host.Files()
 		if err != nil {
 			return err
 		}
+		if host.HasHooks() {
+			file, _ := host.HookFile() // it has a home, as its other files have
+			remove("ripple's hooks", file, host.RemoveHooks)
+		}
+		if onlyHooks {
+			continue
+		}
 		for _, file := range files {
-			if changed, err := host.Remove(file); err != nil {
-				failures = errors.Join(failures, fmt.Errorf("%s is left as it was: %w; take the entry out yourself", file, err))
-			} else if changed {
-				report += fmt.Sprintf("Removed ripple from %s.\n", file)
-			}
+			remove("ripple", file, host.Remove)
 		}
 	}
 	if report == "" && failures == nil {

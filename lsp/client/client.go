@@ -33,6 +33,9 @@ type Options struct {
 	Initialization any            // sent as initializationOptions
 	Settings       map[string]any // answers workspace/configuration, by dotted section
 
+	// VersionSettings returns further sections of the settings, given the version that the server says it has.
+	VersionSettings func(version string) map[string]any
+
 	// Ready reads the notifications of a server that has its own way to say whether
 	// it has loaded the project. It is taken to be loading until it says otherwise,
 	// and its reports of progress then mean nothing.
@@ -51,7 +54,7 @@ type Client struct {
 	process *process
 	stream  *stream
 	work    work
-	version string
+	version atomic.Pointer[string] // nil until the server has answered initialize
 
 	life context.Context // its cause is why the server is gone
 	end  context.CancelCauseFunc
@@ -68,6 +71,19 @@ type Client struct {
 
 // Start runs a server and initializes it. The context governs only that.
 func Start(ctx context.Context, options Options) (*Client, error) {
+	c, err := Run(options)
+	if err != nil {
+		return nil, err
+	}
+	if err := c.initialize(ctx); err != nil {
+		c.Close()
+		return nil, err
+	}
+	return c, nil
+}
+
+// Run runs a program that frames JSON-RPC as LSP does, and sends it nothing.
+func Run(options Options) (*Client, error) {
 	if len(options.Command) == 0 {
 		return nil, errors.New("no command to start")
 	}
@@ -88,10 +104,6 @@ func Start(ctx context.Context, options Options) (*Client, error) {
 	}
 	go c.listen()
 	go c.watch()
-	if err := c.initialize(ctx); err != nil {
-		c.Close()
-		return nil, err
-	}
 	return c, nil
 }
 
@@ -130,7 +142,7 @@ func (c *Client) initialize(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	c.version = result.ServerInfo.Version
+	c.version.Store(&result.ServerInfo.Version)
 	return c.Notify("initialized", struct{}{})
 }
 
@@ -142,7 +154,12 @@ func (c *Client) folders() (all []map[string]any) {
 }
 
 // Version returns the version that the server gave for itself, if any.
-func (c *Client) Version() string { return c.version }
+func (c *Client) Version() string {
+	if version := c.version.Load(); version != nil {
+		return *version
+	}
+	return ""
+}
 
 // Close ends the server and its descendants, and waits for the server to go.
 // There is no shutdown request: a server holds nothing that needs saving.

@@ -22,6 +22,9 @@ func (c *Client) handle(method string, data json.RawMessage) any {
 		values := make([]any, len(params.Items))
 		for i, item := range params.Items {
 			values[i] = section(c.options.Settings, item.Section)
+			if values[i] == nil && c.options.VersionSettings != nil {
+				values[i] = section(c.options.VersionSettings(c.Version()), item.Section)
+			}
 		}
 		return values
 	case "workspace/workspaceFolders":

@@ -46,6 +46,7 @@ type server struct {
 	folders   folders
 	documents documents
 	reports   reports
+	published map[string][]lsp.Diagnostic // by file; only the watcher uses it
 
 	life    context.Context // of all work, which ends at shutdown
 	end     context.CancelFunc
@@ -190,7 +191,8 @@ type capabilities struct {
 		ShowDocument     struct{ Support bool }
 	}
 	TextDocument struct {
-		Hover struct{ ContentFormat []string }
+		Hover              struct{ ContentFormat []string }
+		PublishDiagnostics *struct{}
 	}
 }
 

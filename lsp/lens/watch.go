@@ -1,6 +1,6 @@
 package lens
 
-// Lenses go stale when any file of the project changes, or HEAD does. Editors report
+// Lenses and diagnostics go stale when any file of the project changes, or HEAD does. Editors report
 // only some of that, so the server looks for itself. While nothing changes, the engine
 // answers from memory.
 
@@ -20,7 +20,7 @@ const (
 )
 
 func (s *server) startWatching(json.RawMessage) error {
-	if s.editor.Workspace.CodeLens.RefreshSupport {
+	if s.editor.Workspace.CodeLens.RefreshSupport || s.editor.TextDocument.PublishDiagnostics != nil {
 		s.watcher.Do(func() { s.work.Go(s.watch) })
 	}
 	return nil
@@ -47,7 +47,11 @@ func (s *server) watch() {
 		case <-time.After(pause):
 		}
 		began := time.Now()
-		if s.look() { // that took the time of an update, which says nothing of the next
+		hasChanged := s.editor.Workspace.CodeLens.RefreshSupport && s.look()
+		if s.editor.TextDocument.PublishDiagnostics != nil {
+			s.diagnose()
+		}
+		if hasChanged { // that took the time of an update, which says nothing of the next
 			pause = minPause
 		} else {
 			pause = min(max(pauseFactor*time.Since(began), minPause), maxPause)

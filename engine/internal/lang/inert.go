@@ -1,6 +1,6 @@
 package lang
 
-// This file tells the files in which a name is no use of a symbol.
+// This file tells the files that have no part in a program, by their paths.
 
 import (
 	"path"
@@ -25,16 +25,23 @@ var (
 // IsProse reports whether a file is there for people to read or look at. One among tests'
 // files is not, as a test may read all that a folder holds.
 func IsProse(file string) bool {
+	extension := strings.ToLower(path.Ext(file))
+	isReadable := slices.Contains(proseExtensions, extension) || slices.Contains(pictures, extension)
+	return IsAboutProject(file) || isReadable && !IsFixture(file)
+}
+
+// IsAboutProject reports whether a file has one of the names under which a project speaks of itself, such as README.
+func IsAboutProject(file string) bool {
 	name := strings.ToLower(path.Base(file))
-	extension := path.Ext(name)
 	stem, _, _ := strings.Cut(strings.TrimSuffix(name, ".txt"), "-")
-	if slices.Contains(proseNames, stem) || name == "readme.md" {
-		return true
-	}
-	isFixture := slices.ContainsFunc(strings.Split(path.Dir(file), "/"), func(folder string) bool {
+	return slices.Contains(proseNames, stem) || name == "readme.md"
+}
+
+// IsFixture reports whether a file is in a folder that holds what tests read.
+func IsFixture(file string) bool {
+	return slices.ContainsFunc(strings.Split(path.Dir(file), "/"), func(folder string) bool {
 		return slices.Contains(fixtureFolders, folder)
 	})
-	return !isFixture && (slices.Contains(proseExtensions, extension) || slices.Contains(pictures, extension))
 }
 
 // MayNameSymbols reports whether a file that is not source may name a symbol, as configuration
@@ -44,4 +51,29 @@ func MayNameSymbols(file string) bool {
 	extension := path.Ext(name)
 	isLock := strings.HasSuffix(strings.TrimSuffix(name, extension), "-lock")
 	return !IsProse(file) && !isLock && !slices.Contains(pictures, extension) && !slices.Contains(opaque, extension)
+}
+
+var (
+	asides = []string{
+		"bench", "benches", "benchmark", "benchmarks", "bin", "build", "demo", "demos", "doc", "docs", "example", "examples",
+		"hack", "sample", "samples", "script", "scripts", "tools",
+	}
+	toolFolders = []string{".changeset", ".circleci", ".claude", ".cursor", ".devcontainer", ".github", ".gitlab", ".husky", ".idea", ".vscode"}
+	toolFiles   = []string{
+		".dockerignore", ".editorconfig", ".eslintrc*", ".gitattributes", ".gitlab-ci.yml", ".golangci.*", ".goreleaser.*",
+		".pre-commit-config.yaml", ".prettierignore", ".prettierrc*", ".rubocop*.yml", ".stylelintrc*", "Dockerfile*",
+	}
+)
+
+// IsAside reports whether a file, given by its path in its project, is among the programs that people
+// run by hand, such as examples and scripts. No framework looks there.
+func IsAside(file string) bool {
+	top, _, isInFolder := strings.Cut(file, "/")
+	return isInFolder && slices.Contains(asides, top)
+}
+
+// IsForTools reports whether a file configures an editor, a linter or CI, and so no run of the tests.
+func IsForTools(file string) bool {
+	top, _, _ := strings.Cut(file, "/")
+	return slices.Contains(toolFolders, top) || matchesName(toolFiles, file)
 }

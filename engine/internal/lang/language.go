@@ -28,6 +28,7 @@ type Language interface {
 	Files() Files
 	Names() Names
 	Resolving() Resolving
+	Checks() Checks
 	Tests() Tests
 	Manifests() Manifests
 	Output() Output
@@ -44,6 +45,9 @@ func (Plain) Names() Names { return Names{} }
 
 // Resolving implements [Language].
 func (Plain) Resolving() Resolving { return Resolving{} }
+
+// Checks implements [Language].
+func (Plain) Checks() Checks { return Checks{} }
 
 // Tests implements [Language].
 func (Plain) Tests() Tests { return Tests{} }
@@ -90,11 +94,23 @@ type Info struct {
 
 // Modules says how files make up modules.
 type Modules struct {
+	Loading Loading
+
 	IndexFiles      []string // the names, less the extension, of the files that stand for their folder
 	SharedInPackage bool     // the files of a package use each other without an import
 	ImportsFolders  bool     // an import names a whole folder, and not a file
 	LoadsWithFolder bool     // a file's top-level code runs before any other file of its folder is used
 }
+
+// A Loading says how a file comes to be a part of a running program.
+type Loading uint8
+
+// The kinds of loading, the widest first.
+const (
+	ByName    Loading = iota // a class is found when anything names it, so any test may load any file
+	ByImport                 // it is imported, or loaded by its path
+	ByLinking                // it is built into the programs that import it, and into no other
+)
 
 // A TestLayout says where tests are.
 type TestLayout struct {
@@ -108,6 +124,9 @@ type Libraries struct {
 	Installed []string // the names of folders that are left out whole, whether or not git ignores them
 	Markers   []string // the names of files that make their folder such a one
 	Vendored  []string // the names of folders in which this language's files are not analysed
+
+	// IsBuiltIn reports whether a module comes with the runtime, though a checker may not know it. It may be nil.
+	IsBuiltIn func(module string) bool
 }
 
 // Types holds the rules of a type system that no server tells.
@@ -115,6 +134,7 @@ type Types struct {
 	Structural        bool // a class satisfies an interface by having its members
 	ModulesAreValues  bool // a value of unknown type may be a module, and a module be passed around
 	NamesConstructors bool // a constructor is the member that has its type's name
+	IgnoresCase       bool // in the names of functions, methods and classes
 	HasExtensions     bool // a top-level function may be called as a member
 
 	// Constructors names the methods that calling a type runs. Without any, that is a conversion.
@@ -123,6 +143,12 @@ type Types struct {
 	// CallMethod names the method that calling an instance runs. If it is set, the type of
 	// each variable that is called is asked for.
 	CallMethod string
+
+	// HeirFinders are the words of the code that finds a class's heirs, or that is run for each.
+	HeirFinders []string
+
+	// Inert names the decorators and attributes that only say how a function is compiled or called.
+	Inert []string
 
 	// MayServe reports whether a method of some name could implement a library's interface,
 	// though no source says so. It may be nil.

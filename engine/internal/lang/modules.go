@@ -20,14 +20,30 @@ func ModuleName(l Language, file string) string {
 	return stem
 }
 
-// Manifests is the part of a language that reads the versions of dependencies.
+// Manifests is the part of a language that reads the descriptions of projects.
 type Manifests struct {
+	// Names holds patterns for the names of the files that make their folder a project.
+	Names []string
+
+	// Purpose says what the project in a folder is for, as far as one of its files is concerned.
+	Purpose func(p *Project, folder, file string) Purpose
+
 	// Reader returns how to read a file, or nil if it is no manifest.
 	Reader func(file string) ManifestReader
 
 	// ModuleSeparator follows a dependency's name in that of a module inside it.
 	ModuleSeparator string
 }
+
+// A Purpose says whether others may import a project's code.
+type Purpose uint8
+
+// The purposes.
+const (
+	Unstated    Purpose = iota
+	Application         // it is run, and nobody imports it
+	Library
+)
 
 // ReaderOf is like Reader, and allows for a language that has none.
 func (m Manifests) ReaderOf(file string) ManifestReader {

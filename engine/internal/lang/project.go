@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"ripple/engine/internal/base/words"
 	"ripple/engine/internal/lang/analysis"
 	"ripple/index"
 )
@@ -98,6 +99,53 @@ func (p *Project) AboveAny(file string, names ...string) (string, bool) {
 		}
 	}
 	return ".", false
+}
+
+// FolderOf returns the nearest folder above a file that has a manifest of any of some languages, or else the root.
+func (p *Project) FolderOf(file string, languages ...Language) string {
+	for folder := range Upward(path.Dir(file)) {
+		if slices.ContainsFunc(languages, func(l Language) bool { return p.HasManifest(folder, l) }) {
+			return folder
+		}
+	}
+	return "."
+}
+
+// HasManifest reports whether a folder is that of a project in a language.
+func (p *Project) HasManifest(folder string, l Language) bool {
+	return Once(p, "projects of "+l.Info().Name, func() map[string]bool {
+		folders := map[string]bool{}
+		for _, manifest := range p.Named(l.Manifests().Names...) {
+			folders[path.Dir(manifest)] = true
+		}
+		return folders
+	})[folder]
+}
+
+// PurposeOf says what the project of a source file is for.
+func (p *Project) PurposeOf(file string, l Language) Purpose {
+	purpose := l.Manifests().Purpose
+	if purpose == nil {
+		return Unstated
+	}
+	return Once(p, path.Dir(file)+"\x00"+l.Info().Name, func() Purpose { return purpose(p, p.FolderOf(file, l), file) })
+}
+
+// HasAny reports whether a folder has any of some files.
+func (p *Project) HasAny(folder string, names ...string) bool {
+	return slices.ContainsFunc(names, func(name string) bool { return p.Has(path.Join(folder, name)) })
+}
+
+// Spells reports whether a source file has any of some words, other than as the name of one of the project's symbols.
+func (p *Project) Spells(file index.FileInfo, names ...string) bool {
+	for _, name := range names {
+		if words.Filter(file.Loose).MayHold(name) {
+			for range (words.Set{name: true}).In(p.Text(file.Path)) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // Code returns the text of a symbol's first declaration.

@@ -24,6 +24,19 @@ type Tests struct {
 	// Examples returns the code of those in a comment of a file, if the project runs them as tests.
 	Examples func(p *Project, file, comment string) string
 
+	// Documents returns the files that are not source, and whose examples a runner takes as tests.
+	Documents func(p *Project) []string
+
+	// ReadsComments reports whether the project's code could tell two texts of a symbol's comments apart.
+	ReadsComments func(p *Project, id index.ID, old, now string) bool
+
+	// Launches reports whether a file of tests, or of their support, may start a program or a framework,
+	// and so load files that it does not import.
+	Launches func(p *Project, file index.FileInfo) bool
+
+	// Build returns how a source file is compiled with its tests, without running any. It is false if that is not known.
+	Build func(p *Project, file string) (Build, bool)
+
 	// PreloadedFor returns the folders, with all below them, for whose tests a runner loads a file
 	// that they do not import.
 	PreloadedFor func(p *Project, file string) []string
@@ -49,18 +62,29 @@ type Runner struct {
 	Problem string
 }
 
+// A Build is a command that compiles some files. Those with the same folder and command are given as one.
+type Build struct {
+	Folder, Command string
+	Argument        string // that names the unit, if the command does not compile all
+	Unit            string // what is compiled together, and so by any command that runs a test of it
+}
+
 // A Test is a test as its runner names it: one that is inherited has the file and the name
 // of the class that runs it.
 type Test struct {
 	index.Ref
-	Decl   index.ID // its code, or the symbol whose examples it is
+	Decl   index.ID // its code, or the symbol whose examples it is; see IsDocument
 	Holder index.ID // the class that runs it, or else its file
 
-	Example bool // see [Tests.Examples]
+	Example  bool // see [Tests.Examples]
+	Language Language
 
 	// Whole is its file, or a folder above that, if all the tests there may as well be run.
 	Whole string
 }
+
+// IsDocument reports whether the test is one of [Tests.Documents], and so has no symbols.
+func (t Test) IsDocument() bool { return t.Example && !t.Language.Info().Owns(t.Path) }
 
 // Distinct returns what a function gives for each test, in order, and each thing once.
 func Distinct(tests []Test, of func(Test) string) (list []string) {
@@ -120,6 +144,11 @@ func PathFrom(folder, file string) string {
 // HoldsAny reports whether a text holds any of some parts.
 func HoldsAny(text string, parts ...string) bool {
 	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
+}
+
+// HasAnyPrefix reports whether a text starts with any of some others.
+func HasAnyPrefix(text string, prefixes ...string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
 }
 
 // Pattern returns a regular expression that is compiled when it is first needed.

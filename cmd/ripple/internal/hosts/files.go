@@ -46,8 +46,10 @@ func (h Host) Files() ([]string, error) {
 	} else if dir := expand(h.folders[0]); dir != "" {
 		return []string{filepath.Join(dir, h.file)}, nil
 	}
-	return nil, errors.New("there is no home folder: set HOME")
+	return nil, errNoHome
 }
+
+var errNoHome = errors.New("there is no home folder: set HOME")
 
 // expand returns the absolute form of a path that starts with a variable, or "" if that is not set.
 func expand(path string) string {

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -14,18 +13,24 @@ import (
 // mergeJSON sets the keys of ripple's entry in JSON that may have comments and
 // trailing commas.
 func mergeJSON(text []byte, list string, settings []setting) (_ []byte, err error) {
-	end := len(bytes.TrimRight(text, " \t\r\n"))
-	if len(bytes.TrimSpace(text)) == 0 {
-		text = []byte("{}\n")
-	} else if !isJSON(text) && isJSON(splice(text, end, len(text), "\n{}")) {
-		text = splice(text, end, len(text), "\n{}\n") // it had only comments
-	}
+	text = withObject(text)
 	for _, s := range settings {
 		if text, err = setJSON(text, []string{list, entryName, s.key}, literal(s.value)); err != nil {
 			return nil, err
 		}
 	}
 	return text, nil
+}
+
+// withObject adds an empty object to a text that has at most comments.
+func withObject(text []byte) []byte {
+	end := len(bytes.TrimRight(text, " \t\r\n"))
+	if end == 0 {
+		return []byte("{}\n")
+	} else if !isJSON(text) && isJSON(splice(text, end, len(text), "\n{}")) {
+		return splice(text, end, len(text), "\n{}\n")
+	}
+	return text
 }
 
 // setJSON sets the value at a path, and makes the objects that are missing.
@@ -46,14 +51,14 @@ func setJSON(text []byte, path []string, value string) ([]byte, error) {
 		found := members(object, key)
 		last := depth == len(path)-1
 		switch {
-		case last && len(members(object, remoteKeys...)) > 0:
+		case last && slices.Contains(path, entryName) && len(members(object, remoteKeys...)) > 0:
 			return nil, errRemote
 		case len(found) > 1:
 			return nil, fmt.Errorf("it has the key %q twice", key)
 		case len(found) == 0 && last:
-			return addMember(text, at, depth, key, value), nil
+			return addItem(text, at, depth, literal(key)+": "+value), nil
 		case len(found) == 0:
-			return setJSON(addMember(text, at, depth, key, "{}"), path, value)
+			return setJSON(addItem(text, at, depth, literal(key)+": {}"), path, value)
 		}
 		at = found[0]
 		place = fmt.Sprintf("its %q", key)
@@ -75,40 +80,9 @@ func removeJSON(text []byte, list string) ([]byte, error) {
 	}
 	comments := bytes.TrimSpace(slices.Concat(servers.Members[0].Name.BeforeExtra, servers.AfterExtra))
 	if len(servers.Members) == 1 && len(comments) == 0 {
-		return removeMember(text, top, lists[0]), nil
+		return removeMember(text, &root, lists[0]), nil
 	}
-	return removeMember(text, servers, members(servers, entryName)[0]), nil
-}
-
-var jsonStringOrComment = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|(//[^\r\n]*|/\*(?s:.*?)\*/)`)
-
-// removeMember takes a member out with one comma, and with the blanks before it unless they end a
-// comment. The comments inside it stay, each on a line.
-func removeMember(text []byte, object *hujson.Object, value *hujson.Value) []byte {
-	i := slices.IndexFunc(object.Members, func(m hujson.ObjectMember) bool {
-		return m.Value.StartOffset == value.StartOffset
-	})
-	start := object.Members[i].Name.StartOffset
-	end := value.EndOffset
-	hasComma := i < len(object.Members)-1 || value.AfterExtra != nil
-	if hasComma {
-		end += len(value.AfterExtra) + len(",")
-	}
-	lineBreak := "\n" + string(text[len(bytes.TrimRight(text[:start], " \t")):start])
-	comments := strings.Join(commentsIn(text[start:end], jsonStringOrComment), lineBreak)
-	switch endsLine := bytes.TrimLeft(text[end:], " \t\r")[0] == '\n'; {
-	case endsLine && comments == "":
-		start = len(bytes.TrimRight(text[:start], " \t\r\n"))
-	case !endsLine && comments != "":
-		comments += lineBreak
-	}
-	text = splice(text, start, end, strings.ReplaceAll(comments, "\r\n", "\n"))
-	if i > 0 && !hasComma {
-		previous := object.Members[i-1].Value
-		comma := previous.EndOffset + len(previous.AfterExtra)
-		text = splice(text, comma, comma+1, "")
-	}
-	return text
+	return removeMember(text, lists[0], members(servers, entryName)[0]), nil
 }
 
 // parseJSON also takes a last line that is a comment with no line ending, as hosts do.
@@ -131,34 +105,6 @@ func members(object *hujson.Object, keys ...string) (values []*hujson.Value) {
 		}
 	}
 	return values
-}
-
-// addMember puts a member last in an object, after any comment there.
-func addMember(text []byte, object *hujson.Value, depth int, key, value string) []byte {
-	unit := indentOf(text)
-	brace := object.EndOffset - 1
-	end := len(bytes.TrimRight(text[:brace], " \t\r\n"))
-	member := "\n" + strings.Repeat(unit, depth+1) + literal(key) + ": " + value
-	if !bytes.Contains(text[end:brace], []byte("\n")) {
-		member += "\n" + strings.Repeat(unit, depth)
-	}
-	text = splice(text, end, end, member)
-	// Only a trailing comma gives the last value something after it.
-	if old := object.Value.(*hujson.Object).Members; len(old) > 0 && old[len(old)-1].Value.AfterExtra == nil {
-		after := old[len(old)-1].Value.EndOffset
-		text = splice(text, after, after, ",")
-	}
-	return text
-}
-
-// indentOf returns the indentation of the first key that has any.
-func indentOf(text []byte) string {
-	for line := range bytes.Lines(text) {
-		if rest := bytes.TrimLeft(line, " \t"); len(rest) < len(line) && bytes.HasPrefix(rest, []byte(`"`)) {
-			return string(line[:len(line)-len(rest)])
-		}
-	}
-	return "  "
 }
 
 func replaceValue(text []byte, old *hujson.Value, place, value string) ([]byte, error) {

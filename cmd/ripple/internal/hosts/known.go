@@ -2,6 +2,8 @@ package hosts
 
 // This file is all that is known of each host.
 
+import "time"
+
 // A Launch says how a host tells a server which project is open.
 type Launch uint8
 
@@ -38,6 +40,16 @@ type Host struct {
 
 	// passes names the key of the variables that it passes on, if it withholds all but a few.
 	passes string
+
+	hooks *hooks // nil unless one can have its agent go on
+}
+
+// copilotHooks are read by both Copilot CLI and VS Code.
+func copilotHooks(moved string) *hooks {
+	return &hooks{
+		file: "hooks/ripple.json", moved: moved, folder: "$HOME/.copilot",
+		start: "UserPromptSubmit", stop: "Stop", isFlat: true, unit: time.Second,
+	}
 }
 
 var all = []Host{
@@ -45,6 +57,10 @@ var all = []Host{
 		Title: "Claude Code", names: []string{"claude-code"}, program: "claude",
 		file: ".claude.json", moved: "$CLAUDE_CONFIG_DIR", folders: []string{"$HOME"},
 		list: "mcpServers", kind: "stdio", expands: []string{"${"},
+		hooks: &hooks{
+			file: "settings.json", moved: "$CLAUDE_CONFIG_DIR", folder: "$HOME/.claude",
+			start: "UserPromptSubmit", stop: "Stop", unit: time.Second,
+		},
 	},
 	{
 		Title: "Claude Desktop", names: []string{"claude-desktop"}, Launch: Never,
@@ -56,6 +72,10 @@ var all = []Host{
 		Title: "Cursor", names: []string{"cursor"}, program: "cursor", Launch: ByVariable,
 		file: "mcp.json", folders: []string{"$HOME/.cursor"},
 		list: "mcpServers", kind: "stdio", expands: []string{"${"},
+		hooks: &hooks{
+			file: "hooks.json", folder: "$HOME/.cursor",
+			start: "beforeSubmitPrompt", stop: "stop", isFlat: true, unit: time.Second,
+		},
 	},
 	{
 		Title: "Windsurf", names: []string{"windsurf"}, program: "windsurf", Launch: Never,
@@ -67,16 +87,26 @@ var all = []Host{
 		Title: "VS Code", names: []string{"vscode", "vs-code"}, program: "code", Launch: ByRoots,
 		file: "mcp.json", folders: []string{"$CONFIG/Code/User"},
 		list: "servers", kind: "stdio", expands: []string{"${"},
+		hooks: copilotHooks(""),
 	},
 	{
 		Title: "Codex", names: []string{"codex"}, program: "codex",
 		file: "config.toml", moved: "$CODEX_HOME", folders: []string{"$HOME/.codex"},
 		list: "mcp_servers", passes: "env_vars",
+		hooks: &hooks{
+			file: "hooks.json", moved: "$CODEX_HOME", folder: "$HOME/.codex",
+			start: "UserPromptSubmit", stop: "Stop", unit: time.Second,
+			advice: "Codex runs them once you have trusted them under /hooks.",
+		},
 	},
 	{
 		Title: "Gemini CLI", names: []string{"gemini", "gemini-cli"}, program: "gemini",
 		file: "settings.json", moved: "$GEMINI_CLI_HOME/.gemini", folders: []string{"$HOME/.gemini"},
 		list: "mcpServers", expands: []string{"$"},
+		hooks: &hooks{
+			file: "settings.json", moved: "$GEMINI_CLI_HOME/.gemini", folder: "$HOME/.gemini",
+			start: "BeforeAgent", stop: "AfterAgent", unit: time.Millisecond,
+		},
 	},
 	{
 		Title: "Zed", names: []string{"zed"}, program: "zed",
@@ -98,6 +128,7 @@ var all = []Host{
 		Title: "Copilot CLI", names: []string{"copilot", "copilot-cli"}, program: "copilot",
 		file: "mcp-config.json", moved: "$COPILOT_HOME", folders: []string{"$HOME/.copilot"},
 		list: "mcpServers", kind: "local", defaults: []setting{{"tools", []string{"*"}}}, expands: []string{"$"},
+		hooks: copilotHooks("$COPILOT_HOME"),
 	},
 }
 

@@ -74,6 +74,7 @@ type Place struct {
 
 	// Elsewhere is set in place of those, to a text that differs for each place outside.
 	Elsewhere string
+	IsFinal   bool // it is outside, and known to be a method that nothing can override
 }
 
 // IsOutside reports whether the place is in no file of the tree, as one in a library is.

@@ -45,6 +45,7 @@ type analyzers struct {
 	setup      setup
 	byLanguage map[lang.Language]analysis.Analyzer
 	joiner     join.Joiner
+	diagnoses  map[diagnosed]diagnosis
 }
 
 func newAnalyzers(s setup) *analyzers {

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"ripple/engine/internal/base/cache"
-	"ripple/engine/internal/lang/analysis"
 	"ripple/engine/internal/project/workspace"
 	"ripple/index"
 )
@@ -28,13 +27,12 @@ type note struct {
 	Digest    uint64 // of the snapshot
 	Content   uint64 // of only the files that facts are drawn from
 	Setup     uint64
-	Whole     bool            // no file is pending
-	Focus     *analysis.Focus // if set, the pending files have its uses, and none that are outdated
+	Whole     bool // no file is pending
 	Languages map[string]languageNote
 }
 
 type languageNote struct {
-	Digest      uint64 // of its files; zero if its update did not end well
+	Whole       bool // its update ended well
 	Environment uint64
 	Memo        []byte
 }
@@ -42,11 +40,6 @@ type languageNote struct {
 // isFresh reports whether a generation, which may be nil, answers for a snapshot.
 func (g *generation) isFresh(snapshot *workspace.Snapshot, a *analyzers) bool {
 	return g != nil && (g.Whole || time.Now().Before(g.retryAt)) && g.isFor(snapshot, a)
-}
-
-// covers is like isFresh, for the questions that rest on a focus. That may be nil, for none.
-func (g *generation) covers(focus *analysis.Focus, snapshot *workspace.Snapshot, a *analyzers) bool {
-	return g != nil && focus != nil && g.Focus.Covers(*focus) && g.isFor(snapshot, a)
 }
 
 func (g *generation) isFor(snapshot *workspace.Snapshot, a *analyzers) bool {

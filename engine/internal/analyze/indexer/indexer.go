@@ -19,7 +19,6 @@ import (
 	"ripple/engine/internal/answer/indexed"
 	"ripple/engine/internal/base/cache"
 	"ripple/engine/internal/lang"
-	"ripple/engine/internal/lang/analysis"
 	"ripple/engine/internal/project/workspace"
 	"ripple/index"
 )
@@ -85,19 +84,13 @@ func (ix *Indexer) Close() error {
 
 // Present returns a view of the files as they are now.
 func (ix *Indexer) Present(ctx context.Context, wait Wait) (*indexed.View, error) {
-	return ix.view(ctx, &ix.present, wait, nil, ix.Workspace.Snapshot)
-}
-
-// Focused is like Present, but the view may have only the uses of a focus. Work on all the
-// rest stands back meanwhile.
-func (ix *Indexer) Focused(ctx context.Context, wait Wait, focus analysis.Focus) (*indexed.View, error) {
-	return ix.view(ctx, &ix.present, wait, &focus, ix.Workspace.Snapshot)
+	return ix.view(ctx, &ix.present, wait, ix.Workspace.Snapshot)
 }
 
 // Past returns a view of a snapshot with an overlay. That of the last one is kept,
 // so that asking about one base again and again analyses it once.
 func (ix *Indexer) Past(ctx context.Context, snapshot *workspace.Snapshot, wait Wait) (*indexed.View, error) {
-	return ix.view(ctx, &ix.past, wait, nil, func(context.Context) (*workspace.Snapshot, error) {
+	return ix.view(ctx, &ix.past, wait, func(context.Context) (*workspace.Snapshot, error) {
 		return snapshot, nil
 	})
 }
@@ -108,15 +101,13 @@ const maxAttempts = 5
 
 type snapshotter func(context.Context) (*workspace.Snapshot, error)
 
-func (ix *Indexer) view(
-	ctx context.Context, l *lane, wait Wait, focus *analysis.Focus, take snapshotter,
-) (*indexed.View, error) {
+func (ix *Indexer) view(ctx context.Context, l *lane, wait Wait, take snapshotter) (*indexed.View, error) {
 	for attempts := 0; ; {
 		snapshot, err := take(ctx)
 		if err != nil {
 			return nil, err
 		}
-		view, u, err := ix.viewOrUpdate(l, snapshot, focus)
+		view, u, err := ix.viewOrUpdate(l, snapshot)
 		if view != nil || err != nil {
 			return view, err
 		}
@@ -131,12 +122,7 @@ func (ix *Indexer) view(
 				Trusted:  u.setup.trusted,
 				Indexing: true,
 			}, nil
-		case u.snapshot.Digest != snapshot.Digest, u.isDisplaced: // it was for an earlier query's files, or cut short
-			continue
-		case u.focus != nil:
-			if u.focus == focus && u.result.Focus == nil { // it failed, or was no quicker
-				focus = nil
-			}
+		case u.snapshot.Digest != snapshot.Digest: // it was for an earlier query's files
 			continue
 		}
 		attempts++
@@ -149,9 +135,7 @@ func (ix *Indexer) view(
 }
 
 // viewOrUpdate returns a fresh view if there is one, or else the update to wait for.
-func (ix *Indexer) viewOrUpdate(
-	l *lane, snapshot *workspace.Snapshot, focus *analysis.Focus,
-) (*indexed.View, *update, error) {
+func (ix *Indexer) viewOrUpdate(l *lane, snapshot *workspace.Snapshot) (*indexed.View, *update, error) {
 	s, err := loadSetup(snapshot)
 	if err != nil {
 		return nil, nil, err
@@ -174,37 +158,20 @@ func (ix *Indexer) viewOrUpdate(
 	if l.generation.isFresh(snapshot, ix.probes) {
 		return l.viewOf(l.generation, snapshot, s), nil, nil
 	}
-	if l.generation.covers(focus, snapshot, ix.probes) {
-		return &indexed.View{
-			Graph:    l.generation.graph,
-			Snapshot: snapshot,
-			Trusted:  s.trusted,
-			Focus:    l.generation.Focus,
-		}, nil, nil
-	}
-	switch running := l.update; {
-	case running == nil:
-		ix.begin(l, snapshot, s, focus, nil)
-	case focus != nil && running.focus == nil && running.usesServer():
-		running.isDisplaced = true
-		running.stop()
-		ix.begin(l, snapshot, s, focus, running)
+	if l.update == nil {
+		ix.begin(l, snapshot, s)
 	}
 	return nil, l.update, nil
 }
 
 // begin starts an update. Its caller holds ix.mu.
-func (ix *Indexer) begin(l *lane, snapshot *workspace.Snapshot, s setup, focus *analysis.Focus, displaced *update) {
+func (ix *Indexer) begin(l *lane, snapshot *workspace.Snapshot, s setup) {
 	u := &update{
-		snapshot: snapshot, setup: s, focus: focus, displaced: displaced, base: l.generation,
+		snapshot: snapshot, setup: s, base: l.generation,
 		hurry: make(chan struct{}), done: make(chan struct{}),
 	}
-	ctx, stop := context.WithCancel(ix.life)
-	u.stop, l.update = stop, u
-	ix.background.Go(func() {
-		defer stop()
-		ix.run(ctx, l, u)
-	})
+	l.update = u
+	ix.background.Go(func() { ix.run(ix.life, l, u) })
 }
 
 var errClosed = errors.New("ripple is shutting down")
@@ -224,7 +191,8 @@ func (ix *Indexer) Repair() (damaged bool) {
 	for _, l := range []*lane{&ix.present, &ix.past} {
 		if g := l.generation; g != nil && g.graph.Err() != nil {
 			_ = os.Remove(g.path) // or else the next generation replaces it
-			l.generation, damaged = nil, true
+			l.generation = nil
+			damaged = true
 		}
 	}
 	return damaged
@@ -254,7 +222,7 @@ func (u *update) await(ctx context.Context, wait Wait) (finished bool, err error
 	}
 	u.mu.Unlock()
 
-	if !wait.Deadline.IsZero() && u.focus == nil {
+	if !wait.Deadline.IsZero() {
 		defer time.AfterFunc(time.Until(wait.Deadline)/3, func() { u.hurrying.Do(func() { close(u.hurry) }) }).Stop()
 	}
 	finished, err = wait.Until(ctx, u.done, u.progress)

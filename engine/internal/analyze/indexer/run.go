@@ -26,9 +26,6 @@ const (
 )
 
 func (ix *Indexer) run(ctx context.Context, l *lane, u *update) {
-	if u.displaced != nil {
-		<-u.displaced.done
-	}
 	ix.work.Lock()
 	defer ix.work.Unlock()
 	defer ix.resetIdleTimer()
@@ -57,9 +54,6 @@ func (ix *Indexer) run(ctx context.Context, l *lane, u *update) {
 		return
 	}
 
-	if base != nil && base.isFor(u.snapshot, a) {
-		u.known = base.Focus
-	}
 	u.start(base)
 	u.analyse(ctx, a, func() {
 		_, _ = u.generation(new(join.Joiner)).save(l.series)
@@ -69,9 +63,6 @@ func (ix *Indexer) run(ctx context.Context, l *lane, u *update) {
 		g.retryAt = time.Time{}
 	}
 	ix.publish(l, u, g, nil)
-	if g.Focus != nil && g.Focus.IsEmpty() { // a wider one follows at once
-		return
-	}
 
 	// The queries have their answer.
 	l.unsaved.Store(g)
@@ -98,15 +89,13 @@ func (ix *Indexer) publish(l *lane, u *update, g *generation, err error) {
 	if g != nil {
 		l.generation = g
 	}
-	u.result, u.err = g, err
+	u.result = g
+	u.err = err
 	if ix.life.Err() != nil {
 		u.err = errClosed
 	}
 	if l.update == u {
 		l.update = nil
-		if u.displaced != nil && ix.life.Err() == nil {
-			ix.begin(l, u.snapshot, u.setup, nil, nil)
-		}
 	}
 	close(u.done)
 }

@@ -26,12 +26,6 @@ type update struct {
 	setup    setup
 	waiting  atomic.Bool // for another process
 
-	// An update with a focus displaces one of everything, which is begun again after it.
-	focus, known *analysis.Focus // see analysis.Job
-	displaced    *update
-	isDisplaced  bool // guarded by Indexer.mu until done
-	stop         context.CancelFunc
-
 	hurry    chan struct{} // see analysis.Job
 	hurrying sync.Once
 
@@ -54,40 +48,15 @@ type languageUpdate struct {
 
 	// unsure is set while files are gone and the analyzer has not yet said
 	// which others that makes stale.
-	unsure   bool
-	failure  error
-	hasEnded bool // its analyzer has done all that it was asked to
-}
-
-// usesServer reports whether the update has work left for a language server, which a focus could spare.
-func (u *update) usesServer() bool {
-	u.mu.Lock()
-	defer u.mu.Unlock()
-	for language, l := range u.languages {
-		if _, inProcess := language.(lang.InProcess); !inProcess && !l.hasEnded {
-			return true
-		}
-	}
-	return u.languages == nil
+	unsure  bool
+	failure error
 }
 
 // start sorts the files and the base's facts by language.
 func (u *update) start(base *generation) {
 	languages := map[lang.Language]*languageUpdate{}
-	for _, e := range u.snapshot.Entries {
-		if e.Role == workspace.Source && e.Problem == "" {
-			language := u.snapshot.Languages.OfSource(e.Path)
-			if languages[language] == nil {
-				languages[language] = &languageUpdate{files: map[string]*index.File{}, stale: map[string]bool{}}
-			}
-			languages[language].paths = append(languages[language].paths, e.Path)
-		}
-	}
-	for language, l := range languages { // a guest goes with its host, if the project has both
-		if host := languages[u.snapshot.Languages.HostOf(language)]; host != nil && host != l {
-			host.paths = slices.Sorted(slices.Values(append(host.paths, l.paths...)))
-			delete(languages, language)
-		}
+	for language, paths := range sourceByLanguage(u.snapshot) {
+		languages[language] = &languageUpdate{paths: paths, files: map[string]*index.File{}, stale: map[string]bool{}}
 	}
 	if base != nil {
 		for file := range base.graph.Files() {
@@ -108,25 +77,8 @@ func (u *update) start(base *generation) {
 	}
 	u.mu.Lock()
 	defer u.mu.Unlock()
-	u.base, u.languages = base, languages
-}
-
-// isFor reports whether a language's analyzer may read a source file.
-func (u *update) isFor(language lang.Language, path string) bool {
-	own := u.snapshot.Languages.OfSource(path)
-	return own == language || u.snapshot.Languages.HostOf(own) == language
-}
-
-// digest covers a language's source and configuration.
-func (u *update) digest(language lang.Language) uint64 {
-	sum := u.setup.key
-	for _, e := range u.snapshot.Entries {
-		isSource := e.Role == workspace.Source && u.isFor(language, e.Path)
-		if isSource || e.Role == workspace.Config && language.Info().IsConfig(e.Path) {
-			sum = checksum.Mix(checksum.String(sum, e.Path), e.Hash)
-		}
-	}
-	return sum | 1
+	u.base = base
+	u.languages = languages
 }
 
 // content covers the source and configuration of all languages, in any worktree.
@@ -146,10 +98,9 @@ func (u *update) analyse(ctx context.Context, a *analyzers, checkpoint func()) {
 	for language, l := range u.languages {
 		analyzer := a.of(language)
 		wg.Go(func() {
-			u.analyseLanguage(ctx, language, l, analyzer)
+			u.analyseLanguage(ctx, l, analyzer)
 			u.mu.Lock()
 			defer u.mu.Unlock()
-			l.hasEnded = l.note.Digest != 0
 		})
 	}
 	done := make(chan struct{})
@@ -168,23 +119,13 @@ func (u *update) analyse(ctx context.Context, a *analyzers, checkpoint func()) {
 	}
 }
 
-func (u *update) analyseLanguage(
-	ctx context.Context, language lang.Language, l *languageUpdate, analyzer analysis.Analyzer,
-) {
-	digest := u.digest(language)
-	if l.note.Digest == digest && l.note.Environment == analyzer.Environment(l.note.Memo) {
-		return
-	}
+func (u *update) analyseLanguage(ctx context.Context, l *languageUpdate, analyzer analysis.Analyzer) {
 	job := &analysis.Job{
 		Tree:     u.snapshot,
 		Paths:    l.paths,
 		Previous: maps.Clone(l.files),
 		Memo:     l.note.Memo,
 		Hurry:    u.hurry,
-	}
-	if u.focus != nil {
-		job.Focus = new(u.wholeFocus())
-		job.Known = u.known
 	}
 	job.Wanted = func() []string {
 		u.mu.Lock()
@@ -207,29 +148,19 @@ func (u *update) analyseLanguage(
 		l.unsure = false
 	}
 	u.mu.Lock()
-	l.note.Digest = 0
+	l.note.Whole = false
 	u.mu.Unlock()
 
 	err := recovering(func() error { return analyzer.Update(ctx, job) })
-	note := languageNote{digest, analyzer.Environment(job.Memo), job.Memo}
+	note := languageNote{Whole: err == nil, Environment: analyzer.Environment(job.Memo), Memo: job.Memo}
 
 	u.mu.Lock()
 	defer u.mu.Unlock()
-	l.note, l.unsure = note, l.unsure && err != nil
-	if err != nil {
-		l.note.Digest = 0
-	}
+	l.note = note
+	l.unsure = l.unsure && err != nil
 	if ctx.Err() == nil {
 		l.failure = err
 	}
-}
-
-// wholeFocus returns the update's focus, with that which its base has.
-func (u *update) wholeFocus() analysis.Focus {
-	if u.known == nil {
-		return *u.focus
-	}
-	return u.known.With(*u.focus)
 }
 
 func recovering(work func() error) (err error) {
@@ -265,21 +196,19 @@ func (u *update) generation(joiner *join.Joiner) *generation {
 	}}
 	var files []*index.File
 	u.mu.Lock()
-	isFocused := u.focus != nil
 	for language, l := range u.languages {
 		note := l.note
-		isFocused = isFocused && l.hasEnded
 		for _, path := range l.paths {
 			hash, _ := u.snapshot.Hash(path)
 			file := l.facts(path, u.snapshot.Languages.OfSource(path), hash)
 			files = append(files, file)
 			if file.Pending {
-				note.Digest = 0
-				g.raced = g.raced || (u.focus == nil || !l.hasEnded) && u.hasChanged(path, l)
+				note.Whole = false
+				g.raced = g.raced || u.hasChanged(path, l)
 			}
 		}
 		g.Languages[language.Info().Name] = note
-		g.Whole = g.Whole && note.Digest != 0
+		g.Whole = g.Whole && note.Whole
 	}
 	var old *index.Graph
 	if u.base != nil {
@@ -287,9 +216,7 @@ func (u *update) generation(joiner *join.Joiner) *generation {
 	}
 	u.mu.Unlock()
 	g.graph = old.Relink(joiner.Files(files))
-	if isFocused && !g.Whole {
-		g.Focus = new(u.wholeFocus())
-	} else if !g.raced && u.focus == nil {
+	if !g.raced {
 		g.retryAt = time.Now().Add(retryAfter)
 	}
 	return g
@@ -298,7 +225,7 @@ func (u *update) generation(joiner *join.Joiner) *generation {
 // hasChanged reports whether a file that an analyzer has given up on is no longer
 // as the snapshot saw it.
 func (u *update) hasChanged(path string, l *languageUpdate) bool {
-	if l.note.Digest == 0 && l.failure == nil { // the analyzer is still at work
+	if !l.note.Whole && l.failure == nil { // the analyzer is still at work
 		return false
 	}
 	hash, _ := u.snapshot.Hash(path)

@@ -68,6 +68,12 @@ func (r *Reasoner) Meaning(file string, t *sketch.Term) Meaning {
 	return r.meaningOf(r.files[file], v)
 }
 
+// Export returns what other files get from a file under a name.
+func (r *Reasoner) Export(file, name string) Meaning {
+	f := r.files[file]
+	return r.meaningOf(f, r.exported(entity{file: f}, &sketch.Term{Name: name}, map[*sketch.Scope]bool{}))
+}
+
 // TypeOf returns the type of a term's value, or what it is if that is a type or a function.
 func (r *Reasoner) TypeOf(file string, t *sketch.Term) (m Meaning, isInstance bool) {
 	v := r.read(r.files[file], t)
@@ -212,7 +218,7 @@ func instanceOf(typ value) value {
 
 // resultOf returns what a call gives.
 func (r *Reasoner) resultOf(callee value) value {
-	if callee.kind == named && !callee.entity.kind().Callable() || callee.kind == named && callee.is(syntax.Accessor) {
+	if callee.kind == named && (!callee.entity.kind().Callable() || callee.is(syntax.Accessor)) {
 		callee = r.held(callee)
 	}
 	if callee.kind != named {

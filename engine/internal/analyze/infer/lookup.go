@@ -16,7 +16,7 @@ func (r *Reasoner) lookUp(f *File, t *sketch.Term) value {
 	if v := r.inTypesAround(f, t); v.kind != unknown {
 		return v
 	}
-	q := question{t.Scope, t.Name, t.Arguments, t.IsType}
+	q := question{scope: t.Scope, name: t.Name, arguments: t.Arguments, isType: t.IsType}
 	v, known := r.meanings[q]
 	if !known {
 		v = r.inScopes(f, t)
@@ -39,7 +39,7 @@ func (r *Reasoner) lookUp(f *File, t *sketch.Term) value {
 type question struct {
 	scope     *sketch.Scope
 	name      string
-	arguments int
+	arguments sketch.Count
 	isType    bool
 }
 

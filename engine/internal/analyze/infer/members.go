@@ -85,6 +85,11 @@ func (r *Reasoner) declaredIn(f *File, class entity, t *sketch.Term) value {
 			return value{kind: named, entity: member}
 		}
 	}
+	if t.IsField {
+		if field, ok := class.member(syntax.Join(sketch.FieldQualifier, t.Name)); ok {
+			return value{kind: named, entity: field}
+		}
+	}
 	if member, ok := class.member(t.Name); ok && r.suits(member, t) {
 		return value{kind: named, entity: member}
 	}

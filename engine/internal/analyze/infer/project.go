@@ -40,6 +40,7 @@ type Project struct {
 	preludes []*File
 	byWord   map[string][]entity // the symbols, by the last parts of their names
 	attached func() map[string][]entity
+	stems    func() map[string]int
 }
 
 // New returns the project of some files, which are in order.
@@ -56,6 +57,7 @@ func New(files []*File, rules *sketch.Rules, types lang.Types) *Project {
 		}
 	}
 	p.attached = sync.OnceValue(p.findAttached)
+	p.stems = sync.OnceValue(p.countStems)
 	return p
 }
 
@@ -148,11 +150,11 @@ func (e entity) member(name string) (entity, bool) {
 
 // takes reports whether a call fits any overload, as far as can be told.
 func (e entity) takes(t *sketch.Term) bool {
-	if t.Arguments == 0 {
+	if !t.Arguments.IsKnown {
 		return true
 	}
 	arities := e.sketch().Arities
-	n := t.Arguments - 1
+	n := t.Arguments.N
 	return len(arities) == 0 || slices.ContainsFunc(arities, func(a sketch.Arity) bool {
 		return a.Least <= n && n <= a.Most
 	})

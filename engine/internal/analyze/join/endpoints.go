@@ -60,6 +60,8 @@ type endpoint struct {
 	handlers []symbol
 	closures []site
 	runs     []index.Ref // its middleware, and what its closures use
+
+	isPartial bool // some of its path is not known
 }
 
 // A position is an endpoint's path in one router.
@@ -369,6 +371,7 @@ func (r *registry) climb(e endpoint, own *router, at site, path string, chains *
 		whole = strings.ReplaceAll(whole, pair[0], pair[len(pair)-1])
 	}
 	e.pattern = r.parse(whole).pattern
+	e.isPartial = strings.Contains(whole, urlpath.Hole)
 	e.within = append(slices.Clip(e.within), position{own, e.pattern})
 	isRoot := true
 	for _, m := range own.mounts {

@@ -23,6 +23,9 @@ import (
 type Joiner struct {
 	files   []*file
 	symbols map[wiring.Node]symbol
+
+	instances map[wiring.Node]symbol // each class, by the node of its values
+
 	held    map[index.Ref]symbol // see heldMembers
 	classes map[index.Ref]*class
 	paths   map[string]*parsedPath
@@ -42,6 +45,8 @@ func (memory *Joiner) Files(files []*index.File) []*index.File {
 	j.addStored()
 	j.addRoutes()
 	j.addLibraryCalls()
+	j.addHandovers()
+	j.addPatterns()
 	j.markRouted()
 	for i, f := range j.files {
 		f.finish()

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"ripple/engine/internal/lang/syntax"
 	"ripple/engine/internal/lang/wiring"
 	"ripple/index"
 )
@@ -43,9 +44,8 @@ type class struct {
 	isHeir   bool     // it extends a library's, at some remove
 	hooks    []symbol // the methods that the library calls
 	makers   []site
-	namers   []site          // the code that only passes the class on
-	called   map[string]bool // the names of its and its relatives' methods that the project uses
-	relative *class          // one that stands for its family, or nil
+	namers   []site // the code that only passes the class on
+	relative *class // one that stands for its family, or nil
 }
 
 func (c *class) family() *class {
@@ -58,16 +58,12 @@ func (c *class) family() *class {
 func (j *joiner) addLibraryCalls() {
 	classes := j.classes
 	for u := range j.notableUses() {
-		parent, member, _ := cutLast(u.To.Name)
 		c := classes[u.To]
-		holder := classes[index.Ref{Path: u.To.Path, Name: parent}]
 		switch {
 		case c != nil && u.Kind&index.Construct != 0:
 			c.makers = append(c.makers, u.site())
 		case c != nil && u.Kind == index.Read && !strings.HasPrefix(u.site().owner().facts().Name, u.To.Name+"."):
 			c.namers = append(c.namers, u.site())
-		case holder != nil && u.Kind&(index.Call|index.Read) != 0:
-			holder.family().called[member] = true
 		}
 	}
 	for _, c := range classes {
@@ -80,17 +76,12 @@ func (j *joiner) addLibraryCalls() {
 	}
 }
 
-func cutLast(name string) (parent, member string, ok bool) {
-	dot := strings.LastIndexByte(name, '.')
-	return name[:max(dot, 0)], name[dot+1:], dot >= 0
-}
-
 // libraryClasses returns the classes that extend or implement something of a library's, and their heirs.
 func (memory *Joiner) libraryClasses() map[index.Ref]*class {
 	classes := map[index.Ref]*class{}
 	classOf := func(s symbol) *class {
 		if classes[s.ref()] == nil {
-			classes[s.ref()] = &class{symbol: s, called: map[string]bool{}}
+			classes[s.ref()] = &class{symbol: s}
 		}
 		return classes[s.ref()]
 	}
@@ -100,7 +91,7 @@ func (memory *Joiner) libraryClasses() map[index.Ref]*class {
 		case u.Kind&index.Extend != 0:
 			heirs[u.To] = append(heirs[u.To], user)
 		case u.Kind&index.Override != 0 && u.To.Space == index.Foreign:
-			parent, _, _ := cutLast(user.facts().Name)
+			parent, _ := syntax.Split(user.facts().Name)
 			holder, ok := memory.symbols[wiring.SymbolNode(index.Ref{Path: user.Path, Name: parent})]
 			if ok && parent != "" {
 				classOf(holder).hooks = append(classOf(holder).hooks, user)
@@ -108,8 +99,8 @@ func (memory *Joiner) libraryClasses() map[index.Ref]*class {
 		}
 	}
 	for _, f := range memory.files {
-		for _, i := range f.wiring.Heirs {
-			classOf(symbol{f, i}).isHeir = true
+		for _, heir := range f.wiring.Heirs {
+			classOf(symbol{f, heir.Class}).isHeir = true
 		}
 	}
 	var descend func(c *class)
@@ -139,19 +130,15 @@ func (memory *Joiner) libraryClasses() map[index.Ref]*class {
 	return classes
 }
 
-// findHooks adds the methods that must override the library's, though no type checker has said
-// so: those that call their namesake in a base, and the public ones that the project never uses.
+// findHooks adds the methods that are shown to override the library's, though no type checker has said so.
 func (c *class) findHooks() {
 	if !c.isHeir {
 		return
 	}
 	for _, method := range c.members() {
-		facts := method.facts()
 		name := method.ref().Member()
-		isPublic := !strings.ContainsAny(name[:1], "_#")
-		isUnused := isPublic && !c.family().called[name] && facts.Flags&(index.TestCode|index.Registered) == 0
-		callsBase := slices.Contains(c.wiring.Overrides, method.i) && !c.inherits(name)
-		if facts.Kind == index.KindMethod && (isUnused || callsBase) {
+		isOverride := slices.Contains(c.wiring.Overrides, method.i) && !c.inherits(name)
+		if facts := method.facts(); isOverride && facts.Kind == index.KindMethod && facts.Flags&index.SetUp == 0 {
 			c.hooks = append(c.hooks, method)
 			method.declaration().infer(index.Foreign.Ref(name), index.Override, index.ByLibrary)
 		}

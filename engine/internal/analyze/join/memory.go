@@ -14,11 +14,17 @@ import (
 func newFile(f *index.File) file { return file{File: f, wiring: wiring.Decode(f), isFresh: true} }
 
 func (memory *Joiner) reset(files []*index.File) {
-	*memory = Joiner{symbols: map[wiring.Node]symbol{}, paths: map[string]*parsedPath{}}
+	*memory = Joiner{
+		symbols: map[wiring.Node]symbol{}, instances: map[wiring.Node]symbol{}, paths: map[string]*parsedPath{},
+	}
 	for _, facts := range files {
 		f := new(newFile(facts))
 		for i := range f.Symbols {
-			memory.symbols[wiring.SymbolNode(symbol{f, i}.ref())] = symbol{f, i}
+			node := wiring.SymbolNode(symbol{f, i}.ref())
+			memory.symbols[node] = symbol{f, i}
+			if f.Symbols[i].Kind == index.KindType {
+				memory.instances[node.Result()] = symbol{f, i}
+			}
 		}
 		memory.files = append(memory.files, f)
 		f.notable = structure(facts)
@@ -80,12 +86,7 @@ func (memory *Joiner) findNotable(f *file) {
 	f.notable = nil
 	for i := range f.Uses {
 		use := &f.Uses[i]
-		parent, _, isMember := cutLast(use.To.Name)
-		isNotable := isStructure(use) || memory.classes[use.To] != nil ||
-			isMember && (memory.held[use.To].file != nil || memory.classes[index.Ref{
-				Path: use.To.Path,
-				Name: parent,
-			}] != nil)
+		isNotable := isStructure(use) || memory.classes[use.To] != nil || memory.held[use.To].file != nil
 		if isNotable && !isJoined(*use) {
 			f.notable = append(f.notable, *use)
 		}

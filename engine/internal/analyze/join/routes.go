@@ -121,6 +121,12 @@ func (t *table) insert(e *endpoint) {
 	}
 	// These stand at the same place, which is how an answer tells the endpoints that a change reaches.
 	at.infer(e.ref(), kind, index.ByRoute)
+	if e.name != "" {
+		e.infer(index.RouteNames.Ref(e.name), index.Provide, index.ByRoute)
+	}
+	if e.isPartial {
+		at.infer(index.Routes.Unmatched(), index.Provide, index.ByRoute)
+	}
 	for _, ref := range e.runs {
 		if ref.Path != at.Path || !isRelative(ref.Name, at.owner().facts().Name) {
 			at.infer(ref, index.Indirect, index.ByRoute)
@@ -209,7 +215,7 @@ func isName(url wiring.Text, given map[wiring.Node]wiring.Text) bool {
 
 // send adds the uses of one request.
 func (t *table) send(q request) {
-	var found []*endpoint
+	var found, rivals []*endpoint
 	certain := q.sure
 	if q.isName {
 		found = t.named(q)
@@ -217,30 +223,69 @@ func (t *table) send(q request) {
 		var exact bool
 		found, exact = t.matching(q, path, known)
 		certain = certain && exact && known
+		rivals = t.rivals(q, path, found)
 	}
 	found = nearest(q, found)
-	if len(found) == 0 {
-		return
-	}
 	isOne := !slices.ContainsFunc(found, func(e *endpoint) bool {
 		isByMethod := q.method == "" && !q.isName && !slices.Equal(e.handlers, found[0].handlers)
 		return e.Site != found[0].Site || e.file != found[0].file || isByMethod
 	})
+	sure := match{space: index.Routes, origin: index.ByRoute, isSure: true}
+	unsure := match{space: index.Routes, origin: index.ByRoute, isOpen: t.mayBeForAny(q, found, certain)}
 	for _, e := range found {
 		switch {
 		case certain && (isOne || q.isName && e.file == found[0].file):
-			q.reach(e, t.public[e.ref()])
+			q.reach(e)
+			// A test's own endpoint may be a public one that it has mounted.
+			if t.public[e.ref()] && (!e.owner().isTest() || len(e.handlers) > 0 && !e.handlers[0].isTest()) {
+				sure.keys = append(sure.keys, e.ref())
+			}
 		case !e.owner().isTest():
-			q.infer(e.ref(), index.MayRequire, index.ByRoute)
+			unsure.keys = append(unsure.keys, e.ref())
 		}
+	}
+	q.require(sure)
+	q.require(unsure)
+	for _, e := range rivals {
+		q.infer(e.ref(), index.MayRequire|index.Indirect, index.ByRoute)
 	}
 }
 
-// reach adds the uses of a request that is for an endpoint. One of a test's may mount a public route.
-func (q request) reach(e *endpoint, isPublic bool) {
-	if isPublic && (!e.owner().isTest() || len(e.handlers) > 0 && !e.handlers[0].isTest()) {
-		q.infer(e.ref(), index.Require, index.ByRoute)
+// rivals returns the other endpoints that a test's request fits, though less well. Some frameworks
+// take the first that fits, some run them all, and a route's prefix may have been missed.
+func (t *table) rivals(q request, path string, best []*endpoint) (rivals []*endpoint) {
+	if !q.owner().isTest() {
+		return nil
 	}
+	url := urlpath.ParseURL(path)
+	for _, e := range t.candidates(q, url.Segments) {
+		if e.pattern.MatchesEnd(url) && q.allows(e) && !e.owner().isTest() && !slices.Contains(best, e) {
+			rivals = append(rivals, e)
+		}
+	}
+	return rivals
+}
+
+// mayBeForAny reports whether a request may be for other endpoints than those that were found for it.
+func (t *table) mayBeForAny(q request, found []*endpoint, certain bool) bool {
+	_, hasOwnRoutes := t.own(q)
+	path, _, isPath := q.path()
+	switch {
+	case hasOwnRoutes || len(t.public) == 0 || len(found) > 0 && found[0].owner().isTest():
+		return false
+	case len(found) > 0 && certain: // a route of nothing but parameters takes what was meant for one that was misread
+		return q.owner().isTest() && !q.isName && found[0].key == "" && strings.Trim(path, "/") != ""
+	case q.isName:
+		return true
+	case q.owner().isTest():
+		return isPath || q.sure && !strings.Contains(q.url, "://")
+	}
+	// A program's request to a URL of which nothing is known is most often for another program.
+	return isPath && (q.sure || strings.HasPrefix(q.url, "/"))
+}
+
+// reach adds the uses of the code that a request for an endpoint runs.
+func (q request) reach(e *endpoint) {
 	if e.owner() == q.owner() && len(e.closures) > 0 {
 		return // it uses all of that already
 	}

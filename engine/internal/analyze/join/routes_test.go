@@ -45,7 +45,7 @@ func TestARequestRequiresTheEndpointThatFitsBest(t *testing.T) {
 		{"GET", wiring.Text{{Literal: "/api/items/3"}}, "calls show, requires GET /api/items/{id}"},
 		{"GET", wiring.Text{{Literal: "/api/items/new"}}, "calls newest, requires GET /api/items/new"},
 		{"POST", wiring.Text{{Literal: "/api/items"}}, "calls create, requires POST /api/items"},
-		{"DELETE", wiring.Text{{Literal: "/api/items"}}, ""},
+		{"DELETE", wiring.Text{{Literal: "/api/items"}}, "may require routes"}, // any of them
 		{"GET", wiring.Text{{Literal: "https://example.com/api/items/3"}}, ""},
 		{"", wiring.Text{{Literal: "/api/items/"}, {Node: unknown}}, "may require DELETE /api/items/{id}, may require GET /api/items/{id}"},
 	} {

@@ -145,14 +145,14 @@ func (j *joiner) makeHub(p *callee, node wiring.Node) {
 	for _, s := range p.functions {
 		p.byFile[s.by.file] = append(p.byFile[s.by.file], s)
 		if held, ok := j.symbols[s.node]; ok && !held.isTest() {
-			held.declaration().infer(p.hub, index.Provide, index.ByStorage)
+			held.provide(p.hub, index.ByStorage)
 		}
 	}
 }
 
 func (j *joiner) addCall(call site, p *callee) {
 	if p.isHub() {
-		call.infer(p.hub, index.MayRequire, index.ByStorage)
+		call.require(match{space: index.Hubs, origin: index.ByStorage, keys: []index.Ref{p.hub}})
 	}
 	for _, s := range p.reachedFrom(call.file) {
 		if s.by.isTest() && !call.owner().isTest() { // or else every test would seem to run what one gives

@@ -104,7 +104,7 @@ type Dependency struct {
 func (m *Memo) Complete(d *syntax.Document, dependencies []Dependency) {
 	for _, mention := range d.Mentions {
 		dependencies = append(dependencies, Dependency{mention.Offset, WordKey(mention.Name)})
-		for _, method := range mention.Operators {
+		for _, method := range mention.Implied.Methods {
 			dependencies = append(dependencies, Dependency{mention.Offset, WordKey(method)})
 		}
 	}

@@ -57,16 +57,20 @@ func NewVocabulary(l lang.Language, units Units, hasGuests bool) Vocabulary {
 
 // WorthAsking reports whether a mention could mean something in the project.
 func (v Vocabulary) WorthAsking(m *syntax.Mention, d *syntax.Document) bool {
-	if m.Local || m.Receiver != 0 || m.Same != 0 || m.Named && v[m.Name] == 0 {
+	if m.Scope.Local || m.Links.Producer.Exists() || m.Links.Same.Exists() {
+		return false
+	}
+	isName := m.Place == syntax.Bare || m.Place == syntax.Module && m.Name != "."
+	if d.KeepsNames && isName && v[m.Name] == 0 {
 		return false
 	}
 	switch m.Place {
 	case syntax.Bare:
-		return m.Scoped || v[m.Name]&(AsTopLevel|AsGenerated) != 0 || d.Star && v[m.Name] != 0
+		return m.Scope.InFile || v[m.Name]&(AsTopLevel|AsGenerated) != 0 || d.Star && v[m.Name] != 0
 	case syntax.Member:
 		return v[m.Name] != 0
 	case syntax.Key:
-		return m.Scoped || v[m.Name]&(AsMember|AsGlobal) != 0 || m.TakesMember() && v[m.Name] != 0
+		return m.Scope.InFile || v[m.Name]&(AsMember|AsGlobal) != 0 || m.TakesMember() && v[m.Name] != 0
 	}
 	return m.Place == syntax.Module
 }

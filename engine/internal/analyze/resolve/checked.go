@@ -5,8 +5,10 @@ package resolve
 import (
 	"context"
 	"slices"
+	"sync"
 
 	"ripple/engine/internal/analyze/checker"
+	"ripple/engine/internal/analyze/infer"
 	"ripple/engine/internal/base/parallel"
 	"ripple/engine/internal/lang/syntax"
 	"ripple/index"
@@ -17,11 +19,13 @@ type checked struct {
 	*resolver
 	checker  checker.Checker
 	name     string
+	rules    func() *infer.Reasoner
 	inferred map[int]bool // the offsets of the mentions that the scope rules have answered in its place
 }
 
 func newChecked(r *resolver, c checker.Checker, name string) oracle {
-	return &checked{resolver: r, checker: c, name: name}
+	rules := sync.OnceValue(func() *infer.Reasoner { return r.Scopes().Reasoner() })
+	return &checked{resolver: r, checker: c, name: name, rules: rules}
 }
 
 func (c *checked) source() string { return c.name }
@@ -84,6 +88,9 @@ func (r *resolver) mentionsWhere(test func(*syntax.Mention, answer) bool) (menti
 
 // askAbout puts one kind of question about some mentions, all at once, and fills in their answers.
 func (c *checked) askAbout(ctx context.Context, file checker.File, kind checker.Kind, mentions []int, hops int) error {
+	if kind == checker.Definition {
+		mentions = c.settle(mentions)
+	}
 	questions := make([]checker.Question, len(mentions))
 	for n, i := range mentions {
 		questions[n] = checker.Question{Kind: kind, Offset: c.doc.Mentions[i].Offset, Name: c.doc.Mentions[i].Name}
@@ -123,13 +130,23 @@ func (c *checked) ask(
 
 // answerOf finds the symbols that a reply means for a mention.
 func (c *checked) answerOf(ctx context.Context, reply checker.Reply, m *syntax.Mention, hops int) (answer, error) {
-	a := answer{asked: true, found: len(reply.Places) > 0, places: reply.Places}
+	if m.Place == syntax.Key && len(reply.Places) > 1 { // that "{a}" also declares itself says nothing of what it fills
+		reply.Places = slices.DeleteFunc(slices.Clone(reply.Places), func(place checker.Place) bool {
+			return place.Path == c.doc.Path && place.Start == m.Offset && m.Kind == index.Write
+		})
+	}
+	a := answer{asked: true}
 	for _, place := range reply.Places {
-		a.leadsOutside = a.leadsOutside || place.IsOutside()
 		targets, err := c.locate(ctx, place, m, hops)
 		if err != nil {
 			return a, err
 		}
+		if c.isMisheard(m, place, targets) {
+			continue
+		}
+		a.found = true
+		a.places = append(a.places, place)
+		a.leadsOutside = a.leadsOutside || place.IsOutside()
 		for _, t := range targets {
 			if !slices.Contains(a.targets, t) {
 				a.targets = append(a.targets, t)
@@ -148,10 +165,10 @@ func (c *checked) holdsClass(ctx context.Context, m *syntax.Mention) (bool, erro
 // inferRest has the scope rules answer what the checker has not, where it does not read the
 // files of guests or lacks libraries.
 func (c *checked) inferRest() {
-	if c.Scopes == nil {
+	if !c.UsesScopes {
 		return
 	}
-	rules := reasoned{c.resolver, c.Scopes.Reasoner()}
+	rules := reasoned{c.resolver, c.rules()}
 	c.inferred = map[int]bool{}
 	for _, i := range c.mentionsWhere(func(m *syntax.Mention, a answer) bool {
 		return len(a.targets) == 0 && !a.leadsOutside && c.Vocabulary.WorthAsking(m, c.doc)
@@ -201,19 +218,24 @@ func (c *checked) noteSilence(ctx context.Context) error {
 	anyFound, anyWorthAsking := false, false
 	for i := range c.doc.Mentions {
 		m, a := &c.doc.Mentions[i], &c.answers[i]
-		a.isMissing = m.Required && !a.found
-		anyFound = anyFound || a.found
+		a.isMissing = m.Fallback.Silence == syntax.Fatal && !a.found
+		anyFound = anyFound || a.found && !a.isSettled
 		anyWorthAsking = anyWorthAsking || c.Vocabulary.WorthAsking(m, c.doc)
 	}
 	if anyFound || !anyWorthAsking || c.Servers.Gaps.NothingResolved == "" {
 		return nil
 	}
+	var questions []checker.Question
 	if symbols := c.doc.File.Symbols; len(symbols) > 1 {
-		question := checker.Question{Kind: checker.Definition, Offset: symbols[1].Decls[0].Name}
-		replies, err := c.put(ctx, checker.File{Path: c.doc.Path}, question)
-		if err != nil || len(replies[0].Places) > 0 {
-			return err
-		}
+		questions = append(questions, checker.Question{Kind: checker.Definition, Offset: symbols[1].Decls[0].Name})
+	}
+	if settled := c.mentionsWhere(func(_ *syntax.Mention, a answer) bool { return a.isSettled }); len(settled) > 0 {
+		offset := c.doc.Mentions[settled[0]].Offset
+		questions = append(questions, checker.Question{Kind: checker.Definition, Offset: offset})
+	}
+	replies, err := c.put(ctx, checker.File{Path: c.doc.Path}, questions...)
+	if err != nil || slices.ContainsFunc(replies, func(reply checker.Reply) bool { return len(reply.Places) > 0 }) {
+		return err
 	}
 	c.gaps = append(c.gaps, index.Gap{Cause: c.Servers.Gaps.NothingResolved})
 	return nil
@@ -259,7 +281,7 @@ func (c *checked) addLinkage(ctx context.Context) error {
 	var names []syntax.Mention
 	var questions []checker.Question
 	for i := range c.doc.File.Symbols {
-		if s := c.unit.SymbolAt(i); !s.Is(syntax.Linked) || c.Limits != nil && !c.Limits.Links(s.Name()) {
+		if !c.unit.SymbolAt(i).Is(syntax.Linked) {
 			continue
 		}
 		facts := &c.doc.File.Symbols[i]

@@ -19,10 +19,10 @@ import (
 func (r *resolver) answerMethodReferences(ctx context.Context) error {
 	for i := range r.doc.Mentions {
 		m := &r.doc.Mentions[i]
-		if m.Holder == 0 || r.answers[i].found || !r.Vocabulary.WorthAsking(m, r.doc) {
+		if m.Receiver.Offset == 0 || r.answers[i].found || !r.Vocabulary.WorthAsking(m, r.doc) {
 			continue
 		}
-		word := lexer.WordAt(r.doc.Text.Content, m.Holder)
+		word := lexer.WordAt(r.doc.Text.Content, m.Receiver.Offset)
 		holder, err := r.typeOfHolder(ctx, m, word)
 		if err != nil {
 			return err
@@ -53,14 +53,14 @@ func (r *resolver) typeOfHolder(ctx context.Context, m *syntax.Mention, word str
 		return answer{targets: []target{{Symbol: class}}}, nil
 	}
 	defer r.refused.Store(r.refused.Load()) // a refusal is no gap, as the name is then counted as not resolved
-	return r.oracle.ask(ctx, checker.Type, r.doc.File.Path, m.Holder, &syntax.Mention{Name: word}, maxHops)
+	return r.oracle.ask(ctx, checker.Type, r.doc.File.Path, m.Receiver.Offset, &syntax.Mention{Name: word}, maxHops)
 }
 
 // addUnwrittenConstructors records that a class runs its base's constructor, and a field
 // that of its type, if no code says so.
 func (r *resolver) addUnwrittenConstructors() {
 	for i, m := range r.doc.Mentions {
-		if !m.Constructs || len(r.answers[i].targets) == 0 {
+		if !m.Implied.Constructor || len(r.answers[i].targets) == 0 {
 			continue
 		}
 		user := r.unit.SymbolAt(m.From)
@@ -76,6 +76,21 @@ func (r *resolver) addUnwrittenConstructors() {
 	}
 }
 
+// addCallsThroughLibraries records the calls of a library's method, which may run one of the
+// project's that overrides it.
+func (r *resolver) addCallsThroughLibraries() {
+	if !r.Language.Info().Types.NamesConstructors {
+		return
+	}
+	isOpen := func(place checker.Place) bool { return place.IsOutside() && !place.IsFinal }
+	for _, i := range r.mentionsWhere(func(m *syntax.Mention, a answer) bool {
+		return m.Place == syntax.Member && m.Kind == index.Call && slices.ContainsFunc(a.places, isOpen)
+	}) {
+		m := &r.doc.Mentions[i]
+		r.doubt(m, index.Library.Ref(m.Name), outline.AsMember)
+	}
+}
+
 // answerInherited finds what methods say they override, what anonymous classes extend,
 // and the class around a mention whose place is Own.
 func (r *resolver) answerInherited(ctx context.Context) (err error) {
@@ -83,7 +98,7 @@ func (r *resolver) answerInherited(ctx context.Context) (err error) {
 		switch m := &r.doc.Mentions[i]; {
 		case m.Place == syntax.Typed:
 			r.answers[i], err = r.oracle.ask(ctx, checker.Type, r.doc.File.Path, m.Offset+1, m, maxHops)
-		case m.Place == syntax.Own && r.Language.Info().Types.NamesConstructors && m.Same == 0:
+		case m.Place == syntax.Own && r.Language.Info().Types.NamesConstructors && !m.Links.Same.Exists():
 			if class, ok := r.unit.SymbolAt(m.From).Parent(); ok {
 				r.answers[i].targets = []target{{Symbol: class}}
 			}

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"ripple/engine/internal/analyze/outline"
+	"ripple/engine/internal/base/words"
 	"ripple/engine/internal/lang/lexer"
 	"ripple/engine/internal/lang/sketch"
 	"ripple/engine/internal/lang/syntax"
@@ -18,10 +19,7 @@ import (
 )
 
 func (r *resolver) addDoubts() {
-	originals := map[string]string{} // of the names that imports bind
-	for _, binding := range r.doc.Bindings {
-		originals[binding.Name] = binding.Original
-	}
+	originals := r.originalNames()
 	absent := r.absentImports()
 	modulesAreValues := r.Language.Info().Types.ModulesAreValues
 	unimported := make([]bool, len(r.doc.Mentions))
@@ -34,6 +32,10 @@ func (r *resolver) addDoubts() {
 			}
 		}
 		original, isBound := originals[m.Name]
+		isImported := isBound && m.Scope.InFile && !a.leadsOutside
+		if r.mayDifferInCase(m, a) {
+			r.use(m, index.Folded.Ref(strings.ToLower(m.Name)), m.Kind)
+		}
 		switch {
 		case len(a.targets) > 0 && !r.answersItself(m, a):
 			r.noteNamespace(m, a)
@@ -41,34 +43,52 @@ func (r *resolver) addDoubts() {
 			doubt(index.Quoted, m.Name, outline.AsSymbol)
 		case m.Place == syntax.Member && !a.found:
 			r.doubtMember(m)
-			if m.OnName && unimported[i-1] {
+			if m.Receiver.IsName && unimported[i-1] {
 				doubt(index.Unimported, m.Name, outline.AsTopLevel)
 			}
 		case m.Place == syntax.Member && m.Kind == index.Call && modulesAreValues && a.leadsOutside:
 			doubt(index.Library, m.Name, outline.AsMember)
-		case m.Local || m.Inert && m.Kind == index.Write || m.Place != syntax.Bare && m.Place != syntax.Key:
+		case m.Fallback.Silence == syntax.Harmless && m.Kind == index.Write:
+		case m.Scope.Local || m.Place != syntax.Bare && m.Place != syntax.Key:
 		case r.mayHoldNamesake(m, a):
 			doubt(index.Unresolved, m.Name, outline.AsSymbol)
-		case isBound && m.Scoped && !a.leadsOutside:
+		case isImported && r.isBuiltIn(r.doc.Libraries[m.Name]):
+		case isImported:
 			unimported[i] = true
 			doubt(index.Unimported, m.Name, outline.AsTopLevel)
 			if original != m.Name {
 				doubt(index.Unimported, original, outline.AsTopLevel)
 			}
 		case m.Place == syntax.Key:
-			if !m.Inert && r.isOpenKey(m, a) {
+			if m.Fallback.Silence != syntax.Harmless && r.isOpenKey(m, a) {
 				r.doubtKey(m, a)
 			}
 		case a.found, !a.bySyntax && r.isQualifiedOutside(m, absent):
 		case absent[m.Name]:
 			doubt(index.Unimported, m.Name, outline.AsSymbol)
-		case r.doc.Global || m.Scoped || !m.Plain:
+		case r.doc.Global || m.Scope.InFile || !m.Scope.TopLevel:
 			doubt(index.Unresolved, m.Name, outline.AsSymbol)
 		default:
 			doubt(index.Unresolved, m.Name, outline.AsTopLevel)
 		}
 	}
 	r.noteUnimported(hidden)
+}
+
+// originalNames returns what each name that an import binds is called in its module.
+func (r *resolver) originalNames() map[string]string {
+	originals := map[string]string{}
+	for _, binding := range r.doc.Bindings {
+		originals[binding.Name] = binding.Original
+	}
+	return originals
+}
+
+// mayDifferInCase reports whether nothing was found for a function's or a class's name, where that may be
+// only for the case of its letters.
+func (r *resolver) mayDifferInCase(m *syntax.Mention, a answer) bool {
+	isCode := m.Kind&(calls|index.Construct|index.Extend) != 0 || m.Place == syntax.Bare && !m.Scope.Local
+	return r.Language.Info().Types.IgnoresCase && isCode && len(a.targets) == 0 && !a.leadsOutside && words.Of(m.Name) == m.Name
 }
 
 // addShorthands records the keys that are also their values, where only the value is known.
@@ -102,16 +122,24 @@ func (r *resolver) doubtKey(m *syntax.Mention, a answer) {
 	case r.Language.Info().Types.ModulesAreValues && m.TakesMember():
 		r.doubtMember(m)
 	case r.Vocabulary[m.Name]&outline.AsMember == 0:
+		if isConstantName(m.Name) {
+			r.doubt(m, index.Keywords.Ref(m.Name), outline.AsTopLevel)
+		}
 	case m.Kind != index.Override:
-		r.use(m, index.Keywords.Ref(syntax.Join(m.Qualifier, m.Name)), m.Kind)
+		r.use(m, index.Keywords.Ref(syntax.Join(m.Receiver.Name, m.Name)), m.Kind)
 	case a.bySyntax: // it declares a symbol, and no checker has said whether that stands for a field
 		r.use(m, index.Keywords.Ref(m.Name), index.Write)
 	}
 }
 
+// isConstantName reports whether a name is in capitals. As a keyword, it may stand for a setting of that name.
+func isConstantName(name string) bool {
+	return len(name) > 1 && syntax.IsCapitalized(name) && name == strings.ToUpper(name)
+}
+
 // isAnsweredAsValue reports whether a key that is also its value, as in "{a}", has led to no member.
 func isAnsweredAsValue(m *syntax.Mention, a answer) bool {
-	return m.Place == syntax.Key && m.Scoped && !slices.ContainsFunc(a.targets, func(t target) bool {
+	return m.Place == syntax.Key && m.Scope.InFile && !slices.ContainsFunc(a.targets, func(t target) bool {
 		parent, _ := syntax.Split(t.Facts().Name)
 		return parent != "" && !t.within
 	})
@@ -121,7 +149,7 @@ func isAnsweredAsValue(m *syntax.Mention, a answer) bool {
 // no checker has said what it holds.
 func (r *resolver) mayHoldNamesake(m *syntax.Mention, a answer) bool {
 	term := r.doc.Terms[m.Offset]
-	return a.bySyntax && m.Place == syntax.Bare && m.Scoped && term != nil && term.Op == sketch.Variable
+	return a.bySyntax && m.Place == syntax.Bare && m.Scope.InFile && term != nil && term.Op == sketch.Variable
 }
 
 // answersItself reports whether a key is its own definition, as it is in a literal of no known type.
@@ -134,8 +162,9 @@ func (r *resolver) answersItself(m *syntax.Mention, a answer) bool {
 
 // isOpenKey reports whether nothing says what a key belongs to.
 func (r *resolver) isOpenKey(m *syntax.Mention, a answer) bool {
-	if m.Callee != 0 && !a.asked { // it is a parameter, unless the function takes any
-		return slices.ContainsFunc(r.answers[m.Callee].targets, func(t target) bool { return t.Is(syntax.AnyKeyword) })
+	if callee, isArgument := m.Links.Callee.Get(); isArgument && !a.asked {
+		// It is a parameter, unless the function takes any.
+		return isConstantName(m.Name) || slices.ContainsFunc(r.answers[callee].targets, func(t target) bool { return t.Is(syntax.AnyKeyword) })
 	}
 	after := strings.TrimLeft(textAfter(r.doc, m), " \t\n")
 	isShorthand := m.Kind == index.Write && strings.IndexAny(after, ",}") == 0 // its answer is the variable
@@ -144,6 +173,9 @@ func (r *resolver) isOpenKey(m *syntax.Mention, a answer) bool {
 
 // noteNamespace records a module that is used as a value, which hands on all that it exports.
 func (r *resolver) noteNamespace(m *syntax.Mention, a answer) {
+	if m.Implied.Default && len(a.targets) == 1 && a.targets[0].IsFile() { // it is handed on, and has no default
+		r.use(m, index.Namespaces.Ref(a.targets[0].File.Path), index.Read)
+	}
 	if !r.Language.Info().Types.ModulesAreValues || m.Kind != index.Read || m.Place == syntax.Quoted {
 		return
 	}
@@ -168,7 +200,7 @@ func textAfter(d *syntax.Document, m *syntax.Mention) string {
 // isQualifiedOutside reports whether a name is qualified by something that the project does
 // not have, as in Regex::new.
 func (r *resolver) isQualifiedOutside(m *syntax.Mention, absent map[string]bool) bool {
-	switch qualifier := m.Qualifier; {
+	switch qualifier := m.Receiver.Name; {
 	case qualifier == "":
 		return false
 	case r.Vocabulary[qualifier]&(outline.AsTopLevel|outline.AsOther) != 0,
@@ -186,11 +218,16 @@ func (r *resolver) absentImports() map[string]bool {
 	for i := range r.doc.Mentions {
 		m, a := &r.doc.Mentions[i], r.answers[i]
 		isAbsent := (a.asked || !a.bySyntax) && !a.found && len(a.targets) == 0
-		if isAbsent && m.Kind == index.Import && m.Place == syntax.Bare && !m.InMacro {
+		if isAbsent && m.Kind == index.Import && m.Place == syntax.Bare && m.Fallback.Silence != syntax.Unexpanded {
 			names[m.Name] = true
 		}
 	}
 	return names
+}
+
+func (r *resolver) isBuiltIn(module string) bool {
+	isBuiltIn := r.Language.Info().Libraries.IsBuiltIn
+	return isBuiltIn != nil && isBuiltIn(module)
 }
 
 // noteUnimported adds a gap for each import that did not resolve, though the project has a
@@ -204,8 +241,11 @@ func (r *resolver) noteUnimported(hidden map[string]bool) {
 		if m.Place != syntax.Module || len(r.answers[i].targets) > 0 || r.answers[i].leadsOutside {
 			continue
 		}
+		if r.isBuiltIn(m.Fallback.Outside) {
+			continue
+		}
 		stem, _, _ := strings.Cut(path.Base(m.Name), ".")
-		isRelative := m.Dependency == "" && !lexer.IsName(m.Name) && stem == path.Base(m.Name)
+		isRelative := m.Fallback.Outside == "" && !lexer.IsName(m.Name) && stem == path.Base(m.Name)
 		if isRelative || r.Vocabulary[stem]&outline.AsOther != 0 {
 			before := r.doc.Text.Content[:m.Offset]
 			packages := before[len(strings.TrimRightFunc(before, func(r rune) bool {

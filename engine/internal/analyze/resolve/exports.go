@@ -1,6 +1,7 @@
 package resolve
 
-// This file finds symbols by what a module exports, where the server does not lead to them.
+// This file finds symbols by what a module exports, where no mention names them. The scope
+// rules follow what it passes on from other modules.
 
 import (
 	"cmp"
@@ -8,7 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"ripple/engine/internal/analyze/checker"
 	"ripple/engine/internal/analyze/outline"
 	"ripple/engine/internal/lang/syntax"
 	"ripple/index"
@@ -16,56 +16,21 @@ import (
 
 // exported returns the symbols that a file gives under a name, which may be a member's.
 // The facts at an offset come to depend on them.
-func (r *resolver) exported(ctx context.Context, u *outline.Unit, name string, offset, hops int) ([]target, error) {
+func (r *resolver) exported(u *outline.Unit, name string, offset int) (symbols []target) {
 	r.depend(offset, outline.MembersKey(index.Ref{Path: u.File.Path}))
 	r.modules = append(r.modules, u.File.Path)
 	if own, ok := u.Lookup(name); ok {
-		return []target{{Symbol: own}}, nil
+		return []target{{Symbol: own}}
 	}
 	if parent, member := syntax.Split(name); parent != "" {
-		holders, err := r.exported(ctx, u, parent, offset, hops)
-		return membersOf(holders, member), err
+		return membersOf(r.exported(u, parent, offset), member)
 	}
 	r.depend(offset, outline.WordKey(name))
-	var originals []string
-	for _, binding := range u.Memo.Bindings {
-		if binding.Name != name {
-			continue
-		}
-		if own, ok := u.Lookup(binding.Original); ok {
-			return []target{{Symbol: own}}, nil
-		}
-		originals = append(originals, binding.Original)
+	isBound := slices.ContainsFunc(u.Memo.Bindings, func(b syntax.Binding) bool { return b.Name == name })
+	if !isBound && !u.Memo.Star || r.Scopes == nil {
+		return nil
 	}
-	if hops == maxHops || len(originals) == 0 && !u.Memo.Star {
-		return nil, nil
-	}
-	return r.passedOn(ctx, u, name, originals, offset, hops)
-}
-
-// passedOn returns the symbols of other files that a file gives under a name: those that it
-// binds it to, or else those of the modules that it takes all names from.
-func (r *resolver) passedOn(
-	ctx context.Context, u *outline.Unit, name string, originals []string, offset, hops int,
-) ([]target, error) {
-	d, err := r.Read(ctx, u.File.Path)
-	if err != nil {
-		return nil, err
-	}
-	for _, m := range d.Mentions {
-		isStar := len(originals) == 0 && m.Place == syntax.Module
-		if m.From != 0 || !isStar && (m.Place == syntax.Module || !slices.Contains(originals, m.Name)) {
-			continue
-		}
-		a, err := r.oracle.ask(ctx, checker.Definition, u.File.Path, m.Offset, &m, hops)
-		if isStar && len(a.targets) > 0 {
-			a.targets, err = r.exported(ctx, a.targets[0].Unit, name, offset, hops+1)
-		}
-		if err != nil || len(a.targets) > 0 {
-			return a.targets, err
-		}
-	}
-	return nil, nil
+	return r.targetsOf(r.Scopes().Reasoner().Export(u.File.Path, name))
 }
 
 // defaultExport returns the symbol that a file declares and exports by default, if there is one.
@@ -88,18 +53,14 @@ func membersOf(holders []target, name string) (members []target) {
 }
 
 // addDefaults records the uses of the default exports that are loaded and never named.
-func (r *resolver) addDefaults(ctx context.Context) error {
+func (r *resolver) addDefaults(context.Context) error {
 	for i := range r.doc.Mentions {
-		m, modules := &r.doc.Mentions[i], r.answers[i].targets
-		if !m.TakesDefault {
+		m := &r.doc.Mentions[i]
+		if !m.Implied.Default {
 			continue
 		}
-		for _, module := range modules {
-			defaults, err := r.exported(ctx, module.Unit, syntax.Default, m.Offset, 0)
-			if err != nil {
-				return err
-			}
-			for _, t := range defaults {
+		for _, module := range r.answers[i].targets {
+			for _, t := range r.exported(module.Unit, syntax.Default, m.Offset) {
 				r.use(m, t.Ref(), index.Read|index.Unwritten)
 			}
 		}
@@ -108,10 +69,10 @@ func (r *resolver) addDefaults(ctx context.Context) error {
 }
 
 // answerHeld answers the members of objects that the parser has followed, and the server has not.
-func (r *resolver) answerHeld(ctx context.Context) error {
+func (r *resolver) answerHeld(context.Context) error {
 	meanings := map[string][]target{}
 	for i, m := range r.doc.Mentions {
-		if m.Place == syntax.Bare && m.Scoped && len(meanings[m.Name]) == 0 {
+		if m.Place == syntax.Bare && m.Scope.InFile && len(meanings[m.Name]) == 0 {
 			meanings[m.Name] = r.answers[i].targets
 		}
 		if m.Place == syntax.Module {
@@ -120,8 +81,8 @@ func (r *resolver) answerHeld(ctx context.Context) error {
 	}
 	for i, m := range r.doc.Mentions {
 		a := &r.answers[i]
-		member := cmp.Or(m.Original, m.Name)
-		for _, name := range m.Of {
+		member := cmp.Or(m.Receiver.Member, m.Name)
+		for _, name := range m.Receiver.Holders {
 			if len(a.targets) > 0 || r.Vocabulary[member]&outline.AsSymbol == 0 {
 				break
 			}
@@ -130,14 +91,9 @@ func (r *resolver) answerHeld(ctx context.Context) error {
 				holders = []target{{Symbol: own}}
 			}
 			for _, holder := range holders {
-				if !holder.IsFile() {
-					continue
+				if holder.IsFile() {
+					holders = slices.Concat(holders, r.exported(holder.Unit, syntax.Default, m.Offset))
 				}
-				defaults, err := r.exported(ctx, holder.Unit, syntax.Default, m.Offset, 0)
-				if err != nil {
-					return err
-				}
-				holders = slices.Concat(holders, defaults)
 			}
 			a.targets = membersOf(holders, member)
 		}
@@ -146,7 +102,7 @@ func (r *resolver) answerHeld(ctx context.Context) error {
 }
 
 // answerVariants adds to each answer the same symbol in the other files of its module.
-func (r *resolver) answerVariants(ctx context.Context) error {
+func (r *resolver) answerVariants(context.Context) error {
 	variantsOf := r.Language.Resolving().Variants
 	if variantsOf == nil {
 		return nil
@@ -163,11 +119,7 @@ func (r *resolver) answerVariants(ctx context.Context) error {
 				continue
 			}
 			for _, path := range variants[t.Unit] {
-				same, err := r.sameIn(ctx, r.Units[path], t.Symbol, m.Offset)
-				if err != nil {
-					return err
-				}
-				a.targets = slices.Concat(a.targets, same)
+				a.targets = slices.Concat(a.targets, r.sameIn(r.Units[path], t.Symbol, m.Offset))
 			}
 		}
 	}
@@ -176,7 +128,7 @@ func (r *resolver) answerVariants(ctx context.Context) error {
 
 // sameIn returns what a file exports in the place of another's symbol. The members of a
 // default export may be the file's own.
-func (r *resolver) sameIn(ctx context.Context, u *outline.Unit, s outline.Symbol, offset int) ([]target, error) {
+func (r *resolver) sameIn(u *outline.Unit, s outline.Symbol, offset int) []target {
 	names := []string{s.Facts().Name}
 	outermost, member, _ := strings.Cut(names[0], ".")
 	exportsByDefault := func(b syntax.Binding) bool { return b.Name == syntax.Default && b.Original == outermost }
@@ -187,9 +139,9 @@ func (r *resolver) sameIn(ctx context.Context, u *outline.Unit, s outline.Symbol
 		if name == "" && !s.IsFile() {
 			break
 		}
-		if same, err := r.exported(ctx, u, name, offset, 0); len(same) > 0 || err != nil {
-			return same, err
+		if same := r.exported(u, name, offset); len(same) > 0 {
+			return same
 		}
 	}
-	return nil, nil
+	return nil
 }

@@ -55,7 +55,7 @@ func (r *resolver) basesOf(ctx context.Context, unit *outline.Unit) (bases, erro
 	d.Mentions = nil
 	for _, m := range whole.Mentions {
 		if m.Kind == index.Extend {
-			m.OnName = false // its receiver is gone
+			m.Receiver.IsName = false // its receiver is gone
 			d.Mentions = append(d.Mentions, m)
 		}
 	}
@@ -137,7 +137,7 @@ func (r *resolver) answerOwn(ctx context.Context) error {
 // addShapes lists the members of each class, and those that each interface
 // requires, inherited ones included.
 func (r *resolver) addShapes(ctx context.Context) error {
-	if !r.Language.Info().Types.Structural || r.Limits != nil && !r.Limits.Shapes {
+	if !r.Language.Info().Types.Structural {
 		return nil
 	}
 	for i, facts := range r.doc.File.Symbols {

@@ -25,16 +25,16 @@ func (r *resolver) addImplied(ctx context.Context) error {
 		isVariable := slices.ContainsFunc(a.targets, func(t target) bool {
 			return t.Is(syntax.Accessor) || t.Kind() == index.KindField || t.Kind() == index.KindValue
 		})
-		if m.Receiver != 0 && !m.OnResult {
+		if m.Links.Producer.Exists() && !m.Implied.OnResult {
 			continue // the server knows nothing of it
 		}
 		if m.Place == syntax.Own {
 			class, _ := r.unit.SymbolAt(m.From).Parent()
 			steps = append(steps, func(ctx context.Context) error { return r.constructUnnamed(ctx, m, class) })
-		} else if m.Kind == index.Call && (isVariable || m.Local) && m.Receiver == 0 {
+		} else if m.Kind == index.Call && (isVariable || m.Scope.Local) && !m.Links.Producer.Exists() {
 			steps = append(steps, func(ctx context.Context) error { return r.callValue(ctx, m, a) })
 		}
-		if slices.ContainsFunc(m.Operators, func(name string) bool { return r.Vocabulary[name] != 0 }) {
+		if slices.ContainsFunc(m.Implied.Methods, func(name string) bool { return r.Vocabulary[name] != 0 }) {
 			steps = append(steps, func(ctx context.Context) error { return r.callOperators(ctx, m, a) })
 		}
 	}
@@ -97,14 +97,14 @@ func (r *resolver) callOperators(ctx context.Context, m *syntax.Mention, a answe
 	types, err := r.operandTypes(ctx, m, a)
 	for _, t := range types {
 		if isType(t) && err == nil {
-			err = r.callMembers(ctx, m, t.Symbol, m.Operators, index.Call)
+			err = r.callMembers(ctx, m, t.Symbol, m.Implied.Methods, index.Call)
 		}
 	}
 	return err
 }
 
 func (r *resolver) operandTypes(ctx context.Context, m *syntax.Mention, a answer) ([]target, error) {
-	if !m.OnResult {
+	if !m.Implied.OnResult {
 		return r.typesOf(ctx, m)
 	}
 	return r.resultsOf(ctx, a.targets, m.Offset)

@@ -2,6 +2,7 @@ package resolve
 
 import (
 	"context"
+	"path"
 	"slices"
 	"strings"
 
@@ -28,7 +29,7 @@ func (c *checked) locate(ctx context.Context, place checker.Place, m *syntax.Men
 	}
 	offset := place.Start
 	switch {
-	case m.Place == syntax.Module, offset == 0 && (place.End == 0 || place.End == len(text.Content)):
+	case m.Place == syntax.Module, c.isWholeFile(place, text):
 		return []target{{Symbol: unit.SymbolAt(0)}}, nil
 	case offset == len(text.Content): // it is in the export that a component is given
 		return defaultExport(unit), nil
@@ -40,6 +41,39 @@ func (c *checked) locate(ctx context.Context, place checker.Place, m *syntax.Men
 		return []target{field}, nil
 	}
 	return c.locateWord(ctx, unit, text, offset, m, hops)
+}
+
+// isMisheard reports whether a checker has answered for the code around a token that it did not understand.
+func (c *checked) isMisheard(m *syntax.Mention, place checker.Place, targets []target) bool {
+	isWritten := m.Place == syntax.Bare || m.Place == syntax.Member || m.Place == syntax.Key
+	switch {
+	case !c.Servers.Answers.Spelled || place.IsOutside():
+		return false
+	case m.Place == syntax.Module:
+		return !strings.EqualFold(path.Base(place.Path), path.Base(m.Name))
+	case !isWritten || m.Kind == 0:
+		return false
+	case len(targets) == 0:
+		text, err := c.Texts.Script(place.Path) // which has been read, to find the place
+		return err == nil && lexer.IsName(m.Name) && lexer.WordAt(text.Content, place.Start) != m.Name
+	}
+	return !slices.ContainsFunc(targets, func(t target) bool {
+		return t.within || t.IsFile() || t.Name() == m.Name || m.Name == "" && t.Kind() == index.KindConstructor
+	})
+}
+
+// isWholeFile reports whether a place stands for its file: it is empty at the start, or holds all the code.
+func (c *checked) isWholeFile(place checker.Place, text *source.Text) bool {
+	switch {
+	case place.End != len(text.Content):
+		return place.Span == syntax.Span{}
+	case place.Start == 0:
+		return true
+	}
+	isCode := func(t lexer.Token) bool { return t.Kind != lexer.Comment }
+	info := c.Language.Info()
+	return info.Types.ModulesAreValues && place.Start < place.End &&
+		!slices.ContainsFunc(lexer.Tokens(text.Content[:place.Start], info.Syntax), isCode)
 }
 
 // generatedAt returns the field behind a member that is generated on the last line of its class.
@@ -70,8 +104,9 @@ func (c *checked) locateWord(
 	}
 	word := lexer.WordAt(text.Content, offset)
 	inHeading := found.Kind().Callable() && offset < decl.Body
+	isWholeStatement := !found.IsFile() && offset == decl.Start && word != m.Name // as for "export default {}"
 	switch {
-	case named,
+	case named, isWholeStatement && m.Place == syntax.Bare,
 		inHeading && found.Name() == m.Name && word != m.Name,
 		inHeading && endsAtParameters(text.Content, decl, offset+len(word)):
 		return []target{{Symbol: found}}, nil

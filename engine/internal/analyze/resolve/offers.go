@@ -65,10 +65,11 @@ func (r *resolver) answerRequests(ctx context.Context) error {
 // answerTraced finds the members of the values that come from offers.
 func (r *resolver) answerTraced(ctx context.Context) error {
 	for i, m := range r.doc.Mentions {
-		if m.Receiver == 0 {
+		producer, isTraced := m.Links.Producer.Get()
+		if !isTraced {
 			continue
 		}
-		types, err := r.resultsOf(ctx, r.answers[m.Receiver].targets, m.Offset)
+		types, err := r.resultsOf(ctx, r.answers[producer].targets, m.Offset)
 		if err != nil {
 			return err
 		}

@@ -15,13 +15,14 @@ import (
 // to a module, a local or a member that is no symbol.
 func (r *resolver) isOther(m *syntax.Mention, a answer) bool {
 	isSymbol := func(t target) bool { return !t.within && !t.IsFile() }
+	callee, isArgument := m.Links.Callee.Get()
 	switch {
 	case r.Vocabulary[m.Name]&outline.AsSymbol == 0 || slices.ContainsFunc(a.targets, isSymbol):
 		return false
 	case slices.ContainsFunc(a.targets, target.IsFile) && m.Place != syntax.Key:
 		return true
-	case m.Callee != 0 && !a.asked: // it is a parameter
-		return len(r.answers[m.Callee].targets) > 0 && !r.isOpenKey(m, a)
+	case isArgument && !a.asked: // it is a parameter
+		return len(r.answers[callee].targets) > 0 && !r.isOpenKey(m, a)
 	case a.bySyntax:
 		return a.found && !r.mayHoldNamesake(m, a)
 	case m.Place == syntax.Bare: // an import that did not resolve is its own definition

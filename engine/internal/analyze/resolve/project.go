@@ -34,23 +34,20 @@ type Project struct {
 	// Read returns the syntax of one of the units.
 	Read func(ctx context.Context, path string) (*syntax.Document, error)
 
-	// Scopes knows the language's scope rules. It may be nil if a checker answers for every file, and for all of it.
-	Scopes *infer.Project
+	// Scopes returns what knows the language's scope rules. It is nil if there are none.
+	// UsesScopes is set if they answer the mentions that a checker does not.
+	Scopes     func() *infer.Project
+	UsesScopes bool
 
-	// Limits is nil unless only a part of the facts is wanted.
-	Limits *Limits
+	// SyntaxFirst reports whether the scope rules answer for the checker in a file, where they are
+	// certain. It may be nil.
+	SyntaxFirst func(path string) bool
 
 	findOffering sync.Once
 	offering     map[string][]*outline.Unit // see modulesThatOffer
 
 	mu    sync.Mutex
 	bases map[basesKey]bases
-}
-
-// Limits leave out the facts that come of no mention.
-type Limits struct {
-	Shapes bool
-	Links  func(name string) bool // whether to tie a declaration to its definition
 }
 
 // WithChecker resolves a file by asking a checker, which has a name for messages. It returns the file's unit,

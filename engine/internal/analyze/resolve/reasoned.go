@@ -18,7 +18,7 @@ type reasoned struct {
 	reasoner *infer.Reasoner
 }
 
-func newReasoned(r *resolver) oracle { return reasoned{r, r.Scopes.Reasoner()} }
+func newReasoned(r *resolver) oracle { return reasoned{r, r.Scopes().Reasoner()} }
 
 func (reasoned) source() string                      { return "" }
 func (reasoned) inFlight() int                       { return 1 }
@@ -76,12 +76,15 @@ func (r reasoned) meaningOf(m *syntax.Mention) answer {
 
 func (r reasoned) answerOf(meaning infer.Meaning) answer {
 	found := meaning.IsOther || len(meaning.Refs) > 0
-	a := answer{asked: true, bySyntax: true, found: found, leadsOutside: found}
+	return answer{targets: r.targetsOf(meaning), asked: true, bySyntax: true, found: found, leadsOutside: found}
+}
+
+func (p *Project) targetsOf(meaning infer.Meaning) (targets []target) {
 	for _, ref := range meaning.Refs {
-		symbol, _ := r.Units.Lookup(ref)
-		a.targets = append(a.targets, target{Symbol: symbol})
+		symbol, _ := p.Units.Lookup(ref)
+		targets = append(targets, target{Symbol: symbol})
 	}
-	return a
+	return targets
 }
 
 func (r reasoned) holdsClass(_ context.Context, m *syntax.Mention) (bool, error) {

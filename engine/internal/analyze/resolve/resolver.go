@@ -59,6 +59,7 @@ type answer struct {
 	leadsOutside bool            // that is not merely one of the project's imports
 	isMissing    bool            // it is required, and a checker has not found it
 	bySyntax     bool            // no checker has been asked
+	isSettled    bool            // the scope rules have given what the checker would
 	places       []checker.Place // that a checker has given
 }
 
@@ -119,12 +120,13 @@ func (r *resolver) answerByRules(ctx context.Context) error {
 
 // record turns the answers into facts.
 func (r *resolver) record(ctx context.Context) error {
-	if err := inTurn(ctx, r.addDefaults, r.addMentions); err != nil {
+	if err := inTurn(ctx, r.addDefaults, r.addMentions, r.addExpansions); err != nil {
 		return err
 	}
 	r.addDoubts()
 	r.addShorthands()
 	r.addUnwrittenConstructors()
+	r.addCallsThroughLibraries()
 	return inTurn(ctx, r.addImplied, r.addShapes, r.oracle.addRelations)
 }
 

@@ -26,17 +26,18 @@ type form struct {
 func (c *checked) askSparingly(ctx context.Context) error {
 	declarations := c.countDeclarations()
 	mentions := c.doc.Mentions
-	declaredOnce := func(i int) bool { return mentions[i].Scoped && declarations[mentions[i].Name] == 1 }
+	declaredOnce := func(i int) bool { return mentions[i].Scope.InFile && declarations[mentions[i].Name] == 1 }
 	plain := map[form][]int{}
 	doubtful := map[string][]int{}
 	unbound := map[string][]int{}
 	var now, members []int
 	for i := range mentions {
 		switch m := &mentions[i]; {
-		case m.Callee != 0 || !c.Vocabulary.WorthAsking(m, c.doc):
-		case m.OnName && declaredOnce(i-1):
+		case m.Links.Callee.Exists() || !c.Vocabulary.WorthAsking(m, c.doc):
+		case m.Place == syntax.Module && c.Servers.Quirks.IsIncluded != nil: // see answerIncludes
+		case m.Receiver.IsName && declaredOnce(i-1):
 			members = append(members, i)
-		case m.Plain && !m.Scoped && !c.doc.Star && !c.doc.Global && m.Kind != index.Extend:
+		case m.Scope.TopLevel && !m.Scope.InFile && !c.doc.Star && !c.doc.Global && m.Kind != index.Extend:
 			// It is built in, or declared nowhere.
 			unbound[m.Name] = append(unbound[m.Name], i)
 			if len(unbound[m.Name]) == 1 {
@@ -44,7 +45,7 @@ func (c *checked) askSparingly(ctx context.Context) error {
 			}
 		case !declaredOnce(i):
 			now = append(now, i)
-		case !m.Plain:
+		case !m.Scope.TopLevel:
 			now = append(now, i)
 			doubtful[m.Name] = append(doubtful[m.Name], i)
 		default:

@@ -20,21 +20,23 @@ func (r *resolver) addMentions(ctx context.Context) error {
 	for i := range r.doc.Mentions {
 		m, a := &r.doc.Mentions[i], r.answers[i]
 		isOther := func(t target) bool { return t.Symbol != r.unit.SymbolAt(m.From) }
-		isImported := m.Place == syntax.Bare && !m.Local && m.Kind != index.Import
+		isImported := m.Place == syntax.Bare && !m.Scope.Local && m.Kind != index.Import
+		overrides := m.Place == syntax.Inherited
 		switch {
 		case a.isMissing:
 			r.gaps = append(r.gaps, index.Gap{Cause: r.Servers.Gaps.RequiredMissing, Detail: m.Name})
-		case m.Foreign != "" && !slices.ContainsFunc(a.targets, isOther):
-			r.use(m, index.Foreign.Ref(m.Foreign), index.Override|index.Unwritten)
+		case overrides && m.Fallback.Outside != "" && !slices.ContainsFunc(a.targets, isOther):
+			r.use(m, index.Foreign.Ref(m.Fallback.Outside), index.Override|index.Unwritten)
 			continue
-		case m.Dependency != "" && len(a.targets) == 0:
-			outside[m.Dependency] = true
-			r.use(m, r.library(m.Dependency), index.Import)
+		case !overrides && m.Fallback.Outside != "" && len(a.targets) == 0:
+			outside[m.Fallback.Outside] = true
+			r.use(m, r.library(m.Fallback.Outside), index.Import)
 		case isImported && len(a.targets) == 0 && outside[r.doc.Libraries[m.Name]]:
 			r.use(m, r.library(r.doc.Libraries[m.Name]), index.Read)
 		}
 		kind := m.Kind
-		if m.Self && kind == index.Call && i > 0 && slices.ContainsFunc(r.answers[i-1].targets, isType) {
+		passesReceiver := m.Receiver.IsPassed && kind == index.Call && i > 0
+		if passesReceiver && slices.ContainsFunc(r.answers[i-1].targets, isType) {
 			kind = index.ExactCall
 		}
 		for _, t := range a.targets {
@@ -62,7 +64,6 @@ func (r *resolver) addTarget(ctx context.Context, m *syntax.Mention, t target, k
 			r.use(m, t.Ref(), kind)
 		}
 	case t.Symbol == user && (t.within || m.Place == syntax.Key && t.Facts().Decls[0].Name == m.Offset):
-	case r.isMisheard(m, t):
 	case t.within:
 		if kind&calls == 0 || !t.Kind().Callable() {
 			kind = index.Read
@@ -89,14 +90,6 @@ func (r *resolver) addTarget(ctx context.Context, m *syntax.Mention, t target, k
 		}
 	}
 	return nil
-}
-
-// isMisheard reports whether a checker has answered for the code around a token that it did not understand.
-func (r *resolver) isMisheard(m *syntax.Mention, t target) bool {
-	if !r.Servers.Answers.Spelled || r.oracle.origin(m) != 0 {
-		return false
-	}
-	return t.Name() != m.Name && (m.Name != "" || t.Kind() != index.KindConstructor)
 }
 
 // kindOfUse amends what a mention looks like by what it turned out to mean.

@@ -30,8 +30,14 @@ func (p *Project) wire(d *syntax.Document, unit *outline.Unit) {
 			add(d.Text.LineStart(use.Line)+use.Col-1, s)
 		}
 	}
+	var bases []wiring.Heir
+	for _, m := range d.Mentions {
+		if m.Kind == index.Extend && len(meanings[m.Offset]) == 0 {
+			bases = append(bases, wiring.Heir{Class: m.From, Base: m.Name})
+		}
+	}
 	conventions.Extract(wiring.Source{
-		File: file, Text: d.Text, Program: d.Program, OwnerAt: d.OwnerAt,
+		File: file, Text: d.Text, Program: d.Program, OwnerAt: d.OwnerAt, Bases: bases, Libraries: d.Libraries,
 		Meanings: func(offset int) []wiring.Meaning { return meanings[offset] },
 	})
 }

@@ -31,7 +31,7 @@ type Options struct {
 func New(options Options) analysis.Analyzer { return newAnalyzer(options) }
 
 func newAnalyzer(options Options) *analyzer {
-	return &analyzer{
+	a := &analyzer{
 		choices: choices{
 			Household: lang.Household{Language: options.Language, Guests: options.Guests},
 			servers:   options.Language.Servers(),
@@ -40,6 +40,10 @@ func newAnalyzer(options Options) *analyzer {
 		},
 		connection: connection{patience: 90 * time.Second, batch: batchSize},
 	}
+	if a.hasScopeRules() {
+		a.syntaxFirst = a.servers.Answers.SyntaxFirst
+	}
+	return a
 }
 
 type analyzer struct {

@@ -11,7 +11,7 @@ import (
 	"sync"
 
 	"ripple/engine/internal/analyze/checker"
-	"ripple/engine/internal/analyze/checker/langserver"
+	"ripple/engine/internal/analyze/checker/mirror"
 	"ripple/engine/internal/base/parallel"
 	"ripple/engine/internal/lang/syntax"
 )
@@ -25,7 +25,7 @@ const (
 )
 
 // fileWork is what is done for one file, while the server has it open.
-type fileWork func(ctx context.Context, s *langserver.Session, path string) error
+type fileWork func(ctx context.Context, s checker.Session, path string) error
 
 // inBatches does some work on each file, first on those that queries wait for. A file
 // that brings the server down is passed over, and its error is returned at the end.
@@ -44,7 +44,7 @@ func (u *update) inBatches(ctx context.Context, paths []string, work fileWork) (
 			return err
 		}
 		for _, path := range left {
-			err := u.withServer(ctx, func(s *langserver.Session) error {
+			err := u.withServer(ctx, func(s checker.Session) error {
 				return u.workOn(ctx, s, []string{path}, work)
 			})
 			if err == nil {
@@ -66,19 +66,19 @@ func (u *update) inBatches(ctx context.Context, paths []string, work fileWork) (
 func (u *update) workOnBatch(ctx context.Context, batch []string, work fileWork) (left []string, err error) {
 	var done sync.Map
 	tried := false
-	err = u.withServer(ctx, func(s *langserver.Session) error {
+	err = u.withServer(ctx, func(s checker.Session) error {
 		if tried {
 			return nil
 		}
 		tried = true
-		err := u.workOn(ctx, s, batch, func(ctx context.Context, s *langserver.Session, path string) error {
+		err := u.workOn(ctx, s, batch, func(ctx context.Context, s checker.Session, path string) error {
 			err := work(ctx, s, path)
 			if err == nil {
 				done.Store(path, nil)
 			}
 			return err
 		})
-		if errors.Is(err, langserver.ErrMirrorLost) {
+		if errors.Is(err, mirror.ErrLost) {
 			done.Clear()
 		}
 		return err
@@ -92,25 +92,17 @@ func (u *update) workOnBatch(ctx context.Context, batch []string, work fileWork)
 }
 
 // workOn opens some files, and does the work on each.
-func (u *update) workOn(ctx context.Context, s *langserver.Session, paths []string, work fileWork) error {
-	if err := s.MakeRoom(); err != nil {
+func (u *update) workOn(ctx context.Context, s checker.Session, paths []string, work fileWork) error {
+	if err := s.Prepare(paths); err != nil {
 		return err
-	}
-	if u.servers.Loading.InFlight == 0 {
-		if err := s.Open(paths...); err != nil {
-			return err
-		}
 	}
 	inFlight := cmp.Or(u.servers.Loading.InFlight, filesInFlight)
 	err := parallel.Each(ctx, len(paths), inFlight, func(ctx context.Context, i int) error {
-		if err := s.Open(paths[i]); err != nil {
-			return err
-		}
 		return work(ctx, s, paths[i])
 	})
 	if !s.IsWhole() {
 		u.job.Stale(paths...)
-		return langserver.ErrMirrorLost
+		return mirror.ErrLost
 	}
 	return err
 }

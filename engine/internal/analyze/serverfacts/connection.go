@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"ripple/engine/internal/analyze/checker"
+	"ripple/engine/internal/analyze/checker/compiler"
 	"ripple/engine/internal/analyze/checker/langserver"
 )
 
@@ -16,8 +17,8 @@ type connection struct {
 	patience time.Duration // with each request
 	batch    int           // the number of files that are opened together
 
-	session *langserver.Session // nil while none runs
-	basis   uint64              // of the setting that it was started with
+	session checker.Session // nil while none runs
+	basis   uint64          // of the setting that it was started with
 }
 
 // attempts is how often a server may fail at one piece of work.
@@ -25,7 +26,7 @@ const attempts = 3
 
 // withServer does some work, and does it again with a new server if that fails.
 func (c *connection) withServer(
-	ctx context.Context, s *setting, texts *checker.Texts, work func(*langserver.Session) error,
+	ctx context.Context, s *setting, texts *checker.Texts, work func(checker.Session) error,
 ) error {
 	for attempt := 1; ; attempt++ {
 		err := c.connect(ctx, s, texts)
@@ -49,11 +50,30 @@ func (c *connection) connect(ctx context.Context, s *setting, texts *checker.Tex
 	}
 	_ = c.disconnect() // a mirror that stays behind is swept later
 	c.basis = s.basis
-	c.session, err = langserver.Start(ctx, langserver.Options{
+	c.session, err = start(ctx, checker.Options{
 		Household: s.Household, Servers: s.servers, Server: s.server, Setup: s.setup,
 		Root: s.project.Root, Patience: c.patience,
 	}, texts)
 	return err
+}
+
+// start prefers a compiler's own interface. If that does not resolve the probe, as it may not in a
+// version that ripple has never met, the same program is spoken to over LSP.
+func start(ctx context.Context, options checker.Options, texts *checker.Texts) (checker.Session, error) {
+	if options.Server.HasCompiler() {
+		session, err := compiler.Start(ctx, options, texts)
+		if err == nil {
+			return session, nil
+		}
+		if !options.Server.SpeaksLSP() || !checker.IsAtFault(ctx, err) {
+			return nil, err
+		}
+	}
+	session, err := langserver.Start(ctx, options, texts)
+	if err != nil {
+		return nil, err
+	}
+	return session, nil
 }
 
 func (c *connection) disconnect() error {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"sync"
 
+	"ripple/engine/internal/analyze/checker/langserver"
 	"ripple/engine/internal/lang"
 	"ripple/engine/internal/lang/syntax"
 	"ripple/index"
@@ -69,11 +70,13 @@ func (u *update) read(ctx context.Context, path string) (*syntax.Document, error
 	var declarations []protocol.DocumentSymbol
 	isListed := true
 	if !u.hasParser() && u.missing == nil {
-		if declarations, isListed, err = u.connection.session.Outline(ctx, path); err != nil {
+		server := u.connection.session.(*langserver.Session) // see servers.Product.Compiler
+		if declarations, isListed, err = server.Outline(ctx, path); err != nil {
 			return nil, err
 		}
 	}
-	d := lang.Read(u.LanguageOf(path), syntax.Source{Path: path, Text: text, Sketched: u.usesScopes}, declarations)
+	isSketched := u.usesScopes || u.syntaxFirst != nil
+	d := lang.Read(u.LanguageOf(path), syntax.Source{Path: path, Text: text, Sketched: isSketched}, declarations)
 	if d.Sketch != nil {
 		u.sketches.byPath.Store(path, d.Sketch)
 	}

@@ -13,13 +13,12 @@ import (
 
 	"golang.org/x/tools/txtar"
 
-	"ripple/engine/internal/analyze/checker/langserver"
+	"ripple/engine/internal/analyze/checker/mirror"
 	"ripple/engine/internal/base/home"
 	"ripple/engine/internal/base/program"
 	"ripple/engine/internal/base/source"
 	"ripple/engine/internal/lang"
 	"ripple/engine/internal/lang/syntax"
-	"ripple/lsp/protocol"
 )
 
 func TestMain(m *testing.M) {
@@ -91,7 +90,9 @@ func TestFacts(t *testing.T) {
 			forEachServer(t, l, func(t *testing.T, server string) {
 				h := newHarness(t, l, server, newTree(t, files))
 				h.update(t)
-				if h.expect(t, comment); strings.Count(h.describe(), " GAP ") != strings.Count(comment, " GAP ") {
+				own := strings.NewReplacer("\n"+server+" wants: ", "\nwant: ", "\n"+server+" denies: ", "\ndeny: ")
+				h.expect(t, own.Replace(comment))
+				if strings.Count(h.describe(), " GAP ") != strings.Count(comment, " GAP ") {
 					t.Errorf("the facts have other gaps than are wanted:\n%s", h.describe())
 				}
 				if entries, _ := os.ReadDir(h.tree.root); len(entries) > 0 {
@@ -103,7 +104,7 @@ func TestFacts(t *testing.T) {
 }
 
 func TestArgumentsNameFieldsOnlyOfClassesAndUnpackedTypes(t *testing.T) {
-	h := newHarness(t, languages.Named("python"), "", newTree(t, map[string]string{"a.py": `from dataclasses import dataclass
+	h := newHarness(t, languages.Named("python"), "pyright", newTree(t, map[string]string{"a.py": `from dataclasses import dataclass
 from typing import TypedDict, Unpack
 @dataclass
 class Point:
@@ -246,7 +247,7 @@ func TestLongJavaFileIsReadInViews(t *testing.T) {
 	for i := range methods {
 		fmt.Fprintf(&text, "\tvoid f%d() { String s = %q; } /* é */ void g%[1]d() { ring(); }\n", i, strings.Repeat("x", 1000))
 	}
-	h := newHarness(t, languages.Named("java"), "", newTree(t, map[string]string{"Long.java": "class Long {\n\tvoid ring() {}\n" + text.String() + "}\n"}))
+	h := newHarness(t, languages.Named("java"), "jdtls", newTree(t, map[string]string{"Long.java": "class Long {\n\tvoid ring() {}\n" + text.String() + "}\n"}))
 	h.update(t)
 	if n := strings.Count(h.describe(), "-> call Long.java:Long.ring"); n != methods {
 		t.Errorf("%d calls were found, want %d", n, methods)
@@ -254,8 +255,8 @@ func TestLongJavaFileIsReadInViews(t *testing.T) {
 }
 
 func TestPackagesFindEachOtherWithoutLinks(t *testing.T) {
-	langserver.Symlink = func(string, string) error { return os.ErrPermission }
-	defer func() { langserver.Symlink = os.Symlink }()
+	mirror.Symlink = func(string, string) error { return os.ErrPermission }
+	defer func() { mirror.Symlink = os.Symlink }()
 	comment, files, l := readCase(t, "testdata/monorepo.txtar")
 	h := newHarness(t, l, "", newTree(t, files))
 	h.update(t)
@@ -286,9 +287,7 @@ func TestNoAnswerCountsOnceTheMirrorIsDamaged(t *testing.T) {
 		}
 		h := newHarness(t, languages.Named("python"), "", newTree(t, files))
 		h.onResolved = sync.OnceFunc(func() {
-			at, _ := h.analyzer.(*analyzer).connection.session.Position("lib63.py", 0)
-			file, _ := protocol.Path(at.TextDocument.URI)
-			os.RemoveAll(filepath.Join(filepath.Dir(file), removed))
+			os.RemoveAll(h.languageServer(t).Abs(removed))
 		})
 		h.update(t)
 		if n := strings.Count(h.describe(), "g -> call lib"); n != batchSize+1 {

@@ -95,7 +95,9 @@ func newFaultyHarness(t *testing.T, fault string) *harness {
 	t.Setenv("PATH", dir)
 	t.Setenv(faultVariable, fault)
 	tree := newTree(t, map[string]string{"a.py": "def f(): ...\ndef g():\n    f()\n"})
-	return harnessFor(t, New(Options{Language: languages.Named("python"), Root: tree.root, Server: "ty"}), languages.Named("python"), tree)
+	a := newAnalyzer(Options{Language: languages.Named("python"), Root: tree.root, Server: "ty"})
+	a.syntaxFirst = nil // or else the server would be asked nothing about so plain a file
+	return harnessFor(t, a, languages.Named("python"), tree)
 }
 
 func TestFailingServerIsAnErrorAndEdgesAreKept(t *testing.T) {

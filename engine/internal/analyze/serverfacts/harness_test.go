@@ -12,6 +12,8 @@ import (
 	"sync"
 	"testing"
 
+	"ripple/engine/internal/analyze/checker/compiler"
+	"ripple/engine/internal/analyze/checker/langserver"
 	"ripple/engine/internal/base/source"
 	"ripple/engine/internal/lang"
 	"ripple/engine/internal/lang/analysis"
@@ -111,6 +113,24 @@ func harnessFor(t *testing.T, a analysis.Analyzer, l lang.Language, tree *testTr
 		}
 	})
 	return &harness{analyzer: a, language: l, tree: tree, facts: map[string]*index.File{}}
+}
+
+// languageServer returns the running session, which must be one over LSP.
+func (h *harness) languageServer(t *testing.T) *langserver.Session {
+	session, ok := h.analyzer.(*analyzer).connection.session.(*langserver.Session)
+	if !ok {
+		t.Fatal("no language server is running: choose one that is asked over LSP")
+	}
+	return session
+}
+
+// expectBatches fails unless the running session is, or is not, one with a compiler's own interface.
+func (h *harness) expectBatches(t *testing.T, want bool) {
+	t.Helper()
+	session := h.analyzer.(*analyzer).connection.session
+	if _, got := session.(*compiler.Session); got != want {
+		t.Errorf("the session is a %T", session)
+	}
 }
 
 // shuffle has the files resolved in batches of one, and in a random order.

@@ -81,7 +81,7 @@ const (
 
 // compareWithReferences holds facts against the server of a harness.
 func compareWithReferences(t *testing.T, h *harness, facts map[string]*index.File, sample int) *comparison {
-	s := h.analyzer.(*analyzer).connection.session
+	s := h.languageServer(t)
 	if err := s.Open(slices.Sorted(maps.Keys(h.facts))...); err != nil { // servers search only the projects of open files
 		t.Fatal(err)
 	}

@@ -10,13 +10,14 @@ import (
 	"sync/atomic"
 
 	"ripple/engine/internal/analyze/infer"
+	"ripple/engine/internal/lang"
 	"ripple/engine/internal/lang/sketch"
 	"ripple/engine/internal/lang/syntax"
 	"ripple/index"
 )
 
-func (s *setting) hasScopeRules() bool {
-	return s.Language.Resolving().Rules != nil && s.hasParser()
+func (c *choices) hasScopeRules() bool {
+	return c.Language.Resolving().Rules != nil && c.hasParser()
 }
 
 // isServed reports whether the server resolves a file.
@@ -67,6 +68,9 @@ func (u *update) sketchOf(ctx context.Context, path string) *sketch.File {
 	if err != nil {
 		u.sketches.failure.Store(&err)
 		return &sketch.File{Top: new(sketch.Scope)}
+	}
+	if d.Sketch == nil { // only its exports are followed
+		d = lang.Read(u.LanguageOf(path), syntax.Source{Path: path, Text: d.Text, Sketched: true}, nil)
 	}
 	return d.Sketch
 }

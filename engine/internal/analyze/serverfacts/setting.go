@@ -24,6 +24,8 @@ type choices struct {
 	servers   *servers.Description
 	project   program.Project
 	preferred string // the server's name, or empty for the best one present
+
+	syntaxFirst func(path string) bool // see [servers.Answers]; nil if the checker is asked about every name
 }
 
 // A setting is all that facts depend on, apart from source files.

@@ -264,7 +264,8 @@ func TestAnEditCostsOnlyWhatDependsOnIt(t *testing.T) {
 		}},
 	} {
 		t.Run(test.language.Info().Name, func(t *testing.T) {
-			h := newHarness(t, test.language, "", newTree(t, nil))
+			server := map[string]string{"python": "pyright"}[test.language.Info().Name] // which infers results
+			h := newHarness(t, test.language, server, newTree(t, nil))
 			h.tree.files, _ = test.project.render(nil)
 			h.update(t)
 			for _, e := range test.edits {
@@ -276,7 +277,7 @@ func TestAnEditCostsOnlyWhatDependsOnIt(t *testing.T) {
 			}
 
 			// Another checkout of the same files needs no server.
-			other := newHarness(t, test.language, "", newTree(t, nil))
+			other := newHarness(t, test.language, server, newTree(t, nil))
 			other.tree.files, other.facts = h.tree.files, h.facts
 			if other.update(t); len(other.resolved) > 0 || other.analyzer.(*analyzer).connection.session != nil {
 				t.Errorf("another checkout cost %v", other.resolved)

@@ -10,7 +10,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"ripple/engine/internal/analyze/checker"
-	"ripple/engine/internal/analyze/checker/langserver"
+	"ripple/engine/internal/analyze/checker/mirror"
+	"ripple/engine/internal/analyze/infer"
 	"ripple/engine/internal/analyze/outline"
 	"ripple/engine/internal/analyze/resolve"
 	"ripple/engine/internal/analyze/stale"
@@ -39,7 +40,6 @@ type update struct {
 	sketches   sketches
 
 	resolver *resolve.Project // set once it is known what is stale
-	focus    *focus           // nil unless only that is resolved
 }
 
 func newUpdate(s *setting, job *analysis.Job, ds *documents) *update {
@@ -78,13 +78,8 @@ func (u *update) run(ctx context.Context) error {
 		return err
 	}
 	u.job.Stale(paths...)
-	if u.missing == nil { // a server takes long enough for a part of the facts to be of use
-		if done, err := u.resolveFocus(ctx, paths); done || err != nil {
-			return err
-		}
-		if len(paths) > 1 {
-			u.emitPending(changed)
-		}
+	if u.missing == nil && len(paths) > 1 { // a server takes long enough for a part of the facts to be of use
+		u.emitPending(changed)
 	}
 	return u.resolveFiles(ctx, paths)
 }
@@ -125,7 +120,7 @@ func (u *update) emitOutlines(ctx context.Context, paths []string) error {
 // outline makes units of files that changed. A server starts meanwhile, if it will be needed.
 func (u *update) outline(ctx context.Context, paths []string) error {
 	if !u.hasParser() {
-		return u.inBatches(ctx, paths, func(ctx context.Context, _ *langserver.Session, path string) error {
+		return u.inBatches(ctx, paths, func(ctx context.Context, _ checker.Session, path string) error {
 			return u.outlineFile(ctx, path)
 		})
 	}
@@ -164,8 +159,8 @@ func (u *update) findStale(ctx context.Context, changed, unfinished []string) ([
 		Language: u.Language, Answers: u.servers.Answers, Configs: u.setup.Files, UsesScopes: u.usesScopes,
 	}
 	if u.missing == nil && u.servers.Probe.Inference != "" && len(changed)+len(unfinished) < len(u.units) {
-		if err := u.withServer(ctx, func(s *langserver.Session) error {
-			edit.InfersResults = s.InfersResults
+		if err := u.withServer(ctx, func(s checker.Session) error {
+			edit.InfersResults = s.InfersResults()
 			return nil
 		}); err != nil {
 			return nil, err
@@ -182,8 +177,10 @@ func (u *update) prepare(ctx context.Context, words outline.Vocabulary, isStale 
 		Household: u.Household, Servers: u.servers, Setup: u.setup, Basis: u.basis,
 		Texts: u.texts, Units: u.units, Vocabulary: words, Stale: isStale, Read: u.read,
 	}
-	if u.usesScopes {
-		u.resolver.Scopes = u.newScopes(ctx)
+	u.resolver.UsesScopes = u.usesScopes
+	u.resolver.SyntaxFirst = u.syntaxFirst
+	if u.usesScopes || u.hasScopeRules() {
+		u.resolver.Scopes = sync.OnceValue(func() *infer.Project { return u.newScopes(ctx) })
 	}
 }
 
@@ -198,8 +195,14 @@ func (u *update) emitPending(paths []string) {
 
 // pending returns a changed file's new symbols, with the uses that they had.
 func (u *update) pending(path string) *index.File {
-	file := u.bare(path)
 	unit := u.units[path]
+	file := new(*unit.File)
+	file.Uses = nil
+	file.Shapes = nil
+	file.Wiring = nil
+	file.Loose = ""
+	file.Pending = true
+	file.Memo = unit.Memo.Encode()
 	if old := u.job.Previous[path]; old != nil {
 		for _, use := range old.Uses {
 			if user, ok := unit.Lookup(old.Symbols[use.From].Name); ok {
@@ -231,31 +234,28 @@ func (u *update) resolveFiles(ctx context.Context, paths []string) error {
 	return u.inBatches(ctx, served, u.resolveServed)
 }
 
-func (u *update) resolveServed(ctx context.Context, s *langserver.Session, path string) error {
+func (u *update) resolveServed(ctx context.Context, s checker.Session, path string) error {
 	return u.resolveFile(ctx, path, func(d *syntax.Document) (*outline.Unit, error) {
 		unit, err := u.resolver.WithChecker(ctx, d, s, u.server.Name)
 		switch {
 		case err != nil:
 			return nil, err
 		case !s.Has(path): // the whole of the mirror is checked after each batch
-			return nil, langserver.ErrMirrorLost
-		case len(d.File.Gaps) == 0 && u.focus == nil:
+			return nil, mirror.ErrLost
+		case len(d.File.Gaps) == 0:
 			anchor(d, unit)
 		}
 		return unit, nil
 	})
 }
 
-// resolveFile emits a file's facts, which are whole unless there is a focus.
+// resolveFile emits a file's facts.
 func (u *update) resolveFile(
 	ctx context.Context, path string, resolve func(*syntax.Document) (*outline.Unit, error),
 ) error {
 	d, err := u.read(ctx, path)
 	if err != nil {
 		return err
-	}
-	if u.focus != nil {
-		d = u.narrow(u.focus, d)
 	}
 	unit, err := resolve(d)
 	if err != nil {
@@ -265,20 +265,17 @@ func (u *update) resolveFile(
 		return *err
 	}
 	file := u.resolver.Finish(d, unit)
-	file.Pending = u.focus != nil
-	if !file.Pending {
-		u.documents.drop(path)
-	}
+	u.documents.drop(path)
 	u.job.Emit(file)
 	return nil
 }
 
-func (u *update) withServer(ctx context.Context, work func(*langserver.Session) error) error {
+func (u *update) withServer(ctx context.Context, work func(checker.Session) error) error {
 	return u.connection.withServer(ctx, u.setting, u.texts, work)
 }
 
 // hasParser reports whether files can be outlined without a server.
-func (s *setting) hasParser() bool {
-	_, ok := s.Language.(lang.Parser)
+func (c *choices) hasParser() bool {
+	_, ok := c.Language.(lang.Parser)
 	return ok
 }

@@ -18,15 +18,34 @@ type Coverage struct {
 	Languages map[string]int `json:"languages"`         // the number of files in each
 	Skipped   []string       `json:"skipped,omitempty"` // on purpose, so no gap
 
+	Reach Reach `json:"-"`
+
 	counts string // of files, as people read them
 }
+
+// A Reach says where the gaps of an analysis lie, and so which tests they can concern.
+type Reach struct {
+	Everywhere bool
+	Files      []string // any of whose code may have a use that is not known
+	Doubts     bool     // some hide only uses that are recorded as possible
+}
+
+// IsEmpty reports whether all that the answer rests on was analysed.
+func (r Reach) IsEmpty() bool { return !r.Everywhere && len(r.Files) == 0 && !r.Doubts }
 
 // Of returns the coverage of a view, with every gap that it has.
 func Of(v *indexed.View) Coverage { return indexed.Derive(v, takeStock).whole }
 
-// Add notes a gap.
+// Add notes a gap that may lie anywhere.
 func (c *Coverage) Add(gap string) {
+	c.AddIn(gap, nil)
+	c.Reach.Everywhere = true
+}
+
+// AddIn notes a gap that lies in some files. An open end lies in none, as all of it was analysed.
+func (c *Coverage) AddIn(gap string, files []string) {
 	c.Gaps = append(slices.Clip(c.Gaps), gap)
+	c.Reach.Files = slices.Concat(c.Reach.Files, files)
 	c.Complete = false
 }
 

@@ -100,7 +100,7 @@ func (s *scope) hasLoose(file string, names words.Set) bool {
 	entry, _ := s.view.Snapshot.Entry(file)
 	id, hasFacts := g.Lookup(index.Ref{Path: file})
 	filter := entry.Words
-	hasFacts = hasFacts && !s.view.Lacks(g.Info(id))
+	hasFacts = hasFacts && !g.Info(id).Pending
 	if hasFacts {
 		filter = words.Filter(g.Info(id).Loose)
 	}

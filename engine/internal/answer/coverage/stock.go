@@ -54,7 +54,7 @@ func takeStock(v *indexed.View) *stock {
 		switch {
 		case file.Pending && v.Indexing:
 			pending++
-		case v.Lacks(file) && len(file.Gaps) == 0:
+		case file.Pending && len(file.Gaps) == 0:
 			s.note(file.Path, index.Gap{Cause: "the analysis did not finish; ask again"})
 		default:
 			for _, gap := range file.Gaps {
@@ -170,7 +170,14 @@ func (s *stock) with(troubles []trouble) Coverage {
 		if len(details[k]) > 0 {
 			gap += ": " + prose.Some(details[k], 2)
 		}
-		cov.Add(gap)
+		cov.AddIn(gap, nil)
+	}
+	for _, t := range troubles {
+		if t.isNarrow {
+			cov.Reach.Doubts = true
+		} else {
+			cov.Reach.Files = append(cov.Reach.Files, t.path)
+		}
 	}
 	if n := len(cov.Gaps) - maxGaps; n > 1 {
 		cov.Gaps = append(cov.Gaps[:maxGaps:maxGaps], fmt.Sprintf("and %d more kinds of gap", n))

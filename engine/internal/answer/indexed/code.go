@@ -62,7 +62,8 @@ func (v *View) Code(path string) (*Code, error) {
 		return code, nil
 	}
 	text, err := v.Snapshot.Read(path)
-	if hash, _ := v.Snapshot.Hash(path); err != nil || text.Hash != hash {
+	hash, isHashed := v.Snapshot.Hash(path)
+	if err != nil || isHashed && text.Hash != hash {
 		return nil, fmt.Errorf("%s %w", path, ErrMoved)
 	}
 	c.size += len(text.Content)

@@ -5,7 +5,7 @@ package indexed
 import (
 	"sync"
 
-	"ripple/engine/internal/lang/analysis"
+	"ripple/engine/internal/lang"
 	"ripple/engine/internal/project/workspace"
 	"ripple/index"
 )
@@ -20,14 +20,13 @@ type View struct {
 	// it had not reached are pending in the graph.
 	Indexing bool
 
-	// Focus is set if the view is whole only for the questions that rest on that.
-	Focus *analysis.Focus
-
 	derived sync.Map
 }
 
-// Lacks reports whether a file's facts lack uses that the question may need.
-func (v *View) Lacks(file index.FileInfo) bool { return file.Pending && v.Focus == nil }
+// Project returns the view as languages see it.
+func (v *View) Project() *lang.Project {
+	return Derive(v, func(v *View) *lang.Project { return &lang.Project{Tree: v.Snapshot, Graph: v.Graph} })
+}
 
 // Derive returns the value that compute gives for a view, calling it about once
 // for each type of value.

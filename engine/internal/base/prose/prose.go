@@ -124,3 +124,12 @@ func CodeSpan(text string) string {
 	}
 	return ticks + text + ticks
 }
+
+// SomeClauses is like [Some], for clauses that may have commas of their own.
+func SomeClauses(clauses []string, n int) string {
+	text := Printable(strings.Join(clauses[:min(n, len(clauses))], "; "))
+	if more := len(clauses) - n; more > 0 {
+		text += fmt.Sprintf("; and %d more", more)
+	}
+	return text
+}

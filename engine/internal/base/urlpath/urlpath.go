@@ -252,6 +252,16 @@ func (p Pattern) Match(u URL) (fit Fit, ok bool) {
 	return fit, len(left) == 0
 }
 
+// MatchesEnd reports whether a URL matches the pattern, or would after some prefix if that has any fixed text.
+func (p Pattern) MatchesEnd(u URL) bool {
+	for skipped := 0; skipped == 0 || skipped < len(u.Segments) && p.Key() != ""; skipped++ {
+		if _, ok := p.Match(URL{u.Segments[skipped:], u.slashed}); ok {
+			return true
+		}
+	}
+	return false
+}
+
 func (s segment) takes(text string, fit *Fit) bool {
 	before, _, hasHole := strings.Cut(text, Hole)
 	after := text[strings.LastIndex(text, Hole)+1:]

@@ -47,11 +47,22 @@ func place(hash uint64, size int) (offset int, bits uint64) {
 }
 
 // MayHold reports whether the filter may have been given a word.
-func (f Filter) MayHold(word string) bool {
+func (f Filter) MayHold(word string) bool { return f.mayHold(xxhash.Sum64String(word)) }
+
+// A Query is some words, made ready to be looked for in many filters. The zero value has none.
+type Query struct{ hashes []uint64 }
+
+// Add adds a word.
+func (q *Query) Add(word string) { q.hashes = append(q.hashes, xxhash.Sum64String(word)) }
+
+// MayBeIn reports whether a filter may have been given any of the words.
+func (q *Query) MayBeIn(f Filter) bool { return slices.ContainsFunc(q.hashes, f.mayHold) }
+
+func (f Filter) mayHold(hash uint64) bool {
 	if f == "" {
 		return false
 	}
-	at, bits := place(xxhash.Sum64String(word), len(f))
+	at, bits := place(hash, len(f))
 	return binary.LittleEndian.Uint64([]byte(f[at:at+blockSize]))&bits == bits
 }
 

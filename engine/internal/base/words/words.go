@@ -96,3 +96,8 @@ func appendPlaces(spans [][2]int, text, word string) [][2]int {
 	}
 	return spans
 }
+
+// IsPlain reports whether a name could as well be a word of English.
+func IsPlain(name string) bool {
+	return name == "" || !strings.Contains(name, "_") && strings.ToLower(name[1:]) == name[1:]
+}

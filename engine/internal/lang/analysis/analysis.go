@@ -22,6 +22,10 @@ type Analyzer interface {
 	// then reported with that error as their gap, and tried again later.
 	Update(ctx context.Context, job *Job) error
 
+	// Errors returns what the checker finds wrong with some of a job's files, by path. A file that no
+	// checker could be asked about has no entry. It changes no facts, and calls none of the job's functions.
+	Errors(ctx context.Context, job *Job, paths []string) (map[string][]Error, error)
+
 	// Environment returns a value that changes when something outside the tree
 	// that the facts depend on does: the tool, its settings, the installed
 	// dependencies. It runs on every query, so it may only look at the status
@@ -31,6 +35,13 @@ type Analyzer interface {
 	// Close ends the analyzer's processes and drops its memory. A later Update
 	// starts afresh.
 	Close() error
+}
+
+// An Error is one that a checker finds in a file.
+type Error struct {
+	index.Span
+	Code    string // the checker's name for its kind, which outlasts a change of wording
+	Message string
 }
 
 // A Tree is one state of a project's files: the working tree, or the working
@@ -77,11 +88,6 @@ type Job struct {
 	// Wanted returns the names that waiting queries ask about. Files that
 	// mention them should be analysed first.
 	Wanted func() []string
-
-	// Focus, if set, lets the analyzer leave stale files pending, as long as their facts
-	// have the uses of that focus and no outdated ones. The pending facts of Previous are
-	// such for Known already, if that is set.
-	Focus, Known *Focus
 
 	// Hurry is closed once a query waits that may not wait for the end. Pending facts are
 	// then better than none. It may be nil.

@@ -86,8 +86,13 @@ func checkDocument(t *testing.T, d *syntax.Document) {
 		}
 	}
 	for _, m := range d.Mentions {
-		if m.Offset < 0 || m.Offset > size || m.From >= len(d.File.Symbols) || max(m.Same, m.Receiver, m.Callee) >= len(d.Mentions) {
+		if m.Offset < 0 || m.Offset > size || m.From >= len(d.File.Symbols) {
 			t.Fatalf("%s: mention %+v is out of range", d.Path, m)
+		}
+		for _, link := range []syntax.Link{m.Links.Same, m.Links.Producer, m.Links.Callee} {
+			if i, exists := link.Get(); exists && (i < 0 || i >= len(d.Mentions)) {
+				t.Fatalf("%s: a link of mention %+v is out of range", d.Path, m)
+			}
 		}
 	}
 	d.Contexts()

@@ -26,7 +26,8 @@ var info = &lang.Info{
 		Files:   []string{"*_test.*", "*_tests.*", "*_unittest.*", "*-test.*", "test_*"},
 		Folders: []string{"tests", "test", "unittests"},
 	},
-	Types: lang.Types{NamesConstructors: true},
+	Types:   lang.Types{NamesConstructors: true},
+	Modules: lang.Modules{Loading: lang.ByLinking},
 }
 
 var spelling = &lexer.Syntax{
@@ -46,7 +47,7 @@ func (Language) Resolving() lang.Resolving {
 }
 
 func (Language) Tests() lang.Tests {
-	return lang.Tests{Runner: testRunner}
+	return lang.Tests{Runner: testRunner, Launches: launches, Build: buildOf}
 }
 
 func isHeader(file string) bool { return strings.HasPrefix(path.Ext(file), ".h") }

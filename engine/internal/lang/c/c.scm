@@ -28,8 +28,8 @@
 
 [(identifier) (field_identifier)] @identifier
 (type_identifier) @identifier @typename
-(field_expression field: (_) @member @head)
-(call_expression function: (_) @call)
+(field_expression argument: (_) @of field: (_) @member @head) @select
+(call_expression function: (_) @call arguments: (_) @args) @invoke
 [(assignment_expression left: (_) @write) (update_expression argument: (_) @write)]
 (field_designator (_) @member @write)
 

@@ -10,8 +10,6 @@ var conventions = &wiring.Conventions{Receivers: []string{"this"}}
 
 var dialect = &syntax.Dialect{
 	Rules: map[string]syntax.Rule{
-		"call_expression":          {Form: syntax.Call, Of: "function", Args: "arguments"},
-		"field_expression":         {Form: syntax.Select, Of: "argument", Name: "field"},
 		"subscript_expression":     {Form: syntax.Index, Of: "argument"},
 		"assignment_expression":    {Form: syntax.Assign, Of: "left", Value: "right"},
 		"return_statement":         {Form: syntax.Return, Value: "0"},

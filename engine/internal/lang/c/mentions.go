@@ -41,7 +41,10 @@ func (r reader) scan() {
 
 func (r reader) mentionInDirective(directive run) {
 	if file, offset := directive.included(); file != "" {
-		r.Add(file, offset, syntax.Module, index.Import).Required = !directive.is(2, "<") && !r.maySwitchOff(offset)
+		m := r.Add(file, offset, syntax.Module, index.Import)
+		if !directive.is(2, "<") && !r.maySwitchOff(offset) {
+			m.Fallback.Silence = syntax.Fatal
+		}
 		return
 	}
 	first := 2
@@ -54,7 +57,7 @@ func (r reader) mentionInDirective(directive run) {
 	}
 	for i := first; i < len(directive.tokens) && !directive.is(1, "pragma", "error", "warning"); i++ {
 		if m := r.mentionToken(directive, i); m != nil {
-			m.Local = slices.Contains(parameters, m.Name)
+			m.Scope.Local = slices.Contains(parameters, m.Name)
 		}
 	}
 }
@@ -74,15 +77,20 @@ func (r reader) mentionToken(around run, i int) *syntax.Mention {
 	return nil
 }
 
-// mentionSign mentions the operator or the constructor that a sign may run.
+// mentionSign mentions the operator or the constructor that a sign may run, or the body that a twin's brace opens.
 func (r reader) mentionSign(t lexer.Token) {
+	for _, twin := range r.twins {
+		if twin.heading.span().End == t.End {
+			r.Add(twin.other.Text(r.text), t.Start, syntax.Bare, index.Call|index.Unwritten)
+		}
+	}
 	switch n := r.Tree.At(t.Start); {
 	case n.Start() != t.Start:
 	case n.Has("operator") && r.InBody(t.Start):
 		r.Add("operator"+strings.Replace(n.Text(), "[", "[]", 1), t.Start, syntax.Key, index.Call|index.Unwritten)
 	case n.Is("(", "{") && n.Parent().Parent().Is("field_initializer") && n.Parent().Start() == t.Start:
 		// It stands for the member's constructor.
-		r.Add("", t.Start, syntax.Bare, index.Call|index.Unwritten).Scoped = true
+		r.Add("", t.Start, syntax.Bare, index.Call|index.Unwritten).Scope.InFile = true
 	}
 }
 
@@ -91,8 +99,8 @@ func (r reader) mentionParsed(n tree.Node, around run, i int) {
 		return
 	}
 	m := r.Mention(n)
-	m.Scoped, m.Plain = false, false // overloads differ
-	m.Local = m.Local && !n.Is("field_identifier") && !n.Parent().Is("qualified_identifier") ||
+	m.Scope.Forget() // overloads differ
+	m.Scope.Local = m.Scope.Local && !n.Is("field_identifier") && !n.Parent().Is("qualified_identifier") ||
 		around.is(i-2, "TEST") && r.Owner(m.Offset).Flags&index.TestCase != 0 // such a suite is only a label
 	if around.followsAccessor(i) && !n.Parent().Is("type_descriptor") {
 		m.Place = syntax.Member
@@ -100,20 +108,20 @@ func (r reader) mentionParsed(n tree.Node, around run, i int) {
 	whole := syntax.Whole(n)
 	switch statement := whole.Parent(); {
 	case m.Kind == index.Extend:
-		m.Constructs = true
+		m.Implied.Constructor = true
 	case n.Parent().Is("destructor_name") && !r.InBody(m.Offset):
 		m.Place, m.Kind = syntax.Own, index.Read
 		if around.is(i-2, ":") && around.is(i-4, m.Name) {
-			m.Same = r.Last() - 1
+			m.Links.Same = syntax.LinkTo(r.Last() - 1)
 		}
 	case whole.Role() == "type" && holdsValue(statement.Field("declarator")) && statement.Is("field_declaration"):
-		m.Constructs = true
+		m.Implied.Constructor = true
 	case whole.Role() == "type" && holdsValue(statement.Field("declarator")) &&
 		statement.Is("declaration") && !says(statement, "extern"),
 		around.is(i+1, "(") && !n.Parent().Is("function_declarator") && whole.Role() != "type":
 		m.Kind = index.Call
 	}
-	m.Self = m.Kind == index.Call && around.is(i-1, ":") && around.is(i-2, ":")
+	m.Receiver.IsPassed = m.Kind == index.Call && around.is(i-1, ":") && around.is(i-2, ":")
 }
 
 // holdsValue reports whether a declarator declares a value of its type, and no pointer or function.

@@ -36,6 +36,8 @@ func read(grammar *syntax.Grammar, s syntax.Source) *syntax.Document {
 	for i, directive := range p.directives {
 		r.readDirective(directive, p.isGuard(i))
 	}
+	r.declareExpanded()
+	r.declareTwins()
 	r.addGovernors()
 	r.scan()
 	r.ReadProgram(dialect)
@@ -45,6 +47,17 @@ func read(grammar *syntax.Grammar, s syntax.Source) *syntax.Document {
 	}
 	r.NoteFaults()
 	return r.Document
+}
+
+// declareTwins gives each twin its heading. It runs the other's body; see mentionSign.
+func (r reader) declareTwins() {
+	for _, t := range r.twins {
+		span := t.heading.span()
+		r.Declare(&syntax.Declaration{
+			Span: span, Name: t.name.Text(r.text), NameAt: t.name.Start, BodyAt: span.End - 1,
+			Kind: index.KindFunction, Flags: syntax.If(isHeader(r.Path), index.Public),
+		})
+	}
 }
 
 func (r reader) readDirective(directive run, isGuard bool) {

@@ -21,6 +21,13 @@ type preprocessed struct {
 	directives []run
 	code       run           // less the comments, and the branches that would leave brackets unpaired
 	switched   []syntax.Span // what a condition may switch off, outermost only
+	twins      []twin
+}
+
+// A twin is the heading of a function that a condition puts in the place of another's, so that the two share a body.
+type twin struct {
+	heading     run // up to its brace
+	name, other lexer.Token
 }
 
 // A run is some tokens, without comments. Past either end, its words are empty.
@@ -110,7 +117,7 @@ func (p *preprocessed) directiveAt(first int) (directive run, last int) {
 }
 
 // follow applies a directive to the conditionals that are open. All branches stay in the
-// code, but of those that open or close the same bracket only the first.
+// code, but of those that open or close the same bracket only one.
 func (p *preprocessed) follow(directive run, open []conditional) []conditional {
 	if directive.is(1, "if", "ifdef", "ifndef") {
 		return append(open, conditional{
@@ -127,7 +134,8 @@ func (p *preprocessed) follow(directive run, open []conditional) []conditional {
 	for _, t := range p.code.tokens[c.branch:] {
 		depth += t.Nesting(p.text)
 	}
-	if c.dead || c.opened && depth != 0 {
+	isTwin := !c.dead && c.opened && depth == 1 && p.replaceHeading(c.branch)
+	if c.dead || c.opened && depth != 0 && !isTwin {
 		p.code.tokens = p.code.tokens[:c.branch]
 	}
 	c.opened = c.opened || depth != 0 && !c.dead
@@ -141,6 +149,34 @@ func (p *preprocessed) follow(directive run, open []conditional) []conditional {
 		p.switched = append(p.switched, syntax.Span{Start: c.start, End: directive.span().End})
 	}
 	return open[:len(open)-1]
+}
+
+// replaceHeading keeps the heading of a function that ends the code, in place of one with another name
+// that ends the branch before. The last branch is the one for no special system.
+func (p *preprocessed) replaceHeading(branch int) bool {
+	start, name, ok := run{p.text, p.code.tokens[:branch]}.lastHeading()
+	_, other, hasOther := run{p.text, p.code.tokens[branch:]}.lastHeading()
+	if !ok || !hasOther || name.Text(p.text) == other.Text(p.text) {
+		return false
+	}
+	p.twins = append(p.twins, twin{run{p.text, slices.Clone(p.code.tokens[start:branch])}, name, other})
+	p.code.tokens = slices.Delete(p.code.tokens, start, branch)
+	return true
+}
+
+// lastHeading finds the heading of a function with which some code ends, at its brace.
+func (r run) lastHeading() (start int, name lexer.Token, ok bool) {
+	brace := len(r.tokens) - 1
+	start = brace
+	for start > 0 && !r.is(start-1, ";", "{", "}") {
+		start--
+	}
+	for i := start + 1; i < brace && r.is(brace, "{"); i++ {
+		if r.isName(i) && !isKeyword(r.word(i)) && r.is(i+1, "(") && r.after(i+1) == brace {
+			return start, r.tokens[i], !r.is(start, "if", "else", "while", "for", "switch")
+		}
+	}
+	return 0, name, false
 }
 
 // isGuard reports whether a directive defines the macro that keeps a file from being read twice.

@@ -13,6 +13,7 @@ import (
 
 	"ripple/engine/internal/base/prose"
 	"ripple/engine/internal/lang"
+	"ripple/index"
 )
 
 var (
@@ -44,6 +45,29 @@ func testRunner(p *lang.Project, file string) *lang.Runner {
 		}
 	}
 	return nil
+}
+
+func launches(p *lang.Project, file index.FileInfo) bool {
+	return p.Spells(file, "system", "popen", "execv", "execvp", "execl", "posix_spawn", "dlopen")
+}
+
+func buildOf(p *lang.Project, file string) (lang.Build, bool) {
+	if top, ok := topmost(p, file, "CMakeLists.txt"); ok {
+		build, isConfigured := buildFolder(p, top, "CMakeCache.txt")
+		command := prose.Command("cmake", "--build", build)
+		if !isConfigured {
+			command = "cmake -S . -B build && " + command
+		}
+		return lang.Build{Folder: top, Command: command}, true
+	}
+	if top, ok := topmost(p, file, "meson.build"); ok {
+		if build, isConfigured := buildFolder(p, top, "meson-private"); isConfigured {
+			return lang.Build{Folder: top, Command: prose.Command("meson", "compile", "-C", build)}, true
+		}
+		return lang.Build{Folder: top, Command: "meson setup build && meson compile -C build"}, true
+	}
+	top, ok := topmost(p, file, "Makefile")
+	return lang.Build{Folder: top, Command: "make"}, ok
 }
 
 // topmost returns the highest folder above a file that has a file of some name.

@@ -2,6 +2,8 @@ package c
 
 import (
 	"context"
+	"path"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -10,6 +12,7 @@ import (
 	"ripple/engine/internal/base/program"
 	"ripple/engine/internal/base/source"
 	"ripple/engine/internal/lang"
+	"ripple/engine/internal/lang/lexer"
 	"ripple/engine/internal/lang/servers"
 	"ripple/index"
 	"ripple/lsp/protocol"
@@ -21,12 +24,15 @@ var description = &servers.Description{
 	IDs:      map[string]string{".cc": "cpp", ".cpp": "cpp", ".cxx": "cpp", ".hh": "cpp", ".hpp": "cpp", ".hxx": "cpp"},
 	Probe:    servers.Probe{Path: probeFile, Text: "int a;\nint *b = &a;\n"},
 	Loading:  servers.Loading{InFlight: 2}, // clangd keeps three syntax trees, and one is the probe's
-	Answers:  servers.Answers{Direct: true, Spelled: true},
+	Answers:  servers.Answers{Direct: true, Spelled: true, Partial: true, SyntaxFirst: isPlainC},
 	Gaps: servers.Gaps{
 		RequiredMissing: "an included file was not found, so uses may be missing; a compile_commands.json from a finished build would help",
 	},
 	Quirks: servers.Quirks{Locate: locateDefinition, Linkage: linkageOf, Adapt: adapt, IsIncluded: isHeader},
 }
+
+// isPlainC reports whether a file is certain to have no overloads, namespaces or templates.
+func isPlainC(file string) bool { return path.Ext(file) == ".c" }
 
 // The oldest clangd that says where a symbol is declared, and a bound on the newest.
 const oldestClangd, newestClangd = 16, 26
@@ -88,8 +94,14 @@ func linkageOf(
 	ctx context.Context, call servers.Call, params lsp.TextDocumentPositionParams, declared *index.Symbol,
 ) (string, index.UseKind, error) {
 	var symbols []clangSymbol
-	if err := call(ctx, "textDocument/symbolInfo", params, &symbols); err != nil || len(symbols) == 0 {
+	if err := call(ctx, "textDocument/symbolInfo", params, &symbols); err != nil {
 		return "", 0, err
+	}
+	isMisheard := len(symbols) > 0 && declared.Kind == index.KindFunction && lexer.IsName(declared.Name) &&
+		symbols[0].Name != declared.Name
+	if len(symbols) == 0 || isMisheard {
+		key, role := unreadLinkage(declared)
+		return key, role, nil
 	}
 	symbol := symbols[0]
 	isExtern := strings.HasPrefix(declared.Signature, "extern")
@@ -98,6 +110,18 @@ func linkageOf(
 		return symbol.USR, index.Provide, nil
 	}
 	return symbol.USR, index.Require, nil
+}
+
+// unreadLinkage returns the key that clang would give a function of C that is switched off.
+func unreadLinkage(declared *index.Symbol) (string, index.UseKind) {
+	isStatic := slices.Contains(strings.Fields(declared.Signature), "static")
+	if declared.Kind != index.KindFunction || isStatic {
+		return "", 0
+	}
+	if slices.ContainsFunc(declared.Decls, func(d index.Decl) bool { return d.Body < d.End }) {
+		return "c:@F@" + declared.Name, index.Provide
+	}
+	return "c:@F@" + declared.Name, index.Require
 }
 
 // adapt adds the stand-ins, which only a parser asks about.

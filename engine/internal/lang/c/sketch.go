@@ -50,6 +50,11 @@ func (r reader) sketch() {
 		}
 	}
 	s.Finish()
+	for _, t := range r.twins {
+		s.Terms[t.heading.span().End-1] = &sketch.Term{Op: sketch.Free, Name: t.other.Text(r.text), Scope: s.Top}
+	}
+	s.noteRivals(r.preprocessed)
+	s.noteMacros(r.preprocessed)
 }
 
 // importEnumerator puts a member of a plain enum at the top of the file in scope there.

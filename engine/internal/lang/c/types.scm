@@ -1,8 +1,6 @@
 ; What C and C++ say of types. See syntax.Sketcher for the captures. A pointer, an array and a
 ; reference count as what they lead to, and the Go code finds the names in declarators.
 
-(field_expression argument: (_) @of field: (field_identifier) @name) @select
-(call_expression function: (_) @of) @call
 [(cast_expression type: (_) @type) (compound_literal_expression type: (_) @type)] @instance
 [
   (parenthesized_expression (_) @of) (pointer_expression argument: (_) @of) (type_descriptor type: (_) @of)

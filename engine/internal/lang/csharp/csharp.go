@@ -27,8 +27,11 @@ var info = &lang.Info{
 		Folders: []string{"test", "tests", "Test", "*Tests", "*.Test", "*.Specs"},
 	},
 	Libraries: lang.Libraries{Vendored: []string{"obj"}},
-	Types:     lang.Types{NamesConstructors: true},
-	Modules:   lang.Modules{SharedInPackage: true},
+	Types: lang.Types{
+		NamesConstructors: true,
+		HeirFinders:       []string{"IsAssignableFrom", "IsAssignableTo", "IsSubclassOf"},
+	},
+	Modules: lang.Modules{SharedInPackage: true},
 }
 
 var spelling = &lexer.Syntax{
@@ -52,7 +55,11 @@ func (Language) Resolving() lang.Resolving {
 }
 
 func (Language) Tests() lang.Tests {
-	return lang.Tests{Runner: testRunner, Collects: collects}
+	return lang.Tests{Runner: testRunner, Collects: collects, Build: buildOf}
+}
+
+func (Language) Manifests() lang.Manifests {
+	return lang.Manifests{Names: []string{"*.csproj"}, Purpose: purposeOf}
 }
 
 // respellName reads the runtime's "Cart..ctor".
@@ -68,5 +75,12 @@ func (Language) Output() lang.Output {
 		Alarm:      `^Unhandled exception\b|^\s*Failed \S|\berror CS\d+:`,
 		FailedTest: `^\s*Failed (?P<name>[\w.]+)(?:\(.*\))? \[`,
 		Frame:      `\bat (?:[^\s(]*\.)?(?P<function>[^\s.(]+\.\.?[^\s.(]+)\(.*\) in (?P<file>.+\.cs):line (?P<line>\d+)`,
+	}
+}
+
+func (Language) Checks() lang.Checks {
+	return lang.Checks{
+		IsCompiled: lang.Always, Abstract: lang.HasNoBody,
+		Calls: lang.Calls{AreCounted: true, Keyword: ":", NameIsLast: true},
 	}
 }

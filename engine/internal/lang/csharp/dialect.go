@@ -12,33 +12,29 @@ var (
 
 var dialect = &syntax.Dialect{
 	Rules: map[string]syntax.Rule{
-		"invocation_expression":      {Form: syntax.Call, Of: "function", Args: "arguments"},
-		"object_creation_expression": {Form: syntax.Call, Of: "type", Args: "arguments"},
-		"attribute":                  {Form: syntax.Call, Of: "name", Args: "(attribute_argument_list)"},
-		"qualified_name":             {Form: syntax.Select, Of: "qualifier", Name: "name"},
-		"element_access_expression":  {Form: syntax.Index, Of: "expression"},
-		"variable_declarator":        {Form: syntax.Assign, Of: "name", Value: "1", Declares: true},
-		"assignment_expression":      {Form: syntax.Assign, Of: "left", Value: "right"},
-		"foreach_statement":          {Form: syntax.Assign, Of: "left", Value: "right", Body: "body", Declares: true},
-		"return_statement":           {Form: syntax.Return, Value: "0"},
-		"method_declaration":         methodRule,
-		"constructor_declaration":    methodRule,
-		"local_function_statement":   methodRule,
-		"lambda_expression":          {Form: syntax.Function, Params: "parameters", Value: "body"},
-		"class_declaration":          classRule,
-		"record_declaration":         classRule,
-		"interface_declaration":      classRule,
-		"binary_expression":          {Form: syntax.Concat, Args: "."},
-		"conditional_expression":     {Form: syntax.List, Args: "."},
-		"initializer_expression":     {Form: syntax.List, Args: "."},
-		"argument":                   {Value: "0"},
-		"attribute_argument":         {Value: "0"},
-		"generic_name":               {Value: "0"},
-		"arrow_expression_clause":    {Value: "0"},
-		"await_expression":           {Value: "0"},
-		"parenthesized_expression":   {Value: "0"},
-		"cast_expression":            {Value: "value"},
-		"attribute_list":             {},
+		"element_access_expression": {Form: syntax.Index, Of: "expression"},
+		"variable_declarator":       {Form: syntax.Assign, Of: "name", Value: "1", Declares: true},
+		"assignment_expression":     {Form: syntax.Assign, Of: "left", Value: "right"},
+		"foreach_statement":         {Form: syntax.Assign, Of: "left", Value: "right", Body: "body", Declares: true},
+		"return_statement":          {Form: syntax.Return, Value: "0"},
+		"method_declaration":        methodRule,
+		"constructor_declaration":   methodRule,
+		"local_function_statement":  methodRule,
+		"lambda_expression":         {Form: syntax.Function, Params: "parameters", Value: "body"},
+		"class_declaration":         classRule,
+		"record_declaration":        classRule,
+		"interface_declaration":     classRule,
+		"binary_expression":         {Form: syntax.Concat, Args: "."},
+		"conditional_expression":    {Form: syntax.List, Args: "."},
+		"initializer_expression":    {Form: syntax.List, Args: "."},
+		"argument":                  {Value: "0"},
+		"attribute_argument":        {Value: "0"},
+		"generic_name":              {Value: "0"},
+		"arrow_expression_clause":   {Value: "0"},
+		"await_expression":          {Value: "0"},
+		"parenthesized_expression":  {Value: "0"},
+		"cast_expression":           {Value: "value"},
+		"attribute_list":            {},
 	},
 	Decorators: attributesOf,
 	Special:    special,
@@ -49,18 +45,8 @@ var dialect = &syntax.Dialect{
 }
 
 func special(r *syntax.Reader, n tree.Node) *syntax.Expr {
-	switch {
-	case n.Is("member_access_expression"):
-		name := syntax.Head(n)
-		return &syntax.Expr{
-			Form: syntax.Select,
-			Span: n.Span(),
-			Of:   r.Expr(n.Field("expression")),
-			Text: name.Text(),
-			At:   name.Start(),
-		}
-	case n.Is("argument") && n.Field("name").Exists(),
-		n.Is("assignment_expression") && n.Parent().Is("attribute_argument"):
+	isNamed := n.Is("argument") && n.Field("name").Exists()
+	if isNamed || n.Is("assignment_expression") && n.Parent().Is("attribute_argument") {
 		return r.NamedArgument(n)
 	}
 	return nil

@@ -4,16 +4,20 @@ import (
 	"slices"
 	"strings"
 
+	"ripple/engine/internal/lang"
 	"ripple/engine/internal/lang/syntax"
 	"ripple/engine/internal/lang/wiring"
 	"ripple/index"
 )
 
 var conventions = &wiring.Conventions{
-	Frameworks: []wiring.Framework{wiring.Spelled, aspNet, httpClient},
-	Receivers:  []string{"this"},
-	Invokers:   []string{"Invoke"},
-	PlainBases: []string{"Attribute", "EventArgs", "Exception", "IDisposable", "IEquatable", "IComparable", "IEnumerable"},
+	Frameworks:  []wiring.Framework{wiring.Spelled, aspNet, httpClient},
+	Lookup:      lang.Pattern(`GetMethod\(|GetType\(\w|InvokeMember`),
+	OtherLookup: lang.Pattern(`GetMethod(?:s\(|\(\w+[,)])`),
+	Receivers:   []string{"this"},
+	Invokers:    []string{"Invoke"},
+	PlainBases: []string{"ApiController", "Attribute", "EventArgs", "Flags", "Obsolete", "Serializable",
+		"Exception", "IDisposable", "IEquatable", "IComparable"},
 }
 
 var aspNet = wiring.Framework{Name: "ASP.NET Core", Rules: []wiring.Rule{

@@ -20,10 +20,10 @@ func (r reader) scan() {
 				r.Add(class.Text(), n.Start(), syntax.Bare, index.Call|index.Unwritten)
 			}
 		case n.Has("mention"): // base() and this()
-			r.Add(n.Text(), n.Start(), syntax.Bare, syntax.UseOf(n)).Scoped = true
+			r.Add(n.Text(), n.Start(), syntax.Bare, syntax.UseOf(n)).Scope.InFile = true
 		case r.Declares(n):
 			if says(n.Parent(), "override") && r.Owner(n.Start()).Kind.Callable() {
-				r.Add(n.Text(), n.Start(), syntax.Inherited, index.Override|index.Unwritten).Foreign = n.Text()
+				r.AddOverride(n, n.Text())
 			}
 		case whole.Parent().Is("using_directive"):
 			r.Add(n.Text(), n.Start(), syntax.Bare, index.Import)
@@ -45,19 +45,21 @@ func namesSpace(n tree.Node) bool {
 func (r reader) mentionName(n tree.Node) {
 	m := r.Mention(n)
 	m.Name = strings.TrimPrefix(m.Name, "@")
-	m.Scoped, m.Plain = false, false // a name may be inherited in one class and not in the next
+	m.Scope.Forget() // a name may be inherited in one class and not in the next
 	switch outer := syntax.Whole(n).Parent(); {
 	case m.Kind == index.Extend:
-		m.Constructs = true
+		m.Implied.Constructor = true
 	case outer.Is("argument") && m.Place == syntax.Key: // only a record's parameter is a symbol
 		m.Kind = index.Write
-		m.Inert = !syntax.IsCapitalized(m.Name)
+		if !syntax.IsCapitalized(m.Name) {
+			m.Fallback.Silence = syntax.Harmless
+		}
 	case outer.Is("anonymous_object_creation_expression") && n.Next().Is("="):
-		m.Local = true
+		m.Scope.Local = true
 	case outer.Is("attribute") && !strings.HasSuffix(m.Name, "Attribute"):
 		r.Add(m.Name+"Attribute", m.Offset, m.Place, m.Kind)
-	case m.Local && !m.Bound && r.isMemberToo(n):
-		m.Local = false
+	case m.Scope.Local && !m.Scope.Declares && r.isMemberToo(n):
+		m.Scope.Local = false
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"ripple/engine/internal/lang"
 	"ripple/engine/internal/lang/syntax"
 	"ripple/engine/internal/lang/tree"
 	"ripple/index"
@@ -21,7 +22,8 @@ func read(grammar *syntax.Grammar, s syntax.Source) *syntax.Document {
 		r.Govern(e.body, r.Hash(0, e.heading))
 		r.Expose(0, e.heading)
 	}
-	r.Global, r.Star = true, true
+	r.Global = true
+	r.Star = true
 	for f := range r.Declarations() {
 		r.declare(f)
 	}
@@ -75,7 +77,9 @@ func (r reader) declare(f *syntax.Found) {
 	isLifeCycle := slices.Contains([]string{"InitializeAsync", "Dispose", "DisposeAsync"}, f.Name)
 	isSetUp := r.Test && (isLifeCycle || hasAttribute(whole, setUpAttributes...))
 	isOrdinary := whole.Is("method_declaration", "local_function_statement")
-	isImplicit := f.Kind.Callable() && (!isOrdinary || slices.Contains(calledByPattern, f.Name))
+	isOfHeir := f.Outer.Node.Part("base_list").Exists() && !says(whole, "static")
+	isMessage := isOfHeir && !isPublic && message().MatchString(f.Name)
+	isImplicit := f.Kind.Callable() && (!isOrdinary || slices.Contains(calledByPattern, f.Name) || isMessage)
 	f.Flags = syntax.If(isPublic, index.Public) | syntax.If(isTest, index.TestCode|index.TestCase) |
 		syntax.If(isSetUp, index.SetUp) | syntax.If(isImplicit, index.Implicit)
 	r.Expose(r.Declare(&f.Declaration), f.Heading())
@@ -83,6 +87,10 @@ func (r reader) declare(f *syntax.Found) {
 
 // calledByPattern lists the methods that the compiler or the runtime calls by their names.
 var calledByPattern = strings.Fields("Main Dispose DisposeAsync Deconstruct GetEnumerator GetAsyncEnumerator GetAwaiter")
+
+// message matches the private methods that Unity and Web Forms call by name on the heirs of their classes.
+var message = lang.Pattern(`^(?:Awake|Start|Reset|(?:Fixed|Late)?Update|(?:Page|Application|Session)_\w+|` +
+	`On(?:Enable|Disable|Destroy|Validate|GUI|(?:Application|Collision|Trigger|Mouse|Draw|Became|Animator)\w+))$`)
 
 // says reports whether a declaration has any of some modifiers.
 func says(declaration tree.Node, modifiers ...string) bool {

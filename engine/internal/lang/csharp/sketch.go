@@ -15,6 +15,7 @@ type sketcher struct{ *syntax.Sketcher }
 func (r reader) sketch() {
 	s := sketcher{r.StartSketch()}
 	s.SeesMembers = true
+	s.HasOverloads = true
 	s.Top.IsShared = true
 	s.Special = s.special
 	for name := range r.Tree.Captured("space") {

@@ -81,10 +81,10 @@
   (as_expression right: (identifier) @typename)
 ]
 [
-  (member_access_expression name: [(identifier) @member (generic_name (identifier) @member)] @head)
-  (member_binding_expression name: [(identifier) @member (generic_name (identifier) @member)] @head)
-  (qualified_name name: [(identifier) @member (generic_name (identifier) @member)] @head)
-]
+  (member_access_expression expression: _ @of name: [(identifier) @member (generic_name (identifier) @member)] @head)
+  (qualified_name qualifier: (_) @of name: [(identifier) @member (generic_name (identifier) @member)] @head)
+] @select
+(member_binding_expression name: [(identifier) @member (generic_name (identifier) @member)] @head)
 [(generic_name (identifier) @head) (conditional_access_expression (member_binding_expression) @head) (primary_constructor_base_type type: (_) @head)]
 [
   (argument name: (_) @key)
@@ -97,9 +97,9 @@
 ]
 [(labeled_statement . (identifier) @label) (tuple_element name: (_) @label) (preproc_if condition: (_) @label)]
 
-(invocation_expression function: (_) @call)
+(invocation_expression function: [(generic_name (identifier) @of) (_)] @call arguments: (_) @args) @invoke
 (invocation_expression function: (member_access_expression expression: "base" name: (_) @call.exact))
-[(object_creation_expression type: (_) @call) (attribute name: (_) @call)]
+[(object_creation_expression type: (_) @call arguments: (_)? @args) (attribute name: (_) @call (attribute_argument_list)? @args)] @new
 (implicit_object_creation_expression "new" @mention)
 (constructor_initializer ["base" "this"] @call.exact @mention)
 [(assignment_expression left: (_) @write) (postfix_unary_expression (_) @write ["++" "--"]) (prefix_unary_expression ["++" "--"] (_) @write)]

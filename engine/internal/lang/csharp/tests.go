@@ -22,13 +22,36 @@ func collects(p *lang.Project, holder, function index.ID) bool {
 
 // testRunner knows both of the platforms that "dotnet test" has: VSTest, and Microsoft.Testing.Platform.
 func testRunner(p *lang.Project, file string) *lang.Runner {
+	if project, ok := projectOf(p, file); ok {
+		return dotnet(p, project)
+	}
+	return nil
+}
+
+// projectOf returns the nearest project file above a file.
+func projectOf(p *lang.Project, file string) (string, bool) {
 	projects := p.Named("*.csproj")
 	for dir := range lang.Upward(path.Dir(file)) {
 		if i := slices.IndexFunc(projects, func(project string) bool { return path.Dir(project) == dir }); i >= 0 {
-			return dotnet(p, projects[i])
+			return projects[i], true
 		}
 	}
-	return nil
+	return "", false
+}
+
+func buildOf(p *lang.Project, file string) (lang.Build, bool) {
+	project, ok := projectOf(p, file)
+	folder, _ := p.Above(project, "global.json")
+	command := prose.Command("dotnet", "build", lang.PathFrom(folder, project))
+	return lang.Build{Folder: folder, Command: command, Unit: project}, ok
+}
+
+func purposeOf(p *lang.Project, _, file string) lang.Purpose {
+	project, _ := projectOf(p, file)
+	if lang.HoldsAny(p.Config(project), "Exe</OutputType>", "Microsoft.NET.Sdk.Web", "Microsoft.NET.Sdk.Worker") {
+		return lang.Application
+	}
+	return lang.Unstated
 }
 
 // bridge matches what has VSTest's command start Microsoft.Testing.Platform, which refuses VSTest's settings.

@@ -3,21 +3,11 @@
 "this" @self
 "base" @super
 (alias_qualified_name alias: (_) @root (#eq? @root "global"))
-(invocation_expression
-  function: [
-    (member_access_expression expression: _ @of name: [(identifier) @name (generic_name (identifier) @name)])
-    (conditional_access_expression condition: _ @of (member_binding_expression name: [(identifier) @name (generic_name (identifier) @name)]))
-    (identifier) @name
-    (generic_name (identifier) @name)
-  ]
-  arguments: (_) @args) @call
 [
-  (member_access_expression expression: _ @of name: [(identifier) @name (generic_name (identifier) @name)])
-  (conditional_access_expression condition: _ @of (member_binding_expression name: (identifier) @name))
-  (qualified_name qualifier: (_) @of name: [(identifier) @name (generic_name (identifier) @name)])
+  (conditional_access_expression condition: _ @of (member_binding_expression name: [(identifier) @name (generic_name (identifier) @name)]))
   (alias_qualified_name alias: (_) @of name: (identifier) @name)
 ] @select
-[(object_creation_expression type: (_) @type) (cast_expression type: (_) @type) (as_expression right: (_) @type)] @instance
+[(cast_expression type: (_) @type) (as_expression right: (_) @type)] @instance
 [(parenthesized_expression (_) @of) (nullable_type type: (_) @of) (postfix_unary_expression (_) @of "!") (with_expression . (_) @of)] @same
 (generic_name (identifier) @of (type_argument_list) @args) @generic
 (array_type type: (_) @of) @array

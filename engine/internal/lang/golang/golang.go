@@ -27,7 +27,7 @@ var info = &lang.Info{
 	Tests:      lang.TestLayout{Files: []string{"*_test.go"}},
 	Libraries:  lang.Libraries{Vendored: []string{"vendor"}},
 	Types:      lang.Types{MayServe: token.IsExported},
-	Modules:    lang.Modules{SharedInPackage: true, ImportsFolders: true, LoadsWithFolder: true},
+	Modules:    lang.Modules{Loading: lang.ByLinking, SharedInPackage: true, ImportsFolders: true, LoadsWithFolder: true},
 }
 
 func (Language) Info() *lang.Info              { return info }
@@ -39,11 +39,11 @@ var _ interface {
 } = Language{}
 
 func (Language) Tests() lang.Tests {
-	return lang.Tests{Runner: testRunner}
+	return lang.Tests{Runner: testRunner, Launches: launches, Build: buildOf}
 }
 
 func (Language) Manifests() lang.Manifests {
-	return lang.Manifests{Reader: manifestReader, ModuleSeparator: "/"}
+	return lang.Manifests{Names: []string{"go.mod"}, Purpose: purposeOf, Reader: manifestReader, ModuleSeparator: "/"}
 }
 
 func (Language) Parse(s syntax.Source) *syntax.Document { return gofacts.Read(s) }

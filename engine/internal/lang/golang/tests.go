@@ -2,11 +2,13 @@ package golang
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"ripple/engine/internal/base/prose"
 	"ripple/engine/internal/lang"
 	"ripple/engine/internal/lang/golang/gofacts"
+	"ripple/index"
 )
 
 func testRunner(p *lang.Project, file string) *lang.Runner {
@@ -46,6 +48,30 @@ func testRunner(p *lang.Project, file string) *lang.Runner {
 		})
 	}}
 }
+
+// buildOf has the tests of a package built and linked, and then has "true" run in their place.
+func buildOf(p *lang.Project, file string) (lang.Build, bool) {
+	tags, runsHere := gofacts.TagsFor(file, p.Text(file))
+	module, inModule := p.Above(file, "go.mod")
+	command := []string{"go", "test", "-exec", "true"}
+	if len(tags) > 0 {
+		command = append(command, "-tags="+strings.Join(tags, ","))
+	}
+	pkg := lang.PathFrom(module, path.Dir(file))
+	build := lang.Build{Folder: module, Command: prose.Command(command...), Argument: pkg, Unit: pkg}
+	return build, runsHere && inModule && !slices.Contains(tags, "ignore")
+}
+
+// launches passes over a file whose only commands are the go tool's that run no program of the project.
+func launches(p *lang.Project, file index.FileInfo) bool {
+	if !p.Spells(file, "exec", "testscript", "gexec", "icmd") {
+		return false
+	}
+	text := toolCommand().ReplaceAllString(p.Text(file.Path), "")
+	return lang.HoldsAny(text, "exec.Command", "exec.Cmd{", `/testscript"`, `/gexec"`, `/icmd"`)
+}
+
+var toolCommand = lang.Pattern(`exec\.Command(?:Context)?\((?:[\w.()]+, )?(?:"go", "(?:env|list|mod|test|version|vet)"|"git")`)
 
 // isLong reports whether a package has too many tests on a list to name them. Go cannot be
 // told to run a file.

@@ -9,13 +9,6 @@ var classRule = syntax.Rule{Form: syntax.Class, Name: "name", Value: "body"}
 
 var dialect = &syntax.Dialect{
 	Rules: map[string]syntax.Rule{
-		"method_invocation":               {Form: syntax.Call, Of: "object", Name: "name", Args: "arguments"},
-		"object_creation_expression":      {Form: syntax.Call, Of: "type", Args: "arguments"},
-		"annotation":                      {Form: syntax.Call, Of: "name", Args: "arguments"},
-		"marker_annotation":               {Form: syntax.Call, Of: "name"},
-		"field_access":                    {Form: syntax.Select, Of: "object", Name: "field"},
-		"scoped_identifier":               {Form: syntax.Select, Of: "scope", Name: "name"},
-		"method_reference":                {Form: syntax.Select, Of: "0", Name: "1"},
 		"array_access":                    {Form: syntax.Index, Of: "array"},
 		"element_value_pair":              {Form: syntax.Pair, Name: "key", Value: "value"},
 		"variable_declarator":             {Form: syntax.Assign, Of: "name", Value: "value", Declares: true},

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"ripple/engine/internal/lang"
+	"ripple/engine/internal/lang/jvm"
 	"ripple/engine/internal/lang/lexer"
 	"ripple/engine/internal/lang/servers"
 	"ripple/engine/internal/lang/syntax"
@@ -26,7 +27,7 @@ var info = &lang.Info{
 		Folders: []string{"test", "tests", "androidTest", "testFixtures", "integrationTest", "intTest", "functionalTest"},
 		Main:    "/src/main/",
 	},
-	Types:   lang.Types{NamesConstructors: true},
+	Types:   lang.Types{NamesConstructors: true, Inert: jvm.Inert},
 	Modules: lang.Modules{SharedInPackage: true},
 }
 
@@ -49,11 +50,11 @@ func (Language) Resolving() lang.Resolving {
 }
 
 func (Language) Tests() lang.Tests {
-	return lang.Tests{Runner: testRunner, Collects: collects}
+	return lang.Tests{Runner: testRunner, Collects: collects, Build: jvm.Build}
 }
 
 func (Language) Manifests() lang.Manifests {
-	return lang.Manifests{Reader: manifestReader, ModuleSeparator: "."}
+	return lang.Manifests{Names: jvm.Manifests, Purpose: jvm.Purpose, Reader: manifestReader, ModuleSeparator: "."}
 }
 
 // respellName reads Javadoc's "Disc#area".

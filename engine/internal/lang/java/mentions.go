@@ -12,11 +12,11 @@ import (
 // A scanner adds a file's mentions.
 type scanner struct {
 	reader
-	anonymous map[tree.Node]int // the mention of the type of each anonymous class, by its body
+	anonymous map[tree.Node]syntax.Link // the mention of the type of each anonymous class, by its body
 }
 
 func (r reader) scan() {
-	s := scanner{r, map[tree.Node]int{}}
+	s := scanner{r, map[tree.Node]syntax.Link{}}
 	for n := range r.Names() {
 		switch statement := syntax.Whole(n).Within("import_declaration", "package_declaration"); {
 		case n.Has("string"):
@@ -26,15 +26,15 @@ func (r reader) scan() {
 			isLast := n.End() == statement.Child(0).End() && !statement.Part("asterisk").Exists()
 			if syntax.IsCapitalized(n.Text()) || isLast {
 				m := r.Add(n.Text(), n.Start(), syntax.Bare, index.Import)
-				m.Dependency = jvm.Dependency(statement.Child(0).Text())
+				m.Fallback.Outside = jvm.Dependency(statement.Child(0).Text())
 				r.Libraries[n.Text()] = jvm.Dependency(statement.Child(0).Text())
 			} else if n.End() == statement.Child(0).End() { // all of a package, which the server is not asked about
 				m := r.Add(n.Text(), n.Start(), syntax.Bare, index.Import)
-				m.Local = true
-				m.Dependency = jvm.Dependency(statement.Child(0).Text())
+				m.Scope.Local = true
+				m.Fallback.Outside = jvm.Dependency(statement.Child(0).Text())
 			}
 		case n.Has("mention"): // this(), super() and Type::new
-			r.Add(n.Text(), n.Start(), syntax.Bare, syntax.UseOf(n)).Scoped = true
+			r.Add(n.Text(), n.Start(), syntax.Bare, syntax.UseOf(n)).Scope.InFile = true
 		case r.Declares(n):
 			s.mentionDeclared(n)
 		default:
@@ -48,7 +48,7 @@ func (r reader) scan() {
 func (s scanner) mentionDeclared(name tree.Node) {
 	switch declaration := name.Parent(); {
 	case declaration.Is("method_declaration") && isAnnotated(declaration, "Override"):
-		s.Add(name.Text(), name.Start(), syntax.Inherited, index.Override|index.Unwritten).Foreign = name.Text()
+		s.AddOverride(name, name.Text())
 	case declaration.Has("type") && isAnnotated(declaration, "Nested"):
 		s.Add(name.Text(), name.Start(), syntax.Own, index.Read|index.Unwritten)
 	case declaration.Is("enum_constant"):
@@ -58,29 +58,29 @@ func (s scanner) mentionDeclared(name tree.Node) {
 
 func (s scanner) mentionName(n tree.Node) {
 	m := s.Mention(n)
-	m.Scoped, m.Plain = false, false // a name may be inherited in one class and not in the next
+	m.Scope.Forget() // a name may be inherited in one class and not in the next
 	switch outer := syntax.Whole(n).Parent(); {
 	case m.Kind == index.Extend && s.Owner(m.Offset).Kind.IsType():
-		m.Constructs = true
+		m.Implied.Constructor = true
 	case m.Kind == index.Extend: // of a class inside a method
 		m.Kind = index.Read
 	case outer.Is("method_reference") && m.Place == syntax.Member:
 		holder := outer.Child(0)
-		m.Holder = cmp.Or(syntax.Head(holder), holder).Start()
-		if !holder.Is("this", "super") && !syntax.Head(holder).Exists() {
-			m.Holder = 0
+		if holder.Is("this", "super") || syntax.Head(holder).Exists() {
+			m.Receiver.Offset = cmp.Or(syntax.Head(holder), holder).Start()
 		}
 	case outer.Is("object_creation_expression") && m.Kind == index.Call && outer.Part("class_body").Exists():
 		m.Place = syntax.Typed
-		s.anonymous[outer.Part("class_body")] = s.Last()
+		s.anonymous[outer.Part("class_body")] = s.LinkToLast()
 	case outer.Is("method_declaration") && n.Role() == "name":
 		s.amendInner(m, outer.Parent())
 	case outer.Is("method_invocation") && n.Role() == "name":
-		m.Local = false
+		m.Scope.Local = false
 	case outer.Is("element_value_pair") && n.Role() == "key":
-		m.Local, m.Inert = false, true
+		m.Scope.Local = false
+		m.Fallback.Silence = syntax.Harmless
 	case n.Role() == "name" && m.Place == syntax.Bare && !outer.Is("annotation", "marker_annotation"):
-		m.Local = true // it declares something that is no symbol
+		m.Scope.Local = true // it declares something that is no symbol
 	}
 }
 
@@ -88,9 +88,9 @@ func (s scanner) mentionName(n tree.Node) {
 // what it does, if it is in an anonymous class or the body of an enum's constant.
 func (s scanner) amendInner(m *syntax.Mention, body tree.Node) {
 	m.Kind = index.Override | index.Unwritten
-	m.Receiver = s.anonymous[body]
-	m.Local = m.Receiver == 0
-	if m.Local && body.Parent().Is("enum_constant") {
+	m.Links.Producer = s.anonymous[body]
+	m.Scope.Local = !m.Links.Producer.Exists()
+	if m.Scope.Local && body.Parent().Is("enum_constant") {
 		m.Place = syntax.Inherited
 	}
 }

@@ -2,20 +2,27 @@ package java
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"ripple/engine/internal/lang/jvm"
+	"ripple/engine/internal/lang/sketch"
 	"ripple/engine/internal/lang/syntax"
 	"ripple/engine/internal/lang/tree"
 	"ripple/index"
 )
 
 // A reader reads one file.
-type reader struct{ *syntax.Reader }
+type reader struct {
+	*syntax.Reader
+	methods map[tree.Node]map[string]bool // see hasMethod
+}
 
 func read(grammar *syntax.Grammar, s syntax.Source) *syntax.Document {
-	r := reader{grammar.Parse(s)}
-	r.Global, r.Star = true, true // a package's own classes need no import
+	r := reader{grammar.Parse(s), map[tree.Node]map[string]bool{}}
+	// A package's own classes need no import.
+	r.Global = true
+	r.Star = true
 	if usesLombok(s.Text.Content) {
 		r.Generated = map[int]string{}
 	}
@@ -48,6 +55,9 @@ func (r reader) declare(f *syntax.Found) {
 		whole = whole.Parent()
 		f.Span = whole.Span()
 		f.BodyAt = whole.End()
+		if r.hasMethod(whole.Parent(), f.Name) && f.Outer.Kind.IsType() {
+			f.Qualifier = syntax.Join(f.Qualifier, sketch.FieldQualifier)
+		}
 	}
 	if whole.Is("constructor_declaration", "compact_constructor_declaration") {
 		f.Kind = index.KindConstructor
@@ -65,11 +75,25 @@ func (r reader) declare(f *syntax.Found) {
 	isMarkedTest := isAnnotated(whole, jvm.TestAnnotations...)
 	isTest := f.Kind == index.KindMethod && !isSetUp && (isOldTest || isByClass || isMarkedTest)
 	isPublic := says(whole, "public", "protected") || f.Outer.Kind == index.KindInterface || whole.Is("enum_constant")
+	isImplicit := f.Name == "main" || f.Kind == index.KindConstructor || slices.Contains(calledBySerialization, f.Name)
 	f.Flags = syntax.If(isPublic, index.Public) |
 		syntax.If(isTest, index.TestCode|index.TestCase) |
 		syntax.If(isSetUp, index.SetUp) |
-		syntax.If(f.Name == "main" || f.Kind == index.KindConstructor, index.Implicit)
+		syntax.If(isImplicit, index.Implicit)
 	r.Expose(r.Declare(&f.Declaration), f.Heading())
+}
+
+// hasMethod reports whether the body of a type declares a method of some name.
+func (r reader) hasMethod(body tree.Node, name string) bool {
+	if r.methods[body] == nil {
+		r.methods[body] = map[string]bool{}
+		for member := range body.Children() {
+			if member.Is("method_declaration") {
+				r.methods[body][member.Field("name").Text()] = true
+			}
+		}
+	}
+	return r.methods[body][name]
 }
 
 // says reports whether a declaration has any of some modifiers.
@@ -125,3 +149,6 @@ func isTypeVariable(name string, method tree.Node) bool {
 	}
 	return false
 }
+
+// calledBySerialization names the methods that object streams find by reflection, even if they are private.
+var calledBySerialization = []string{"readObject", "readObjectNoData", "readResolve", "writeObject", "writeReplace"}

@@ -1,7 +1,7 @@
 package java
 
-// This file describes the source to jdtls as one Eclipse project. Importing a Maven or
-// Gradle build would run its plug-ins, and fetch what they need.
+// This file describes the source as one project: to javac by its libraries, and to jdtls as
+// Eclipse would. Importing a Maven or Gradle build would run its plug-ins, and fetch what they need.
 
 import (
 	"fmt"
@@ -26,7 +26,18 @@ const (
 	eclipseProject = `<projectDescription><name>ripple</name><natures><nature>org.eclipse.jdt.core.javanature</nature></natures></projectDescription>`
 )
 
-func (Language) Setup(tree analysis.Tree, project program.Project, _ *servers.Server) lang.Setup {
+func (Language) Setup(tree analysis.Tree, project program.Project, server *servers.Server) lang.Setup {
+	if server != nil && server.Name == javac.Name {
+		libraries := strings.Join(jars(tree, project), "\n")
+		return lang.Setup{Files: map[string]string{libraryList: libraries}, Borrow: isGeneratedSource}
+	}
+	return eclipseSetup(tree, project)
+}
+
+// isGeneratedSource says what to borrow of all that a project holds beside its own source.
+func isGeneratedSource(name string, folder bool) bool { return !folder && path.Ext(name) == ".java" }
+
+func eclipseSetup(tree analysis.Tree, project program.Project) lang.Setup {
 	roots := append(sourceRoots(tree), probeFolder)
 	var classpath strings.Builder
 	entry := func(kind, file, more string) {
@@ -60,7 +71,7 @@ func (Language) Setup(tree analysis.Tree, project program.Project, _ *servers.Se
 			".settings/org.eclipse.jdt.core.prefs": "org.eclipse.jdt.core.compiler.source=21\norg.eclipse.jdt.core.compiler.compliance=21\n" +
 				"org.eclipse.jdt.core.compiler.codegen.targetPlatform=21\n",
 		},
-		Borrow: func(name string, folder bool) bool { return !folder && path.Ext(name) == ".java" },
+		Borrow: isGeneratedSource,
 		Initialization: map[string]any{
 			"settings":                   settings,
 			"extendedClientCapabilities": map[string]any{"classFileContentsSupport": true},

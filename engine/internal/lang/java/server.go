@@ -13,6 +13,7 @@ import (
 	"github.com/sourcegraph/go-lsp"
 
 	"ripple/engine/internal/base/program"
+	"ripple/engine/internal/lang"
 	"ripple/engine/internal/lang/jvm"
 	"ripple/engine/internal/lang/servers"
 	"ripple/lsp/protocol"
@@ -20,7 +21,7 @@ import (
 
 var description = &servers.Description{
 	Language: info.Name,
-	Products: []*servers.Product{jdtls},
+	Products: products(),
 	Probe: servers.Probe{
 		Path: probeFolder + "/RippleProbe.java",
 		Text: "class RippleProbe {\n\tint a;\n\tint b = a;\n}\n",
@@ -28,6 +29,14 @@ var description = &servers.Description{
 	Loading: servers.Loading{ReadsDisk: true, InFlight: 2},
 	Answers: servers.Answers{Direct: true},
 	Quirks:  servers.Quirks{Adapt: adapt, Views: viewsOf, Locate: locateDefinition},
+}
+
+// products leaves javac out of a build that has no parser, since only jdtls lists declarations.
+func products() []*servers.Product {
+	if _, parses := any(Language{}).(lang.Parser); parses {
+		return []*servers.Product{javac, jdtls}
+	}
+	return []*servers.Product{jdtls}
 }
 
 var jdtls = &servers.Product{

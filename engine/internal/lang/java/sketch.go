@@ -7,12 +7,15 @@ import (
 	"ripple/engine/internal/lang/analysis"
 	"ripple/engine/internal/lang/jvm"
 	"ripple/engine/internal/lang/sketch"
+	"ripple/engine/internal/lang/syntax"
 	"ripple/index"
 )
 
 func (r reader) sketch() {
 	s := r.StartSketch()
-	s.SeesMembers, s.Top.IsShared = true, true
+	s.SeesMembers = true
+	s.HasOverloads = true
+	s.Top.IsShared = true
 	for statement := range r.Tree.Captured("import") {
 		dotted := statement.Part("identifier", "scoped_identifier")
 		switch imported := s.Spelled(sketch.Root(), dotted); {
@@ -25,9 +28,13 @@ func (r reader) sketch() {
 		}
 	}
 	s.Finish()
-	for _, m := range r.Mentions { // an accessor may be one of a Kotlin property
-		if t := s.Terms[m.Offset]; t != nil && m.Kind == index.Call {
+	for _, m := range r.Mentions {
+		switch t := s.Terms[m.Offset]; {
+		case t == nil:
+		case m.Kind == index.Call: // an accessor may be one of a Kotlin property
 			t.Alias = propertyOf(m.Name)
+		case m.Kind&^(index.Read|index.Write) == 0:
+			t.IsField = m.Place == syntax.Bare || !r.Tree.At(m.Offset).Parent().Is("method_reference")
 		}
 	}
 }

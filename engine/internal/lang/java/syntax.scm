@@ -47,14 +47,20 @@
 
 (identifier) @identifier
 (type_identifier) @identifier @typename
-[(field_access field: (_) @member @head) (scoped_identifier name: (_) @member @head) (scoped_type_identifier "." (type_identifier) @member @head)]
-[(method_invocation object: (_) name: (_) @member) (method_reference "::" (identifier) @member)]
+[
+  (field_access object: (_) @of field: (_) @member @head)
+  (scoped_identifier scope: (_) @of name: (_) @member @head)
+  (scoped_type_identifier . (_) @of "." (type_identifier) @member @head)
+  (method_reference . (_) @of "::" (identifier) @member)
+] @select
 (generic_type . (_) @head)
 [(labeled_statement (identifier) @label) (break_statement (_) @label) (continue_statement (_) @label)]
 
-(method_invocation name: (_) @call)
+(method_invocation object: (_) @of name: (_) @member @call arguments: (_) @args) @invoke
+(method_invocation !object name: (_) @call arguments: (_) @args) @invoke
 (method_invocation object: (super) name: (_) @call.exact)
-(object_creation_expression type: (_) @call)
+(object_creation_expression type: (_) @call arguments: (_) @args) @new
+[(annotation name: (_) @of arguments: (_) @args) (marker_annotation name: (_) @of)] @new
 (explicit_constructor_invocation constructor: (_) @call.exact @mention)
 (method_reference "new" @call @mention)
 [(assignment_expression left: (_) @write) (update_expression (_) @write) (element_value_pair key: (_) @write)]

@@ -2,11 +2,8 @@
 
 (this) @self
 (super) @super
-[(field_access object: (_) @of field: (identifier) @name) (scoped_identifier scope: (_) @of name: (_) @name)] @select
-[(scoped_type_identifier . (_) @of (type_identifier) @name .) (method_reference . (_) @of (identifier) @name .)] @select
 (method_reference . (_) @of "new" @same)
-(method_invocation object: (_)? @of name: (_) @name arguments: (_) @args) @call
-[(object_creation_expression type: (_) @type) (cast_expression type: (_) @type)] @instance
+(cast_expression type: (_) @type) @instance
 [(parenthesized_expression (_) @of) (annotated_type (_) @of .) (wildcard "extends" (_) @of)] @same
 (generic_type . (_) @of (type_arguments) @args) @generic
 (array_type element: (_) @of) @array

@@ -77,7 +77,7 @@ var testTask = lang.Pattern(`(?:\btask\s+|(?:\btask|register|create)(?:<\w+>)?\s
 // gradleTask returns the task that runs a source set, and whether it takes --tests.
 func gradleTask(p *lang.Project, top, project, sourceSet string) (string, bool) {
 	own := scriptText(p, project, "build")
-	if lang.HoldsAny(own, "com.android.", "android {", "plugins.android") {
+	if isAndroid(own) {
 		// Its "test" only depends on those of its variants.
 		switch {
 		case strings.HasPrefix(sourceSet, "androidTest"):

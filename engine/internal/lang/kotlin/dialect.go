@@ -14,9 +14,6 @@ var classRule = syntax.Rule{
 
 var dialect = &syntax.Dialect{
 	Rules: map[string]syntax.Rule{
-		"call_expression":          {Form: syntax.Call, Of: "0", Args: "(value_arguments)|(annotated_lambda)"},
-		"constructor_invocation":   {Form: syntax.Call, Of: "0", Args: "(value_arguments)"},
-		"navigation_expression":    {Form: syntax.Select, Of: "0", Name: "1"},
 		"index_expression":         {Form: syntax.Index, Of: "0"},
 		"assignment":               {Form: syntax.Assign, Of: "left", Value: "right"},
 		"return_expression":        {Form: syntax.Return, Value: "0"},
@@ -75,7 +72,8 @@ func template(r *syntax.Reader, literal tree.Node) *syntax.Expr {
 				Text: name,
 				At:   span.Start,
 			} // in the dollar's place
-			text.Text, hasName = text.Text[len(name):], true
+			text.Text = text.Text[len(name):]
+			hasName = true
 		}
 		if part.Is("interpolation") && part.Child(0).Exists() {
 			text = *r.Expr(part.Child(0))

@@ -4,6 +4,7 @@ package kotlin
 import (
 	"ripple/engine/internal/lang"
 	"ripple/engine/internal/lang/defined"
+	"ripple/engine/internal/lang/jvm"
 	"ripple/engine/internal/lang/lexer"
 	"ripple/engine/internal/lang/wiring"
 )
@@ -25,7 +26,7 @@ var info = &lang.Info{
 		Folders: []string{"test", "tests", "*Test", "testFixtures"},
 		Main:    "/src/main/",
 	},
-	Types:   lang.Types{NamesConstructors: true, HasExtensions: true},
+	Types:   lang.Types{NamesConstructors: true, HasExtensions: true, Inert: jvm.Inert},
 	Modules: lang.Modules{SharedInPackage: true},
 	Host:    "java",
 }
@@ -47,7 +48,11 @@ func (Language) Resolving() lang.Resolving {
 }
 
 func (Language) Tests() lang.Tests {
-	return lang.Tests{Runner: testRunner, Collects: collects}
+	return lang.Tests{Runner: testRunner, Collects: collects, Build: jvm.Build}
+}
+
+func (Language) Manifests() lang.Manifests {
+	return lang.Manifests{Names: jvm.Manifests, Purpose: jvm.Purpose}
 }
 
 // Output adds to the JVM's forms those of the compiler, and of tests whose names have spaces.
@@ -56,7 +61,17 @@ func (Language) Output() lang.Output {
 }
 
 var conventions = &wiring.Conventions{
-	Frameworks: []wiring.Framework{wiring.Spring},
-	Receivers:  []string{"this"},
-	Invokers:   []string{"invoke"},
+	Frameworks:  []wiring.Framework{wiring.Spring},
+	Lookup:      lang.Pattern(`get(?:Declared)?Method\(|forName\(`),
+	OtherLookup: lang.Pattern(`get(?:Declared)?Method(?:s\(|\(\w)|\.memberFunctions`),
+	Receivers:   []string{"this"},
+	PlainBases:  jvm.PlainBases,
+	Invokers:    []string{"invoke"},
+}
+
+func (Language) Checks() lang.Checks {
+	return lang.Checks{
+		IsCompiled: lang.Always, Abstract: lang.HasNoBody,
+		Calls: lang.Calls{AreCounted: true, Keyword: "=", HasBlocks: true},
+	}
 }

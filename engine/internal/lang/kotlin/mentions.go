@@ -21,10 +21,10 @@ func (r reader) scan() {
 		case statement.Is("import"):
 			r.mentionImported(n, statement)
 		case n.Has("mention"): // this() and super()
-			r.Add(n.Text(), n.Start(), syntax.Bare, syntax.UseOf(n)).Scoped = true
+			r.Add(n.Text(), n.Start(), syntax.Bare, syntax.UseOf(n)).Scope.InFile = true
 		case r.Declares(n), r.DeclaresAt(n.Start() + 1):
 			if n.Parent().Is("function_declaration") && says(n.Parent(), "override") {
-				r.Add(n.Text(), n.Start(), syntax.Inherited, index.Override|index.Unwritten).Foreign = n.Text()
+				r.AddOverride(n, n.Text())
 			}
 		default:
 			r.mentionName(n)
@@ -40,14 +40,14 @@ func (r reader) mentionImported(n, statement tree.Node) {
 		return
 	}
 	m := r.Add(n.Text(), n.Start(), syntax.Bare, index.Import)
-	m.Dependency = dependency
-	m.Local = statement.Part("*").Exists() && !syntax.IsCapitalized(n.Text())
+	m.Fallback.Outside = dependency
+	m.Scope.Local = statement.Part("*").Exists() && !syntax.IsCapitalized(n.Text())
 	r.Libraries[n.Text()] = dependency
 }
 
 func (r reader) mentionName(n tree.Node) {
 	m := r.Mention(n)
-	m.Scoped, m.Plain = false, false // a name may be inherited in one class and not in the next
+	m.Scope.Forget() // a name may be inherited in one class and not in the next
 	if strings.HasPrefix(m.Name, "`") {
 		m.Name = strings.Trim(m.Name, "`")
 		m.Offset++
@@ -55,17 +55,19 @@ func (r reader) mentionName(n tree.Node) {
 	switch after := r.Text.Content[n.End():]; {
 	case m.Kind == index.Extend && r.Owner(m.Offset).Kind.IsType() &&
 		!n.Within("object_literal", "companion_object").Exists():
-		m.Constructs = true
+		m.Implied.Constructor = true
 	case m.Kind == index.Extend:
 		m.Kind = index.Read
 	case m.Place == syntax.Key:
 		callee := syntax.Head(n.Parent().Parent().Parent().Child(0)).Text()
 		m.Kind = index.Write
-		m.Inert = !syntax.IsCapitalized(callee) && callee != "copy"
+		if !syntax.IsCapitalized(callee) && callee != "copy" {
+			m.Fallback.Silence = syntax.Harmless
+		}
 	case m.Place == syntax.Bare && (n.Says("it") || n.Says("field") && n.Within("getter", "setter").Exists()):
-		m.Local = true
+		m.Scope.Local = true
 	case n.Role() == "name" || n.Parent().Is("variable_declaration"): // it declares something that is no symbol
-		m.Local = true
+		m.Scope.Local = true
 	case !n.Has("typename") && strings.HasPrefix(after, "<") && syntax.IsCapitalized(after[1:]):
 		// As in f<T>(x) is read as comparisons
 		m.Kind = index.Call
@@ -80,7 +82,7 @@ func (r reader) mentionTemplates() {
 	}
 	locals := map[variable]bool{}
 	for _, m := range r.Mentions {
-		if m.Local {
+		if m.Scope.Local {
 			locals[variable{m.Name, m.From}] = true
 		}
 	}
@@ -88,7 +90,7 @@ func (r reader) mentionTemplates() {
 		for part := range literal.Children() {
 			if name := templateName(part); name != "" {
 				m := r.Add(name, part.Start(), syntax.Bare, index.Read)
-				m.Local = name == "it" || locals[variable{name, m.From}]
+				m.Scope.Local = name == "it" || locals[variable{name, m.From}]
 			}
 		}
 	}

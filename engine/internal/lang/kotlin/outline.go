@@ -15,7 +15,9 @@ type reader struct{ *syntax.Reader }
 
 func read(grammar *syntax.Grammar, s syntax.Source) *syntax.Document {
 	r := reader{grammar.Parse(s)}
-	r.Global, r.Star = true, true // a package's own declarations need no import
+	// A package's own declarations need no import.
+	r.Global = true
+	r.Star = true
 	r.countLineBreaks()
 	for f := range r.Declarations() {
 		r.declare(f)
@@ -73,7 +75,8 @@ func (r reader) declare(f *syntax.Found) {
 		r.SetBody(f, block)
 	}
 	if n.Is("secondary_constructor", "anonymous_initializer") {
-		f.Kind, f.Name = index.KindConstructor, f.Outer.Name
+		f.Kind = index.KindConstructor
+		f.Name = f.Outer.Name
 	}
 	if says(n, "private") || n.Parent().Parent().Is("companion_object") {
 		f.Slots = []string{index.NoSlot}

@@ -47,7 +47,7 @@ func (r reader) sketch() {
 	}
 	for _, m := range r.Mentions {
 		switch n := r.Tree.At(m.Offset); {
-		case m.Place == syntax.Key && !m.Inert:
+		case m.Place == syntax.Key && m.Fallback.Silence != syntax.Harmless:
 			s.Terms[m.Offset] = s.holderOfKey(n).Dot(m.Name)
 		case n.Parent().Is("user_type"):
 			s.Terms[m.Offset] = s.typeUpTo(n)
@@ -134,7 +134,7 @@ func (s sketcher) holderOfKey(key tree.Node) *sketch.Term {
 func (s sketcher) addAccessors() {
 	for _, m := range s.Mentions {
 		t := s.Terms[m.Offset]
-		if t == nil || m.Local || m.Kind&(index.Read|index.Write) == 0 || syntax.IsCapitalized(m.Name) {
+		if t == nil || m.Scope.Local || m.Kind&(index.Read|index.Write) == 0 || syntax.IsCapitalized(m.Name) {
 			continue
 		}
 		getter, setter := jvm.Accessors(m.Name)

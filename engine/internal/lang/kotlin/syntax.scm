@@ -57,13 +57,14 @@
 
 (identifier) @identifier
 (user_type (identifier) @typename)
-(navigation_expression ["." "?." "::"] (identifier) @member @head)
+(navigation_expression . (_) @of ["." "?." "::"] (identifier) @member @head) @select
 (user_type "." (identifier) @member)
 [(user_type (identifier) @head .) (user_type (identifier) @head . (type_arguments) .)]
 (value_argument . (identifier) @key "=")
 [(return_expression label: (_) @label) (this_expression (identifier) @label) (super_expression (identifier) @label)]
 
-(call_expression . (_) @call)
+(call_expression . (_) @call [(value_arguments) (annotated_lambda)]? @args) @invoke
+(constructor_invocation . (_) @of (value_arguments) @args) @new
 (call_expression . (navigation_expression . (super_expression) (identifier) @call.exact))
 (infix_expression . (_) . (identifier) @call @member)
 (annotation (constructor_invocation (user_type) @call))

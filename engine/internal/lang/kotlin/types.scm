@@ -5,8 +5,6 @@
 [(super_expression) "super"] @super
 ((identifier) @null (#eq? @null "null"))
 (call_expression . (call_expression) @of . (annotated_lambda)) @same
-(call_expression . (_) @of) @call
-(navigation_expression . (_) @of (identifier) @name .) @select
 (infix_expression . (_) @of . (identifier) @name) @call
 (as_expression right: (_) @type) @instance
 [(parenthesized_expression (_) @of) (nullable_type (_) @of .) (type_projection (_) @of .) (unary_expression argument: (_) @of operator: "!!")] @same

@@ -8,40 +8,29 @@ import (
 var (
 	classRule    = syntax.Rule{Form: syntax.Class, Name: "name", Params: "(base_clause)", Value: "body"}
 	functionRule = syntax.Rule{Form: syntax.Function, Name: "name", Params: "parameters", Value: "body"}
-	methodCall   = syntax.Rule{Form: syntax.Call, Of: "object|scope", Name: "name", Args: "arguments"}
-	property     = syntax.Rule{Form: syntax.Select, Of: "object", Name: "name"}
 )
 
 var dialect = &syntax.Dialect{
 	Rules: map[string]syntax.Rule{
-		"function_call_expression":          {Form: syntax.Call, Of: "function", Args: "arguments"},
-		"object_creation_expression":        {Form: syntax.Call, Of: "0", Args: "(arguments)"},
-		"attribute":                         {Form: syntax.Call, Of: "0", Args: "parameters"},
-		"member_call_expression":            methodCall,
-		"nullsafe_member_call_expression":   methodCall,
-		"scoped_call_expression":            methodCall,
-		"member_access_expression":          property,
-		"nullsafe_member_access_expression": property,
-		"class_constant_access_expression":  {Form: syntax.Select, Of: "0", Name: "1"},
-		"subscript_expression":              {Form: syntax.Index, Of: "0"},
-		"assignment_expression":             {Form: syntax.Assign, Of: "left", Value: "right"},
-		"const_element":                     {Form: syntax.Assign, Of: "0", Value: "1"},
-		"return_statement":                  {Form: syntax.Return, Value: "0"},
-		"function_definition":               functionRule,
-		"method_declaration":                functionRule,
-		"anonymous_function":                functionRule,
-		"arrow_function":                    functionRule,
-		"class_declaration":                 classRule,
-		"trait_declaration":                 classRule,
-		"binary_expression":                 {Form: syntax.Concat, Args: "."},
-		"array_creation_expression":         {Form: syntax.List, Args: "."},
-		"conditional_expression":            {Form: syntax.List, Args: "."},
-		"argument":                          {Value: "0"},
-		"array_element_initializer":         {Value: "0"},
-		"qualified_name":                    {Value: "(name)"},
-		"parenthesized_expression":          {Value: "0"},
-		"attribute_list":                    {},
-		"text":                              {},
+		"subscript_expression":      {Form: syntax.Index, Of: "0"},
+		"assignment_expression":     {Form: syntax.Assign, Of: "left", Value: "right"},
+		"const_element":             {Form: syntax.Assign, Of: "0", Value: "1"},
+		"return_statement":          {Form: syntax.Return, Value: "0"},
+		"function_definition":       functionRule,
+		"method_declaration":        functionRule,
+		"anonymous_function":        functionRule,
+		"arrow_function":            functionRule,
+		"class_declaration":         classRule,
+		"trait_declaration":         classRule,
+		"binary_expression":         {Form: syntax.Concat, Args: "."},
+		"array_creation_expression": {Form: syntax.List, Args: "."},
+		"conditional_expression":    {Form: syntax.List, Args: "."},
+		"argument":                  {Value: "0"},
+		"array_element_initializer": {Value: "0"},
+		"qualified_name":            {Value: "(name)"},
+		"parenthesized_expression":  {Value: "0"},
+		"attribute_list":            {},
+		"text":                      {},
 	},
 	Decorators: attributesOf,
 	Special:    special,
@@ -54,7 +43,8 @@ func special(r *syntax.Reader, n tree.Node) *syntax.Expr {
 		key := r.Expr(n.Child(0))
 		pair := &syntax.Expr{Form: syntax.Pair, Span: n.Span(), Args: []*syntax.Expr{r.Expr(n.Child(1))}}
 		if key.Is(syntax.Literal) || n.Is("argument") {
-			pair.Text, pair.At = key.Text, key.At
+			pair.Text = key.Text
+			pair.At = key.At
 		}
 		return pair
 	case n.Is("array_creation_expression") && classOfCallable(n.Child(1).Child(0)).Exists():

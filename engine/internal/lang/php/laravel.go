@@ -8,14 +8,18 @@ import (
 	"slices"
 	"strings"
 
+	"ripple/engine/internal/lang"
 	"ripple/engine/internal/lang/syntax"
 	"ripple/engine/internal/lang/wiring"
 )
 
 var conventions = &wiring.Conventions{
-	Frameworks: []wiring.Framework{wiring.Spelled, laravel},
-	Receivers:  []string{"$this"},
-	PlainBases: []string{"Exception", "InvalidArgumentException", "LogicException", "RuntimeException"},
+	Frameworks:  []wiring.Framework{wiring.Spelled, laravel},
+	Lookup:      lang.Pattern(`(?:->|::)[${]|call_user_func|method_exists|\$\w+\(`),
+	OwnLookup:   lang.Pattern(`(?:\$this->|static::|self::)\{?\$\w+\}?\(`),
+	OtherLookup: lang.Pattern(`(?:->|::)\{?\$\w+\}?\(|call_user_func\w*\(\[\$\w+, *\$`),
+	Receivers:   []string{"$this"},
+	PlainBases:  []string{"Exception", "InvalidArgumentException", "LogicException", "RuntimeException"},
 }
 
 var laravel = wiring.Framework{Name: "Laravel", Rules: []wiring.Rule{

@@ -27,18 +27,21 @@ func (r *reader) scan() {
 
 func (r *reader) mentionName(n tree.Node) {
 	m := r.Mention(n)
-	m.Scoped, m.Plain, m.OnName = false, false, false
+	m.Scope.Forget()
+	m.Receiver.IsName = false
 	switch {
 	case m.Place == syntax.Key: // only a constructor's parameter can be a symbol
 		m.Kind = index.Write
-		m.Inert = !n.Parent().Parent().Parent().Is("object_creation_expression")
+		if !n.Parent().Parent().Parent().Is("object_creation_expression") {
+			m.Fallback.Silence = syntax.Harmless
+		}
 	case m.Kind == index.Extend && n.Within("anonymous_class").Exists():
 		m.Kind = index.Read
 	case n.Role() == "name" && n.Parent().Is("method_declaration", "function_definition"): // it is no symbol
-		m.Local = true
+		m.Scope.Local = true
 	case m.Place == syntax.Bare && n.Says("self", "static", "parent"):
-		m.Scoped = true
-		m.Local = m.Kind != index.Call
+		m.Scope.InFile = true
+		m.Scope.Local = m.Kind != index.Call
 		m.Kind |= index.Unwritten
 	}
 }

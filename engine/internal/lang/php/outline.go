@@ -22,7 +22,8 @@ type reader struct {
 
 func read(grammar *syntax.Grammar, s syntax.Source) *syntax.Document {
 	r := &reader{Reader: grammar.Parse(s), named: map[tree.Node]tree.Node{}}
-	r.Global, r.Star = true, true
+	r.Global = true
+	r.Star = true
 	for f := range r.Declarations() {
 		r.declare(f)
 	}

@@ -24,7 +24,7 @@ var info = &lang.Info{
 	Tests:      lang.TestLayout{Files: []string{"*Test.php"}, Folders: []string{"test", "tests", "Test", "Tests"}},
 	Libraries:  lang.Libraries{Vendored: []string{"vendor"}},
 	Modules:    lang.Modules{SharedInPackage: true},
-	Types:      lang.Types{Constructors: []string{"__construct"}},
+	Types:      lang.Types{Constructors: []string{"__construct"}, IgnoresCase: true},
 }
 
 var spelling = &lexer.Syntax{
@@ -47,6 +47,17 @@ func (Language) Tests() lang.Tests {
 	return lang.Tests{Runner: testRunner, Collects: collects}
 }
 
+func (Language) Manifests() lang.Manifests {
+	return lang.Manifests{Names: []string{"composer.json"}, Purpose: purposeOf}
+}
+
+func purposeOf(p *lang.Project, folder, _ string) lang.Purpose {
+	if p.HasAny(folder, "artisan", "bin/console", "public/index.php", "routes/web.php", "routes/api.php") {
+		return lang.Application
+	}
+	return lang.Unstated
+}
+
 // respellName reads `App\Cart->total` and "Cart::$items". A namespace is no part of an ID.
 func respellName(name string) string {
 	return strings.NewReplacer("->", ".", "::$", ".").Replace(name[strings.LastIndexByte(name, '\\')+1:])
@@ -59,5 +70,14 @@ func (Language) Output() lang.Output {
 		Library:    `vendor`,
 		Frame:      `\bin (?P<file>\S+\.php) on line (?P<line>\d+)`,
 		Receiver:   `(?:\w+\\)*(?P<type>\b[A-Z]\w*)->`,
+	}
+}
+
+func (Language) Checks() lang.Checks {
+	return lang.Checks{
+		Unspoken:  "scope",
+		Abstract:  lang.HasNoBody,
+		Calls:     lang.Calls{AreCounted: true, IgnoresExtra: true, Keyword: ":", NameIsLast: true},
+		Declaring: `\$table->\w+\(['"]NAME['"]|@(?:method|property)\b.*\bNAME\b|macro\(['"]NAME['"]`,
 	}
 }

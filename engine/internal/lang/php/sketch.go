@@ -33,7 +33,7 @@ func (r *reader) sketch() {
 			s.Terms[m.Offset] = &sketch.Term{Op: sketch.Module, Name: m.Name}
 		case m.Kind == index.Import:
 			s.Terms[m.Offset] = qualified(importedBy(syntax.Whole(n).Parent()))
-		case m.Place == syntax.Key && !m.Inert:
+		case m.Place == syntax.Key && m.Fallback.Silence != syntax.Harmless:
 			s.Terms[m.Offset] = s.Term(n.Parent().Parent().Parent()).Dot(m.Name)
 		case r.named[n.Parent()].Exists():
 			s.Terms[m.Offset] = s.Term(r.named[n.Parent()]).Dot(m.Name)

@@ -43,23 +43,24 @@
 [(name) (variable_name)] @identifier
 (named_type (name) @typename)
 [
-  (member_access_expression name: (name) @member @head)
-  (nullsafe_member_access_expression name: (name) @member @head)
-  (class_constant_access_expression "::" (name) @member @head)
-  (scoped_property_access_expression name: (variable_name (name) @member @head) @head)
-]
+  (member_access_expression object: (_) @of name: [(name) @member @head (_) @name])
+  (nullsafe_member_access_expression object: (_) @of name: [(name) @member @head (_) @name])
+  (class_constant_access_expression . (_) @of "::" (name) @member @head)
+] @select
+(scoped_property_access_expression name: (variable_name (name) @member @head) @head)
 [
-  (member_call_expression name: (name) @member @call)
-  (nullsafe_member_call_expression name: (name) @member @call)
-  (scoped_call_expression name: (name) @member @call)
-]
+  (member_call_expression object: (_) @of name: [(name) @member @call (_) @name] arguments: (_) @args)
+  (nullsafe_member_call_expression object: (_) @of name: [(name) @member @call (_) @name] arguments: (_) @args)
+  (scoped_call_expression scope: (_) @of name: [(name) @member @call (_) @name] arguments: (_) @args)
+] @invoke
 (qualified_name (name) @head)
 (argument name: (_) @key)
 [(namespace_name (name) @label) (named_label_statement (name) @label) (goto_statement (name) @label)]
 
 (scoped_call_expression scope: (relative_scope "parent") name: (name) @call.exact)
-(function_call_expression function: (_) @call)
-[(object_creation_expression [(name) (qualified_name)] @call) (attribute [(name) (qualified_name)] @call)]
+(function_call_expression function: (_) @call arguments: (_) @args) @invoke
+(object_creation_expression . [(name) @call (qualified_name) @call (_) @of] (arguments)? @args) @new
+(attribute . [(name) @call (qualified_name) @call (_) @of] parameters: (_)? @args) @new
 [(assignment_expression left: (_) @write) (augmented_assignment_expression left: (_) @write) (update_expression (_) @write)]
 [(base_clause (_) @extends) (class_interface_clause (_) @extends) (use_declaration [(name) (qualified_name)] @extends)]
 

@@ -3,19 +3,11 @@
 ((variable_name) @self (#eq? @self "$this"))
 (relative_scope "parent") @super
 (relative_scope) @self.type
-[
-  (member_call_expression object: (_) @of name: (name) @name)
-  (nullsafe_member_call_expression object: (_) @of name: (name) @name)
-  (scoped_call_expression scope: (_) @of name: (name) @name)
-  (function_call_expression function: [(name) (qualified_name)] @of)
-] @call
-[
-  (member_access_expression object: (_) @of name: (name) @name)
-  (nullsafe_member_access_expression object: (_) @of name: (name) @name)
-  (class_constant_access_expression . (_) @of (name) @name)
-  (scoped_property_access_expression scope: (_) @of name: (variable_name (name) @name))
-] @select
-(object_creation_expression [(name) (qualified_name)] @type) @instance
+(scoped_property_access_expression scope: (_) @of name: (variable_name (name) @name)) @select
+
+; What is called or made is not known where a value gives it.
+([(function_call_expression function: (_) @word) (object_creation_expression . (_) @word)] @unknown
+  (#not-match? @word "^[\\\\\\pL\\w]+$"))
 [(parenthesized_expression (_) @of) (optional_type (_) @of) (named_type (_) @of) (clone_expression (_) @of) (type_list . (_) @of .)] @same
 [
   (conditional_expression body: (_) @of alternative: (_) @or)

@@ -6,8 +6,6 @@ import (
 
 var dialect = &syntax.Dialect{
 	Rules: map[string]syntax.Rule{
-		"call":                     {Form: syntax.Call, Of: "function", Args: "arguments"},
-		"attribute":                {Form: syntax.Select, Of: "object", Name: "attribute"},
 		"subscript":                {Form: syntax.Index, Of: "value"},
 		"keyword_argument":         {Form: syntax.Pair, Name: "name", Value: "value"},
 		"pair":                     {Form: syntax.Pair, Name: "key", Value: "value"},

@@ -64,12 +64,12 @@ func (s scanner) mentionFixtures() {
 		for parameter := range function.Field("parameters").Children() {
 			name := syntax.Head(parameter)
 			isPlain := parameter.Is("identifier", "typed_parameter") && name.Start() == parameter.Start()
-			if !isPlain || given[name.Text()] {
+			if !isPlain || given[name.Text()] || name.Says("self", "cls") {
 				continue
 			}
 			s.Add(name.Text(), name.Start(), syntax.Requested, index.Call)
 			if parameter == name {
-				s.trace(name.Text(), function.Field("body"), s.Last(), "")
+				s.trace(name.Text(), function.Field("body"), s.LinkToLast(), "")
 			}
 		}
 	}
@@ -113,7 +113,7 @@ func (s scanner) mentionMark(call tree.Node, from int, given map[string]bool) {
 // trace marks the members that a body takes from a variable which holds the result of a
 // mention. No server can resolve them, since the parameter that the value comes from has no
 // type. The variable may be assigned only by calls of the callee, and may not be narrowed.
-func (s scanner) trace(variable string, body tree.Node, source int, callee string) {
+func (s scanner) trace(variable string, body tree.Node, source syntax.Link, callee string) {
 	var members []tree.Node
 	for n := range body.All() {
 		if !n.Is("identifier") || !n.Says(variable) || n.Has("member") || n.Has("key") {
@@ -131,17 +131,17 @@ func (s scanner) trace(variable string, body tree.Node, source int, callee strin
 	}
 	traced := map[string]bool{}
 	for _, member := range members {
-		i := s.at[member]
-		if i == 0 || s.Mentions[i].Receiver != 0 {
+		i, isMentioned := s.at[member].Get()
+		if !isMentioned || s.Mentions[i].Links.Producer.Exists() {
 			continue
 		}
-		s.Mentions[i].Receiver = source
+		s.Mentions[i].Links.Producer = source
 		call := member.Parent().Parent()
 		target := call.Parent().Field("left")
 		keepsResult := member.Parent().Role() == "function" && call.Parent().Is("assignment")
 		if keepsResult && target.Is("identifier") && !traced[target.Text()] {
 			traced[target.Text()] = true
-			s.trace(target.Text(), body, i, member.Parent().Text())
+			s.trace(target.Text(), body, s.at[member], member.Parent().Text())
 		}
 	}
 }

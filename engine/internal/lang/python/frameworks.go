@@ -2,18 +2,26 @@ package python
 
 import (
 	"cmp"
+	"strings"
 
+	"ripple/engine/internal/lang"
 	"ripple/engine/internal/lang/syntax"
 	"ripple/engine/internal/lang/wiring"
 )
 
 var conventions = &wiring.Conventions{
-	Frameworks: []wiring.Framework{decorated, fastAPI, starlette, flask, django, restFramework, clients},
-	Receivers:  []string{"self", "cls"},
-	PlainBases: []string{
-		"ABC", "BaseException", "BaseModel", "BaseSettings", "Enum", "Exception", "Flag", "Generic", "IntEnum", "NamedTuple",
-		"Protocol", "SQLModel", "StrEnum", "TypedDict", "dict", "float", "int", "list", "object", "set", "str", "tuple",
-	},
+	Frameworks:  []wiring.Framework{decorated, fastAPI, starlette, flask, django, restFramework, clients},
+	Lookup:      lang.Pattern(`getattr\(|globals\(\)|locals\(\)|vars\(|__dict__|methodcaller`),
+	OwnLookup:   lang.Pattern(`getattr\((?:self|cls), *[a-z_][\w.\[\]]*(?:\(\))? *[,)]|globals\(\)\[[\w.]+\]`),
+	OtherLookup: lang.Pattern(`getattr\([\w.]+(?:\(\))?, *[a-z_][\w.\[\]]*(?:\(\))? *[,)]|getmembers\(`),
+	Walk: lang.Pattern(`(?:iter_modules|walk_packages)\((?:[\w.]*?(\w+)\.__path__)?|` +
+		`import_module\(f?["'](?:\{__(?:name|package)__\})?\.[{%"']`),
+	Receivers: []string{"self", "cls"},
+	PlainBases: strings.Fields(`ABC ABCMeta BaseException Enum Exception Flag Generic IntEnum IntFlag NamedTuple Protocol StrEnum
+		TypedDict AssertionError OSError KeyError LookupError RuntimeError TypeError ValueError Warning dict float int list object set str tuple
+		dataclass define final frozen runtime_checkable total_ordering unique`),
+	PlainCalls: append(strings.Fields(`TypeVar all any asdict bool callable copy deepcopy dict getattr hasattr id isinstance issubclass
+		len max min next print replace repr set signature sort str sub sum super tuple type update_wrapper wraps zip`), dialect.Plain...),
 }
 
 const verbs = "get post put patch delete head options"

@@ -5,25 +5,48 @@ import (
 	"strconv"
 	"strings"
 
+	"ripple/engine/internal/lang/sketch"
 	"ripple/engine/internal/lang/syntax"
 	"ripple/engine/internal/lang/tree"
 	"ripple/index"
 )
 
-// An item is one of the things that a statement imports.
-type item struct {
+// An importStatement is what one says. Its bindings, its mentions and its sketch are all made from this.
+type importStatement struct {
+	node   tree.Node
+	from   tree.Node // the module of "from a import b"
+	items  []importItem
+	isStar bool
+}
+
+// An importItem is one of the things that a statement imports.
+type importItem struct {
 	dotted, alias tree.Node
 }
 
-func itemsOf(statement tree.Node) (items []item) {
-	for part := range statement.Children() {
-		if part.Is("aliased_import") {
-			items = append(items, item{part.Field("name"), part.Field("alias")})
-		} else if part.Role() == "name" {
-			items = append(items, item{dotted: part})
+// first returns the a of "import a.b".
+func (item importItem) first() string { return item.dotted.Child(0).Text() }
+
+// bound returns the name that the item gets in the file.
+func (item importItem) bound() string { return cmp.Or(item.alias.Text(), item.first()) }
+
+// readImports returns a file's statements of imports, in source order.
+func readImports(t *tree.Tree) (statements []importStatement) {
+	for n := range t.Captured("import") {
+		statement := importStatement{node: n, from: n.Field("module_name")}
+		for part := range n.Children() {
+			switch {
+			case part.Is("wildcard_import"):
+				statement.isStar = true
+			case part.Is("aliased_import"):
+				statement.items = append(statement.items, importItem{part.Field("name"), part.Field("alias")})
+			case part.Role() == "name":
+				statement.items = append(statement.items, importItem{dotted: part})
+			}
 		}
+		statements = append(statements, statement)
 	}
-	return items
+	return statements
 }
 
 func identifiers(n tree.Node) (names []tree.Node) {
@@ -35,9 +58,9 @@ func identifiers(n tree.Node) (names []tree.Node) {
 	return names
 }
 
-func (r *reader) bindImport(statement tree.Node) {
-	from := statement.Field("module_name")
-	for _, name := range identifiers(statement) {
+func (r *reader) bindImport(statement importStatement) {
+	from := statement.from
+	for _, name := range identifiers(statement.node) {
 		if name.Role() != "alias" {
 			r.Imported = append(r.Imported, name.Text())
 		}
@@ -45,26 +68,26 @@ func (r *reader) bindImport(statement tree.Node) {
 	if strings.HasSuffix(from.Text(), ".") {
 		r.Imported = append(r.Imported, "__init__")
 	}
-	if statement.Part("wildcard_import").Exists() {
+	if statement.isStar {
 		r.Star = true
-		r.Expose(0, statement.Span())
+		r.Expose(0, statement.node.Span())
 	}
 	var condition string // under which the file has these names, such as TYPE_CHECKING
-	if !statement.Within("function_definition").Exists() {
-		condition = strconv.FormatUint(r.ContextAt(statement.Start()), 36)
+	if !statement.node.Within("function_definition").Exists() {
+		condition = strconv.FormatUint(r.ContextAt(statement.node.Start()), 36)
 	}
-	for _, item := range itemsOf(statement) {
-		first := item.dotted.Child(0).Text()
-		r.Imports[cmp.Or(item.alias.Text(), first)] += condition
+	for _, item := range statement.items {
+		name, first := item.bound(), item.first()
+		r.Imports[name] += condition
 		if !from.Is("relative_import") {
-			r.Libraries[cmp.Or(item.alias.Text(), first)] = cmp.Or(from.Child(0).Text(), first)
+			r.Libraries[name] = cmp.Or(from.Child(0).Text(), first)
 		}
 		if item.alias.Exists() {
-			r.Import(item.alias.Text(), first, from.Text()+" "+item.dotted.Text())
+			r.Import(name, first, from.Text()+" "+item.dotted.Text())
 			continue
 		}
-		r.Bind(first, first, from.Text()) // of "import a.b", only a is bound
-		r.Imports[first] += from.Text() + " " + item.dotted.Text() + ";"
+		r.Bind(name, first, from.Text())
+		r.Imports[name] += from.Text() + " " + item.dotted.Text() + ";"
 	}
 }
 
@@ -90,48 +113,72 @@ func (r *reader) bindNameLists() {
 	}
 }
 
-func (r *reader) mentionImport(statement tree.Node) {
-	if statement.Is("future_import_statement") {
+// mentionImport mentions the modules and the names of a statement, and notes the term of each for the sketch.
+func (r *reader) mentionImport(statement importStatement) {
+	if statement.node.Is("future_import_statement") { // it binds names, and uses nothing of the project
+		for _, item := range statement.items {
+			r.imported.Import(item.bound(), moduleTerm(item.first()))
+		}
 		return
 	}
-	from := statement.Field("module_name")
-	r.mentionModule(from)
-	for _, item := range itemsOf(statement) {
-		if !from.Exists() {
-			r.mentionModule(item.dotted)
-			continue
-		}
-		m := r.Add(item.dotted.Text(), item.dotted.Start(), syntax.Bare, index.Import)
-		m.Scoped, m.Named = true, true
-		if original := r.Last(); item.alias.Exists() {
-			r.Add(item.alias.Text(), item.alias.Start(), syntax.Bare, index.Import).Same = original
-		}
+	from := r.mentionModule(statement.from)
+	if statement.isStar {
+		r.imported.Stars = append(r.imported.Stars, from)
+	}
+	for _, item := range statement.items {
+		r.imported.Import(item.bound(), r.mentionItem(item, from))
 	}
 }
 
-// mentionModule mentions a module and its packages, which are run first.
-func (r *reader) mentionModule(module tree.Node) {
+// mentionItem mentions what is imported, from a module unless that is nil. It returns the term for the bound name.
+func (r *reader) mentionItem(item importItem, from *sketch.Term) *sketch.Term {
+	if from == nil {
+		whole := r.mentionModule(item.dotted)
+		if !item.alias.Exists() {
+			return moduleTerm(item.first())
+		}
+		return whole
+	}
+	member := from.Dot(item.first())
+	r.Add(item.dotted.Text(), item.dotted.Start(), syntax.Bare, index.Import).Scope.InFile = true
+	r.importTerms[item.dotted.Start()] = member
+	if original := r.LinkToLast(); item.alias.Exists() {
+		r.Add(item.alias.Text(), item.alias.Start(), syntax.Bare, index.Import).Links.Same = original
+		r.importTerms[item.alias.Start()] = member
+	}
+	return member
+}
+
+// mentionModule mentions a module and its packages, which are run first. It returns the module's term, if there is one.
+func (r *reader) mentionModule(module tree.Node) *sketch.Term {
+	if !module.Exists() {
+		return nil
+	}
 	names := identifiers(module)
-	if module.Exists() && len(names) == 0 {
+	if len(names) == 0 {
 		r.Add(".", module.End()-1, syntax.Module, index.Import)
+		r.importTerms[module.End()-1] = moduleTerm(module.Text())
 	}
 	for i, name := range names {
 		m := r.Add(name.Text(), name.Start(), syntax.Module, index.Import)
-		m.Named = true
+		r.importTerms[name.Start()] = moduleTerm(module.Text()[:name.End()-module.Start()])
 		if i == len(names)-1 && !module.Is("relative_import") {
-			m.Dependency = names[0].Text()
+			m.Fallback.Outside = names[0].Text()
 		}
 	}
+	return moduleTerm(module.Text())
 }
+
+func moduleTerm(name string) *sketch.Term { return &sketch.Term{Op: sketch.Module, Name: name} }
 
 // orderStarImports notes that an import of all of a module's names may replace any name that is bound
 // before it: by a declaration, by an import, or by another of its kind.
 func (r *reader) orderStarImports() {
 	var order uint64
-	for statement := range r.Tree.Captured("import") {
-		if statement.Part("wildcard_import").Exists() {
-			order = r.Hash(order, statement.Span())
-			r.Govern(syntax.Span{End: statement.Start()}, r.Hash(0, statement.Span()))
+	for _, statement := range r.imports {
+		if span := statement.node.Span(); statement.isStar {
+			order = r.Hash(order, span)
+			r.Govern(syntax.Span{End: span.Start}, r.Hash(0, span))
 		}
 	}
 	r.GovernFile(order)

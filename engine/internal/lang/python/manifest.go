@@ -77,3 +77,16 @@ func readRequirements(lines []string) map[string]string {
 	}
 	return versions
 }
+
+// purposeOf goes by whether a project can be installed, and whether it has what a server starts.
+func purposeOf(p *lang.Project, folder, _ string) lang.Purpose {
+	isPackaged := p.HasAny(folder, "setup.py") || strings.Contains(p.Config(path.Join(folder, "pyproject.toml")), "[build-system]")
+	isServed := p.HasAny(folder, "manage.py", "wsgi.py", "asgi.py", "Procfile", "alembic.ini")
+	switch {
+	case isServed && !isPackaged:
+		return lang.Application
+	case isPackaged && !isServed:
+		return lang.Library
+	}
+	return lang.Unstated
+}

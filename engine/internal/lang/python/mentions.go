@@ -14,19 +14,22 @@ import (
 // A scanner adds a file's mentions.
 type scanner struct {
 	*reader
-	at      map[tree.Node]int // the mention of each identifier that is called, or a member
-	steady  map[string]bool   // of methods: whether self is one thing throughout
+	at      map[tree.Node]syntax.Link // the mention of each identifier that is called, or a member
+	steady  map[string]bool           // of methods: whether self is one thing throughout
 	repeats syntax.Repeats
 }
 
 func (r *reader) scan() {
-	s := scanner{r, map[tree.Node]int{}, map[string]bool{}, syntax.Repeats{}}
+	s := scanner{r, map[tree.Node]syntax.Link{}, map[string]bool{}, syntax.Repeats{}}
+	r.KeepsNames = true
 	var statement tree.Node // the last import
+	ahead := r.imports
 	for n := range r.Names() {
 		switch {
-		case n.Has("import"):
+		case len(ahead) > 0 && n == ahead[0].node:
 			statement = n
-			r.mentionImport(n)
+			r.mentionImport(ahead[0])
+			ahead = ahead[1:]
 		case statement.Holds(n), r.Declares(n):
 		case n.Has("string"):
 			s.mentionString(n)
@@ -49,14 +52,14 @@ func (s scanner) mentionName(n tree.Node) {
 	}
 	switch {
 	case s.callsOwnClass(n):
-		m.Place, m.Local = syntax.Own, false
+		m.Place = syntax.Own
+		m.Scope.Local = false
 	case m.Place == syntax.Bare:
-		m.Named = true
 		if s.isClassMember(n) {
-			m.Local, m.Scoped, m.Plain = false, true, false
+			m.Scope = syntax.Scope{Declares: m.Scope.Declares, InFile: true}
 		}
 	case m.Place == syntax.Key:
-		m.Callee = s.at[calleeOf(n.Parent().Parent().Parent())]
+		m.Links.Callee = s.at[calleeOf(n.Parent().Parent().Parent())]
 		if n.Parent().Is("keyword_argument") {
 			m.Kind = index.Write
 		}
@@ -65,10 +68,11 @@ func (s scanner) mentionName(n tree.Node) {
 		s.repeats.Note(s.Document, class, m.Name, strconv.Itoa(int(m.Kind)))
 	}
 	if m.Place == syntax.Member || m.Kind&(index.Call|index.ExactCall) != 0 {
-		s.at[n] = s.Last()
+		s.at[n] = s.LinkToLast()
 	}
-	m.Self = m.Place == syntax.Member && m.Kind == index.Call && call.Field("arguments").Child(0).Says("self", "cls")
-	m.Operators, m.OnResult = s.operatorsOn(n)
+	isMethodCall := m.Place == syntax.Member && m.Kind == index.Call
+	m.Receiver.IsPassed = isMethodCall && call.Field("arguments").Child(0).Says("self", "cls")
+	m.Implied.Methods, m.Implied.OnResult = s.operatorsOn(n)
 }
 
 // isClassMember reports whether a name is one of the class in whose body, outside any
@@ -192,7 +196,7 @@ func (s scanner) mentionString(n tree.Node) {
 			known = s.Sees(name)
 		}
 		if known && name != "" {
-			s.Add(name, offset+start, syntax.Bare, index.Read).Scoped = true
+			s.Add(name, offset+start, syntax.Bare, index.Read).Scope.InFile = true
 		}
 		start = end
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"ripple/engine/internal/lang/sketch"
 	"ripple/engine/internal/lang/syntax"
 	"ripple/engine/internal/lang/tree"
 	"ripple/index"
@@ -16,6 +17,10 @@ type reader struct {
 	classes    map[string]tree.Node
 	holdsTests map[string]bool // by scope: its functions named test* are tests
 	fields     []field
+
+	imports     []importStatement
+	imported    sketch.Scope         // the names that they bind
+	importTerms map[int]*sketch.Term // of their mentions, by offset
 }
 
 // A field is a method's assignment to an attribute of its receiver.
@@ -27,8 +32,9 @@ type field struct {
 func read(grammar *syntax.Grammar, s syntax.Source) *syntax.Document {
 	r := &reader{
 		Reader: grammar.Parse(s), functions: map[string]tree.Node{}, classes: map[string]tree.Node{},
-		holdsTests: map[string]bool{"": s.Test && holdsTests(s.Path)},
+		holdsTests: map[string]bool{"": s.Test && holdsTests(s.Path)}, importTerms: map[int]*sketch.Term{},
 	}
+	r.imports = readImports(r.Tree)
 	for f := range r.Declarations() {
 		switch f.Node.Kind() {
 		case "function_definition":
@@ -48,7 +54,7 @@ func read(grammar *syntax.Grammar, s syntax.Source) *syntax.Document {
 	r.MarkExamples(">>>")
 	r.countComments()
 	r.orderStarImports()
-	for statement := range r.Tree.Captured("import") {
+	for _, statement := range r.imports {
 		r.bindImport(statement)
 	}
 	r.bindNameLists()
@@ -108,7 +114,8 @@ func (r *reader) declare(f *syntax.Found) int {
 		next = next.Next()
 	}
 	if next.Has("comment") && !f.Body.Exists() {
-		f.End, f.BodyAt = next.End(), next.End()
+		f.End = next.End()
+		f.BodyAt = next.End()
 	}
 	f.Flags |= r.flagsOf(&f.Declaration)
 	i := r.Declare(&f.Declaration)

@@ -31,13 +31,16 @@ var info = &lang.Info{
 	Types: lang.Types{
 		Constructors: []string{"__init__", "__new__", "__post_init__"},
 		CallMethod:   "__call__",
-		Structural:   true, ModulesAreValues: true, Receivers: []string{"self", "cls"},
+		Inert: []string{"asynccontextmanager", "cache", "cached_property", "classmethod", "contextmanager",
+			"lru_cache", "property", "staticmethod"},
+		HeirFinders: []string{"__init_subclass__", "__subclasses__", "metaclass"},
+		Structural:  true, ModulesAreValues: true, Receivers: []string{"self", "cls"},
 		Plain: map[string]string{
 			"str": "str", "bytes": "bytes", "int": "number", "float": "number", "bool": "number", "None": lang.Nothing,
 			"list": lang.List, "List": lang.List, "dict": "dict", "Dict": "dict", "set": "set", "Set": "set",
 		},
 	},
-	Modules: lang.Modules{IndexFiles: []string{"__init__"}},
+	Modules: lang.Modules{Loading: lang.ByImport, IndexFiles: []string{"__init__"}},
 }
 
 var spelling = &lexer.Syntax{
@@ -77,11 +80,22 @@ func (Language) Resolving() lang.Resolving {
 }
 
 func (Language) Tests() lang.Tests {
-	return lang.Tests{Runner: testRunner, Collects: collects, Examples: examplesIn, PreloadedFor: preloadedFor}
+	return lang.Tests{
+		Runner:        testRunner,
+		Collects:      collects,
+		Examples:      examplesIn,
+		Documents:     documents,
+		ReadsComments: readsDocstring,
+		Launches:      launches,
+		PreloadedFor:  preloadedFor,
+	}
 }
 
 func (Language) Manifests() lang.Manifests {
-	return lang.Manifests{Reader: manifestReader, ModuleSeparator: "."}
+	return lang.Manifests{
+		Names: append([]string{"manage.py"}, manifestNames...), Purpose: purposeOf,
+		Reader: manifestReader, ModuleSeparator: ".",
+	}
 }
 
 func runsScript(line string) bool {

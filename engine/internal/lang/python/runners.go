@@ -16,6 +16,9 @@ import (
 var manifestNames = []string{"pyproject.toml", "setup.py", "setup.cfg"}
 
 func testRunner(p *lang.Project, file string) *lang.Runner {
+	if slices.Contains(documents(p), file) {
+		return pytestRunner(p, file)
+	}
 	text := p.Text(file)
 	hasTestFunction := strings.HasPrefix(text, "def test") || lang.HoldsAny(text, "\ndef test", "\nasync def test")
 	needsPytest := hasTestFunction || lang.HoldsAny(text, "import pytest", "from pytest")
@@ -123,7 +126,7 @@ func pytestRunner(p *lang.Project, file string) *lang.Runner {
 			start = []string{"python", "-m", "pytest"} // this puts the folder on the path
 		}
 		mode := func(t lang.Test) string {
-			if t.Example {
+			if t.Example && !t.IsDocument() {
 				return "--doctest-modules"
 			}
 			return ""

@@ -11,8 +11,10 @@ import (
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
+	"golang.org/x/mod/semver"
 
 	"ripple/engine/internal/base/program"
+	"ripple/engine/internal/base/source"
 	"ripple/engine/internal/lang"
 	"ripple/engine/internal/lang/analysis"
 	"ripple/engine/internal/lang/lexer"
@@ -23,6 +25,11 @@ var description = &servers.Description{
 	Language: info.Name,
 	Products: []*servers.Product{
 		{
+			Name: "ty", Args: []string{"server"}, Program: "ty", Remedy: fromPyPI("ty"), Merit: quick,
+			Settings: tyInference,
+			Withheld: []string{"TY_UV"}, // it would have uv fetch and build the dependencies of scripts
+		},
+		{
 			// The pyright on PyPI is not accepted: it downloads this one when it is run.
 			Name: "pyright", Args: []string{"--stdio"}, Pinned: "pyright@1.1.414", Merit: exact,
 			NPM: "pyright", Links: []string{"pyright-langserver", "pyright"}, Entry: pyrightScript,
@@ -32,16 +39,13 @@ var description = &servers.Description{
 			Remedy: fromPyPI("basedpyright"), Merit: exact,
 			NPM: "basedpyright", Links: []string{"basedpyright-langserver"}, Entry: pyrightScript,
 		},
-		{
-			Name: "ty", Args: []string{"server"}, Program: "ty", Remedy: fromPyPI("ty"), Merit: quick,
-			Withheld: []string{"TY_UV"}, // it would have uv fetch and build the dependencies of scripts
-		},
 	},
-	Probe: servers.Probe{Path: probeFile, Text: inference + "\nmake", Inference: inference},
+	Probe:   servers.Probe{Path: probeFile, Text: inference + "\nmake", Inference: inference},
+	Answers: servers.Answers{SyntaxFirst: servers.EveryFile},
 	Gaps: servers.Gaps{
 		Unimported: "install the project in .venv, or list the module's folder under `pythonpath` or `extraPaths` in pyproject.toml, as imports were not found",
 	},
-	Quirks: servers.Quirks{HoldsClass: holdsClass},
+	Quirks: servers.Quirks{HoldsClass: holdsClass, Adapt: withoutScriptMetadata},
 }
 
 // The trade between the servers, as docs/accuracy.md and docs/performance.md measure it.
@@ -54,6 +58,24 @@ const (
 	probeFile = "_ripple_probe.py"
 	inference = "class Probe:\n    def member(self): ...\ndef make(): return Probe()\nmake().member"
 )
+
+// withoutScriptMetadata hides the comment that makes a file a script with dependencies of its own.
+// From 0.0.72 on, ty would read such a file apart from its project.
+func withoutScriptMetadata(_ string, text *source.Text) string {
+	return strings.ReplaceAll(text.Content, "# /// script\n", "# --- script\n")
+}
+
+// tyInference returns the settings that have a version of ty infer the results of functions. One
+// that is too old would reject all its configuration for the sake of that.
+func tyInference(version string) map[string]any {
+	const since = "v0.0.89"
+	number, _, _ := strings.Cut(version, " ") // a commit and a date may follow
+	if semver.Compare("v"+number, since) < 0 {
+		return nil
+	}
+	analysis := map[string]any{"return-type-inference": "always"}
+	return map[string]any{"ty": map[string]any{"configuration": map[string]any{"analysis": analysis}}}
+}
 
 func pyrightScript(dir string) string { return filepath.Join(dir, "langserver.index.js") }
 

@@ -3,6 +3,7 @@ package python
 // This file holds what resolves names where there is no server.
 
 import (
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -25,46 +26,17 @@ func (r *reader) sketch() {
 		}
 		return &sketch.Term{Op: sketch.Unwrapped, Of: s.Term(n.Child(0)), Name: "__enter__"}
 	}
-	for statement := range r.Tree.Captured("import") {
-		sketchImport(s, statement)
-	}
+	s.Top.Imports = r.imported.Imports
+	s.Top.Stars = r.imported.Stars
+	maps.Copy(s.Terms, r.importTerms)
 	for _, m := range r.Mentions {
 		n := r.Tree.At(m.Offset)
-		if m.Place == syntax.Bare && m.Scoped && !m.Plain && s.Terms[m.Offset] == nil && r.isClassMember(n) {
+		mayBeMember := m.Place == syntax.Bare && m.Scope.InFile && !m.Scope.TopLevel
+		if mayBeMember && s.Terms[m.Offset] == nil && r.isClassMember(n) {
 			s.Terms[m.Offset] = (&sketch.Term{Op: sketch.OwnType, Scope: s.Top, In: r.Owner(m.Offset).Name}).Dot(m.Name)
 		}
 	}
 	s.Finish()
-}
-
-func sketchImport(s *syntax.Sketcher, statement tree.Node) {
-	module := func(name string) *sketch.Term { return &sketch.Term{Op: sketch.Module, Name: name} }
-	mention := func(dotted tree.Node) *sketch.Term {
-		s.Terms[dotted.End()-1] = module(dotted.Text()) // if it is only dots
-		for _, name := range identifiers(dotted) {
-			s.Terms[name.Start()] = module(dotted.Text()[:name.End()-dotted.Start()])
-		}
-		return module(dotted.Text())
-	}
-	from := statement.Field("module_name")
-	if statement.Part("wildcard_import").Exists() {
-		s.Top.Stars = append(s.Top.Stars, mention(from))
-	}
-	for _, item := range itemsOf(statement) {
-		name := item.dotted.Child(0).Text()
-		var t *sketch.Term
-		if from.Exists() {
-			t = mention(from).Dot(name)
-			s.Terms[item.dotted.Start()] = t
-		} else if t = mention(item.dotted); !item.alias.Exists() {
-			t = module(name)
-		}
-		if item.alias.Exists() {
-			name = item.alias.Text()
-			s.Terms[item.alias.Start()] = t
-		}
-		s.Top.Import(name, t)
-	}
 }
 
 func scopeRules(tree analysis.Tree, project program.Project) *sketch.Rules {

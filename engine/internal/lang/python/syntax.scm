@@ -43,8 +43,8 @@
 ; Mentions
 
 (identifier) @identifier
-(attribute attribute: (_) @member @head)
-(member_type (identifier) @member @head)
+(attribute object: (_) @of attribute: (_) @member @head) @select
+(member_type . (_) @of (identifier) @member @head .) @select
 (dotted_name (_) (_) @member)
 (keyword_argument name: (_) @key)
 (keyword_pattern . (identifier) @key)
@@ -66,7 +66,7 @@
 (as_pattern_target) @write @local
 (delete_statement (_) @write)
 
-(call function: (_) @call)
+(call function: (_) @call arguments: (_) @args) @invoke
 (call function: (attribute object: (call function: (identifier) @word)) @call.exact (#eq? @word "super"))
 (call function: (subscript value: [(identifier) @word (attribute attribute: (_) @word)] @head) (#match? @word "^[A-Z]"))
 (raise_statement . [(identifier) @word (attribute attribute: (_) @word)] @call (#match? @word "^[A-Z]"))

@@ -44,7 +44,7 @@ func frameLines(lines []string, i int, _ string) (before, after int) {
 	return 0, after
 }
 
-// preloadedFor knows of a conftest.py, and of the plug-ins that one names, or a configuration does.
+// preloadedFor knows of a conftest.py, of the package that tests are in, and of the plug-ins that one names, or a configuration does.
 func preloadedFor(p *lang.Project, file string) []string {
 	if path.Base(file) == "conftest.py" {
 		return []string{path.Dir(file)}
@@ -61,6 +61,9 @@ func preloadedFor(p *lang.Project, file string) []string {
 		return folders
 	})
 	var folders []string
+	if path.Base(file) == "__init__.py" {
+		folders = append(folders, path.Dir(file))
+	}
 	module := moduleName(".", strings.TrimSuffix(file, "/__init__.py"))
 	for module != "" {
 		folders = append(folders, plugins[module]...)
@@ -97,6 +100,55 @@ func examplesIn(p *lang.Project, _, comment string) string {
 		}
 	}
 	return code.String()
+}
+
+// documents returns the files that pytest is told to search for doctests.
+func documents(p *lang.Project) []string {
+	return lang.Once(p, "documents with doctests", func() []string { return findDocuments(p) })
+}
+
+func findDocuments(p *lang.Project) (files []string) {
+	for _, config := range p.Named(configNames...) {
+		folder := path.Dir(config)
+		options := strings.Join(configOf(p, folder).words("addopts"), " ")
+		for _, glob := range doctestGlob().FindAllStringSubmatch(options, -1) {
+			for _, file := range p.Named(glob[1]) {
+				if lang.Within(folder, file) && !slices.Contains(files, file) && strings.Contains(p.Text(file), ">>>") {
+					files = append(files, file)
+				}
+			}
+		}
+	}
+	return files
+}
+
+var doctestGlob = lang.Pattern(`--doctest-glob[= ]+(\S+)`)
+
+// readsDocstring reports whether the words of a docstring differ, where a program may see that: its symbol is
+// given to a framework, as for a command's help, or the code of its file or of a user reads docstrings. So is
+// the output that a doctest expects.
+func readsDocstring(p *lang.Project, id index.ID, old, now string) bool {
+	g := p.Graph
+	wordsOf := func(comments string) []string { return strings.Fields(hashComment().ReplaceAllString(comments, "")) }
+	if slices.Equal(wordsOf(old), wordsOf(now)) {
+		return false
+	}
+	reads := func(id index.ID) bool { return p.Spells(g.Info(id), "__doc__", "getdoc") }
+	isReadBy := func(edge index.Edge) bool { return g.Kind(edge.Other) != index.KindOutside && reads(edge.Other) }
+	return g.Is(id, index.Registered) || examplesIn(p, "", now) != "" || reads(id) ||
+		slices.ContainsFunc(g.Users(id), isReadBy) || slices.ContainsFunc(g.Uses(id), func(edge index.Edge) bool {
+		return edge.Kinds&(index.Decorate|index.Extend) != 0 && isReadBy(edge)
+	})
+}
+
+// hashComment matches the comments that are no docstrings, and the quotes of those that are.
+var hashComment = lang.Pattern(`(?m)^#.*|["']`)
+
+// launches knows that Django loads its applications for every test.
+func launches(p *lang.Project, file index.FileInfo) bool {
+	_, isManaged := p.Above(file.Path, "manage.py")
+	return isManaged || p.Spells(file, "django", "django_db", "subprocess", "pexpect", "runpy", "pytester", "testdir",
+		"script_runner", "selenium", "playwright", "importlib", "pkgutil")
 }
 
 // imports reports whether any file imports a library.

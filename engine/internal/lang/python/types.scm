@@ -3,9 +3,6 @@
 ((call function: (identifier) @word) @super (#eq? @word "super"))
 ((call function: [(identifier) @word (attribute attribute: (_) @word)] arguments: (_ . (_) @type)) @instance (#eq? @word "cast"))
 ([(identifier) @word (attribute attribute: (_) @word)] @self.type (#eq? @word "Self"))
-(attribute object: (_) @of attribute: (_) @name) @select
-(member_type . (_) @of (identifier) @name .) @select
-(call function: (_) @of) @call
 [(type . (_) @of) (parenthesized_expression . (_) @of) (await (_) @of) (named_expression value: (_) @of)] @same
 [(boolean_operator left: (_) @of right: (_) @or) (conditional_expression . (_) @of (_) @or .) (union_type . (_) @of (_) @or .)] @either
 (binary_operator left: (_) @of "|" right: (_) @or) @either
@@ -29,3 +26,17 @@
 (except_clause (as_pattern . (_) @type alias: (_ (identifier) @bind)))
 (type_alias_statement left: (type (identifier) @bind) right: (_) @value)
 (function_definition) @apart
+
+; Any function that is called in a condition may be a guard of its first argument's type.
+[
+  (if_statement condition: (call arguments: (_ . (_) @narrowed)))
+  (elif_clause condition: (call arguments: (_ . (_) @narrowed)))
+  (while_statement condition: (call arguments: (_ . (_) @narrowed)))
+  (if_clause (call arguments: (_ . (_) @narrowed)))
+  (assert_statement (call arguments: (_ . (_) @narrowed)))
+  (not_operator (call arguments: (_ . (_) @narrowed)))
+  (boolean_operator (call arguments: (_ . (_) @narrowed)))
+  (conditional_expression (call arguments: (_ . (_) @narrowed)))
+  (match_statement subject: (_) @narrowed)
+]
+((call function: (identifier) @word arguments: (_ . (_) @narrowed)) (#match? @word "^(isinstance|issubclass|type)$"))

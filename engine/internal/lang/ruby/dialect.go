@@ -13,7 +13,6 @@ var (
 
 var dialect = &syntax.Dialect{
 	Rules: map[string]syntax.Rule{
-		"scope_resolution":         {Form: syntax.Select, Of: "scope", Name: "name"},
 		"element_reference":        {Form: syntax.Index, Of: "object"},
 		"assignment":               {Form: syntax.Assign, Of: "left", Value: "right"},
 		"return":                   {Form: syntax.Return, Value: "0"},
@@ -39,7 +38,9 @@ func special(r *syntax.Reader, n tree.Node) *syntax.Expr {
 	e := &syntax.Expr{Span: n.Span(), Text: n.Text(), At: n.Start()}
 	switch {
 	case n.Is("simple_symbol"):
-		e.Form, e.Text, e.At = syntax.Literal, e.Text[1:], e.At+1
+		e.Form = syntax.Literal
+		e.Text = e.Text[1:]
+		e.At++
 	case n.Is("bare_symbol", "bare_string"):
 		e.Form = syntax.Literal
 	case n.Is("instance_variable"):
@@ -50,23 +51,12 @@ func special(r *syntax.Reader, n tree.Node) *syntax.Expr {
 		e.Text = key.Text
 		e.At = key.At
 		e.Args = []*syntax.Expr{r.Expr(n.Field("value"))}
-	case n.Is("call") && n.Field("method").Exists():
-		name := n.Field("method")
-		callee := &syntax.Expr{
-			Form: syntax.Name,
-			Span: syntax.Span{Start: n.Start(), End: name.End()},
-			Text: name.Text(),
-			At:   name.Start(),
-		}
-		callee.Of = r.Expr(n.Field("receiver"))
-		if callee.Of != nil {
-			callee.Form = syntax.Select
-		}
-		e = &syntax.Expr{Form: syntax.Call, Span: n.Span(), Of: callee, Args: r.Exprs(n.Field("arguments"))}
+	case n.Has("invoke"):
+		e = r.Access(n)
 		if block := r.Expr(n.Field("block")); block != nil {
 			e.Args = append(e.Args, block)
 		}
-	case n.Is("identifier") && routeOfHelper(e.Text) != "" && !r.IsLocal(n):
+	case n.Is("identifier") && routeOfHelper(e.Text) != "" && !r.IsLocal(n) && n.Role() != "method":
 		return &syntax.Expr{
 			Form: syntax.Call,
 			Span: n.Span(),

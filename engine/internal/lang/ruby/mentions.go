@@ -33,7 +33,8 @@ func (r *reader) scan() {
 
 func (r *reader) mentionName(n tree.Node) {
 	m := r.Mention(n)
-	m.Scoped, m.Plain, m.OnName = false, false, false
+	m.Scope.Forget()
+	m.Receiver.IsName = false
 	switch {
 	case m.Place == syntax.Key:
 		m.Kind = index.Write
@@ -41,19 +42,21 @@ func (r *reader) mentionName(n tree.Node) {
 		if m.Kind == index.Extend && !r.Owner(m.Offset).Kind.IsType() {
 			m.Kind = index.Read
 		}
-	case n.Role() == "name" && !m.Local: // it declares something that is no symbol
-		m.Local = true
-	case m.Place == syntax.Bare && n.Says("new") && !m.Local:
-		m.Scoped, m.Kind = true, index.Call|index.Unwritten
+	case n.Role() == "name" && !m.Scope.Local: // it declares something that is no symbol
+		m.Scope.Local = true
+	case m.Place == syntax.Bare && n.Says("new") && !m.Scope.Local:
+		m.Scope.InFile = true
+		m.Kind = index.Call | index.Unwritten
 	case n.Says("described_class"):
-		m.Scoped, m.Kind = true, index.Read|index.Unwritten
+		m.Scope.InFile = true
+		m.Kind = index.Read | index.Unwritten
 		if n.Parent().Field("method").Says("new") {
 			m.Kind = index.Call | index.Unwritten
 		}
 	case m.Place == syntax.Bare && r.lets[m.Name]:
-		m.Local = true
-	case !m.Local || n.Role() == "method": // with or without brackets
-		m.Local = false
+		m.Scope.Local = true
+	case !m.Scope.Local || n.Role() == "method": // with or without brackets
+		m.Scope.Local = false
 		if m.Kind != index.Write {
 			m.Kind = index.Call
 		}

@@ -22,7 +22,8 @@ type reader struct {
 
 func read(grammar *syntax.Grammar, s syntax.Source) *syntax.Document {
 	r := &reader{grammar.Parse(s), map[string]sketch.Side{}, map[tree.Node]string{}, map[string]bool{}}
-	r.Global, r.Star = true, true
+	r.Global = true
+	r.Star = true
 	for f := range r.Declarations() {
 		r.declare(f)
 	}
@@ -61,7 +62,8 @@ func (r *reader) declare(f *syntax.Found) {
 	object := cmp.Or(n.Field("object"), n.Within("singleton_class", "class", "module").Field("value"))
 	if object.Exists() && f.Kind.Callable() {
 		if owner := dotted(object.Text()); owner != "self" && owner != f.Outer.Name { // def Other.method
-			f.Qualifier, f.Kind = owner, index.KindMethod
+			f.Qualifier = owner
+			f.Kind = index.KindMethod
 		}
 	}
 	if name.Is("setter") { // it shares its reader's name

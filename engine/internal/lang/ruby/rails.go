@@ -8,15 +8,19 @@ import (
 	"slices"
 	"strings"
 
+	"ripple/engine/internal/lang"
 	"ripple/engine/internal/lang/syntax"
 	"ripple/engine/internal/lang/wiring"
 )
 
 var conventions = &wiring.Conventions{
-	Frameworks: []wiring.Framework{wiring.Spelled, rails},
-	Receivers:  []string{"self"},
-	Invokers:   []string{"call"},
-	PlainBases: []string{"ArgumentError", "RuntimeError", "StandardError"},
+	Frameworks:  []wiring.Framework{wiring.Spelled, rails},
+	Lookup:      lang.Pattern(`send\b|\bmethod\(|const_get|constantize|\btry\(`),
+	OwnLookup:   lang.Pattern(`(?:[^.\w]|self\.)(?:public_)?send[( ][a-z_]`),
+	OtherLookup: lang.Pattern(`\.(?:public_)?send[( ][A-Za-z_@]`),
+	Receivers:   []string{"self"},
+	Invokers:    []string{"call"},
+	PlainBases:  []string{"ArgumentError", "Comparable", "Enumerable", "RuntimeError", "StandardError"},
 }
 
 // helper is the name of the call that stands for books_path and its kin. No code can spell it.

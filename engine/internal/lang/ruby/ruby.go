@@ -2,6 +2,9 @@
 package ruby
 
 import (
+	"path"
+	"slices"
+
 	"ripple/engine/internal/lang"
 	"ripple/engine/internal/lang/defined"
 	"ripple/engine/internal/lang/lexer"
@@ -25,7 +28,7 @@ var info = &lang.Info{
 	},
 	Libraries: lang.Libraries{Vendored: []string{"vendor"}},
 	Modules:   lang.Modules{SharedInPackage: true},
-	Types:     lang.Types{Constructors: []string{"initialize"}},
+	Types:     lang.Types{Constructors: []string{"initialize"}, HeirFinders: []string{"inherited", "descendants", "subclasses"}},
 }
 
 var spelling = &lexer.Syntax{
@@ -47,11 +50,31 @@ func (Language) Tests() lang.Tests {
 	}
 }
 
+func (Language) Manifests() lang.Manifests {
+	return lang.Manifests{Names: []string{"Gemfile", "*.gemspec"}, Purpose: purposeOf}
+}
+
+func purposeOf(p *lang.Project, folder, _ string) lang.Purpose {
+	isGem := slices.ContainsFunc(p.Named("*.gemspec"), func(spec string) bool { return path.Dir(spec) == folder })
+	if !isGem && p.HasAny(folder, "config.ru", "config/application.rb", "config/routes.rb") {
+		return lang.Application
+	}
+	return lang.Unstated
+}
+
 func (Language) Output() lang.Output {
 	return lang.Output{
 		Alarm:      `^\s*(?:Failure|Error)(?:/Error)?:|\(\w+(?:::\w+)*(?:Error|Exception)\)$`,
 		FailedTest: `^(?P<name>[A-Z][\w:]*#test_\w+)(?: \[|:)|^rspec (?P<file>\S+_spec\.rb):`,
 		Library:    `gems|lib/ruby`,
 		Frame:      "(?P<file>[^\\s:()\"'<>,;\\[\\]]+\\.(?:rb|rake)):(?P<line>\\d+):in [`'](?:[^'\\n]*[ #.])?(?P<function>[^'\\n]+)'",
+	}
+}
+
+func (Language) Checks() lang.Checks {
+	return lang.Checks{
+		Calls: lang.Calls{AreCounted: true, Keyword: ":", BareCalls: true, KeywordsApart: true},
+		Declaring: `^\s*(?:t\.\w+|attr_\w+|[cm]attr_\w+|class_attribute|attribute|scope|has_\w+|belongs_to|delegate|def_delegators?|` +
+			`alias(?:_method|_attribute)?|enum|store_accessor|define_method|let!?|trait)[ (](?:.*, *)?[:"']?NAME\b`,
 	}
 }

@@ -52,7 +52,7 @@ func (r *reader) sketch() {
 			s.Terms[m.Offset] = s.Own(sketch.Self, n).Dot(m.Name)
 		case n.Says("new") && m.Place == syntax.Member: // the constant before it is what calls the constructor
 			s.Terms[m.Offset] = s.Term(n.Parent().Field("receiver")).Dot(m.Name)
-		case n.Says("new") && m.Scoped:
+		case n.Says("new") && m.Scope.InFile:
 			s.Terms[m.Offset] = s.classOfSelf(n)
 		}
 	}

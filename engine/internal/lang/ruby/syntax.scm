@@ -48,8 +48,10 @@
 
 [(identifier) (constant) (hash_key_symbol)] @identifier
 [(super) (instance_variable)] @mention
-[(call receiver: (_) method: (_) @member) (scope_resolution scope: (_) name: (_) @member)]
-[(call method: (_) @head) (scope_resolution name: (_) @head)]
+(call receiver: (_) @of method: (_) @member @head arguments: (_)? @args) @invoke
+(call !receiver method: (_) @of @head arguments: (_)? @args) @invoke
+(scope_resolution scope: (_) @of name: (_) @member @head) @select
+(scope_resolution !scope name: (_) @head)
 (pair key: (hash_key_symbol) @key value: (_))
 
 [(assignment left: (_) @write) (operator_assignment left: (_) @write) (left_assignment_list (_) @write)]

@@ -2,9 +2,6 @@
 
 (call receiver: (_) @type method: (_) @word (#eq? @word "new")) @instance
 (call receiver: (_) @of method: (_) @word (#any-of? @word "freeze" "dup" "clone" "tap")) @same
-(call receiver: (_) @of method: (_) @name) @call
-(call !receiver method: (_) @of) @call
-(scope_resolution scope: (_) @of name: (_) @name) @select
 (parenthesized_statements . (_) @of .) @same
 (conditional consequence: (_) @of alternative: (_) @or) @either
 (nil) @null

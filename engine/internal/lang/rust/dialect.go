@@ -9,8 +9,6 @@ import (
 
 var dialect = &syntax.Dialect{
 	Rules: map[string]syntax.Rule{
-		"call_expression":          {Form: syntax.Call, Of: "function", Args: "arguments"},
-		"field_expression":         {Form: syntax.Select, Of: "value", Name: "field"},
 		"index_expression":         {Form: syntax.Index, Of: "0"},
 		"field_initializer":        {Form: syntax.Pair, Name: "field", Value: "value"},
 		"let_declaration":          {Form: syntax.Assign, Of: "pattern", Value: "value", Declares: true},
@@ -24,7 +22,6 @@ var dialect = &syntax.Dialect{
 		"binary_expression":        {Form: syntax.Concat, Args: "."},
 		"array_expression":         {Form: syntax.List, Args: "."},
 		"tuple_expression":         {Form: syntax.List, Args: "."},
-		"scoped_identifier":        {Form: syntax.Select, Of: "path", Name: "name"},
 		"generic_function":         {Value: "function"},
 		"reference_expression":     {Value: "value"},
 		"await_expression":         {Value: "0"},
@@ -75,7 +72,8 @@ func special(r *syntax.Reader, n tree.Node) *syntax.Expr {
 		}
 	}
 	if call.Callee() == "vec" {
-		call.Form, call.Of = syntax.List, nil
+		call.Form = syntax.List
+		call.Of = nil
 	}
 	return call
 }

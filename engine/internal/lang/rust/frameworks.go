@@ -8,6 +8,8 @@ import (
 var conventions = &wiring.Conventions{
 	Frameworks: []wiring.Framework{axum, actix, clients},
 	Receivers:  []string{"self"},
+	PlainBases: []string{"allow", "cfg", "cfg_attr", "derive", "doc", "must_use", "non_exhaustive", "repr"},
+	PlainCalls: []string{"Err", "Ok", "and_then", "filter_map", "flat_map", "map_err", "map_or", "unwrap_or_else"},
 }
 
 const verbs = "get post put patch delete head options"

@@ -14,12 +14,11 @@ import (
 // A scanner adds a file's mentions.
 type scanner struct {
 	reader
-	at      map[tree.Node]int // the mention of the type of each impl block
-	repeats syntax.Repeats
+	at map[tree.Node]syntax.Link // the mention of the type of each impl block
 }
 
 func (r reader) scan() {
-	s := scanner{r, map[tree.Node]int{}, syntax.Repeats{}}
+	s := scanner{r, map[tree.Node]syntax.Link{}}
 	for n := range r.Names() {
 		switch {
 		case n.Has("string"):
@@ -36,8 +35,7 @@ func (r reader) scan() {
 // mentionOverridden mentions the member of a trait that a declared name implements.
 func (s scanner) mentionOverridden(name tree.Node) {
 	if block := name.Parent().Parent().Parent(); block.Is("impl_item") && block.Field("trait").Exists() {
-		m := s.Add(name.Text(), name.Start(), syntax.Inherited, index.Override|index.Unwritten)
-		m.Foreign = typeName(block.Field("trait")).Text() + "." + m.Name
+		s.AddOverride(name, typeName(block.Field("trait")).Text()+"."+name.Text())
 	}
 }
 
@@ -53,15 +51,21 @@ func (s scanner) mentionName(n tree.Node) {
 	inPath := before.Is("::") || after.Is("::", "!", ":") && !syntax.Whole(n).Has("local")
 	isField := n.Is("field_identifier", "shorthand_field_identifier") || n.Parent().Is("shorthand_field_initializer") ||
 		n.Parent().Is("token_tree") && strings.HasPrefix(n.Parent().Text(), "{") && before.Is("{", ",")
-	m.Local = m.Local && !inPath && !isField && !syntax.IsCapitalized(m.Name) && m.Place == syntax.Bare
-	m.Scoped, m.Plain = false, false
+	m.Scope.Local = m.Scope.Local && !inPath && !isField && !syntax.IsCapitalized(m.Name) && m.Place == syntax.Bare
+	m.Scope.Forget()
 	s.describeContext(m, n)
 	s.noteDependency(m, n)
 
+	inMacro := n.Within("macro_invocation", "macro_definition").Exists()
 	switch block := n.Within("impl_item"); {
 	case n.Has("module"), n.Within("use_declaration", "extern_crate_declaration").Exists(),
-		m.InMacro && followsUse(n):
-		m.Kind, m.Scoped, m.Local = index.Import, true, false
+		inMacro && followsUse(n):
+		m.Kind = index.Import
+		m.Scope.InFile = true
+		m.Scope.Local = false
+		if inMacro {
+			m.Fallback.Silence = syntax.Unexpanded
+		}
 	case m.Kind == index.Extend && !s.Owner(m.Offset).Kind.IsType():
 		m.Kind = index.Read
 	case m.Kind == index.Call && syntax.IsCapitalized(m.Name) && s.InBody(m.Offset):
@@ -69,17 +73,16 @@ func (s scanner) mentionName(n tree.Node) {
 	case m.Kind == index.Construct && !s.InBody(m.Offset):
 		m.Kind = index.Read
 	case block.Field("type").Holds(n) && n == typeName(block.Field("type")):
-		s.at[block] = s.Last()
+		s.at[block] = s.LinkToLast()
 	}
 	switch {
 	case m.Kind == index.Import:
 	case m.Name == "Self": // the server leads only to the block, which is no symbol if its type is in another file
-		m.Scoped = true
-		m.Same = s.at[n.Within("impl_item")]
+		m.Scope.InFile = true
+		m.Links.Same = s.at[n.Within("impl_item")]
 	case after.Is("::") && !before.Is("::") && !syntax.IsCapitalized(m.Name):
 		// A module, which may pass on what follows.
-		m.Scoped = true
-		s.repeats.Note(s.Document, s.Owner(m.Offset).Name, m.Name)
+		m.Scope.InFile = true
 	}
 }
 
@@ -96,7 +99,7 @@ func (s scanner) noteDependency(m *syntax.Mention, n tree.Node) {
 	case statement.Exists() && n.Start() > statement.Start():
 		s.Libraries[m.Name] = crate
 	case startsPath || isWhole:
-		m.Dependency = crate
+		m.Fallback.Outside = crate
 	}
 }
 
@@ -128,13 +131,14 @@ func (s scanner) describeContext(m *syntax.Mention, n tree.Node) {
 	if n.Previous().Is("::") {
 		qualifier := syntax.Head(n.Previous().Previous())
 		if !qualifier.Says("crate", "self", "super", "Self") {
-			m.Qualifier = qualifier.Text()
+			m.Receiver.Name = qualifier.Text()
 		}
 	}
 	startsPath := n.Next().Is("::") && !n.Next().Next().Is("<", "type_arguments") || syntax.Whole(n).Role() == "path"
 	isCrate := startsPath && !syntax.IsCapitalized(m.Name)
-	m.Inert = isCrate || n.Within("attribute").Exists()
-	m.InMacro = n.Within("macro_invocation", "macro_definition").Exists()
+	if isCrate || n.Within("attribute").Exists() {
+		m.Fallback.Silence = syntax.Harmless
+	}
 }
 
 // mentionString also adds the constants that a format string names, as "{LIMIT:>4}" does.

@@ -14,7 +14,9 @@ type reader struct{ *syntax.Reader }
 
 func read(grammar *syntax.Grammar, s syntax.Source) *syntax.Document {
 	r := reader{grammar.Parse(s)}
-	r.Global, r.Star = true, true // a path needs no import
+	// A path needs no import.
+	r.Global = true
+	r.Star = true
 	for f := range r.Declarations() {
 		r.declare(f)
 	}

@@ -21,7 +21,7 @@ var info = &lang.Info{
 	MayStray:   true,
 	Tests:      lang.TestLayout{Files: []string{"tests.rs"}, Folders: []string{"tests", "benches"}},
 	Libraries:  lang.Libraries{Vendored: []string{"vendor"}},
-	Modules:    lang.Modules{IndexFiles: []string{"mod", "lib"}},
+	Modules:    lang.Modules{Loading: lang.ByLinking, IndexFiles: []string{"mod", "lib"}},
 }
 
 var spelling = &lexer.Syntax{
@@ -42,11 +42,11 @@ func (Language) Resolving() lang.Resolving {
 }
 
 func (Language) Tests() lang.Tests {
-	return lang.Tests{Runner: testRunner, Examples: examplesIn}
+	return lang.Tests{Runner: testRunner, Examples: examplesIn, Launches: launches, Build: buildOf}
 }
 
 func (Language) Manifests() lang.Manifests {
-	return lang.Manifests{Reader: manifestReader, ModuleSeparator: "::"}
+	return lang.Manifests{Names: []string{"Cargo.toml"}, Purpose: purposeOf, Reader: manifestReader, ModuleSeparator: "::"}
 }
 
 // hashedString recognizes Rust's r#"text"#.
@@ -57,4 +57,8 @@ func hashedString(text string) (opener, closer string) {
 		return "", ""
 	}
 	return text[:len(text)-len(rest)+1], `"` + hashes[:len(hashes)-len(rest)]
+}
+
+func (Language) Checks() lang.Checks {
+	return lang.Checks{IsCompiled: lang.Always, Calls: lang.Calls{AreCounted: true}}
 }

@@ -21,7 +21,7 @@ var description = &servers.Description{
 	Products: []*servers.Product{rustAnalyzer},
 	Probe:    servers.Probe{Path: probeFile, Text: "const A: u8 = 0;\nconst B: u8 = A;\n"},
 	Loading:  servers.Loading{ReadsDisk: true},
-	Answers:  servers.Answers{Direct: true, Overridden: "textDocument/declaration"},
+	Answers:  servers.Answers{Direct: true, SyntaxFirst: servers.EveryFile, Overridden: "textDocument/declaration"},
 	Gaps:     servers.Gaps{NothingResolved: "no crate has it as a module, so its uses are missing"},
 	Quirks:   servers.Quirks{Locate: locateDefinition, Adapt: adapt},
 }

@@ -47,6 +47,7 @@ func (r reader) sketch() {
 		}
 	}
 	s.Finish()
+	r.noteRivals()
 	for offset, t := range s.Terms {
 		n := r.Tree.At(offset)
 		if t != nil && t.Op == sketch.Member && (n.Has("module") || syntax.Whole(n).Next().Is("::")) {
@@ -225,4 +226,19 @@ func (m *modules) find(from, name string) (string, bool) {
 		}
 	}
 	return m.inside(from, name), false
+}
+
+// noteRivals marks the items of a trait's implementation, of which a type may have several, and
+// the items under a cfg, which another may stand in for.
+func (r reader) noteRivals() {
+	for _, symbol := range r.File.Symbols[1:] {
+		for _, decl := range symbol.Decls {
+			implementation := r.Tree.At(decl.Name).Parent().Within("impl_item")
+			isConditional := strings.Contains(r.Text.Content[decl.Start:max(decl.Start, decl.Name)], "#[cfg")
+			isMember := implementation.Field("body").Holds(r.Tree.At(decl.Name))
+			if isConditional || isMember && implementation.Field("trait").Exists() {
+				r.Sketch.Symbols[symbol.Name].HasRivals = true
+			}
+		}
+	}
 }

@@ -50,11 +50,12 @@
 [(identifier) (field_identifier) (shorthand_field_identifier) (crate) (super)] @identifier
 (type_identifier) @identifier @typename
 (scoped_identifier path: (self) @identifier)
-(field_expression field: (_) @member @head)
-[(scoped_identifier name: (_) @head) (scoped_type_identifier name: (_) @head)]
+(field_expression value: (_) @of field: (_) @member @head) @select
+[(scoped_identifier path: (_) @of name: (_) @name @head) (scoped_type_identifier path: (_) @of name: (_) @name @head)] @select
+[(scoped_identifier !path name: (_) @head) (scoped_type_identifier !path name: (_) @head)]
 [(generic_function function: (_) @head) (generic_type type: (_) @head)]
 
-(call_expression function: (_) @call)
+(call_expression function: (_) @call arguments: (_) @args) @invoke
 (macro_invocation macro: (_) @call)
 [(struct_expression name: (_) @construct) (tuple_struct_pattern type: (_) @construct) (struct_pattern type: (_) @construct)]
 [(assignment_expression left: (_) @write) (compound_assignment_expr left: (_) @write)]

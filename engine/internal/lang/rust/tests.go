@@ -9,6 +9,7 @@ import (
 
 	"ripple/engine/internal/base/prose"
 	"ripple/engine/internal/lang"
+	"ripple/index"
 )
 
 // testRunner names tests by the end of their paths, since only cargo knows the start. It
@@ -135,6 +136,29 @@ func examplesIn(p *lang.Project, file, comment string) string {
 		}
 	}
 	return code.String()
+}
+
+func launches(p *lang.Project, file index.FileInfo) bool {
+	return p.Spells(file, "Command", "assert_cmd", "cargo_bin", "trycmd", "snapbox")
+}
+
+func buildOf(p *lang.Project, file string) (lang.Build, bool) {
+	folder, ok := p.Above(file, "Cargo.toml", "[package]")
+	unit := lang.Relative(folder, file)
+	if lang.Within("src", unit) {
+		unit = "src"
+	}
+	return lang.Build{Folder: folder, Command: "cargo check --all-targets", Unit: unit}, ok
+}
+
+func purposeOf(p *lang.Project, folder, _ string) lang.Purpose {
+	switch {
+	case p.HasAny(folder, "src/lib.rs") || strings.Contains(p.Config(path.Join(folder, "Cargo.toml")), "[lib]"):
+		return lang.Library
+	case p.HasAny(folder, "src/main.rs"):
+		return lang.Application
+	}
+	return lang.Unstated
 }
 
 var (

@@ -2,14 +2,11 @@
 
 (self) @self
 ([(identifier) (type_identifier)] @self.type (#eq? @self.type "Self"))
-(field_expression value: (_) @of field: (field_identifier) @name) @select
-[(scoped_identifier path: (_) @of name: (_) @name) (scoped_type_identifier path: (_) @of name: (_) @name)] @select
 (struct_expression name: (_) @of body: (_ (field_initializer field: (_) @name) @select))
 (struct_expression name: (_) @of body: (_ (shorthand_field_initializer (_) @name) @select))
 (struct_pattern type: (_) @of (field_pattern name: (_) @name) @select)
 ((call_expression function: (field_expression value: (_) @of field: (_) @word)) @element (#any-of? @word "unwrap" "expect"))
 ((call_expression function: (field_expression value: (_) @of field: (_) @word)) @same (#any-of? @word "clone" "iter" "iter_mut" "into_iter"))
-(call_expression function: (_) @of) @call
 [(struct_expression name: (_) @type) (type_cast_expression type: (_) @type)] @instance
 [
   (parenthesized_expression (_) @of) (reference_expression value: (_) @of) (await_expression (_) @of) (unary_expression "*" (_) @of)

@@ -13,7 +13,11 @@ import (
 
 // Check starts the server on an empty folder and ends it again, and learns its
 // version on the way. The error continues a sentence that begins with its name.
+// It does nothing for one that does not speak LSP.
 func (s *Server) Check(ctx context.Context) error {
+	if !s.SpeaksLSP() {
+		return nil
+	}
 	dir, err := os.MkdirTemp("", "ripple-check-")
 	if err != nil {
 		return err

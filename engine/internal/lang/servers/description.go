@@ -56,6 +56,10 @@ type Answers struct {
 	// resolve is then inferred from syntax, where the language can do that.
 	Partial bool
 
+	// SyntaxFirst reports whether to spare it the names of a file that the scope rules leave no doubt about.
+	// It is nil for none, and may be set only where TestSyntaxFirstChangesNoEdge shows the two to agree.
+	SyntaxFirst func(path string) bool
+
 	// Spelled is set if a mention can mean only a symbol of its own name. The server may
 	// answer for the code around a token that it did not understand.
 	Spelled bool
@@ -77,3 +81,6 @@ func (d *Description) ID(file string) string { return cmp.Or(d.IDs[path.Ext(file
 
 // IsEmpty reports whether no server is known.
 func (d *Description) IsEmpty() bool { return len(d.Products) == 0 && d.Custom == nil }
+
+// EveryFile is a value for [Answers.SyntaxFirst].
+func EveryFile(string) bool { return true }

@@ -7,7 +7,6 @@ import (
 	"os/exec"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
@@ -27,15 +26,24 @@ func (p *Product) folder() (string, error) {
 	return filepath.Join(cache, "servers", name), err
 }
 
+// pinned returns the product that Install fetches, or nil.
+func (d *Description) pinned() *Product {
+	for _, p := range d.Products {
+		if p.Pinned != "" {
+			return p
+		}
+	}
+	return nil
+}
+
 // Install fetches the pinned server of a language, unless it is there already,
 // and reports whether it did. No package's install script is run, and nothing
 // from the project, which is only where the user happens to be.
 func (d *Description) Install(ctx context.Context, project program.Project) (server *Server, fetched bool, err error) {
-	i := slices.IndexFunc(d.Products, func(p *Product) bool { return p.Pinned != "" })
-	if i < 0 {
+	p := d.pinned()
+	if p == nil {
 		return nil, false, fmt.Errorf("ripple installs no server for %s itself: %s", d.Language, d.Remedy("", project))
 	}
-	p := d.Products[i]
 	dir, err := p.folder()
 	if err != nil {
 		return nil, false, err

@@ -40,6 +40,7 @@ func (s *Server) Options(root, scratch string) client.Options {
 	if p := s.product; p != nil {
 		options.Env = append(options.Env, p.Env...)
 		options.Ready = p.Ready
+		options.VersionSettings = p.Settings
 		options.Experimental = p.Experimental
 		if !s.project.Trusted {
 			options.Env = slices.DeleteFunc(append(options.Env, p.Untrusted...), func(setting string) bool {
@@ -59,7 +60,11 @@ func (s *Server) Options(root, scratch string) client.Options {
 // A Product is a server that ripple knows how to run.
 type Product struct {
 	Name string
-	Args []string
+	Args []string // which make it speak LSP
+
+	// Compiler is a quicker way to ask it than LSP, or nil. It lists no declarations, so only a
+	// language that has a parser may give one.
+	Compiler *CompilerInterface
 
 	// A product is found as a program of its own, or in an npm package. Links holds
 	// the names that npm links to the package on PATH, and Entry returns the file to
@@ -70,9 +75,9 @@ type Product struct {
 	Entry   func(dir string) string
 
 	// A product that is neither has its own way to be found in a folder of programs,
-	// and may have folders to be found in that are not on PATH.
-	Locate  func(dir string, project program.Project) *Server
-	Folders func() []string
+	// and may have folders to be found in that are not on PATH: Homes come before that, and Folders after.
+	Locate         func(dir string, project program.Project) *Server
+	Homes, Folders func() []string
 
 	Pinned string                               // what Install fetches, if it offers this product
 	Remedy func(project program.Project) string // how to get it otherwise
@@ -81,6 +86,7 @@ type Product struct {
 
 	Ready        func(method string, params json.RawMessage) (ready, said bool)
 	Experimental map[string]any
+	Settings     func(version string) map[string]any // those that only some versions know
 
 	Env       []string // settings of the environment that it always gets
 	Untrusted []string // those that keep it from the network and the project's code
@@ -158,6 +164,9 @@ func (d *Description) find(name string, project program.Project) *Server {
 		var folders []string
 		if dir, err := p.folder(); err == nil && p.Pinned != "" {
 			folders = append(folders, dir, filepath.Join(dir, "node_modules", ".bin"))
+		}
+		if p.Homes != nil {
+			folders = append(folders, p.Homes()...)
 		}
 		folders = append(folders, project.SearchPath()...)
 		if p.Folders != nil {
@@ -238,6 +247,9 @@ func (d *Description) Remedy(name string, project program.Project) string {
 	_, hasNode := project.LookPath("node")
 	_, hasNPM := project.LookPath("npm")
 	install := "run `ripple install " + d.Language + "`"
+	if name == "" && d.pinned() != nil && hasNode && hasNPM {
+		return install
+	}
 	for _, p := range d.Products {
 		switch {
 		case name != "" && p.Name != name:

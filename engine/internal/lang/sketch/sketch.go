@@ -19,12 +19,23 @@ type Term struct {
 	Scope *Scope // in which it stands
 	In    string // the symbol around it, if the members of the types around that are in scope
 
-	Arguments int  // one more than the number that it is called with, or zero
-	IsType    bool // it stands where only a type can
-	IsBase    bool // it names a base, so it is not looked for among inherited members
-	IsOpen    bool // its holder may be of a narrower type than is written
-	IsApart   bool // it is in a class that is no symbol, whose members may hide others
+	Arguments Count // that it is called with
+
+	IsType  bool // it stands where only a type can
+	IsField bool // it cannot mean a method
+	IsBase  bool // it names a base, so it is not looked for among inherited members
+	IsOpen  bool // its holder may be of a narrower type than is written
+	IsApart bool // it is in a class that is no symbol, whose members may hide others
 }
+
+// A Count is a number of arguments, if that is known.
+type Count struct {
+	N       int
+	IsKnown bool
+}
+
+// FieldQualifier stands between a type and a field whose name is also a method's, as in "Box.this.size".
+const FieldQualifier = "this"
 
 // An Op is a kind of [Term].
 type Op uint8
@@ -120,6 +131,19 @@ type Symbol struct {
 
 	// Linkage is index.Require or index.Provide if its name alone ties it to others.
 	Linkage index.UseKind
+
+	// HasRivals is set if only a checker can tell whether its name means it: it may be switched off,
+	// say, or be one of several implementations.
+	HasRivals bool
+
+	Macro *Macro // nil unless its text takes the place of its name
+}
+
+// A Macro is the names in the text of one, which mean what they do where it is used.
+type Macro struct {
+	Called []string
+	Named  []string // without being called
+	Alias  string   // the one name that is all of its text, and so is called if the macro is
 }
 
 // An Arity is the numbers of arguments that a function takes.

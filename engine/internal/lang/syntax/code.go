@@ -131,7 +131,8 @@ func Without(spans, others []Span) (rest []Span) {
 	for _, span := range spans {
 		for len(others) > 0 && others[0].Start < span.End {
 			rest = append(rest, Span{Start: span.Start, End: others[0].Start})
-			span.Start, others = others[0].End, others[1:]
+			span.Start = others[0].End
+			others = others[1:]
 		}
 		rest = append(rest, span)
 	}

@@ -132,7 +132,8 @@ func (d *Document) sortSymbols() {
 	for i, offer := range d.Offers {
 		d.Offers[i].Symbol = d.symbols[symbols[offer.Symbol].Name]
 	}
-	d.File.Symbols, d.Details = sorted, details
+	d.File.Symbols = sorted
+	d.Details = details
 }
 
 // An owner is the symbol that the text belongs to, from an offset up to the next owner's.

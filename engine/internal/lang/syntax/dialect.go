@@ -11,8 +11,8 @@ import (
 	"ripple/index"
 )
 
-// A Dialect says how to make an [Expr] of a grammar's nodes. Those that are captured as
-// @identifier or @string need no rule.
+// A Dialect says how to make an [Expr] of a grammar's nodes. Calls, members and those that
+// are captured as @identifier or @string need no rule.
 type Dialect struct {
 	Rules map[string]Rule // by kind
 
@@ -30,7 +30,7 @@ type Dialect struct {
 // child, or a kind in round brackets. Several may be given, between bars.
 type Rule struct {
 	Form     Form
-	Name     string // of a member, a key, a function or a class; or of the method that a call names
+	Name     string // of a key, a function or a class
 	Of       string
 	Args     string // a node whose children they are; "." is the node itself
 	Value    string // the one of Args, or a body. With no form, the node stands for this part
@@ -77,6 +77,9 @@ func (r *Reader) Expr(n tree.Node) *Expr {
 		if e := r.dialect.Special(r, n); e != nil {
 			return e
 		}
+	}
+	if e := r.Access(n); e != nil {
+		return e
 	}
 	rule, hasRule := r.dialect.Rules[n.Kind()]
 	switch {
@@ -132,13 +135,6 @@ func (r *Reader) byRule(n tree.Node, rule Rule) *Expr {
 	}
 	e.Args = r.Exprs(partOf(n, rule.Args))
 	switch e.Form {
-	case Call:
-		if name.Exists() {
-			e.Of = &Expr{Form: Select, Span: Span{Start: e.Start, End: name.End()}, Of: e.Of, Text: e.Text, At: e.At}
-			if e.Of.Of == nil {
-				e.Of.Form = Name
-			}
-		}
 	case Concat:
 		e.Form = operatorForms[n.Child(0).Next().Text()]
 	case Function, Class:
@@ -151,7 +147,7 @@ func (r *Reader) byRule(n tree.Node, rule Rule) *Expr {
 			e.Args = append(e.Args, r.Expr(body))
 		}
 	}
-	if e.Form == Call && e.Of == nil || e.Is(Select, Index, Assign) && e.Of == nil {
+	if e.Is(Index, Assign) && e.Of == nil {
 		e.Form = Other
 	}
 	return e
@@ -186,7 +182,8 @@ func (r *Reader) fillDeclaration(e *Expr, n tree.Node, rule Rule) {
 	}
 
 	body := partOf(n, rule.Value)
-	_, isValue := r.dialect.Rules[body.Kind()]
+	_, hasRule := r.dialect.Rules[body.Kind()]
+	isValue := hasRule || r.accesses[body].kind != 0
 	children := slices.Collect(body.Children())
 	switch last := len(children) - 1; {
 	case isValue && body != n || body.Has("identifier"):

@@ -48,14 +48,18 @@ type Document struct {
 	// is listed under its module's.
 	Imports map[string]string
 
-	// Libraries holds the [Mention.Dependency] behind each imported name that has one.
+	// Libraries holds the [Fallback.Outside] behind each imported name that has one.
 	Libraries map[string]string
 
 	Star   bool // it takes in or passes on all the names of another module
 	Global bool // other files see its declarations without importing it
 
+	// KeepsNames is set if whatever its bare names and its modules mean has that very name where it is declared.
+	KeepsNames bool
+
 	Loading    Loading
 	Statements []Span // those of the file, and then those of each type
+	Faults     []Span // what the grammar could not place, or missed
 
 	Mentions []Mention // in source order, but for those that are Requested or Declared
 

@@ -32,6 +32,9 @@ func isWide(fault tree.Node) bool {
 // a syntax error, as grammars lag behind their languages, and it loses no mention.
 func (r *Reader) NoteFaults() {
 	found := faults(r.Tree)
+	for _, n := range found {
+		r.Faults = append(r.Faults, n.Span())
+	}
 	switch {
 	case len(found)+len(r.hidden) == 0:
 	case !isBalanced(r.Text.Content, r.parsed) || slices.ContainsFunc(found, opensString):

@@ -11,9 +11,20 @@ import (
 )
 
 // NoteLoose completes a file's facts, once they have their uses, with the filter of its loose words.
+// One that is in a string is also there as [InString] spells it.
 func NoteLoose(file *index.File, text *source.Text) {
-	file.Loose = string(words.NewFilter(Loose(file, text, words.All(text.Content))))
+	file.Loose = string(words.NewFilter(func(yield func(int, string) bool) {
+		for offset, word := range Loose(file, text, words.All(text.Content)) {
+			_, isInString := SpanAt(file.Strings, offset)
+			if !yield(offset, word) || isInString && !yield(offset, InString(word)) {
+				return
+			}
+		}
+	}))
 }
+
+// InString returns what stands for a word of a string in a file's filter.
+func InString(word string) string { return `"` + word }
 
 // Loose yields those of a file's words, given in order, that its facts do not account for:
 // they are in no comment, declare no symbol, and are no use of one.

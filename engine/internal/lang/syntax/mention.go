@@ -9,79 +9,108 @@ import (
 
 // A Mention is a place that may use a symbol.
 type Mention struct {
-	Offset int
-	Name   string
-	Place  Place
-	Kind   index.UseKind // of the use, if the symbol is an ordinary one
-	From   int           // the symbol that it belongs to
+	Offset  int
+	Name    string
+	Place   Place
+	Kind    index.UseKind // of the use, if the symbol is an ordinary one
+	From    int           // the symbol that it belongs to
+	Passive bool          // it only describes or checks a value; see [index.Use]
 
-	Scoped bool // the file declares or imports the name
-	Named  bool // whatever it means in the project has that very name there
-	Local  bool // it is certain to mean a local
-	Bound  bool // it declares a variable that is no symbol
-	Plain  bool // it is certain to mean no local, and no member
-	OnName bool // it is a member of the mention before it, which is a bare name
-	Self   bool // the call passes its receiver by hand: Base.f(self)
-
-	// Receiver is the index of the mention whose call gives the value that this one is
-	// a member of, where the server cannot know that value: a fixture's, say.
-	// It is zero for none, as the first mention is never such a call.
-	Receiver int
-
-	// Same is the index of an earlier mention that is certain to mean the same, or zero.
-	Same int
-
-	// Of holds the top-level names, nearest first, of the objects whose member this is, if
-	// the server cannot tell. An empty one stands for the file, and one from [ModuleKey] for
-	// a module. Original is the member's name there, if that is another.
-	Of       []string
-	Original string
-
-	// TakesDefault is set on a module whose default export is used without being named.
-	TakesDefault bool
-
-	// Callee is the index of the mention that is called, if this one names an argument.
-	Callee int
-
-	// Foreign names the method that this one overrides, if that is not in the project.
-	Foreign string
-
-	// Holder is the offset of the name before a method reference's "::", or zero. If the
-	// server does not find the method, it is looked up in the type of that name.
-	Holder int
-
-	// Constructs is set on a type whose constructor runs even if no code calls it: a
-	// base, or that of a field which holds its value.
-	Constructs bool
-
-	// Qualifier is the name before it, as in "Regex::new", unless that is relative.
-	// Of a key, it is the name of the type that has it, where the language fixes that.
-	Qualifier string
-
-	// Inert is set where a name uses no symbol unless the server says so, as in an attribute.
-	// InMacro is set in code that the server may not have expanded.
-	Inert, InMacro bool
-
-	// Passive is set where the name only describes or checks a value; see [index.Use].
-	Passive bool
-
-	// Required is set if the file cannot be understood unless the mention is resolved.
-	Required bool
-
-	// Dependency is the module outside the project that a Module mention means,
-	// if it means none inside.
-	Dependency string
-
-	// Operators names the methods that the language calls on the mention's
-	// value, or with OnResult on the result of calling it.
-	Operators []string
-	OnResult  bool
+	Scope    Scope
+	Receiver Receiver
+	Links    Links
+	Implied  Implied
+	Fallback Fallback
 }
 
 // TakesMember reports whether the mention is a key in a pattern, which reads that member of a value.
 func (m *Mention) TakesMember() bool {
-	return m.Place == Key && m.Kind == index.Read && !m.Scoped && m.Qualifier == ""
+	return m.Place == Key && m.Kind == index.Read && !m.Scope.InFile && m.Receiver.Name == ""
 }
+
+// A Scope is what the file's own scopes say of a name.
+type Scope struct {
+	Local    bool // it is certain to mean a local
+	Declares bool // it declares a variable that is no symbol
+	InFile   bool // the file declares or imports the name
+	TopLevel bool // it is certain to mean no local, and no member
+}
+
+// Forget drops all that is said of the top level, where a name need not mean the same throughout a file.
+func (s *Scope) Forget() {
+	s.InFile = false
+	s.TopLevel = false
+}
+
+// A Receiver is what the file says of the value, type or module that a name is looked up in.
+type Receiver struct {
+	IsName   bool // it is the mention before this one, which is a bare name
+	IsPassed bool // the call also passes the object by hand, as Base.f(self) does
+
+	// Name is the name before the mention, as in "Regex::new", unless that is relative.
+	// Of a key, it is the name of the type that has it, where the language fixes that.
+	Name string
+
+	// Offset is that of the name in whose type to look, if a checker does not find the member. It is zero for none.
+	Offset int
+
+	// Holders are the top-level names, nearest first, of the objects in which to look if a checker
+	// cannot tell. An empty one stands for the file, and one from [ModuleKey] for a module.
+	// Member is the name to look for there, if it is not the mention's.
+	Holders []string
+	Member  string
+}
+
+// Links lead to the other mentions on whose answers a mention's own rests.
+type Links struct {
+	Same     Link // an earlier one that is certain to mean the same
+	Producer Link // the call whose result it is a member of, where no checker can know that: a fixture's, say
+	Callee   Link // what is called, if it names an argument
+}
+
+// A Link is the index of one of a document's mentions. Its zero value is none.
+type Link struct {
+	index  int32
+	exists bool
+}
+
+// LinkTo returns the link to the mention with an index.
+func LinkTo(mention int) Link { return Link{int32(mention), true} }
+
+// Get returns the mention's index, and whether there is one.
+func (l Link) Get() (int, bool) { return int(l.index), l.exists }
+
+// Exists reports whether the link leads to a mention.
+func (l Link) Exists() bool { return l.exists }
+
+// Implied is what the language uses at a mention, though no code names it.
+type Implied struct {
+	Methods  []string // that it calls on the value, as for an operator
+	OnResult bool     // it calls them on the result of calling the value
+
+	Constructor bool // of a base, or of the type of a field that holds its value
+	Default     bool // the default export of a module
+}
+
+// A Fallback says what to make of a mention that means nothing in the project.
+type Fallback struct {
+	// Outside is the name of what it then means: a library's module, or the method that
+	// an [Inherited] mention overrides.
+	Outside string
+
+	Silence Silence
+}
+
+// A Silence is what it shows if a checker finds nothing for a mention.
+type Silence uint8
+
+// The kinds of silence.
+const (
+	Doubtful   Silence = iota // it may yet use a symbol of its name
+	Harmless                  // a key or an assignment uses no symbol, as in an attribute
+	Unexpanded                // nothing: it is an import in a macro, which the checker may have passed over
+	Fatal                     // the file cannot be understood
+)
 
 // A Place says how a mention is looked up.
 type Place uint8
@@ -108,8 +137,11 @@ func (d *Document) Add(name string, offset int, place Place, kind index.UseKind)
 	return &d.Mentions[len(d.Mentions)-1]
 }
 
-// ModuleKey returns what stands for a module among [Mention.Of], given how its mention spells it.
+// ModuleKey returns what stands for a module among [Receiver.Holders], given how its mention spells it.
 func ModuleKey(name string) string { return "/" + name }
+
+// LinkToLast returns the link to the mention that was added last.
+func (d *Document) LinkToLast() Link { return LinkTo(d.Last()) }
 
 // Last returns the index of the mention that was added last.
 func (d *Document) Last() int { return len(d.Mentions) - 1 }
@@ -140,10 +172,10 @@ type Repeats map[string]int
 // Note makes the last mention share the answer of the first with the same key.
 func (r Repeats) Note(d *Document, key ...string) {
 	joined := strings.Join(key, " ")
-	if first := r[joined]; first == 0 {
+	if first, seen := r[joined]; !seen {
 		r[joined] = d.Last()
 	} else if m := &d.Mentions[d.Last()]; m.Kind != index.Extend { // those are also resolved apart from the rest
-		m.Same = first
+		m.Links.Same = LinkTo(first)
 	}
 }
 

@@ -178,7 +178,7 @@ func (d *Document) noteMention(s *step, m Mention) {
 	calls := m.Kind&(index.Call|index.ExactCall) != 0
 	s.acts = s.acts || calls || m.Kind == index.Extend || s.isStatement
 	s.observes = s.observes || !owner.Kind.Callable() && m.Place != Key
-	if m.Place != Bare || m.Local || d.Loading != Executed {
+	if m.Place != Bare || m.Scope.Local || d.Loading != Executed {
 		return
 	}
 	parent, _ := Split(s.symbol)

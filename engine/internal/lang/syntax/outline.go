@@ -37,7 +37,8 @@ func Lexed(text *source.Text, rules *lexer.Syntax) Code {
 // needed to see its symbols.
 func FromOutline(s Source, rules *lexer.Syntax, outline []protocol.DocumentSymbol) *Document {
 	d := NewDocument(s, Lexed(s.Text, rules))
-	d.Global, d.Star = true, true
+	d.Global = true
+	d.Star = true
 	d.declareListed(nest(outline), &Declaration{})
 	if d.Test && len(outline) > 0 { // nothing is known of how its tests are named
 		d.File.Symbols[0].Flags |= index.TestCase
@@ -99,7 +100,8 @@ func (d *Document) newListed(listed protocol.DocumentSymbol, outer *Declaration)
 	if at < 0 || outer.Name == "" && isImport(d.Text, tokens[at].Start) {
 		return nil, false
 	}
-	decl.NameAt, decl.BodyAt = tokens[at].Start, decl.End
+	decl.NameAt = tokens[at].Start
+	decl.BodyAt = decl.End
 	if decl.Qualifier != "" {
 		decl.MakeMember()
 	}

@@ -90,7 +90,8 @@ func (h *Heading) Result() Phrase {
 // nil if it finds no list of parameters.
 func ReadHeading(text string, span Span, name int, rules *lexer.Syntax) *Heading {
 	plain := *rules
-	plain.Markup, plain.Regexps = false, false
+	plain.Markup = false
+	plain.Regexps = false
 	code := text[span.Start:span.End]
 	var all Phrase
 	end := 0

@@ -6,11 +6,12 @@ package template
 import (
 	"maps"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"ripple/engine/internal/base/urlpath"
-	"ripple/engine/internal/lang"
 )
 
 var extensions = []string{
@@ -19,7 +20,13 @@ var extensions = []string{
 }
 
 // Is reports whether a file is a template.
-func Is(file string) bool { return slices.Contains(extensions, path.Ext(file)) }
+func Is(file string) bool {
+	return slices.Contains(extensions, path.Ext(file)) || strings.Contains(path.Base(file), ".blade.")
+}
+
+func pattern(expression string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
+}
 
 // methods gives the method of the request that each attribute makes. A form states its own elsewhere.
 var methods = map[string]string{
@@ -30,10 +37,10 @@ var methods = map[string]string{
 }
 
 var (
-	attribute = lang.Pattern(
+	attribute = pattern(
 		`(?i)\b(` + strings.Join(slices.Sorted(maps.Keys(methods)), "|") + `)\s*=\s*(?:"([^"]*)"|'([^']*)')`)
-	wrapper    = lang.Pattern(`^@\{|^~|\([^/]*\)\}$`) // as in @{/items/{id}(id=1)} and ~/items
-	expression = lang.Pattern(`\{\{.*?\}\}|\{%.*?%\}|<[%?].*?[%?]>|(?:__)?\$\{.*?\}(?:__)?`)
+	wrapper    = pattern(`^@\{|^~|\([^/]*\)\}$`) // as in @{/items/{id}(id=1)} and ~/items
+	expression = pattern(`\{\{.*?\}\}|\{%.*?%\}|<[%?].*?[%?]>|(?:__)?\$\{.*?\}(?:__)?`)
 )
 
 // A Link is the value of an attribute that holds a URL.

@@ -78,7 +78,7 @@ func TestNamesInGoAreThoseOfTheGrammar(t *testing.T) {
 func TestNamesAreFoundInEachForm(t *testing.T) {
 	file, err := parser.ParseFile(token.NewFileSet(), "", `package p
 var list, split, table = []string{"k1"}, strings.Fields("k2 k3"), map[string]int{"k4": 1}
-var rules = map[string]syntax.Rule{"k5": {Form: syntax.Call, Of: "f1|(k6)|0|."}}
+var rules = map[string]syntax.Rule{"k5": {Form: syntax.Index, Of: "f1|(k6)|0|."}}
 var grammar = syntax.Grammar{Query: "no", Same: map[string]string{"k7": "k8"}}
 func f() {
 	n.Field("f2").Within(list...).Part("k9").Is("k10", tree.Error)

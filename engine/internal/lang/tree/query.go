@@ -161,7 +161,8 @@ func (c *compiler) children(p *pattern) {
 			c.predicate()
 		default:
 			child := c.pattern()
-			child.anchored, p.closed = p.closed, false
+			child.anchored = p.closed
+			p.closed = false
 			p.children = append(p.children, child)
 		}
 	}

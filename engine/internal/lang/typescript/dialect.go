@@ -15,9 +15,6 @@ var (
 
 var dialect = &syntax.Dialect{
 	Rules: map[string]syntax.Rule{
-		"call_expression":                {Form: syntax.Call, Of: "function", Args: "arguments"},
-		"new_expression":                 {Form: syntax.Call, Of: "constructor", Args: "arguments"},
-		"member_expression":              {Form: syntax.Select, Of: "object", Name: "property"},
 		"subscript_expression":           {Form: syntax.Index, Of: "object"},
 		"pair":                           {Form: syntax.Pair, Name: "key", Value: "value"},
 		"jsx_attribute":                  {Form: syntax.Pair, Name: "0", Value: "1"},

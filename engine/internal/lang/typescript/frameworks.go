@@ -5,15 +5,21 @@ import (
 	"slices"
 	"strings"
 
+	"ripple/engine/internal/lang"
 	"ripple/engine/internal/lang/syntax"
 	"ripple/engine/internal/lang/wiring"
 	"ripple/index"
 )
 
 var conventions = &wiring.Conventions{
-	Frameworks: []wiring.Framework{routers, express, hono, fastify, nest, clients},
-	Receivers:  []string{"this"},
-	PlainBases: []string{"Array", "Error", "Map", "Object", "Set"},
+	Frameworks:  []wiring.Framework{routers, express, hono, fastify, nest, clients},
+	Lookup:      lang.Pattern(`\]\(|\]\?\.\(|this\[|Reflect\.get`),
+	OwnLookup:   lang.Pattern(`this\[[a-z_][\w.]*\](?:\?\.)?\(`),
+	OtherLookup: lang.Pattern(`\[[a-z_][\w.]*(?:\[\w+\])?\](?:\?\.)?\(`),
+	Receivers:   []string{"this"},
+	PlainBases:  strings.Fields("Array Controller Error Injectable Map Object Omit Partial Pick Record Set TypeError"),
+	PlainCalls: strings.Fields(`assign call apply catch finally findIndex flatMap forwardRef freeze from has includes indexOf isArray
+		keys log memo replace sort stringify then toSorted useCallback useMemo`),
 	Exports:    []string{"module.exports", syntax.Default},
 	FileRoutes: nextRoutes,
 }

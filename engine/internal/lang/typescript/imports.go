@@ -140,8 +140,10 @@ func (r *reader) mentionModule(module tree.Node) {
 		return
 	}
 	m := r.Add(specifier, offset, syntax.Module, index.Import)
-	m.TakesDefault = takesDefault(module.Parent().Parent())
-	m.Dependency = dependencyOf(specifier)
+	call := module.Parent().Parent()
+	isInMarkup := info.Embeds(r.Path) && call.Parent().Is("expression_statement") // where a block takes its value
+	m.Implied.Default = takesDefault(call) || isInMarkup && call.Child(0).Is("import")
+	m.Fallback.Outside = dependencyOf(specifier)
 }
 
 // dependencyOf returns the package that a specifier may mean, or "" if it is a path or an alias.

@@ -44,3 +44,22 @@ func readPackageJSON(content string) map[string]string {
 	versions[""] = lang.Canonical(fields)
 	return versions
 }
+
+// projectPurpose goes by whether a package offers anything to import.
+func projectPurpose(p *lang.Project, folder, _ string) lang.Purpose {
+	var manifest struct {
+		Private                             bool
+		Main, Module, Types, Exports, Files any
+	}
+	if json.Unmarshal([]byte(p.Config(path.Join(folder, "package.json"))), &manifest) != nil {
+		return lang.Unstated
+	}
+	isOffered := manifest.Module != nil || manifest.Types != nil || manifest.Exports != nil || manifest.Files != nil
+	switch {
+	case isOffered:
+		return lang.Library
+	case manifest.Private && manifest.Main == nil:
+		return lang.Application
+	}
+	return lang.Unstated
+}

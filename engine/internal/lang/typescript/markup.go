@@ -336,7 +336,29 @@ func (m *markup) declare(pattern string) {
 	}
 }
 
-var vueLoop = lang.Pattern(`(?s)\A(.*?)\s(?:in|of)\s`)
+// keepDefaults keeps the values that a pattern gives its variables where they have none.
+func (m *markup) keepDefaults(pattern syntax.Span) {
+	code := m.textOf(pattern)
+	start, depth := -1, 0
+	for _, t := range lexer.Tokens(code, spelling) {
+		depth += t.Nesting(code)
+		switch {
+		case start < 0 && t.Is(code, '='):
+			start, depth = t.End, 0
+		case start >= 0 && (depth < 0 || depth == 0 && t.Is(code, ',')):
+			m.keepExpression(syntax.Span{Start: pattern.Start + start, End: pattern.Start + t.Start})
+			start = -1
+		}
+	}
+	if start >= 0 {
+		m.keepExpression(syntax.Span{Start: pattern.Start + start, End: pattern.End})
+	}
+}
+
+var (
+	vueLoop         = lang.Pattern(`(?s)\A(.*?)\s(?:in|of)\s`)
+	dynamicArgument = lang.Pattern(`\A(?:[:@#]|v-[\w-]+:)\[(.+)\]`)
+)
 
 func (m *markup) vueTag(name string, at int, attributes []attribute) {
 	if syntax.IsCapitalized(name) && !strings.Contains(name, "-") {
@@ -352,9 +374,13 @@ func (m *markup) vueTag(name string, at int, attributes []attribute) {
 	}
 	for _, a := range attributes {
 		directive, _, _ := strings.Cut(strings.ReplaceAll(a.name, ".", ":"), ":")
+		if at := dynamicArgument().FindStringSubmatchIndex(a.name); at != nil {
+			m.keepExpression(syntax.Span{Start: a.at + at[2], End: a.at + at[3]})
+		}
 		switch {
 		case a.name == "" || directive == "v-for":
 		case directive == "v-slot" || a.name[0] == '#' || a.name == "slot-scope":
+			m.keepDefaults(a.value)
 			defer m.declare(m.textOf(a.value))
 		case a.name[0] == ':' && a.value.End == 0: // it stands for the variable of its name
 			m.keepName(a.at+1, a.name[1:], camelCase(a.name[1:]))

@@ -13,7 +13,6 @@ import (
 const tableOfTags = "IntrinsicElements"
 
 func (r *reader) scan() {
-	repeats := syntax.Repeats{}
 	names := r.Names()
 	enclosed := r.enclosedNames()
 	for n := range names {
@@ -24,17 +23,16 @@ func (r *reader) scan() {
 			r.mentionString(n)
 		case r.clauses[n] && !n.Parent().Is("namespace_import"):
 			m := r.Add(n.Text(), n.Start(), syntax.Bare, index.Import)
-			m.Scoped = true
+			m.Scope.InFile = true
 			r.noteHolders(m, n)
 		case n.Is("super"):
-			r.Add(n.Text(), n.Start(), syntax.Bare, index.ExactCall).Scoped = true
+			r.Add(n.Text(), n.Start(), syntax.Bare, index.ExactCall).Scope.InFile = true
 		case r.Declares(n):
 			r.mentionDeclared(n)
 		case n.Has("label"), n.Parent().Is("namespace_import", "namespace_export"), isNamelessMember(n):
-			r.Add(n.Text(), n.Start(), syntax.Bare, index.Read).Local = true // it declares what is no symbol
+			r.Add(n.Text(), n.Start(), syntax.Bare, index.Read).Scope.Local = true // it declares what is no symbol
 		case n.Has("tag") && n.Is("identifier") && !syntax.IsCapitalized(n.Text()):
-			r.Add(n.Text(), n.Start(), syntax.Key, index.Read).Qualifier = tableOfTags
-			repeats.Note(r.Document, n.Text())
+			r.Add(n.Text(), n.Start(), syntax.Key, index.Read).Receiver.Name = tableOfTags
 		case n.Has("key"):
 			r.mentionKey(n)
 		default:
@@ -43,9 +41,10 @@ func (r *reader) scan() {
 			if n.Has("imported") { // the x of require('a').x
 				m.Kind = index.Import
 			}
-			m.Scoped = m.Scoped || m.Plain && enclosed[m.Name]
-			if m.Local && m.Kind == index.Call && r.Sees(m.Name) { // it may hold what it is named after
-				m.Local, m.Scoped = false, true
+			m.Scope.InFile = m.Scope.InFile || m.Scope.TopLevel && enclosed[m.Name]
+			if m.Scope.Local && m.Kind == index.Call && r.Sees(m.Name) { // it may hold what it is named after
+				m.Scope.Local = false
+				m.Scope.InFile = true
 			}
 		}
 	}
@@ -85,8 +84,8 @@ func isNamelessMember(n tree.Node) bool {
 func (r *reader) mentionKey(n tree.Node) {
 	isShorthand := strings.HasPrefix(n.Kind(), "shorthand")
 	m := r.Add(n.Text(), n.Start(), syntax.Key, index.Write)
-	m.Scoped = isShorthand && r.Sees(m.Name) && !r.IsLocal(n)
-	if m.Scoped || strings.HasSuffix(n.Kind(), "pattern") || n.Parent().Is("pair_pattern") {
+	m.Scope.InFile = isShorthand && r.Sees(m.Name) && !r.IsLocal(n)
+	if m.Scope.InFile || strings.HasSuffix(n.Kind(), "pattern") || n.Parent().Is("pair_pattern") {
 		m.Kind = index.Read
 	}
 }

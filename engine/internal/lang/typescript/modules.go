@@ -59,7 +59,7 @@ func (m *modules) find(from, name string) (string, bool) {
 	if dependency == "" || isOwn {
 		return "", false
 	}
-	return "", isDeclared || strings.HasPrefix(name, "node:") || !m.stems[moduleWords(name)[0]]
+	return "", isDeclared || isBuiltIn(dependency) || !m.stems[moduleWords(name)[0]]
 }
 
 func (m *modules) aliasesFor(file string) aliases {
@@ -130,6 +130,9 @@ func (m *modules) at(place string) string {
 				}
 			}
 		}
+		if m.has(place + ".vue") { // which bundlers try last
+			return place + ".vue"
+		}
 	}
 	return ""
 }
@@ -137,4 +140,12 @@ func (m *modules) at(place string) string {
 func (m *modules) has(file string) bool {
 	_, ok := slices.BinarySearch(m.paths, file)
 	return ok
+}
+
+var nodeModules = strings.Fields(`assert async_hooks buffer child_process cluster console constants crypto dgram
+	diagnostics_channel dns domain events fs http http2 https inspector module net os path perf_hooks process punycode
+	querystring readline repl stream string_decoder timers tls trace_events tty url util v8 vm wasi worker_threads zlib`)
+
+func isBuiltIn(module string) bool {
+	return slices.Contains(nodeModules, module) || strings.HasPrefix(module, "node:") || strings.HasPrefix(module, "bun:")
 }

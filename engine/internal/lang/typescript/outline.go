@@ -73,6 +73,7 @@ func (r *reader) declare(f *syntax.Found) {
 	if isMember {
 		isPrivate := f.Node.Part("accessibility_modifier").Says("private") || f.Name[0] == '#'
 		isPublic = holder.Flags&index.Public != 0 && !isPrivate
+		f.Flags |= syntax.If(f.Kind.Callable() && slices.Contains(calledByRuntime, f.Name), index.Implicit)
 	}
 	f.Flags |= syntax.If(isPublic, index.Public)
 	f.Traits |= syntax.If(f.Node.Part("get", "set").Exists(), syntax.Accessor) |
@@ -220,7 +221,8 @@ func (r *reader) declareVariables(f *syntax.Found) {
 		part.Span = element.Span()
 		part.BodyAt = element.End()
 		part.Flags = syntax.If(f.Node.Parent().Parent().Is("export_statement"), index.Public)
-		part.Qualifier, part.Count = "", taken
+		part.Qualifier = ""
+		part.Count = taken
 		if holder, _ := r.holderOf(f); holder != nil {
 			part.Qualifier = holder.FullName()
 		}
@@ -302,3 +304,6 @@ func (r *reader) declareAssignedFields() {
 		}
 	}
 }
+
+// calledByRuntime names the methods that conversions, awaiting and events call on any object that has them.
+var calledByRuntime = []string{"handleEvent", "then", "toJSON", "toLocaleString", "toString", "valueOf"}

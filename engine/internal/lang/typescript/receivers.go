@@ -79,10 +79,10 @@ func (r *reader) noteHolders(m *syntax.Mention, n tree.Node) {
 	switch taken, isTaken := r.taken[m.Name]; {
 	case r.hasTypes:
 	case m.Place == syntax.Member:
-		m.Of = r.holdersOf(n.Parent().Field("object"))
-	case m.Place == syntax.Bare && m.Scoped && isTaken:
-		m.Of = []string{syntax.ModuleKey(taken.module)}
-		m.Original = taken.name
+		m.Receiver.Holders = r.holdersOf(n.Parent().Field("object"))
+	case m.Place == syntax.Bare && m.Scope.InFile && isTaken:
+		m.Receiver.Holders = []string{syntax.ModuleKey(taken.module)}
+		m.Receiver.Member = taken.name
 	}
 }
 

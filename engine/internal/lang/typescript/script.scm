@@ -48,7 +48,7 @@
   (identifier) (property_identifier) (private_property_identifier)
   (shorthand_property_identifier) (shorthand_property_identifier_pattern)
 ] @identifier
-(member_expression property: (_) @member @head)
+(member_expression object: (_) @of property: (_) @member @head) @select
 (subscript_expression index: (string) @member @head)
 [(shorthand_property_identifier) (shorthand_property_identifier_pattern)] @key
 [(pair key: (_) @key) (pair_pattern key: (_) @key) (method_definition name: (_) @key)]
@@ -68,11 +68,11 @@
 (update_expression argument: (_) @write)
 (unary_expression "delete" argument: (_) @write)
 
-(call_expression function: (_) @call)
+(call_expression function: (_) @call arguments: (_) @args) @invoke
 (call_expression function: (super) @call.exact @mention)
 (call_expression function: (member_expression object: (super)) @call.exact)
 (call_expression function: (member_expression object: (_) @call property: (_) @word) (#any-of? @word "call" "apply"))
-(new_expression constructor: (_) @call)
+(new_expression constructor: (_) @call arguments: (_)? @args) @new
 (decorator (_) @call)
 
 ; The modules that a file names

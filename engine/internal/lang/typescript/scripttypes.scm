@@ -2,10 +2,7 @@
 
 (this) @self
 (super) @super
-(member_expression object: (_) @of property: (_) @name) @select
 (variable_declarator name: (object_pattern [(shorthand_property_identifier_pattern) @name @select (pair_pattern key: (_) @name) @select]) value: (_) @of)
-(call_expression function: (_) @of) @call
-(new_expression constructor: (_) @type) @instance
 (parenthesized_expression . (_) @of .) @same
 (await_expression (_) @of) @unwrap
 (subscript_expression object: (_) @of index: [(number) (identifier)]) @element

@@ -12,25 +12,39 @@ import (
 	"ripple/engine/internal/lang"
 	"ripple/engine/internal/lang/analysis"
 	"ripple/engine/internal/lang/servers"
+	"ripple/engine/internal/lang/typescript/tscapi"
 )
 
 var description = &servers.Description{
 	Language: info.Name,
-	Products: []*servers.Product{{
-		Name: "tsc", Args: []string{"--lsp", "--stdio"}, Pinned: "typescript@7.1.2",
-		NPM: "typescript", Links: []string{"tsc"}, Entry: nativeCompiler,
-		Env: []string{"GOGC=300", "GOMEMLIMIT=2GiB"}, // or else collecting takes a sixth of its time
-	}},
+	Products: products(),
 	IDs: map[string]string{
 		".tsx": "typescriptreact", ".jsx": "javascriptreact", ".js": "javascript", ".mjs": "javascript", ".cjs": "javascript",
 		".vue": "typescriptreact", ".svelte": "typescriptreact", ".astro": "typescriptreact",
 	},
-	Probe:   servers.Probe{Path: ".ripple-probe/probe.ts", Text: "export const probe = 0\nprobe"},
+	// To resolve a key takes most kinds of request that the API is asked.
+	Probe:   servers.Probe{Path: ".ripple-probe/probe.ts", Text: "export const a: { probe: 0 } = { probe: 0 }"},
 	Loading: servers.Loading{FewOpen: true},
 	Gaps: servers.Gaps{
 		Unimported: "install the dependencies, or give the alias under `paths` in tsconfig.json or jsconfig.json, as imports were not found",
 	},
 	Quirks: servers.Quirks{Adapt: adapt},
+}
+
+// products are two ways to ask one program: through its own API where that works, and over LSP
+// alone. A build that has no parser needs LSP for its outlines.
+func products() []*servers.Product {
+	quickest := servers.Product{
+		Name: "tsc", Args: []string{"--lsp", "--stdio"}, Pinned: "typescript@7.1.2",
+		NPM: "typescript", Links: []string{"tsc"}, Entry: nativeCompiler,
+		Env: []string{"GOGC=300", "GOMEMLIMIT=2GiB"}, // or else collecting takes a sixth of its time
+	}
+	overLSP := quickest
+	overLSP.Name = "tsc-lsp"
+	if _, parses := any(Language{}).(lang.Parser); parses {
+		quickest.Compiler = &servers.CompilerInterface{Args: []string{"--api", "--async"}, Connect: tscapi.Connect}
+	}
+	return []*servers.Product{&quickest, &overLSP}
 }
 
 // nativeCompiler returns the program that TypeScript's own script would start.

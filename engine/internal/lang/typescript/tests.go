@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"ripple/engine/internal/lang"
+	"ripple/index"
 )
 
 // preloadedFor knows of the set-up files that a runner's configuration or a script names, of
@@ -28,6 +29,12 @@ func preloadedFor(p *lang.Project, file string) []string {
 		return append(slices.Clip(folders), folder)
 	}
 	return folders
+}
+
+// launches knows the modules that start a process, a browser or a whole application.
+func launches(p *lang.Project, file index.FileInfo) bool {
+	return p.Spells(file, "child_process", "execa", "tinyexec", "shelljs", "zx", "worker_threads",
+		"playwright", "puppeteer", "cy", "webdriverio", "selenium", "nuxt", "miniflare", "wrangler")
 }
 
 // mockedFiles returns the module beside the __mocks__ folder that a file is in.

@@ -1,7 +1,6 @@
 ; What TypeScript adds to scripttypes.scm, before which it stands.
 
 (this_type) @self.type
-[(nested_type_identifier module: (_) @of name: (_) @name) (nested_identifier object: (_) @of property: (_) @name)] @select
 (as_expression . (_) . (_) @type) @instance
 [(type_annotation (_) @of) (parenthesized_type (_) @of) (readonly_type (_) @of) (literal_type (_) @of)] @same
 [(non_null_expression (_) @of) (satisfies_expression . (_) @of) (instantiation_expression . (_) @of)] @same

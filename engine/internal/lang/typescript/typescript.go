@@ -26,7 +26,7 @@ var info = &lang.Info{
 		Files:   []string{"*.test.*", "*.spec.*", "*.e2e-spec.*", "test.js", "test.mjs"},
 		Folders: []string{"__tests__", "__mocks__", "tests", "test"},
 	},
-	Libraries: lang.Libraries{Installed: []string{"node_modules"}},
+	Libraries: lang.Libraries{Installed: []string{"node_modules"}, IsBuiltIn: isBuiltIn},
 	Types: lang.Types{
 		Constructors: []string{"constructor"},
 		Structural:   true, ModulesAreValues: true, IgnoresExtra: true, Receivers: []string{"this"},
@@ -35,7 +35,7 @@ var info = &lang.Info{
 			"Array": lang.List, "ReadonlyArray": lang.List, "Promise": "promise", "Date": "date", "Map": "map", "Set": "set",
 		},
 	},
-	Modules: lang.Modules{IndexFiles: []string{"index"}},
+	Modules: lang.Modules{Loading: lang.ByImport, IndexFiles: []string{"index"}},
 }
 
 var spelling = &lexer.Syntax{
@@ -75,6 +75,7 @@ func (Language) Resolving() lang.Resolving {
 func (Language) Tests() lang.Tests {
 	return lang.Tests{
 		Runner:       testRunner,
+		Launches:     launches,
 		PreloadedFor: preloadedFor,
 		Mocked:       mockedFiles,
 		StartsTest:   startsTest,
@@ -82,7 +83,10 @@ func (Language) Tests() lang.Tests {
 }
 
 func (Language) Manifests() lang.Manifests {
-	return lang.Manifests{Reader: manifestReader, ModuleSeparator: "/"}
+	return lang.Manifests{
+		Names: []string{"package.json", "deno.json", "deno.jsonc"}, Purpose: projectPurpose,
+		Reader: manifestReader, ModuleSeparator: "/",
+	}
 }
 
 func titleOf(file string) string {
@@ -105,9 +109,19 @@ func refuse(file, text string) error {
 	return nil
 }
 
-// isMinified reports whether a text is a bundle, which no one edits and which
-// can take a language server minutes.
+// isMinified reports whether a text is a bundle, which no one edits and which can take a language
+// server minutes. Its long lines hold statements, where those of a module hold a string or a table.
 func isMinified(text string) bool {
-	const smallest, meanLine = 100 << 10, 2000
-	return len(text) > smallest && len(text) > meanLine*(strings.Count(text, "\n")+1)
+	const smallest, meanLine, statementsPerLine = 100 << 10, 2000, 20
+	lines := strings.Count(text, "\n") + 1
+	if len(text) <= smallest || len(text) <= meanLine*lines {
+		return false
+	}
+	statements := 0
+	for _, t := range lexer.Tokens(text, spelling) {
+		if t.Is(text, ';') || t.Is(text, '(') {
+			statements++
+		}
+	}
+	return statements > statementsPerLine*lines
 }

@@ -41,8 +41,8 @@
 ; Mentions
 
 (type_identifier) @identifier @typename
-(nested_type_identifier name: (_) @member @head)
-(nested_identifier property: (_) @member @head)
+(nested_type_identifier module: (_) @of name: (_) @member @head) @select
+(nested_identifier object: (_) @of property: (_) @member @head) @select
 (lookup_type (literal_type (string) @member))
 [(non_null_expression (_) @head) (generic_type name: (_) @head) (instantiation_expression . (_) @head)]
 [(extends_clause value: (_) @extends) (implements_clause (_) @extends) (extends_type_clause type: (_) @extends)]

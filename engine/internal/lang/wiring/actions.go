@@ -382,7 +382,8 @@ var clientName = sync.OnceValue(func() *regexp.Regexp {
 func (a action) send() {
 	address := a.arg(a.rule.Path)
 	mayBeInTable := len(a.urls) > 0 && address.Is(syntax.Name, syntax.Select, syntax.Index)
-	if address == nil || !a.isString(address) && !mayBeInTable {
+	isSure := a.rule.Sure || a.call.Of.Is(syntax.Select) && a.isClient(a.call.Of.Of)
+	if address == nil || !a.isString(address) && !mayBeInTable && (!isSure || address.Is(syntax.Function)) {
 		return
 	}
 	r := Request{
@@ -391,11 +392,11 @@ func (a action) send() {
 		App:    a.call.nodes(a.rule.App),
 		URL:    a.textOf(address),
 	}
-	r.Sure = a.rule.Sure || !a.call.Of.Is(syntax.Select) || a.isClient(a.call.Of.Of)
+	r.Sure = isSure || !a.call.Of.Is(syntax.Select)
 	if !r.URL.isURL() && !r.Sure && !slices.ContainsFunc(r.URL, func(p Part) bool { return p.Node != 0 }) {
 		return
 	}
-	if r.Sure && !r.URL.hasLiteral() {
+	if r.Sure && !r.URL.hasLiteral() && !address.Is(syntax.Call) {
 		r.Table = a.urls
 	}
 	if methods := a.methods(); len(methods) > 0 {

@@ -84,14 +84,27 @@ func (x *extractor) call(e *syntax.Expr, target *decorated) []Node {
 		slices.ContainsFunc(x.meanings(e.Arg(0)), func(m Meaning) bool { return m.Kind == index.KindFile }):
 		return x.symbolsOf(e.Arg(0)) // it loads a module
 	}
+	if !isOwn && !x.isLocal(e.Of) {
+		x.handOver(c, given)
+	}
 	for _, callee := range callees {
 		if _, isCode := x.code[callee]; !isCode {
 			x.Calls = append(x.Calls, Invocation{x.siteOfCall(e), callee})
 		}
 		x.passArguments(c, callee)
-		result = append(result, x.derived(callee, callee.result()))
+		result = append(result, x.derived(callee, callee.Result()))
 	}
 	return result
+}
+
+// isLocal reports whether an expression is a function's own variable, or one of a function around it.
+func (x *extractor) isLocal(e *syntax.Expr) bool {
+	for s := x.scope; s.outer != nil && e.Is(syntax.Name); s = s.outer {
+		if s.variables[e.Text] != nil {
+			return true
+		}
+	}
+	return false
 }
 
 func (x *extractor) evaluateArgument(c *callSite, arg *syntax.Expr) (nodes []Node) {
@@ -193,6 +206,12 @@ func (x *extractor) prune() {
 	})
 	for _, c := range x.Calls {
 		named = append(named, c.Callee)
+	}
+	// Only symbols are marked as handed over, so a closure is of no interest here.
+	holdsSymbol := spread(sinks, nil)
+	x.Handovers = slices.DeleteFunc(x.Handovers, func(h Handover) bool { return x.private[h.Node] && !holdsSymbol[h.Node] })
+	for _, h := range x.Handovers {
+		named = append(named, h.Node)
 	}
 	needed := spread(sources, named)
 	// A parameter of a symbol is public, but matters only if it is passed on or called.

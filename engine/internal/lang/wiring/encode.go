@@ -35,7 +35,20 @@ func codeFacts(c *codec.Codec, f *Facts) {
 		codeText(c, &a.Text)
 		codeText(c, &a.Method)
 	})
-	codec.List(c, &f.Heirs, codec.Number)
+	codec.List(c, &f.Patterns, func(c *codec.Codec, p *Pattern) {
+		codeSite(c, &p.Site)
+		codec.Number(c, &p.Key.Space)
+		codec.String(c, &p.Key.Name)
+	})
+	codec.List(c, &f.Heirs, func(c *codec.Codec, h *Heir) {
+		codec.Number(c, &h.Class)
+		codec.String(c, &h.Base)
+	})
+	codec.List(c, &f.Handovers, func(c *codec.Codec, h *Handover) {
+		codeNodes(c, &h.Node)
+		codec.String(c, &h.Taker)
+		codec.Bool(c, &h.IsImported)
+	})
 	codec.List(c, &f.Overrides, codec.Number)
 }
 

@@ -4,7 +4,6 @@ package wiring
 
 import (
 	"slices"
-	"strings"
 
 	"ripple/engine/internal/base/source"
 	"ripple/engine/internal/lang/syntax"
@@ -26,6 +25,9 @@ type Source struct {
 	Text    *source.Text
 	Program *syntax.Expr
 
+	Bases     []Heir            // those that its mentions name, and that are not the project's
+	Libraries map[string]string // see [syntax.Document]
+
 	Meanings func(offset int) []Meaning // of the name that is declared or used there
 	OwnerAt  func(offset int) int
 }
@@ -40,7 +42,11 @@ func (c *Conventions) Extract(s Source) {
 	if s.Program != nil {
 		x.evaluate(s.Program)
 	}
+	for _, heir := range s.Bases {
+		x.extend(heir.Class, heir.Base)
+	}
 	x.addFileRoutes()
+	x.readStrings()
 	x.prune()
 	s.File.Wiring = x.Encode()
 }
@@ -139,7 +145,7 @@ func (x *extractor) store(to, from []Node, at int) {
 			for i := range x.parametersOf(function) {
 				x.flow([]Node{x.derived(f, f.parameter(i))}, []Node{x.derived(t, t.parameter(i))}, at)
 			}
-			x.flow([]Node{x.derived(t, t.result())}, []Node{x.derived(f, f.result())}, at)
+			x.flow([]Node{x.derived(t, t.Result())}, []Node{x.derived(f, f.Result())}, at)
 		}
 	}
 }
@@ -174,7 +180,7 @@ func (x *extractor) evaluate(e *syntax.Expr) []Node {
 	case syntax.Assign:
 		return x.assign(e)
 	case syntax.Return:
-		x.store([]Node{x.derived(x.scope.node, x.scope.node.result())}, x.evaluateAll(e.Args), e.Start)
+		x.store([]Node{x.derived(x.scope.node, x.scope.node.Result())}, x.evaluateAll(e.Args), e.Start)
 	case syntax.Function:
 		return x.function(e, x.declaredBy(e))
 	case syntax.Class:
@@ -314,7 +320,7 @@ func (x *extractor) function(e *syntax.Expr, node Node) []Node {
 		given := append(x.evaluateAll(param.Args), x.derived(node, node.part(param.Text)))
 		for _, m := range x.meanings(param) {
 			if m.Kind.Callable() { // it is injected, as a fixture is
-				given = append(given, SymbolNode(m.Ref).result())
+				given = append(given, SymbolNode(m.Ref).Result())
 			} else { // it declares a field
 				x.flow([]Node{SymbolNode(m.Ref)}, []Node{own}, param.At)
 			}
@@ -330,17 +336,10 @@ func (x *extractor) function(e *syntax.Expr, node Node) []Node {
 
 func (x *extractor) readClass(e *syntax.Expr) []Node {
 	node := x.declaredBy(e)
-	isHeir := slices.ContainsFunc(e.Params, func(base *syntax.Expr) bool {
-		for base.Is(syntax.Index) {
-			base = base.Of
-		}
-		isOutside := base.Is(syntax.Name, syntax.Select) && len(x.meanings(base)) == 0
-		return isOutside && !slices.Contains(x.PlainBases, base.Text)
-	})
 	if node == 0 {
 		node = x.newNode()
-	} else if isHeir {
-		x.Heirs = append(x.Heirs, x.OwnerAt(e.At))
+	} else {
+		x.noteBases(e)
 	}
 	x.code[node] = e
 	x.decorate(e, node)
@@ -349,22 +348,6 @@ func (x *extractor) readClass(e *syntax.Expr) []Node {
 	x.evaluateAll(e.Args)
 	x.class = outer
 	return []Node{node}
-}
-
-// noteOverride records a method that calls its namesake in a base.
-func (x *extractor) noteOverride(method *syntax.Expr) {
-	if x.class == 0 || method.Text == "" || x.declaredBy(method) == 0 {
-		return
-	}
-	body := x.Text.Content[method.Start:method.End]
-	isMarked := slices.ContainsFunc(method.Decorators, func(e *syntax.Expr) bool {
-		return strings.EqualFold(e.Callee(), "override")
-	})
-	callsBase := strings.Contains(body, "super()."+method.Text+"(") ||
-		strings.Contains(body, "super."+method.Text+"(")
-	if isMarked || callsBase {
-		x.Overrides = append(x.Overrides, x.OwnerAt(method.At))
-	}
 }
 
 // decorate hands a function or a class to each of its decorators.

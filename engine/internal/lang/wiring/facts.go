@@ -35,7 +35,9 @@ func (n Node) MayBeName() bool { return n&nameMark == nameMark }
 
 func (n Node) part(name string) Node { return Node(checksum.String(uint64(n), name)) }
 
-func (n Node) result() Node         { return n.part("()") }
+// Result returns the node of what calling a node gives.
+func (n Node) Result() Node { return n.part("()") }
+
 func (n Node) parameter(i int) Node { return n.part(strconv.Itoa(i)) }
 
 // Facts are the wiring of one file.
@@ -51,8 +53,10 @@ type Facts struct {
 	Clients   []Client
 	Requests  []Request
 	Arguments []Argument
+	Patterns  []Pattern
 
-	Heirs     []int // the classes, as indexes of symbols, that extend one of a library
+	Heirs     []Heir
+	Handovers []Handover
 	Overrides []int // the methods that call their namesake in a base
 }
 
@@ -65,8 +69,11 @@ type Site struct {
 
 // Holds reports whether another site of the same file starts inside this one.
 func (s Site) Holds(other Site) bool {
-	return cmp.Or(other.Line-s.Line, other.Col-s.Col) >= 0 && cmp.Or(other.Line-s.EndLine, other.Col-s.EndCol) < 0
+	return other.compare(s) >= 0 && other.compare(Site{Line: s.EndLine, Col: s.EndCol}) < 0
 }
+
+// compare orders sites by their starts.
+func (s Site) compare(other Site) int { return cmp.Or(s.Line-other.Line, s.Col-other.Col) }
 
 // A Flow puts the values of one node in another.
 type Flow struct {
@@ -168,6 +175,25 @@ type Argument struct {
 	Parameter Node
 	Text      Text
 	Method    Text // that the call's options name
+}
+
+// A Pattern is a string that may name a file or a symbol.
+type Pattern struct {
+	Site
+	Key index.Ref // in [index.Files] or [index.Computed]
+}
+
+// An Heir is a class that extends a library's, or that a library decorates.
+type Heir struct {
+	Class int // as an index of symbols
+	Base  string
+}
+
+// A Handover gives what a node holds to a function that the project does not declare.
+type Handover struct {
+	Node       Node
+	Taker      string
+	IsImported bool // the function is known to be a library's
 }
 
 // Encode returns the stored form of the facts, which is nil if there are none.

@@ -1,6 +1,7 @@
 package wiring
 
 import (
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,8 +17,17 @@ type Conventions struct {
 
 	Receivers  []string // the names of a first parameter that takes no argument
 	Invokers   []string // the methods of libraries that run the function which their receiver is
-	PlainBases []string // the library classes that call no method of their heirs by name
+	PlainBases []string // the library classes, and decorators of classes, that call no method by its name
+	PlainCalls []string // the library functions that keep nothing which they are given, and call no method of it
 	Exports    []string // the variables that stand for their file, as "module.exports" does
+
+	// Lookup matches code that finds a symbol by a name in a string. OwnLookup and OtherLookup match the code
+	// that finds a member by a name that it does not spell, on its own object and on any. Each may be nil.
+	Lookup, OwnLookup, OtherLookup func() *regexp.Regexp
+
+	// Walk matches code that loads all the modules of a folder. Its group names that, unless it is the
+	// file's own. It may be nil.
+	Walk func() *regexp.Regexp
 
 	// FileRoutes returns the routes that a file provides by its place. It may be nil.
 	FileRoutes func(file *index.File) []FileRoute

@@ -15,10 +15,10 @@ import (
 	"ripple/engine/internal/answer/coverage"
 	"ripple/engine/internal/answer/indexed"
 	"ripple/engine/internal/base/prose"
-	"ripple/engine/internal/lang/analysis"
 	"ripple/engine/internal/project/git"
 	"ripple/engine/internal/query/change"
 	"ripple/engine/internal/query/impact"
+	"ripple/engine/internal/query/openend"
 	"ripple/engine/internal/query/possible"
 	"ripple/engine/internal/query/routes"
 	"ripple/index"
@@ -66,31 +66,14 @@ func Labels(v *indexed.View, file index.ID) ([]Label, error) {
 	return labels, nil
 }
 
-// Needs returns the focus that gives the callers of as many of a file's symbols as any does.
-func Needs(v *indexed.View, path string) (focus analysis.Focus) {
-	if file, ok := v.Graph.Lookup(index.Ref{Path: path}); ok {
-		for id := range v.Graph.Siblings(file) {
-			own, _ := needsOf(v, id)
-			focus.Words = append(focus.Words, own.Words...)
-			focus.Bodies = append(focus.Bodies, own.Bodies...)
-			focus.Hierarchy = focus.Hierarchy || own.Hierarchy
-		}
-	}
-	return focus
-}
-
-func needsOf(v *indexed.View, id index.ID) (analysis.Focus, bool) {
-	return impact.Needs(v, &change.Set{Symbols: []change.Symbol{change.NamedSymbol(v.Graph, id)}}, 1)
-}
-
-// isComplete reports whether no gap could change the impact of any of a file's symbols.
+// isComplete reports whether no gap in the analysis could change the impact of any of a file's symbols.
 func isComplete(v *indexed.View, file index.ID) bool {
 	if coverage.Of(v).Complete {
 		return true
 	}
 	all := new(change.Set)
 	all.Name(v.Graph, file)
-	return impact.Of(v.Graph, v.Snapshot.Languages, all).Coverage(v).Complete
+	return impact.Of(v.Graph, v.Snapshot.Languages, all).Coverage(v).Reach.IsEmpty()
 }
 
 // Separator parts the pieces of a title.
@@ -100,10 +83,12 @@ const indexing = "indexing…"
 
 // title words a symbol's counts. Where some code could not be seen, they are only
 // lower bounds, and a zero says nothing.
-func title(v *indexed.View, id index.ID, counts impact.Counts, possibleUses int, complete bool) string {
+func title(v *indexed.View, id index.ID, counts impact.Counts, possibleUses int, isAnalysed bool) string {
 	if v.Indexing {
 		return indexing
 	}
+	isOpen := len(openend.In(v).Of(id)) > 0
+	complete := isAnalysed && !isOpen
 	count := func(n int, one, many string) string {
 		switch {
 		case !complete && n == 0:
@@ -120,21 +105,18 @@ func title(v *indexed.View, id index.ID, counts impact.Counts, possibleUses int,
 		count(counts.Total, "impacted", "impacted"),
 		count(counts.TestCases, "test", "tests"),
 	}
-	if v.Focus != nil {
-		if _, isKnown := needsOf(v, id); isKnown {
-			return parts[0] + Separator + indexing
-		}
-		return indexing
-	}
 	if possibleUses > 0 || counts.Total == 0 && complete {
 		parts = append(parts, prose.Count(possibleUses, "possible use"))
 	}
-	if routes.IsEntryPoint(v.Graph, id) {
+	switch {
+	case routes.IsEntryPoint(v.Graph, id):
 		parts = append(parts, "entry point")
-	} else if v.Graph.Is(id, index.Implicit) {
+	case v.Graph.Is(id, index.Implicit):
 		parts = append(parts, "called implicitly")
+	case isOpen:
+		parts = append(parts, "open end")
 	}
-	if !complete {
+	if !isAnalysed {
 		parts = append(parts, "partial coverage")
 	}
 	return strings.Join(parts, Separator)
@@ -152,8 +134,8 @@ func Marks(
 	ctx context.Context, ix *indexer.Indexer, v *indexed.View, wait indexer.Wait,
 ) (_ map[index.ID]string, whole bool, err error) {
 	head := git.HeadMark(v.Snapshot.Root())
-	if isWhole := !v.Indexing && v.Focus == nil; head == "" || !isWhole {
-		return nil, isWhole, nil
+	if head == "" || v.Indexing {
+		return nil, !v.Indexing, nil
 	}
 	if known := memoOf(v).changes.Load(); known != nil && known.head == head {
 		return known.marks, true, nil

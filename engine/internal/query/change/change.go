@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"ripple/engine/internal/base/source"
+	"ripple/engine/internal/project/workspace"
 	"ripple/index"
 )
 
@@ -67,8 +68,11 @@ type Set struct {
 	Files      []File   // every changed file, by path
 	Unanalysed []string // those whose effect is not known
 	Prose      []string // those that have none, as only people read them
+	Reimported []string // the source files whose imports have changed
 	Notes      []string
 	Indexing   bool // Before is partial
+
+	Past *workspace.Snapshot // that Before was made from; nil if no source has changed
 
 	lost []string // the source and configuration whose old text could not be read
 }

@@ -18,7 +18,7 @@ func (c *comparison) compareContexts(file, before index.ID) {
 	}
 	old := c.languages.Read(texts.Path, texts.Old)
 	now := c.languages.Read(texts.Path, texts.New)
-	if slices.Contains(c.reimported, file) {
+	if slices.Contains(c.Reimported, texts.Path) {
 		c.compareImports(file, before, old, now)
 	}
 	if !slices.Equal(projectImports(old), projectImports(now)) {

@@ -34,11 +34,12 @@ func (s *Set) Coverage(v *indexed.View, others iter.Seq[index.Ref]) coverage.Cov
 		cov.Skipped = slices.Insert(slices.Clone(cov.Skipped), 0, skipped)
 	}
 	if n := len(s.Unanalysed); n > 0 {
-		cov.Add(fmt.Sprintf("%s not analysed: %s", prose.Count(n, "changed file"), prose.Some(s.Unanalysed, 20)))
+		gap := fmt.Sprintf("%s not analysed: %s", prose.Count(n, "changed file"), prose.Some(s.Unanalysed, 20))
+		cov.AddIn(gap, s.Unanalysed)
 	}
 	if len(s.lost) > 0 {
-		cov.Add(fmt.Sprintf("the old text of %s is too large or not in this clone, so what was removed or renamed there is not known: "+
-			"in a partial clone, `git diff` against the same commit fetches it", prose.Some(s.lost, 2)))
+		cov.AddIn(fmt.Sprintf("the old text of %s is too large or not in this clone, so what was removed or renamed there is not known: "+
+			"in a partial clone, `git diff` against the same commit fetches it", prose.Some(s.lost, 2)), s.lost)
 	}
 	var lossy []string
 	for _, file := range s.Files {
@@ -47,7 +48,7 @@ func (s *Set) Coverage(v *indexed.View, others iter.Seq[index.Ref]) coverage.Cov
 		}
 	}
 	if len(lossy) > 0 {
-		cov.Add(fmt.Sprintf("a change may be missed in %s: %s", prose.Some(lossy, 2), source.LossyNote))
+		cov.AddIn(fmt.Sprintf("a change may be missed in %s: %s", prose.Some(lossy, 2), source.LossyNote), lossy)
 	}
 	if s.Indexing && !cov.Indexing {
 		cov.Indexing = true

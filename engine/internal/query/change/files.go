@@ -16,7 +16,7 @@ import (
 	"ripple/engine/internal/lang"
 	"ripple/engine/internal/project/git"
 	"ripple/engine/internal/project/workspace"
-	"ripple/engine/internal/query/routes"
+	"ripple/engine/internal/query/keys"
 )
 
 // Since returns the change from a git ref to the working tree.
@@ -92,7 +92,7 @@ func Compare(
 		if err != nil {
 			return nil, err
 		}
-		s.Before, s.Indexing = past.Graph, past.Indexing
+		s.Before, s.Past, s.Indexing = past.Graph, past.Snapshot, past.Indexing
 	}
 	c := newComparison(s, v)
 	for _, file := range s.Files {
@@ -106,7 +106,7 @@ func Compare(
 		versioned := c.addDependencies(file)
 		switch {
 		case analysed || embedded || versioned:
-		case lang.IsProse(file.Path) && !isNamedInCode(v, file.Path):
+		case lang.IsProse(file.Path) && !mayBeRead(v, file.Path):
 			s.Prose = append(s.Prose, file.Path)
 		default:
 			s.Unanalysed = append(s.Unanalysed, file.Path)
@@ -114,11 +114,11 @@ func Compare(
 	}
 	c.followExports()
 	if !v.Indexing && !s.Indexing {
-		for _, id := range routes.Lost(s.Before, v.Graph) {
+		for _, id := range keys.Lost(s.Before, v.Graph) {
 			c.addGone(Rerouted, id)
 		}
 	}
-	return s, nil
+	return s, keys.Of(v).Err()
 }
 
 // Texts reads both sides of a difference, and reports whether they differ in

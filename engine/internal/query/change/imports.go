@@ -21,7 +21,7 @@ func importUses(d *syntax.Document) map[string][]int {
 	for _, m := range d.Mentions {
 		switch {
 		case m.Kind == index.Import:
-		case m.Place == syntax.Bare && !m.Local || m.Scoped:
+		case m.Place == syntax.Bare && !m.Scope.Local || m.Scope.InFile:
 			uses[m.Name] = append(uses[m.Name], m.Offset)
 		case m.Place == syntax.Member && d.Global:
 			members[m.Name] = append(members[m.Name], m.Offset)

@@ -9,9 +9,10 @@ import (
 	"strings"
 
 	"ripple/engine/internal/answer/indexed"
+	"ripple/engine/internal/base/filepattern"
 	"ripple/engine/internal/base/source"
-	"ripple/engine/internal/base/words"
 	"ripple/engine/internal/lang"
+	"ripple/engine/internal/query/keys"
 	"ripple/index"
 )
 
@@ -27,12 +28,10 @@ func (s *Set) NameFile(v *indexed.View, file string) bool {
 
 // addEmbedders adds the symbols that embed a file, and reports whether any does.
 func (c *comparison) addEmbedders(file string) (found bool) {
-	for pattern := range c.after.Space(index.Embedded) {
-		for name := file; name != "."; name = path.Dir(name) { // a folder embeds all below it
-			if ok, _ := path.Match(c.after.Ref(pattern).Name, name); ok {
-				for _, edge := range c.after.Users(pattern) {
-					c.addPresent(Embedded, edge.Other)
-				}
+	for _, pattern := range keys.Of(c.view).OfFile(file) {
+		for _, edge := range c.after.Users(pattern) {
+			if edge.Kinds&index.Require != 0 {
+				c.addPresent(Embedded, edge.Other)
 				found = true
 			}
 		}
@@ -40,30 +39,24 @@ func (c *comparison) addEmbedders(file string) (found bool) {
 	return found
 }
 
-// isNamedInCode reports whether a string of any source file holds a file's name.
-func isNamedInCode(v *indexed.View, file string) bool {
-	name := path.Base(file)
-	for info := range v.Graph.Files() {
-		mayHold := true
-		for _, word := range words.All(name) {
-			mayHold = mayHold && words.Filter(info.Loose).MayHold(word)
-		}
-		if !mayHold {
-			continue
-		}
-		text, err := v.Snapshot.Read(info.Path)
-		if err != nil || text.Hash != info.Hash {
+// mayBeRead reports whether a program may read a file of prose: it is a test, or code names it or its folder.
+// A folder's name is spelled for many reasons, so that code must be above the folder, or also spell the extension.
+func mayBeRead(v *indexed.View, file string) bool {
+	g, table := v.Graph, keys.Of(v)
+	spellsExtension := map[index.ID]bool{}
+	for _, r := range table.Loading(file) {
+		if !filepattern.IsVague(g.Ref(r.Key).Name) {
 			return true
 		}
-		for _, span := range v.Graph.Facts(info.ID).Strings {
-			literal := text.Content[span.Start:span.End]
-			isLink := strings.Contains(literal, "://") // which only speaks of it
-			if strings.Contains(literal, name) && !isLink {
-				return true
-			}
-		}
+		spellsExtension[g.FileOf(r.User)] = true
 	}
-	return false
+	isDocument := slices.ContainsFunc(v.Snapshot.Languages.All(), func(l lang.Language) bool {
+		return l.Tests().Documents != nil && slices.Contains(l.Tests().Documents(v.Project()), file)
+	})
+	return isDocument || slices.ContainsFunc(table.Listing(file), func(user index.ID) bool {
+		isNear := lang.Within(path.Dir(g.Ref(user).Path), path.Dir(path.Dir(file))) || strings.Count(file, "/") == 1
+		return spellsExtension[g.FileOf(user)] || isNear && !lang.IsAside(file) && !lang.IsAboutProject(file)
+	})
 }
 
 // addDependencies adds the imported packages whose versions a file has changed. It

@@ -14,18 +14,20 @@ import (
 // A comparison fills in the symbols of a set.
 type comparison struct {
 	*Set
+	view          *indexed.View
 	languages     *lang.Set
 	after         *index.Graph
 	back, forward func(index.ID) (index.ID, bool)
 	listed        map[index.Ref]bool
-	reimported    []index.ID // the files whose imports have changed
-	reexported    []index.ID // those, and the others that may pass on other names than they did
+	documented    map[string]documentation
+	reexported    []index.ID // the files that may pass on other names than they did
 }
 
 func newComparison(s *Set, v *indexed.View) *comparison {
 	return &comparison{
-		Set: s, languages: v.Snapshot.Languages, after: v.Graph,
+		Set: s, view: v, languages: v.Snapshot.Languages, after: v.Graph,
 		back: Translator(v.Graph, s.Before), forward: Translator(s.Before, v.Graph), listed: map[index.Ref]bool{},
+		documented: map[string]documentation{},
 	}
 }
 
@@ -130,17 +132,17 @@ func (c *comparison) compareSymbol(id index.ID) {
 	switch signature := now.SignatureHash != then.SignatureHash; {
 	case now.Kind == index.KindFile:
 		if signature {
-			c.reimported = append(c.reimported, id)
+			c.Reimported = append(c.Reimported, ref.Path)
 		}
 		if signature || now.CodeHash != then.CodeHash {
 			c.reexported = append(c.reexported, id)
 		}
-		if now.CodeHash != then.CodeHash {
+		if now.CodeHash != then.CodeHash || c.isRedocumented(id, before) {
 			c.add(ref, Body, id, before)
 		}
 	case signature && !sameButForValue(now, then) && !c.isSetting(id, before) || now.Kind != then.Kind:
 		c.add(ref, Signature, id, before)
-	case now.CodeHash != then.CodeHash || !now.Kind.Callable() && c.fieldsMoved(id, before):
+	case now.CodeHash != then.CodeHash || !now.Kind.Callable() && c.fieldsMoved(id, before), c.isRedocumented(id, before):
 		c.add(ref, Body, id, before)
 	}
 }

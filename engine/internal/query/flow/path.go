@@ -3,6 +3,7 @@ package flow
 // This file answers "how does one symbol come to run another?".
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,6 +11,9 @@ import (
 	"ripple/engine/internal/answer/coverage"
 	"ripple/engine/internal/answer/indexed"
 	"ripple/engine/internal/base/prose"
+	"ripple/engine/internal/query/change"
+	"ripple/engine/internal/query/impact"
+	"ripple/engine/internal/query/openend"
 	"ripple/index"
 )
 
@@ -54,6 +58,11 @@ func NewPath(v *indexed.View, from, to index.ID, limit, depth int) (*Path, error
 		search.Guess = true
 		chains, cut = w.Chains(search)
 	}
+	if len(chains) == 0 && !cut {
+		if sentence, isOpen := openEndBefore(v, search.To); isOpen {
+			p.Coverage.AddIn("the way may go through code that is not seen, as "+sentence, nil)
+		}
+	}
 	switch {
 	case len(chains) > 0 && chains[0].Possible():
 		p.Outcome = possible
@@ -80,7 +89,28 @@ func NewPath(v *indexed.View, from, to index.ID, limit, depth int) (*Path, error
 		}
 		p.Chains = append(p.Chains, hops)
 	}
-	return p, reader.Err
+	return p, cmp.Or(reader.Err, openend.In(v).Keys.Err())
+}
+
+// openEndBefore describes the nearest open end among some symbols and all that lead to them.
+func openEndBefore(v *indexed.View, targets []index.ID) (string, bool) {
+	set := new(change.Set)
+	ends := openend.In(v)
+	for _, id := range targets {
+		if sentence, isOpen := ends.Describe(id); isOpen {
+			return sentence, true
+		}
+		set.Name(v.Graph, id)
+	}
+	for _, hit := range impact.Of(v.Graph, v.Snapshot.Languages, set).Hits {
+		if hit.Role == impact.Callee {
+			continue
+		}
+		if sentence, isOpen := ends.Describe(hit.ID); isOpen {
+			return sentence, true
+		}
+	}
+	return "", false
 }
 
 // Title says in a sentence what was found.

@@ -16,6 +16,7 @@ import (
 	"ripple/engine/internal/lang"
 	"ripple/engine/internal/lang/syntax"
 	"ripple/engine/internal/query/change"
+	"ripple/engine/internal/query/openend"
 	"ripple/index"
 )
 
@@ -93,6 +94,7 @@ type Result struct {
 	languages *lang.Set
 	slots     slots // 1 + the index of each symbol's hit, or 0
 	seeds     map[index.ID]bool
+	pastEnds  *openend.Ends // nil until it is needed
 
 	links map[index.ID][]Link // of the direct users, in the order of the changed symbols
 
@@ -186,13 +188,17 @@ func (r *Result) ViaRef(link Link) index.Ref {
 
 // Coverage returns the gaps of a view that could change the result.
 func (r *Result) Coverage(v *indexed.View) coverage.Coverage {
-	return r.Change.Coverage(v, func(yield func(index.Ref) bool) {
+	cov := r.Change.Coverage(v, func(yield func(index.Ref) bool) {
 		for i := range r.Hits {
 			if hit := &r.Hits[i]; r.holdsUsersOf(hit) && !yield(r.Graph.Ref(hit.ID)) {
 				return
 			}
 		}
 	})
+	if !cov.Indexing {
+		r.addOpenGaps(v, &cov)
+	}
+	return cov
 }
 
 // Count returns the number of hits in a role, leaving out tests and foreign ones.

@@ -6,9 +6,11 @@ package impact
 
 import (
 	"math"
-	"path"
 	"slices"
+	"strings"
 
+	"ripple/engine/internal/answer/indexed"
+	"ripple/engine/internal/query/openend"
 	"ripple/engine/internal/query/suite"
 	"ripple/index"
 )
@@ -53,6 +55,14 @@ const (
 	byRouter
 	byMock
 	byExample
+	byUnjoinedRequest
+	byPath
+	byComputedName
+	byTemplate
+	byType
+	byLaunch
+	byOpenEnd
+	byGap
 )
 
 var guesses = [...]struct {
@@ -72,25 +82,36 @@ var guesses = [...]struct {
 	byRouter:           {0.1, "by a request that was not recognised"},
 	byMock:             {0.8, "as a mock, in the place of this"},
 	byExample:          {0.9, "by its name, in an example"},
+	byUnjoinedRequest:  {0.05, "by a request that could not be joined to a route"},
+	byPath:             {0.3, "by a path or a pattern that may name its file"},
+	byComputedName:     {0.3, "by a name that is put together"},
+	byTemplate:         {0.3, "by its name, in a template"},
+	byType:             {0.3, "through the type that has it"},
+	byLaunch:           {0.02, "in a program or a framework that the test may start"},
+	byOpenEnd:          {0.01, "through a framework, once its file is loaded"},
+	byGap:              {0.01, "through code that was not analysed"},
 }
 
 // A linker finds the links of a suite's graph.
 type linker struct {
 	*suite.Suite
-	g       *index.Graph
-	known   map[node][]link
-	made    map[index.ID]*makers
-	passers map[index.ID][]index.ID
-	passive map[index.ID]map[index.Ref]bool // by user: the targets of its passive uses
+	g           *index.Graph
+	ends        *openend.Ends
+	known       map[node][]link
+	made        map[index.ID]*makers
+	passers     map[index.ID][]index.ID
+	baseCallers map[index.ID][]index.ID         // by the name that they call
+	passive     map[index.ID]map[index.Ref]bool // by user: the targets of its passive uses
 
 	relays     []relay
 	relayNodes map[relay]node
 }
 
-func newLinker(s *suite.Suite) *linker {
+func newLinker(v *indexed.View) *linker {
 	return &linker{
-		Suite: s, g: s.Graph, known: map[node][]link{}, relayNodes: map[relay]node{},
+		Suite: suite.Of(v), g: v.Graph, ends: openend.In(v), known: map[node][]link{}, relayNodes: map[relay]node{},
 		made: map[index.ID]*makers{}, passers: map[index.ID][]index.ID{}, passive: map[index.ID]map[index.Ref]bool{},
+		baseCallers: map[index.ID][]index.ID{},
 	}
 }
 
@@ -108,7 +129,7 @@ func (l *linker) linksOf(n node) []link {
 		return links
 	}
 	if r, isRelay := l.relayOf(n); isRelay {
-		links = l.linksFrom(r)
+		links = r.links(l)
 	} else {
 		f := linkFinder{linker: l, id: n}
 		f.find()
@@ -153,8 +174,8 @@ func (f *linkFinder) find() {
 	ref := g.Ref(id)
 	kind := g.Kind(id)
 	parent := g.Parent(id)
-	if ref.Space == index.Routes {
-		f.addUsers(id, index.MayRequire, byURL, 1, nothing)
+	if ref.Space.IsKey() {
+		f.addRequirers(id)
 		return
 	}
 	f.addOwnUsers()
@@ -164,19 +185,16 @@ func (f *linkFinder) find() {
 	f.addTests(f.Declared(id), resolved)
 	f.addTests(f.Exemplifying(ref.Member()), byExample)
 	for _, edge := range g.Uses(id) {
-		switch {
-		case edge.Kinds&index.Provide == 0:
-		case g.SpaceOf(edge.Other) == index.Hubs:
-			f.addHub(edge.Other)
-		default:
-			f.addUsers(edge.Other, index.MayRequire, byURL, 1, nothing)
+		if edge.Kinds&index.Provide != 0 {
+			f.addRequirers(edge.Other)
 		}
 	}
+	f.addOpenEnds()
 	receiver := nothing
 	if g.Kind(parent) == index.KindType {
 		receiver = need{makes: index.Some(parent)}
 	}
-	isImplicit := f.addDispatch(receiver) || g.Is(id, index.Implicit) || f.mayBeForLibrary()
+	isImplicit := f.addDispatch(receiver) || g.Is(id, index.Implicit) || f.mayBeForLibrary() || f.isHook()
 	f.addNamesakes(receiver)
 	f.addMocked()
 
@@ -184,14 +202,15 @@ func (f *linkFinder) find() {
 	isTest := len(f.Declared(id)) > 0 && g.Is(id, index.TestCode)
 	switch {
 	case kind == index.KindFile:
-		f.addLoaders()
+		f.links = append(f.links, link{f.nodeOf(loadersOf{file: id}), byLoading, 1, nothing})
+	case openend.IsMain(g, id) && !g.Is(id, index.TestCode):
+		f.links = append(f.links, f.guessed(launchersOf{f.householdOf(id)}, byLaunch))
 	case g.Is(id, index.SetUp) && isMember, kind == index.KindConstructor && g.Is(id, index.TestCode):
 		f.addClass(parent, resolved)
 		f.addImplicit(parent)
 	case g.Is(id, index.SetUp):
-		f.addPreloaded(resolved)
-	case isImplicit && kind == index.KindFunction && ref.Name != "main" &&
-		len(g.Users(id)) == 0 && !g.Is(id, index.TestCode):
+		f.addTests(f.preloading(id, true), resolved)
+	case isImplicit && kind == index.KindFunction && len(g.Users(id)) == 0 && !g.Is(id, index.TestCode):
 		f.add(parent, byLoading)
 	case isMember && !isTest && (kind.Callable() && isImplicit || g.Is(id, index.TestCode)):
 		f.addImplicit(parent)
@@ -199,6 +218,18 @@ func (f *linkFinder) find() {
 		f.addClass(id, byImplicitCall)
 	case kind == index.KindValue && g.Is(id, index.TestCode) && len(g.Users(id)) == 0: // such as a list of marks
 		f.add(parent, byLoading)
+	}
+}
+
+// addRequirers adds the code that may require a key which the symbol is, or provides.
+func (f *linkFinder) addRequirers(key index.ID) {
+	switch f.g.SpaceOf(key) {
+	case index.Hubs:
+		f.addHub(key)
+	case index.Routes:
+		f.addUsers(key, index.MayRequire, byURL, 1, nothing)
+		f.links = append(f.links, f.guessed(unjoined{}, byUnjoinedRequest))
+	default: // the others mark open ends
 	}
 }
 
@@ -216,6 +247,9 @@ func (f *linkFinder) addImplicit(typ index.ID) {
 		m := f.makersOf(queue[0])
 		for _, id := range m.code {
 			f.add(id, byImplicitCall)
+		}
+		if queue[0] == typ && m.isFound {
+			f.links = append(f.links, f.guessed(loadersOf{f.g.FileOf(typ), true}, byOpenEnd))
 		}
 		for _, holder := range m.holders {
 			if isReflected && !seen[holder] && f.g.Kind(holder).IsType() {
@@ -265,7 +299,8 @@ func (f *linkFinder) addNamesakes(receiver need) {
 	}
 	byName := func(space index.Space, name string, why guess, needs need) {
 		if outside, ok := f.g.Lookup(space.Ref(name)); ok {
-			f.addUsers(outside, reaching, why, 1, needs)
+			f.addUsers(outside, reaching&^index.ExactCall, why, 1, needs)
+			f.addHeirs(outside, why)
 		}
 	}
 	if ref.Name != ref.Member() {
@@ -277,9 +312,33 @@ func (f *linkFinder) addNamesakes(receiver need) {
 		byName(index.Namespaces, ref.Path, byNamespace, nothing)
 	}
 	byName(index.Unresolved, ref.Member(), byUnresolvedName, nothing)
+	byName(index.Folded, strings.ToLower(ref.Member()), byUnresolvedName, receiver)
 	if f.g.Kind(f.id).Callable() {
 		byName(index.Quoted, ref.Member(), byQuotedName, receiver)
 	}
+}
+
+// addHeirs adds the methods that call a bare name on their base, where that may be the symbol's class.
+func (f *linkFinder) addHeirs(name index.ID, why guess) {
+	for _, user := range f.baseCallersOf(name) {
+		if openend.MayInherit(f.g, user, f.g.Parent(f.id)) {
+			f.add(user, why)
+		}
+	}
+}
+
+func (l *linker) baseCallersOf(name index.ID) []index.ID {
+	callers, ok := l.baseCallers[name]
+	if ok {
+		return callers
+	}
+	for _, edge := range l.g.Users(name) {
+		if edge.Kinds&index.ExactCall != 0 {
+			callers = append(callers, edge.Other)
+		}
+	}
+	l.baseCallers[name] = callers
+	return callers
 }
 
 // addMocked leads from a mock to what it replaces.
@@ -320,48 +379,6 @@ func (f *linkFinder) addClass(class index.ID, why guess) {
 		for _, edge := range f.g.Users(class) {
 			if edge.Kinds&index.Extend != 0 {
 				queue = append(queue, edge.Other)
-			}
-		}
-	}
-}
-
-// addLoaders leads from a file's top-level code to what cannot run without it.
-func (f *linkFinder) addLoaders() {
-	f.addPreloaded(byLoading)
-	for _, edge := range f.g.Users(f.id) {
-		f.add(f.g.FileOf(edge.Other), byLoading)
-	}
-	name := f.g.Ref(f.id).Path
-	if l := f.Languages.OfSource(name); l.Info().Modules.LoadsWithFolder {
-		for other := range f.Below(path.Dir(name)) {
-			if path.Dir(other) != path.Dir(name) || f.Languages.OfSource(other) != l {
-				continue
-			}
-			if id, ok := f.g.Lookup(index.Ref{Path: other}); ok {
-				f.links = append(f.links, link{id, byLoading, 1, nothing})
-			}
-		}
-	}
-}
-
-// addPreloaded adds the tests of the symbol's file, and those for which a runner loads that.
-func (f *linkFinder) addPreloaded(why guess) {
-	name := f.g.Ref(f.id).Path
-	l := f.Languages.OfSource(name)
-	f.addTests(f.In(name), why)
-	var folders []string
-	if preloadedFor := l.Tests().PreloadedFor; preloadedFor != nil {
-		folders = preloadedFor(f.Project, name)
-	}
-	isFlat := why == resolved && l.Info().Modules.LoadsWithFolder
-	if isFlat {
-		folders = append(folders, path.Dir(name))
-	}
-	for _, folder := range folders {
-		for other := range f.Below(folder) {
-			tests := f.In(other)
-			if len(tests) > 0 && f.Languages.OfSource(other) == l && (!isFlat || path.Dir(other) == folder) {
-				f.addTests(tests, why)
 			}
 		}
 	}

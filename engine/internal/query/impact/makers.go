@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"ripple/engine/internal/lang"
 	"ripple/index"
 )
 
@@ -14,6 +15,7 @@ type makers struct {
 	code    []index.ID // the symbols that may make one, or hold one that is made
 	holders []index.ID // the types with a field of it, through which reflection may find one
 	isAll   bool       // nothing makes one without naming the type, as a framework does that finds it by itself
+	isFound bool       // an annotation tells a framework of it
 }
 
 // makersOf returns those of a type and its heirs.
@@ -50,6 +52,7 @@ func (l *linker) makersOf(typ index.ID) *makers {
 			}
 		}
 		isAnnotated := g.Is(class, index.Registered) || strings.HasPrefix(g.Symbol(class).Signature, "@")
+		m.isFound = m.isFound || isAnnotated && l.loadingOf(class) != lang.ByLinking && !g.Is(class, index.TestCode)
 		m.isAll = m.isAll && isNamed && !isAnnotated && !l.isInSettings(class)
 		m.code = append(m.code, l.standIns(class)...)
 	}
@@ -68,7 +71,9 @@ func (l *linker) standIns(class index.ID) (ids []index.ID) {
 	for _, space := range []index.Space{index.Quoted, index.Untyped, index.Unresolved, index.Unimported} {
 		if name, ok := l.g.Lookup(space.Ref(l.g.Ref(class).Member())); ok {
 			for _, edge := range l.g.Users(name) {
-				ids = append(ids, edge.Other)
+				if l.householdOf(edge.Other) == l.householdOf(class) {
+					ids = append(ids, edge.Other)
+				}
 			}
 		}
 	}

@@ -6,14 +6,22 @@ package impact
 import (
 	"slices"
 
+	"ripple/engine/internal/lang"
+	"ripple/engine/internal/query/keys"
 	"ripple/index"
 )
 
-// A relay is a node that leads to some of a target's users. It is no step of a path.
-type relay struct {
+// A relay is a node that stands for no symbol, and is no step of a path. Its values must be comparable.
+type relay interface {
+	links(l *linker) []link
+}
+
+// A usersOf is the relay to some of a target's users.
+type usersOf struct {
 	target    index.ID
 	kinds     index.UseKind
 	why       guess
+	language  lang.Language // of the users, if only one can spell the target
 	onlyTests bool
 	routers   bool // it has the users that only register the target, and not the others
 }
@@ -23,7 +31,7 @@ func (l *linker) relayOf(n node) (relay, bool) {
 	if i := int(n) - l.g.Len() - len(l.Tests); i >= 0 {
 		return l.relays[i], true
 	}
-	return relay{}, false
+	return nil, false
 }
 
 func (l *linker) nodeOf(r relay) node {
@@ -36,18 +44,37 @@ func (l *linker) nodeOf(r relay) node {
 	return n
 }
 
-// linksFrom returns the links to a relay's users.
-func (l *linker) linksFrom(r relay) (links []link) {
+func (r usersOf) links(l *linker) (links []link) {
 	for _, edge := range l.g.Users(r.target) {
 		switch {
 		case edge.Kinds&r.kinds == 0, carries(edge) == r.routers:
 		case l.g.Kind(edge.Other) == index.KindFile && l.isPassive(r.target, edge):
+		case r.language != nil && l.householdOf(edge.Other) != r.language:
 		case r.onlyTests && !l.g.Is(edge.Other, index.TestCode):
 		case r.routers:
 			links = append(links, link{edge.Other, byRouter, guesses[byRouter].chance, noRequest})
+			links = append(links, l.guessed(unjoined{}, byUnjoinedRequest))
 		default:
 			links = append(links, link{edge.Other, r.why, guesses[r.why].chance * l.chanceOf(edge), nothing})
+			if l.runsOnLoading(edge) {
+				links = append(links, l.guessed(loadersOf{file: l.g.FileOf(edge.Other)}, byLoading))
+			}
 		}
+	}
+	return links
+}
+
+// guessed returns the link to a relay that may hold for some reason.
+func (l *linker) guessed(r relay, why guess) link {
+	return link{l.nodeOf(r), why, guesses[why].chance, nothing}
+}
+
+// unjoined is the relay to the requests that may be for any endpoint.
+type unjoined struct{}
+
+func (unjoined) links(l *linker) (links []link) {
+	for _, user := range keys.Unmatched(l.g, index.Routes) {
+		links = append(links, link{user, byUnjoinedRequest, 1, nothing})
 	}
 	return links
 }
@@ -55,13 +82,16 @@ func (l *linker) linksFrom(r relay) (links []link) {
 // addOwnUsers adds those of the symbol itself.
 func (f *linkFinder) addOwnUsers() {
 	for _, routers := range []bool{false, true} {
-		f.links = append(f.links, f.linksFrom(relay{target: f.id, kinds: reaching, routers: routers})...)
+		f.links = append(f.links, usersOf{target: f.id, kinds: reaching, routers: routers}.links(f.linker)...)
 	}
 }
 
 // addUsers adds those of a target, which stands for the symbol with some chance.
 func (f *linkFinder) addUsers(target index.ID, kinds index.UseKind, why guess, chance float32, needs need) {
-	r := relay{target: target, kinds: kinds, why: why, onlyTests: why == byQuotedName && f.g.Is(f.id, index.TestCode)}
+	r := usersOf{target: target, kinds: kinds, why: why, onlyTests: why == byQuotedName && f.g.Is(f.id, index.TestCode)}
+	if f.g.SpaceOf(target).IsDoubt() {
+		r.language = f.householdOf(f.id)
+	}
 	f.links = append(f.links, link{f.nodeOf(r), why, chance, needs})
 	r.routers = true
 	f.links = append(f.links, link{f.nodeOf(r), byRouter, 1, nothing})
@@ -77,7 +107,7 @@ func (f *linkFinder) addHub(hub index.ID) {
 		return
 	}
 	for _, routers := range []bool{false, true} {
-		callers := f.nodeOf(relay{target: hub, kinds: index.MayRequire, why: byHub, routers: routers})
+		callers := f.nodeOf(usersOf{target: hub, kinds: index.MayRequire, why: byHub, routers: routers})
 		for _, l := range f.linksOf(callers) {
 			if !slices.ContainsFunc(wrappers, func(edge index.Edge) bool { return edge.Other == l.to }) {
 				f.links = append(f.links, l)

@@ -7,8 +7,9 @@ import (
 	"container/heap"
 	"slices"
 
+	"ripple/engine/internal/answer/coverage"
+	"ripple/engine/internal/answer/indexed"
 	"ripple/engine/internal/lang"
-	"ripple/engine/internal/query/suite"
 	"ripple/index"
 )
 
@@ -44,10 +45,11 @@ type trail struct {
 	guess  guess
 }
 
-// Tests returns the tests of a suite that may run the change.
-func (r *Result) Tests(s *suite.Suite) *Tests {
-	t := &Tests{linker: newLinker(s), result: r}
-	starts := t.starts()
+// Tests returns the tests that may run the change, or that an answer's gaps may concern.
+func (r *Result) Tests(v *indexed.View, gaps coverage.Reach) *Tests {
+	t := &Tests{linker: newLinker(v), result: r}
+	s := t.Suite
+	starts := append(t.starts(), t.otherStarts(v, gaps)...)
 	t.findSure()
 	t.findLikely(starts)
 	able, isNarrowed := newNarrower(t.linker).spread(starts, nothing)
@@ -150,7 +152,10 @@ func (t *Tests) findLikely(starts []link) {
 		}
 	}
 	for _, l := range starts {
-		how := t.sure[l.to]
+		how := trail{depth: 1}
+		if _, isRelay := t.relayOf(l.to); !isRelay {
+			how = t.sure[l.to]
+		}
 		how.chance = l.chance
 		offer(l.to, how)
 	}
@@ -200,7 +205,10 @@ func (t *Tests) Path(test Test) []Step {
 	}
 	for id, goesOn := how.from.Get(); goesOn; id, goesOn = how.from.Get() {
 		how = trails[id]
-		if _, isRelay := t.relayOf(id); isRelay {
+		if relay, isRelay := t.relayOf(id); isRelay {
+			if start, isStart := relay.(start); isStart {
+				steps = append(steps, Step{Ref: start.ref})
+			}
 			continue
 		}
 		hit := r.Hit(id)

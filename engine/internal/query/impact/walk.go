@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"ripple/engine/internal/query/change"
-	"ripple/engine/internal/query/routes"
+	"ripple/engine/internal/query/keys"
 	"ripple/index"
 )
 
@@ -199,8 +199,8 @@ func roleOf(kinds index.UseKind) (Role, float32) {
 }
 
 func (d direct) addUsers() {
-	if routes.Is(d.g, d.id) {
-		d.addRequests()
+	if keys.IsNamed(d.g, d.id) {
+		d.addKeyUsers()
 		return
 	}
 	// An import breaks only if the name goes, or if importing runs what has changed.

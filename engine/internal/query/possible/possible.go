@@ -26,10 +26,14 @@ const (
 	Untyped
 	Key
 	Namespace
+	OtherCase
 	InCode
 	Library
 	Request
 	Hub
+	Path
+	Computed
+	Maker
 	Unanalysed
 	OtherLanguage
 	WholeString
@@ -47,9 +51,13 @@ var reasons = [...]struct {
 	Untyped:       {"receiver of unknown type", 0.6},
 	Key:           {"key or argument of unknown type", 0.4},
 	Namespace:     {"its module is used as a value", 0.45},
+	OtherCase:     {"name in another case of letters", 0.5},
 	Library:       {"method of a library, which it may override", 0.2},
 	Request:       {"URL that is ambiguous or not fully known", 0.5},
 	Hub:           {"call of a place that holds many functions", 0.15},
+	Path:          {"path or pattern that may name its file", 0.4},
+	Computed:      {"name that is put together", 0.3},
+	Maker:         {"makes or names its class, which may run it unseen", 0.04},
 	Unanalysed:    {"code that was not analysed", 0.5},
 	OtherLanguage: {"same name in another language", 0.2},
 	WholeString:   {"string", 0.3},
@@ -83,6 +91,7 @@ type User struct {
 func Of(v *indexed.View, c *change.Set) ([]User, error) {
 	f := newFinder(v, c)
 	f.addRecorded()
+	f.addOpenEnds(c)
 	err := f.addSearched()
 	return f.users(), err
 }

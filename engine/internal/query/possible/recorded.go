@@ -5,8 +5,11 @@ package possible
 import (
 	"path"
 	"slices"
+	"strings"
 
 	"ripple/engine/internal/answer/indexed"
+	"ripple/engine/internal/query/keys"
+	"ripple/engine/internal/query/openend"
 	"ripple/engine/internal/query/symbolid"
 	"ripple/index"
 )
@@ -19,13 +22,20 @@ func (t *target) spaces() map[index.Ref]Reason {
 	if t.isMember || types.ModulesAreValues || types.HasExtensions {
 		spaces[index.Untyped.Ref(t.name)] = Untyped
 	}
+	if types.IgnoresCase && (t.kind.Callable() || t.kind.IsType()) {
+		spaces[index.Folded.Ref(strings.ToLower(t.name))] = OtherCase
+	}
 	if t.isMember {
 		spaces[index.Keywords.Ref(t.name)] = Key
-		for _, holder := range withHeirs(g, g.Parent(id)) {
+		for _, holder := range openend.WithHeirs(g, g.Parent(id)) {
 			spaces[index.Keywords.Ref(g.Ref(holder).Member()+"."+t.name)] = Key
 		}
 	}
-	if g.OverridesForeign(id) {
+	if t.kind == index.KindValue && !t.isMember { // as a setting that a test overrides
+		spaces[index.Keywords.Ref(t.name)] = Key
+	}
+	extendsLibrary := func(class index.ID) bool { return len(keys.Provided(g, class, index.Bases)) > 0 }
+	if g.OverridesForeign(id) || t.kind == index.KindMethod && slices.ContainsFunc(index.Ancestry(g.Parent(id), g.Bases), extendsLibrary) {
 		spaces[index.Library.Ref(t.name)] = Library
 	}
 	switch {
@@ -38,21 +48,6 @@ func (t *target) spaces() map[index.Ref]Reason {
 		}
 	}
 	return spaces
-}
-
-// withHeirs returns a type and all that extend it.
-func withHeirs(g *index.Graph, class index.ID) []index.ID {
-	types := []index.ID{class}
-	seen := map[index.ID]bool{class: true}
-	for i := 0; i < len(types); i++ {
-		for _, edge := range g.Users(types[i]) {
-			if edge.Kinds&index.Extend != 0 && !seen[edge.Other] {
-				seen[edge.Other] = true
-				types = append(types, edge.Other)
-			}
-		}
-	}
-	return types
 }
 
 // exporters returns a symbol's file, and those that declare nothing and may pass it on.
@@ -123,7 +118,7 @@ func (f *finder) addMayRequire(p *pool, place index.ID) {
 		}
 		path := f.g.Ref(user.Other).Path
 		for use := range f.g.Places(user.Other) {
-			if use.To == p.source && use.Kind&index.MayRequire != 0 {
+			if use.To == p.source && use.Kind&(index.MayRequire|index.Indirect) == index.MayRequire {
 				f.add(p, Site{path, use.Line, use.Col, why, index.Some(user.Other), reasons[why].chance})
 			}
 		}
@@ -166,8 +161,11 @@ func (f *finder) addPlaces(p *pool, user index.ID, why Reason, isNear bool) {
 		chance /= 2
 	}
 	for use := range f.g.Places(user) {
-		if use.To != p.source {
+		if use.To != p.source || use.Kind&index.ExactCall != 0 && !f.mayInherit(user, p.targets) {
 			continue
+		}
+		if why == OtherCase && f.spells(info.Path, use, p.targets[0].name) {
+			continue // another space has it, if it may be a use
 		}
 		site := Site{info.Path, use.Line, use.Col, why, index.Some(user), chance}
 		isMisfit := p.isMember && (use.Kind&index.Call != 0) != p.kind.Callable()
@@ -176,6 +174,24 @@ func (f *finder) addPlaces(p *pool, user index.ID, why Reason, isNear bool) {
 		}
 		f.add(p, site)
 	}
+}
+
+// spells reports whether a use has a name in just those letters.
+func (f *finder) spells(file string, use index.Use, name string) bool {
+	code, err := f.view.Code(file)
+	if err != nil {
+		return false // whoever quotes it fails
+	}
+	line := code.Plain.Line(use.Line)
+	return strings.HasPrefix(line[min(use.Col-1, len(line)):], name)
+}
+
+// mayInherit reports whether a method's call of a base's could be of any target.
+func (f *finder) mayInherit(user index.ID, targets []*target) bool {
+	const many = 16
+	return len(targets) > many || slices.ContainsFunc(targets, func(t *target) bool {
+		return openend.MayInherit(f.g, user, f.g.Parent(t.id))
+	})
 }
 
 // ownKey returns the site at which a target is declared, if it is a key. That may

@@ -5,18 +5,22 @@ package possible
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"maps"
 	"path"
+	"runtime"
 	"slices"
 	"strings"
 
 	"ripple/engine/internal/answer/indexed"
+	"ripple/engine/internal/base/parallel"
 	"ripple/engine/internal/base/source"
 	"ripple/engine/internal/base/words"
 	"ripple/engine/internal/lang/syntax"
 	"ripple/engine/internal/lang/template"
 	"ripple/engine/internal/project/workspace"
+	"ripple/engine/internal/query/keys"
 	"ripple/engine/internal/query/symbolid"
 	"ripple/index"
 )
@@ -39,15 +43,11 @@ func (f *finder) addSearched() error {
 			}
 		}
 	}
-	if err := s.addLinks(); err != nil || len(s.names) == 0 {
+	if err := s.addOutside(); err != nil || len(s.names) == 0 {
 		return err
 	}
-	for info := range f.g.Files() {
-		if f.view.Lacks(info) || words.Filter(info.Loose).MayHoldAny(s.names) {
-			if err := s.searchSource(info); err != nil {
-				return err
-			}
-		}
+	if err := s.searchSources(); err != nil {
+		return err
 	}
 	for i := range f.view.Snapshot.Entries {
 		if e := &f.view.Snapshot.Entries[i]; e.Words.MayHoldAny(s.names) {
@@ -94,7 +94,7 @@ func (s *search) searchText(file string, text *source.Text, why Reason) {
 				site.Why = OtherLanguage
 				site.Chance = reasons[OtherLanguage].chance
 			}
-			if isPlainWord(word) && site.Why != Unanalysed {
+			if words.IsPlain(word) && site.Why != Unanalysed {
 				site.Chance /= 3
 			}
 			s.add(p, site)
@@ -102,9 +102,20 @@ func (s *search) searchText(file string, text *source.Text, why Reason) {
 	}
 }
 
-// isPlainWord reports whether a name could as well be a word of English.
-func isPlainWord(name string) bool {
-	return !strings.Contains(name, "_") && strings.ToLower(name[1:]) == name[1:]
+// addOutside adds, to each target that is a key, the places outside source that may require it.
+func (s *search) addOutside() error {
+	table := keys.Of(s.view)
+	for _, t := range s.targets {
+		if t.kind != index.KindOutside {
+			continue
+		}
+		key := t.g.Ref(t.id)
+		p, _ := s.join(t, poolKey{spelling: t.spelling, source: key})
+		for _, at := range table.Outside(t.g, key) {
+			s.add(p, Site{Path: at.Path, Line: at.Line, Col: at.Col, Why: Template, Chance: reasons[joined[key.Space]].chance})
+		}
+	}
+	return table.Err()
 }
 
 // canUse reports whether a file's code can use a target directly.
@@ -112,23 +123,101 @@ func (s *search) canUse(file string, p *pool) bool {
 	return s.view.Snapshot.Languages.OfSource(file) == p.language || p.language.Info().IsUsedBy(path.Ext(file))
 }
 
-func (s *search) searchSource(info index.FileInfo) error {
-	entry, _ := s.view.Snapshot.Entry(info.Path)
-	text, err := s.read(entry)
-	if err != nil {
-		return err
+// sourcesToRead returns the source files that may hold a name where it counts. In code that was
+// analysed whole, few do: see reasonInCode.
+func (s *search) sourcesToRead() (files []index.FileInfo) {
+	var anywhere, inStrings words.Query
+	for word := range s.names {
+		anywhere.Add(word)
+		inStrings.Add(syntax.InString(word))
 	}
+	inCode := map[string]*words.Query{} // by the files' extension
+	for info := range s.g.Files() {
+		extension := path.Ext(info.Path)
+		if inCode[extension] == nil || extension == "" {
+			inCode[extension] = s.countingInCode(info.Path)
+		}
+		filter := words.Filter(info.Loose)
+		if info.Pending || inStrings.MayBeIn(filter) || inCode[extension].MayBeIn(filter) ||
+			s.hasGap(info) && anywhere.MayBeIn(filter) {
+			files = append(files, info)
+		}
+	}
+	return files
+}
+
+// countingInCode returns the names that may be uses in a file's code though it has no gap.
+func (s *search) countingInCode(file string) *words.Query {
+	query := new(words.Query)
+	for word, pools := range s.byWord {
+		if slices.ContainsFunc(pools, func(p *pool) bool {
+			return p.isGone || p.kind == index.KindField && !s.canUse(file, p)
+		}) {
+			query.Add(word)
+		}
+	}
+	return query
+}
+
+func (s *search) hasGap(info index.FileInfo) bool {
+	hidesAny := func(gap index.Gap) bool { return gap.Reach == index.AnyName }
+	return info.Pending || slices.ContainsFunc(info.Gaps, hidesAny)
+}
+
+// A reading is a source file's text, and the names in it that its facts do not account for.
+type reading struct {
+	text  *source.Text
+	loose []occurrence
+}
+
+type occurrence struct {
+	offset int
+	word   string
+}
+
+// searchSources reads many files at once, and adds what they hold in their order.
+func (s *search) searchSources() error {
+	const atOnce = 256 // which bounds the texts in memory
+	for files := range slices.Chunk(s.sourcesToRead(), atOnce) {
+		readings := make([]reading, len(files))
+		read := func(_ context.Context, i int) (err error) {
+			readings[i], err = s.readSource(files[i])
+			return err
+		}
+		if err := parallel.Each(context.Background(), len(files), runtime.GOMAXPROCS(0), read); err != nil {
+			return err
+		}
+		for i, info := range files {
+			s.addSource(info, readings[i])
+		}
+	}
+	return nil
+}
+
+func (s *search) readSource(info index.FileInfo) (r reading, err error) {
+	entry, _ := s.view.Snapshot.Entry(info.Path)
+	if r.text, err = s.read(entry); err != nil || r.text.Hash != info.Hash {
+		return r, err
+	}
+	for offset, word := range syntax.Loose(s.g.Facts(info.ID), r.text, s.names.In(r.text.Content)) {
+		r.loose = append(r.loose, occurrence{offset, word})
+	}
+	return r, nil
+}
+
+func (s *search) addSource(info index.FileInfo, r reading) {
+	text := r.text
 	if text.Hash != info.Hash {
 		s.searchText(info.Path, text, Unanalysed)
-		return nil
 	}
-	var owner func(line int) index.ID
+	if len(r.loose) == 0 {
+		return
+	}
+	owner := symbolid.Owners(s.g, info.ID)
 	facts := s.g.Facts(info.ID)
-	for offset, word := range syntax.Loose(facts, text, s.names.In(text.Content)) {
+	for _, found := range r.loose {
+		offset, word := found.offset, found.word
 		line, col := text.Position(offset)
-		if owner == nil {
-			owner = symbolid.Owners(s.g, info.ID)
-		}
 		for _, p := range s.byWord[word] {
 			site := Site{Path: info.Path, Line: line, Col: col, Owner: index.Some(owner(line))}
 			var ok bool
@@ -139,7 +228,7 @@ func (s *search) searchSource(info index.FileInfo) error {
 				site.Why, ok = s.reasonInCode(info, p, owner(line))
 			}
 			site.Chance = reasons[site.Why].chance
-			if isPlainWord(word) && site.Why != Unanalysed {
+			if words.IsPlain(word) && site.Why != Unanalysed {
 				site.Chance /= 3
 			}
 			if ok {
@@ -147,7 +236,6 @@ func (s *search) searchSource(info index.FileInfo) error {
 			}
 		}
 	}
-	return nil
 }
 
 func reasonInString(literal string) Reason {
@@ -181,18 +269,15 @@ func usesAt(facts *index.File, text *source.Text, span index.Span) []index.Use {
 // reasonInCode returns why a loose name in code may be a use. Most are known not to be: the
 // analyzer took them for locals or for a library's, and would have recorded any doubt.
 func (s *search) reasonInCode(info index.FileInfo, p *pool, user index.ID) (Reason, bool) {
-	hasGap := s.view.Lacks(info) || slices.ContainsFunc(info.Gaps, func(gap index.Gap) bool {
-		return gap.Reach == index.AnyName
-	})
 	switch {
 	case p.textOnly:
 		return 0, false
 	case !s.canUse(info.Path, p): // data keeps the names of its fields from one language to the next
 		return OtherLanguage, p.kind == index.KindField
-	case p.isGone && !hasGap: // no analyzer looks for a name that is gone
+	case p.isGone && !s.hasGap(info): // no analyzer looks for a name that is gone
 		return s.pastReason(p, user)
 	}
-	return Unanalysed, hasGap
+	return Unanalysed, s.hasGap(info)
 }
 
 // pastReason returns why a symbol may have used a target before that was removed.

@@ -7,6 +7,7 @@ import (
 	"ripple/engine/internal/answer/indexed"
 	"ripple/engine/internal/lang"
 	"ripple/engine/internal/query/change"
+	"ripple/engine/internal/query/keys"
 	"ripple/index"
 )
 
@@ -63,11 +64,11 @@ func newFinder(v *indexed.View, c *change.Set) *finder {
 	return f
 }
 
-// spellings returns the names under which a changed symbol may be used. An endpoint has a blank one.
+// spellings returns the names under which a changed symbol may be used. A key has a blank one.
 func spellings(languages *lang.Set, seed change.Symbol, g *index.Graph, id index.ID) []spelling {
 	kind := g.Kind(id)
 	switch {
-	case seed.Ref.Space == index.Routes:
+	case keys.IsNamed(g, id):
 		return []spelling{{}}
 	case kind == index.KindFile || kind == index.KindOutside || seed.Kind == change.Added:
 		return nil

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"ripple/engine/internal/query/impact"
+	"ripple/engine/internal/query/verdict"
 	"ripple/index"
 )
 
@@ -38,7 +39,7 @@ type Link struct {
 	Use        string   `json:"use,omitempty"`            // what it does there, if that is not plain from the role
 	Through    string   `json:"through,omitempty"`        // the interface's or base's method that it names
 	Origin     string   `json:"origin,omitempty"`         // the rule that it is inferred by, if no checker resolved it
-	Broken     bool     `json:"untouched_user,omitempty"` // of a signature that is changed or gone
+	Broken     bool     `json:"untouched_user,omitempty"` // the verdict has a broken place in it
 }
 
 // links returns those that are listed.
@@ -56,8 +57,8 @@ func (b *builder) addEntries() {
 	}
 	for i := range r.Hits {
 		hit := &r.Hits[i]
-		if hit.Broken {
-			b.Broken++
+		if len(b.broken[b.view.Graph.Ref(hit.ID)]) > 0 && hit.Role != impact.Callee {
+			b.Untouched++
 		}
 		if hit.Test && !hit.Foreign && hit.Role == impact.Caller {
 			b.testCallers++
@@ -94,7 +95,7 @@ func (b *builder) entry(hit *impact.Hit) Entry {
 func (b *builder) link(hit *impact.Hit, tie impact.Tie, few int) Link {
 	g := b.view.Graph
 	via := b.result.ViaRef(tie.Link)
-	l := Link{Role: tie.Role.String(), Via: via.String(), Sites: []string{}, Broken: tie.Broken}
+	l := Link{Role: tie.Role.String(), Via: via.String(), Sites: []string{}, Broken: b.isBroken(hit, tie.Link)}
 	if base, isDispatched := tie.Base.Get(); isDispatched {
 		l.Through = g.Ref(base).String()
 	}
@@ -121,6 +122,15 @@ func (b *builder) link(hit *impact.Hit, tie impact.Tie, few int) Link {
 		l.Sites = append(l.Sites, b.place(site))
 	}
 	return l
+}
+
+// isBroken reports whether the verdict has a broken place in a hit, for the sake of one of its links. A
+// place that no link explains is put down to the hit's own.
+func (b *builder) isBroken(hit *impact.Hit, link impact.Link) bool {
+	via := b.result.ViaRef(link)
+	return link.Role != impact.Callee && slices.ContainsFunc(b.broken[b.view.Graph.Ref(hit.ID)], func(f verdict.Finding) bool {
+		return f.Because == via || link == hit.Link
+	})
 }
 
 func useOf(kinds index.UseKind) string {

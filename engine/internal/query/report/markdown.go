@@ -29,15 +29,19 @@ func (c *comment) line(format string, args ...any) {
 // the machine that made it.
 func (r *Impact) Markdown() string {
 	var c comment
-	c.line("<!-- ripple -->\n### Impact of this change\n\n%s\n\n%s\n", r.summary(), escape(r.Coverage.Line()))
+	c.line("<!-- ripple -->\n### Impact of this change\n")
+	if r.hasVerdict() {
+		r.comment(&c)
+	}
+	c.line("%s\n\n%s\n", r.summary(), escape(r.Coverage.Line()))
 	for _, gap := range r.Coverage.Gaps {
 		c.line("- **Gap:** %s", escape(gap))
 	}
+	if line := r.openEnds(); line != "" {
+		c.line("- %s", escape(line))
+	}
 	for _, note := range r.Notes {
 		c.line("- %s", escape(note))
-	}
-	if r.Broken > 0 {
-		c.line("\n:warning: **%s of a changed or removed signature not touched by this diff.**", prose.Count(r.Broken, "user"))
 	}
 	r.commentOnRoutes(&c)
 	if len(r.Impacted) > 0 {

@@ -7,6 +7,7 @@ import (
 	"ripple/engine/internal/base/prose"
 	"ripple/engine/internal/base/source"
 	"ripple/engine/internal/query/change"
+	"ripple/engine/internal/query/openend"
 	"ripple/engine/internal/query/routes"
 	"ripple/index"
 )
@@ -17,15 +18,16 @@ func (b *builder) addNotes() {
 	var entries, implicit, public []string
 	for _, s := range r.Change.Symbols {
 		g, id := r.Change.Latest(b.view.Graph, s)
+		isOffered := g.Is(id, index.Public) && openend.In(b.view).MayBeImported(s.Ref.Path)
 		switch {
-		case s.ID.IsNone() && g.Is(id, index.Public):
+		case s.ID.IsNone() && isOffered:
 			public = append(public, s.Ref.Name)
 		case s.ID.IsNone() || s.Kind == change.Added || s.Ref.Name == "":
 		case routes.IsEntryPoint(g, id):
 			entries = append(entries, s.Ref.Name)
 		case g.Is(id, index.Implicit) && (g.Kind(id) != index.KindConstructor || b.Roles["caller"] == 0):
 			implicit = append(implicit, s.Ref.Name)
-		case g.Is(id, index.Public) && (s.Breaking() || b.Roles["caller"] == 0):
+		case isOffered && (s.Breaking() || b.Roles["caller"] == 0):
 			public = append(public, s.Ref.Name)
 		case g.OverridesForeign(id):
 			implicit = append(implicit, s.Ref.Name) // as Rust's operators and Display are

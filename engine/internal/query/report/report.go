@@ -12,8 +12,10 @@ import (
 	"ripple/engine/internal/base/prose"
 	"ripple/engine/internal/query/change"
 	"ripple/engine/internal/query/impact"
+	"ripple/engine/internal/query/keys"
 	"ripple/engine/internal/query/routes"
 	"ripple/engine/internal/query/suite"
+	"ripple/engine/internal/query/verdict"
 	"ripple/index"
 )
 
@@ -23,10 +25,14 @@ type Options struct {
 	Depth        int // the most steps to an entry; zero for any number
 	Sites, Tests bool
 	Script       bool // only the commands of the tests are wanted
+
+	Verdict *verdict.Verdict // nil unless the change is one of files
 }
 
 // Impact is the answer, in the form of its JSON.
 type Impact struct {
+	*Verdict // nil unless the change is one of files
+
 	Symbols      []string          `json:"symbols"`
 	Total        int               `json:"total"`
 	TestsTotal   int               `json:"tests_total"`
@@ -39,7 +45,7 @@ type Impact struct {
 	SymbolsTotal int               `json:"symbols_total"`
 	Roles        map[string]int    `json:"roles"` // these add up to Total
 	ForeignTotal int               `json:"foreign_total"`
-	Broken       int               `json:"untouched_total"` // see Entry.Broken
+	Untouched    int               `json:"untouched_total"` // see Entry.Broken
 	TestCases    int               `json:"test_cases"`      // of TestsTotal, which has their helpers too
 	Notes        []string          `json:"notes,omitempty"`
 	Sites        []Site            `json:"direct_uses,omitempty"`
@@ -54,6 +60,8 @@ type Impact struct {
 	PossibleSitesTotal int        `json:"possible_uses_total"`
 	PossibleSites      []Site     `json:"possible_uses,omitempty"`
 
+	OpenEnds []OpenEnd `json:"open_ends,omitempty"` // the nearest of those among the impacted
+
 	Routes      []routes.Entry `json:"routes,omitempty"` // the endpoints that the change reaches
 	RoutesTotal int            `json:"routes_total"`
 
@@ -61,6 +69,7 @@ type Impact struct {
 	files         int // that have changed
 	testCallers   int
 	hasEntryPoint bool
+	hasMoreEnds   bool
 }
 
 // A Site is one line that a change of signature must be carried to.
@@ -87,12 +96,12 @@ type builder struct {
 	reader indexed.Reader
 
 	dividedFiles map[string]dividedFile
+	broken       map[index.Ref][]verdict.Finding // by the symbol that they are in
 
 	masked, lossy []string // the lines and the files that are not shown as they are
 }
 
-// New gathers the report of a change's impact.
-func New(v *indexed.View, c *change.Set, options Options) (*Impact, error) {
+func newBuilder(v *indexed.View, c *change.Set, options Options) *builder {
 	r := impact.Within(v.Graph, v.Snapshot.Languages, c, options.Depth)
 	b := &builder{view: v, reader: indexed.Reader{View: v}, result: r, Impact: &Impact{
 		Symbols:  []string{},
@@ -105,10 +114,25 @@ func New(v *indexed.View, c *change.Set, options Options) (*Impact, error) {
 		Parts: parts{}, options: options, files: len(c.Files),
 	}}
 	b.dividedFiles = map[string]dividedFile{}
+	return b
+}
+
+// New gathers the report of a change's impact.
+func New(v *indexed.View, c *change.Set, options Options) (*Impact, error) {
+	b := newBuilder(v, c, options)
+	r := b.result
+	if options.Verdict != nil {
+		b.Verdict = b.describeVerdict(options.Verdict, b.limit())
+		b.broken = map[index.Ref][]verdict.Finding{}
+		for _, f := range options.Verdict.Broken {
+			b.broken[f.Owner] = append(b.broken[f.Owner], f)
+		}
+	}
 	b.addSymbols()
 	b.addEntries()
 	b.addRoutes()
 	b.addNotes()
+	b.addOpenEnds()
 	b.TestCases = r.TestCases(suite.Collected(v))
 	if options.Sites {
 		b.addSites()
@@ -118,7 +142,7 @@ func New(v *indexed.View, c *change.Set, options Options) (*Impact, error) {
 	if options.Tests {
 		b.addTests()
 	}
-	return b.Impact, cmp.Or(err, b.reader.Err)
+	return b.Impact, cmp.Or(err, b.reader.Err, keys.Of(v).Err())
 }
 
 func (b *builder) limit() int { return cmp.Or(b.options.Limit, defaultLimit) }

@@ -61,8 +61,9 @@ func (b *builder) addTests() {
 		whole = impact.Of(b.view.Graph, b.view.Snapshot.Languages, whole.Change)
 		coverage = whole.Coverage(b.view)
 	}
-	found := whole.Tests(s)
-	t := &Tests{Total: len(found.List), Cases: []Test{}, WholeSuite: !coverage.Complete, SuiteTotal: len(s.Tests)}
+	found := whole.Tests(b.view, coverage.Reach)
+	t := &Tests{Total: len(found.List), Cases: []Test{}, SuiteTotal: len(s.Tests)}
+	t.WholeSuite = coverage.Reach.Everywhere || len(coverage.Reach.Files) > 0 && t.Total == t.SuiteTotal
 	listed := make([]int, t.Total)
 	for i, test := range found.List {
 		listed[i] = test.Number
@@ -81,10 +82,13 @@ func (b *builder) addTests() {
 	slices.Sort(listed)
 	t.safe = testplan.For(s, listed, t.room)
 	t.places = placesOf(s, listed)
+	compiled := whole.Compiled(b.view)
+	t.safe.Commands = slices.Insert(t.safe.Commands, 0, testplan.Builds(s, compiled, listed)...)
 	t.Commands = t.safe.Commands
 	t.NoCommand = t.safe.Unknown + t.safe.Elsewhere
 	if t.WholeSuite {
 		t.safe = testplan.ForAll(s)
+		t.safe.Commands = slices.Insert(t.safe.Commands, 0, testplan.Builds(s, compiled, s.All())...)
 		t.SuiteCommands = t.safe.Commands
 	}
 	for _, test := range found.List[:min(t.Total, max(b.options.Limit, defaultTests))] {
@@ -200,6 +204,8 @@ func (t *Tests) runs() (runs []run) {
 	safe := run{fmt.Sprintf("Safe, for all %d", t.Total), t.safe.Commands}
 	if t.WholeSuite {
 		safe.heading = "Safe, the whole suite"
+	} else if t.Total == 0 {
+		safe.heading = "To compile the change"
 	}
 	switch {
 	case slices.Equal(t.QuickCommands, safe.commands):

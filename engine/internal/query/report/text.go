@@ -53,6 +53,19 @@ const (
 
 func (r *Impact) write(paint palette, entries func(*strings.Builder)) string {
 	var b strings.Builder
+	if r.hasVerdict() {
+		const few = 5
+		colour := green
+		if r.BrokenTotal > 0 {
+			colour = red
+		}
+		b.WriteString(paint(colour, r.counts()+".") + "\n")
+		shown := len(r.Broken)
+		if r.options.Limit <= defaultLimit {
+			shown = few
+		}
+		writeFindings(&b, r.Broken, r.BrokenTotal, shown, "")
+	}
 	b.WriteString(paint(bold, r.title()) + "\n" + r.summary() + "\n")
 	if r.Coverage.Complete {
 		b.WriteString(paint(dim, r.Coverage.Line()) + "\n")
@@ -61,6 +74,9 @@ func (r *Impact) write(paint palette, entries func(*strings.Builder)) string {
 	}
 	b.WriteString(r.declarations())
 	r.writeRoutes(&b)
+	if line := r.openEnds(); line != "" {
+		b.WriteString(line + "\n")
+	}
 	for _, note := range r.Notes {
 		b.WriteString("Note: " + note + "\n")
 	}
@@ -148,10 +164,13 @@ func (r *Impact) summary() string {
 	if r.Roles["caller"] == 0 && r.hasEntryPoint {
 		parts[0] += " (an entry point)"
 	}
-	if r.Coverage.Indexing {
+	switch {
+	case r.Coverage.Indexing:
 		parts[0] += " so far"
-	} else if !r.Coverage.Complete {
+	case !r.Coverage.Reach.IsEmpty():
 		parts[0] += " in what was analysed"
+	case !r.Coverage.Complete:
+		parts[0] += " that can be seen"
 	}
 	for _, role := range []string{"reference", "implementation", "callee"} {
 		if n := r.Roles[role]; n > 0 {

@@ -85,26 +85,8 @@ func reachedIn(g *index.Graph, handler index.ID, all bool, isAffected func(index
 	return found
 }
 
-// Lost returns the endpoints of one graph that another lacks, by any names of their parameters.
-func Lost(from, to *index.Graph) (lost []index.ID) {
-	shapeOf := func(name string) string {
-		method, path := split(name)
-		return method + " " + urlpath.Parse(path).Shape()
-	}
-	var kept map[string]bool
-	for id := range from.Space(index.Routes) {
-		if _, ok := to.Lookup(from.Ref(id)); ok {
-			continue
-		}
-		if kept == nil {
-			kept = map[string]bool{}
-			for other := range to.Space(index.Routes) {
-				kept[shapeOf(to.Ref(other).Name)] = true
-			}
-		}
-		if !kept[shapeOf(from.Ref(id).Name)] {
-			lost = append(lost, id)
-		}
-	}
-	return lost
+// Shape spells an endpoint without the names of its parameters.
+func Shape(name string) string {
+	method, path := split(name)
+	return method + " " + urlpath.Parse(path).Shape()
 }

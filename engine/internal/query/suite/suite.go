@@ -25,7 +25,7 @@ type Suite struct {
 // Of returns the suite of a view.
 func Of(v *indexed.View) *Suite {
 	return indexed.Derive(v, func(v *indexed.View) *Suite {
-		return New(&lang.Project{Tree: v.Snapshot, Graph: v.Graph}, v.Snapshot.Languages)
+		return New(v.Project(), v.Snapshot.Languages)
 	})
 }
 
@@ -33,7 +33,7 @@ func Of(v *indexed.View) *Suite {
 // test. Unlike [Of], it looks at no other symbol.
 func Collected(v *indexed.View) func(index.ID) bool {
 	g := v.Graph
-	p := &lang.Project{Tree: v.Snapshot, Graph: v.Graph}
+	p := v.Project()
 	return func(id index.ID) bool {
 		collects := v.Snapshot.Languages.OfSource(g.Ref(id).Path).Tests().Collects
 		return collects != nil && g.Kind(id).Callable() && collects(p, g.Parent(id), id)
@@ -74,10 +74,14 @@ func New(p *lang.Project, languages *lang.Set) *Suite {
 			s.addExamples(tests, file.ID)
 		}
 	}
+	for _, l := range languages.All() {
+		s.addDocuments(l)
+	}
 	return s
 }
 
 func (s *Suite) add(test lang.Test) {
+	test.Language = s.Languages.OfSource(test.Path)
 	n := len(s.Tests)
 	s.Tests = append(s.Tests, test)
 	if !test.Example {
@@ -99,25 +103,43 @@ func (s *Suite) addClass(tests lang.Tests, class index.ID) {
 
 // addExamples adds one test for all the examples that document each symbol of a file.
 func (s *Suite) addExamples(tests lang.Tests, file index.ID) {
-	for i, comment := range documentation(s.Graph.Facts(file), s.Text(s.Graph.Ref(file).Path)) {
+	for i, comment := range Documentation(s.Graph.Facts(file), s.Text(s.Graph.Ref(file).Path)) {
 		id := file + index.ID(i)
 		ref := s.Graph.Ref(id)
 		code := tests.Examples(s.Project, ref.Path, string(comment))
 		if code == "" {
 			continue
 		}
-		n := len(s.Tests)
 		s.add(lang.Test{Ref: ref, Decl: id, Holder: file, Example: true})
-		for _, word := range words.All(code + " " + ref.Member()) {
-			if list := s.examples[word]; len(list) == 0 || list[len(list)-1] != n {
-				s.examples[word] = append(list, n)
-			}
+		s.noteWords(code + " " + ref.Member())
+	}
+}
+
+// addDocuments adds one test for each file of prose whose examples a language's runner takes.
+func (s *Suite) addDocuments(l lang.Language) {
+	tests := l.Tests()
+	if tests.Documents == nil {
+		return
+	}
+	for _, file := range tests.Documents(s.Project) {
+		s.inFile[file] = append(s.inFile[file], len(s.Tests))
+		s.Tests = append(s.Tests, lang.Test{Ref: index.Ref{Path: file}, Example: true, Language: l})
+		s.noteWords(tests.Examples(s.Project, file, s.Text(file)))
+	}
+}
+
+// noteWords records the code of the example that was added last.
+func (s *Suite) noteWords(code string) {
+	n := len(s.Tests) - 1
+	for _, word := range words.All(code) {
+		if list := s.examples[word]; len(list) == 0 || list[len(list)-1] != n {
+			s.examples[word] = append(list, n)
 		}
 	}
 }
 
-// documentation returns the comments of each symbol of a file, less those of its members.
-func documentation(facts *index.File, text string) [][]byte {
+// Documentation returns the comments of each symbol of a file, less those of its members.
+func Documentation(facts *index.File, text string) [][]byte {
 	owners := make([]int, len(facts.Comments))
 	for i, symbol := range facts.Symbols { // a member comes after what it is in
 		for _, decl := range symbol.Decls {
@@ -137,6 +159,15 @@ func documentation(facts *index.File, text string) [][]byte {
 		}
 	}
 	return texts
+}
+
+// All returns every test.
+func (s *Suite) All() []int {
+	all := make([]int, len(s.Tests))
+	for i := range all {
+		all[i] = i
+	}
+	return all
 }
 
 // Declared returns the tests that a symbol is the code of.

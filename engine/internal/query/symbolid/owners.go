@@ -59,7 +59,7 @@ func Around(g *index.Graph, languages *lang.Set, file index.ID, text *source.Tex
 	var found []index.ID
 	longest := -1 // of the names of the holders that the name starts with
 	for _, m := range d.Mentions {
-		if m.Name != ref.Member() || !m.Local && !m.Bound && m.Place != syntax.Key {
+		if m.Name != ref.Member() || !m.Scope.Local && !m.Scope.Declares && m.Place != syntax.Key {
 			continue
 		}
 		holder := d.File.Symbols[m.From].Name
@@ -75,7 +75,7 @@ func Around(g *index.Graph, languages *lang.Set, file index.ID, text *source.Tex
 		if length > longest {
 			found, longest = nil, length
 		}
-		if m.Place == syntax.Key && m.Scoped {
+		if m.Place == syntax.Key && m.Scope.InFile {
 			id = cmp.Or(usedAt(g, id, text, m), id)
 		}
 		found = append(found, id)

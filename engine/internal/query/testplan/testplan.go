@@ -53,7 +53,7 @@ func For(s *suite.Suite, tests []int, size int) Plan {
 	for _, n := range tests {
 		test := s.Tests[n]
 		j, known := ofFile[test.Path]
-		if runnerOf := s.Languages.OfSource(test.Path).Tests().Runner; runnerOf != nil && !known {
+		if runnerOf := test.Language.Tests().Runner; runnerOf != nil && !known {
 			if runner := runnerOf(s.Project, test.Path); runner != nil {
 				key := [2]string{runner.Folder, runner.Name}
 				if named[key] == nil {
@@ -96,13 +96,7 @@ func For(s *suite.Suite, tests []int, size int) Plan {
 }
 
 // ForAll returns the plan for a whole suite.
-func ForAll(s *suite.Suite) Plan {
-	all := make([]int, len(s.Tests))
-	for i := range all {
-		all[i] = i
-	}
-	return For(s, all, 0)
-}
+func ForAll(s *suite.Suite) Plan { return For(s, s.All(), 0) }
 
 func fit(jobs []*job, size int) {
 	for {
@@ -149,10 +143,15 @@ func (j *job) write() {
 	}
 	j.commands = j.Commands(j.tests, j.grain == byRunner)
 	for i, command := range j.commands {
-		if j.Folder != "." {
-			j.commands[i] = "(cd " + prose.Command("./"+j.Folder) + " && " + command + ")"
-		}
+		j.commands[i] = inFolder(j.Folder, command)
 	}
+}
+
+func inFolder(folder, command string) string {
+	if folder == "." {
+		return command
+	}
+	return "(cd " + prose.Command("./"+folder) + " && " + command + ")"
 }
 
 // Script joins a plan's commands into one, which fails as soon as any does. It also fails, after

@@ -15,6 +15,7 @@ type reach uint8
 const (
 	unreached reach = iota
 	byEntry
+	byOpenEnd
 	byPublic
 	byTests
 )
@@ -25,10 +26,14 @@ type marker struct {
 	reach   []reach
 	members map[index.ID][]index.ID // of each type
 	held    map[index.ID]bool       // members that are needed whenever their type is
+	doubts  map[index.ID]string     // why each symbol that is an open end, or has a possible use, may be in use
 }
 
 func newMarker(g *index.Graph) *marker {
-	m := &marker{g: g, reach: make([]reach, g.Len()), members: map[index.ID][]index.ID{}, held: map[index.ID]bool{}}
+	m := &marker{
+		g: g, reach: make([]reach, g.Len()),
+		members: map[index.ID][]index.ID{}, held: map[index.ID]bool{}, doubts: map[index.ID]string{},
+	}
 	for id := range declared(g) {
 		parent := g.Parent(id)
 		if !g.Kind(parent).IsType() {
@@ -196,7 +201,7 @@ func (m *marker) claim(head index.ID, cluster int, public []index.ID, owners map
 		s := stack[len(stack)-1]
 		stack = stack[:len(stack)-1]
 		owner, claimed := owners[s.id]
-		if claimed && (owner == s.owner || owner == shared) || m.reach[s.id] == byEntry {
+		if claimed && (owner == s.owner || owner == shared) || m.reach[s.id] == byEntry || m.reach[s.id] == byOpenEnd {
 			continue
 		}
 		if claimed {

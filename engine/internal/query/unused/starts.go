@@ -3,22 +3,25 @@ package unused
 // This file tells the symbols that may run though no resolved use leads to them.
 
 import (
+	"path"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
-	"unicode"
 
 	"ripple/engine/internal/answer/indexed"
-	"ripple/engine/internal/base/source"
+	"ripple/engine/internal/base/prose"
+	"ripple/engine/internal/lang"
+	"ripple/engine/internal/query/openend"
+	"ripple/engine/internal/query/routes"
 	"ripple/index"
 )
 
 // A judge reads declarations for what the graph does not say of them.
 type judge struct {
 	*marker
-	reader  indexed.Reader
-	foreign map[index.ID]map[index.ID]bool // by file, its types that name a base from outside the project
+	reader indexed.Reader
+	ends   *openend.Ends
 }
 
 // isEntry reports whether the language itself runs a symbol, or whether it is not for us to judge.
@@ -27,14 +30,17 @@ func (j *judge) isEntry(id index.ID) bool {
 	g := j.g
 	isMember := g.Kind(g.Parent(id)).IsType()
 	isSpecial := name == "_" || strings.HasPrefix(name, "__") && strings.HasSuffix(name, "__")
-	isImplicit := !isMember && (g.Is(id, index.Implicit) || isSpecial)
-	return !g.Is(id, index.TestCode) && (g.Is(id, index.Generated) || isImplicit)
+	isImplicit := !isMember && (g.Is(id, index.Implicit) || isSpecial) || openend.IsMain(g, id) ||
+		g.Is(id, index.Implicit) && slices.Contains(strings.Fields(g.Symbol(id).Signature), "static")
+	isBuilt := g.Is(id, index.Generated) || strings.Contains(path.Base(g.Ref(id).Path), ".min.")
+	return !g.Is(id, index.TestCode) && (isBuilt || isImplicit || routes.IsEntryPoint(g, id))
 }
 
-var attribute = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^\s*(@\w|#\[)`) })
+// attribute matches a decorator or an attribute, and its group the last word of the name.
+var attribute = lang.Pattern(`(?m)^\s*(?:@\b|#\[)(?:\w+\.)*(\w*)`)
 
 // isRegistered reports whether merely declaring a symbol may hand it to someone: it has a decorator or an
-// attribute, is a value made by a call, or is a type with a base from a library.
+// attribute, or is a value made by a call.
 func (j *judge) isRegistered(id index.ID) bool {
 	if j.g.Is(id, index.TestCode) {
 		return false
@@ -43,12 +49,12 @@ func (j *judge) isRegistered(id index.ID) bool {
 	if !ok {
 		return true
 	}
-	if j.hasForeignBase(id, map[index.ID]bool{}) {
-		return true
-	}
+	inert := j.reader.View.Snapshot.Languages.OfSource(j.g.Ref(id).Path).Info().Types.Inert
+	mayRegister := func(match []string) bool { return !slices.Contains(inert, match[1]) }
 	return slices.ContainsFunc(j.g.Symbol(id).Decls, func(d index.Decl) bool {
 		isComputed := j.g.Kind(id) == index.KindValue && strings.Contains(text[d.Name:d.End], "(")
-		return isComputed || attribute().MatchString(text[d.Start:d.Name])
+		attributes := attribute().FindAllStringSubmatch(text[d.Start:d.Name], -1)
+		return isComputed || slices.ContainsFunc(attributes, mayRegister)
 	})
 }
 
@@ -64,90 +70,62 @@ func (j *judge) holdsPlace(id index.ID) bool {
 	return ok && counted().MatchString(text[d.Name:d.End])
 }
 
-// hasForeignBase reports whether a type inherits from outside the project.
-// The library may then call any of its methods.
-func (j *judge) hasForeignBase(typ index.ID, seen map[index.ID]bool) bool {
-	if !j.g.Kind(typ).IsType() || seen[typ] {
-		return false
+// doubt says what to check before a symbol is deleted, or "" if nothing could use it unseen. What is
+// needed whenever its type is has no doubt of its own.
+func (j *judge) doubt(id index.ID, possibleUses int) string {
+	if j.g.Is(id, index.TestCode) || j.held[id] {
+		return ""
 	}
-	seen[typ] = true
-	file := j.g.FileOf(typ)
-	if j.foreign[file] == nil {
-		j.foreign[file] = j.withForeignBases(file)
+	for _, end := range j.ends.Of(id) {
+		// Another project may import the file or make the class, which "public" says already.
+		isOfValue := end.Cause == openend.Unmade || end.Cause == openend.Accessor
+		isOffered := end.Cause == openend.Unimported || isOfValue && j.isPublic(j.g.Parent(id))
+		if !isOffered || !j.ends.MayBeImported(j.g.Ref(id).Path) {
+			return end.String()
+		}
 	}
-	return j.foreign[file][typ] || slices.ContainsFunc(j.g.Uses(typ), func(e index.Edge) bool {
-		return e.Kinds&index.Extend != 0 && j.hasForeignBase(e.Other, seen)
+	if possibleUses > 0 {
+		return "has " + prose.Count(possibleUses, "possible use")
+	}
+	return ""
+}
+
+// checklist returns the clusters that someone must check: one for each symbol that no other in use needs,
+// and one for all those of a file whose loading is in doubt.
+func (j *judge) checklist(unsure []index.ID) (clusters [][]index.ID) {
+	g := j.g
+	ofFile := map[index.ID]int{}
+	for _, id := range unsure {
+		ends := j.ends.Of(id)
+		isOfFile := len(ends) > 0 && (ends[0].Cause == openend.Unimported || ends[0].Cause == openend.OnlyTested)
+		n, hasCluster := ofFile[g.FileOf(id)]
+		switch {
+		case isOfFile && hasCluster:
+			clusters[n] = append(clusters[n], id)
+		case isOfFile:
+			ofFile[g.FileOf(id)] = len(clusters)
+			clusters = append(clusters, []index.ID{id})
+		case !j.isCalledByOpenEnd(id):
+			clusters = append(clusters, []index.ID{id})
+		}
+	}
+	return clusters
+}
+
+// isCalledByOpenEnd reports whether an open end calls a function, and is not called by it in turn.
+func (j *judge) isCalledByOpenEnd(id index.ID) bool {
+	return j.g.Kind(id).Callable() && slices.ContainsFunc(j.g.Users(id), func(e index.Edge) bool {
+		return e.Kinds&index.Call != 0 && j.reach[e.Other] == byOpenEnd && !slices.Contains(j.needs(id), e.Other)
 	})
-}
-
-// withForeignBases returns the types of a file that name a base which is not resolved to one of the project's types.
-func (j *judge) withForeignBases(file index.ID) map[index.ID]bool {
-	types := map[index.ID]bool{}
-	path := j.g.Ref(file).Path
-	text, ok := j.reader.Plain(path)
-	if !ok {
-		return types
-	}
-	d := j.reader.View.Snapshot.Languages.Read(path, source.New(text))
-	resolved := map[int]bool{}
-	for _, use := range j.g.Facts(file).Uses {
-		if base, ok := j.g.Lookup(use.To); use.Kind&index.Extend != 0 && ok && j.g.Kind(base).IsType() {
-			resolved[d.Text.LineStart(use.Line)+use.Col-1] = true
-		}
-	}
-	var unknown []int
-	for _, m := range d.Mentions {
-		if m.Kind&index.Extend != 0 && !resolved[m.Offset] {
-			unknown = append(unknown, m.Offset)
-		}
-	}
-	slices.Sort(unknown)
-	for id := range j.g.Siblings(file) {
-		for _, decl := range j.g.Symbol(id).Decls {
-			if i, _ := slices.BinarySearch(unknown, decl.Name); i < len(unknown) && unknown[i] < decl.Body {
-				types[id] = true
-			}
-		}
-	}
-	return types
-}
-
-// nameStart matches a string that a name may be built from: "visit_" + kind, or "on${event}".
-var nameStart = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile("[\"'`]([A-Za-z_]\\w+)(?:[\"'`]\\s*\\+|%s|\\$?\\{)")
-})
-
-// computedNames returns a test for the functions whose names may be put together at run time.
-func (j *judge) computedNames() func(index.ID) bool {
-	starts := map[string]bool{}
-	for file := range j.g.Files() {
-		text, _ := j.reader.Plain(file.Path)
-		for _, literal := range j.g.Facts(file.ID).Strings {
-			const margin = 8 // for its quotes, and for what follows them
-			if literal.End > len(text) {
-				break
-			}
-			around := text[max(literal.Start-1, 0):min(literal.End+margin, len(text))]
-			for _, match := range nameStart().FindAllStringSubmatch(around, -1) {
-				starts[match[1]] = true
-			}
-		}
-	}
-	return func(id index.ID) bool {
-		name := j.g.Ref(id).Member()
-		for i, r := range name {
-			if i > 0 && (name[i-1] == '_' || unicode.IsUpper(r)) && starts[name[:i]] {
-				return j.g.Kind(id).Callable()
-			}
-		}
-		return false
-	}
 }
 
 // isPublic reports whether code outside the project may use a symbol.
 func (j *judge) isPublic(id index.ID) bool {
 	ref := j.g.Ref(id)
 	g := j.g
+	if !j.ends.MayBeImported(ref.Path) {
+		return false
+	}
 	if g.Is(id, index.Public|index.TestCode) {
 		return !g.Is(id, index.TestCode)
 	}

@@ -1,10 +1,11 @@
 // Package unused finds the code that no entry point reaches.
 //
-// It errs towards silence: whatever may be reached in a way that the graph does not show is taken
-// for an entry point. Fields are never reported, as serialisers and templates use them unseen.
+// Whatever may be reached in a way that the graph does not show is listed apart, with what to check.
+// Fields are never reported, as serialisers and templates use them unseen.
 package unused
 
 import (
+	"cmp"
 	"fmt"
 	"iter"
 	"slices"
@@ -13,6 +14,7 @@ import (
 	"ripple/engine/internal/answer/coverage"
 	"ripple/engine/internal/answer/indexed"
 	"ripple/engine/internal/base/prose"
+	"ripple/engine/internal/query/openend"
 	"ripple/engine/internal/query/possible"
 	"ripple/engine/internal/query/symbolid"
 	"ripple/index"
@@ -23,7 +25,8 @@ type Result struct {
 	Unused    Group             `json:"unused"`
 	OnlyTests Group             `json:"only_tests"`
 	Public    Group             `json:"public"`
-	Possible  int               `json:"possible_total"` // symbols that are left out for a possible use
+	Unsure    Group             `json:"unsure"`
+	Possible  int               `json:"possible_total"` // symbols that are unsure for a possible use
 	Coverage  coverage.Coverage `json:"coverage"`
 	Root      string            `json:"root"`
 }
@@ -41,6 +44,7 @@ type Cluster struct {
 	Symbols []Symbol `json:"symbols"`
 	Imports []string `json:"imports,omitempty"` // the places that import them, as path:line:column
 	Tested  bool     `json:"tested,omitempty"`  // it is public, and tests use it
+	Check   string   `json:"check,omitempty"`   // why it may be in use
 }
 
 // A Symbol is one of a cluster.
@@ -68,7 +72,7 @@ func Find(v *indexed.View, limit int) (*Result, error) {
 	g := v.Graph
 	m := newMarker(v.Graph)
 	m.holdUnseen(v.Snapshot.Languages)
-	j := &judge{marker: m, reader: indexed.Reader{View: v}, foreign: map[index.ID]map[index.ID]bool{}}
+	j := &judge{marker: m, reader: indexed.Reader{View: v}, ends: openend.In(v)}
 	r := &Result{Coverage: coverage.Of(v), Root: v.Snapshot.Root()}
 	var files, testFiles []index.ID
 	for file := range g.Files() {
@@ -80,25 +84,34 @@ func Find(v *indexed.View, limit int) (*Result, error) {
 	}
 	m.mark(byEntry, slices.Concat(files, m.left(j.isEntry))...)
 	m.mark(byEntry, slices.Concat(m.left(j.isRegistered), m.left(j.holdsPlace))...)
-	m.mark(byEntry, m.left(func(id index.ID) bool {
-		return !g.Is(id, index.TestCode) && j.hasForeignBase(g.Parent(id), map[index.ID]bool{})
-	})...)
 
 	doubtful := m.left(func(id index.ID) bool { return !g.Is(id, index.TestCode) && !m.held[id] })
 	counts, err := possible.CountEach(v, doubtful)
 	if err != nil {
 		return nil, err
 	}
-	isComputed := j.computedNames()
-	doubtful = slices.DeleteFunc(doubtful, func(id index.ID) bool { return counts[id] == 0 && !isComputed(id) })
-	m.mark(byEntry, doubtful...)
-	r.Possible = len(doubtful)
+	var unsure []index.ID
+	for _, id := range doubtful {
+		doubt := j.doubt(id, counts[id])
+		if doubt == "" {
+			continue
+		}
+		m.doubts[id] = doubt
+		m.mark(byOpenEnd, id)
+		if m.doubts[g.Parent(id)] == "" {
+			unsure = append(unsure, id)
+		}
+		if counts[id] > 0 {
+			r.Possible++
+		}
+	}
+	r.Unsure = m.group(j.checklist(unsure), limit)
 
 	r.Public = m.group(m.markPublic(m.left(j.isPublic)), limit)
 	m.mark(byTests, slices.Concat(testFiles, m.left(func(id index.ID) bool { return g.Is(id, index.TestCode) }))...)
 	r.OnlyTests = m.group(m.clusters(byTests), limit)
 	r.Unused = m.group(m.clusters(unreached), limit)
-	return r, j.reader.Err
+	return r, cmp.Or(j.reader.Err, j.ends.Keys.Err())
 }
 
 func (m *marker) group(clusters [][]index.ID, limit int) Group {
@@ -126,7 +139,7 @@ func (m *marker) group(clusters [][]index.ID, limit int) Group {
 func (m *marker) cluster(ids []index.ID) Cluster {
 	g := m.g
 	hasTest := func(id index.ID) bool { return m.hasUser(id, true) }
-	c := Cluster{Tested: m.reach[ids[0]] == byPublic && slices.ContainsFunc(ids, hasTest)}
+	c := Cluster{Tested: m.reach[ids[0]] == byPublic && slices.ContainsFunc(ids, hasTest), Check: m.doubts[ids[0]]}
 	var outer []index.Decl // of the symbol before, unless that is within another
 	for i, id := range ids {
 		decls := g.Symbol(id).Decls
@@ -165,15 +178,13 @@ func imports(g *index.Graph, id index.ID) (places []string) {
 // Text writes a cluster a line.
 func (r *Result) Text() string {
 	var b strings.Builder
-	fmt.Fprintf(&b, "%s of unused code in %s, with %s. Apart from those, %d that only tests reach, and %d public.\n%s",
+	fmt.Fprintf(&b, "%s of unused code in %s, with %s. Apart from those, %d that only tests reach, %d public, and %d to check.\n%s",
 		prose.Count(r.Unused.Total, "cluster"), prose.Printable(r.Root), prose.Count(r.Unused.Lines, "line"),
-		r.OnlyTests.Total, r.Public.Total, r.Coverage)
-	if r.Possible > 0 {
-		fmt.Fprintf(&b, "Note: A possible use counts as a use, which keeps %s off these lists.\n", prose.Count(r.Possible, "symbol"))
-	}
+		r.OnlyTests.Total, r.Public.Total, r.Unsure.Total, r.Coverage)
 	r.Unused.write(&b, "Unused: nothing reaches these")
 	r.OnlyTests.write(&b, "Only tests reach these")
 	r.Public.write(&b, "Public: no entry point here reaches these, but other projects may")
+	r.Unsure.write(&b, "To check: no known use reaches these, but something unseen may")
 	return b.String()
 }
 
@@ -197,6 +208,9 @@ func (g Group) write(b *strings.Builder, title string) {
 		fmt.Fprintf(b, "%s: %s", prose.Count(c.Lines, "line"), prose.Some(names, maxSymbols))
 		if c.Tested {
 			b.WriteString(" (tests use it)")
+		}
+		if c.Check != "" {
+			b.WriteString(" (" + prose.Printable(c.Check) + ")")
 		}
 		b.WriteString("\n")
 	}

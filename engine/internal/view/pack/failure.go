@@ -12,11 +12,11 @@ import (
 	"slices"
 	"strings"
 
+	"ripple/engine/internal/answer/coverage"
 	"ripple/engine/internal/answer/document"
 	"ripple/engine/internal/base/limit"
 	"ripple/engine/internal/base/prose"
 	"ripple/engine/internal/query/impact"
-	"ripple/engine/internal/query/suite"
 	"ripple/engine/internal/view/survey"
 	"ripple/index"
 )
@@ -84,7 +84,7 @@ func (p *packer) culprits(
 	})
 	slices.SortStableFunc(edits, func(a, b edit) int { return cmp.Compare(rank(a), rank(b)) })
 	for _, e := range edits[:min(len(edits), maxTried)] {
-		reached := p.impactOf([]index.ID{e.id}).Tests(suite.Of(p.View))
+		reached := p.impactOf([]index.ID{e.id}).Tests(p.View, coverage.Reach{})
 		listed := -1
 		i := slices.IndexFunc(tests, func(c failureSite) bool {
 			listed = slices.IndexFunc(reached.List, func(t impact.Test) bool { return c.id == t.Decl })

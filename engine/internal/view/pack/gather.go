@@ -5,12 +5,12 @@ import (
 	"path"
 	"slices"
 
+	"ripple/engine/internal/answer/coverage"
 	"ripple/engine/internal/answer/document"
 	"ripple/engine/internal/answer/excerpt"
 	"ripple/engine/internal/base/source"
 	"ripple/engine/internal/query/change"
 	"ripple/engine/internal/query/impact"
-	"ripple/engine/internal/query/suite"
 	"ripple/engine/internal/query/symbolid"
 	"ripple/engine/internal/view/survey"
 	"ripple/index"
@@ -176,7 +176,7 @@ func (p *packer) impactOf(ids []index.ID) *impact.Result {
 
 func (p *packer) gatherTests(subjects []index.ID) {
 	const maxTests, maxCases = 10, 3
-	tests := p.impactOf(subjects).Tests(suite.Of(p.View))
+	tests := p.impactOf(subjects).Tests(p.View, coverage.Reach{})
 	nearest := slices.DeleteFunc(slices.Clone(tests.List), func(t impact.Test) bool { return !t.Certain })
 	slices.SortStableFunc(nearest, func(a, b impact.Test) int { return a.Depth - b.Depth })
 	for _, test := range nearest[:min(len(nearest), maxTests)] {

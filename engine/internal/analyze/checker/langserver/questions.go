@@ -164,7 +164,7 @@ func (s *Session) Places(locations protocol.Locations) (places []checker.Place, 
 		if err != nil {
 			return nil, err
 		}
-		places = append(places, checker.Place{Path: path, Span: spanOf(text, location.Range)})
+		places = append(places, checker.Place{Path: path, Span: checker.SpanOf(text, location.Range)})
 	}
 	return places, nil
 }
@@ -196,7 +196,7 @@ func (s *Session) Errors(ctx context.Context, path string) (found []checker.Erro
 		if item.Severity > lsp.Error {
 			continue
 		}
-		e := checker.Error{Span: spanOf(text, item.Range), Message: item.Message}
+		e := checker.Error{Span: checker.SpanOf(text, item.Range), Message: item.Message}
 		if item.Code != nil {
 			e.Code = fmt.Sprint(item.Code)
 		}
@@ -256,9 +256,4 @@ func positionIn(uri lsp.DocumentURI, text *source.Text, offset int) servers.Posi
 		TextDocument: lsp.TextDocumentIdentifier{URI: uri},
 		Position:     syntax.Position(text, offset),
 	}
-}
-
-func spanOf(text *source.Text, r lsp.Range) syntax.Span {
-	start := syntax.Offset(text, r.Start)
-	return syntax.Span{Start: start, End: max(start, syntax.Offset(text, r.End))}
 }

@@ -3,10 +3,9 @@ package langserver
 import (
 	"context"
 	"errors"
-	"strings"
 	"time"
-	"unicode"
 
+	"ripple/engine/internal/analyze/checker"
 	"ripple/engine/internal/base/source"
 )
 
@@ -27,7 +26,7 @@ func (s *Session) awaitReady(ctx context.Context) (err error) {
 		err = s.Steadily(ctx, func() error { return nil })
 	}
 	if err == nil && probe.Inference != "" {
-		s.InfersResults, err = s.resolves(ctx, probe.Inference)
+		s.infersResults, err = s.resolves(ctx, probe.Inference)
 	}
 	return err
 }
@@ -53,7 +52,7 @@ func (s *Session) Steadily(ctx context.Context, ask func() error) error {
 			return err
 		case after != before:
 		case !resolves:
-			return errors.New("answers, but does not resolve names")
+			return checker.ErrResolvesNothing
 		default:
 			return nil
 		}
@@ -71,8 +70,7 @@ func (s *Session) probe(ctx context.Context) (bool, error) {
 
 // resolves reports whether the server resolves the last name of a start of the probe.
 func (s *Session) resolves(ctx context.Context, text string) (bool, error) {
-	last := max(strings.LastIndexFunc(text, unicode.IsLetter), 0)
-	params := positionIn(s.uri(s.Servers.Probe.Path), source.New(text), last)
+	params := positionIn(s.uri(s.Servers.Probe.Path), source.New(text), checker.LastName(text))
 	found, err := s.definitionAt(ctx, params)
 	return len(found) > 0, err
 }

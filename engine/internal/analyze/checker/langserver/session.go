@@ -6,43 +6,27 @@ package langserver
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"maps"
-	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
-	"time"
 
 	"github.com/sourcegraph/go-lsp"
 
 	"ripple/engine/internal/analyze/checker"
+	"ripple/engine/internal/analyze/checker/mirror"
 	"ripple/engine/internal/lang"
-	"ripple/engine/internal/lang/servers"
 	"ripple/lsp/client"
 	"ripple/lsp/protocol"
 )
 
-// Options say which server to start, and how.
-type Options struct {
-	lang.Household
-	Servers *servers.Description
-	Server  *servers.Server
-	Setup   lang.Setup
-	Root    string // of the project
-
-	Patience time.Duration // with each request
-}
-
 // A Session is a running server and the mirror that it reads.
 type Session struct {
-	Options
+	checker.Options
+	*mirror.Mirror
 
-	// InfersResults is set if the server infers the results of functions.
-	InfersResults bool
+	infersResults bool
 
 	client *client.Client
-	mirror *mirror
 	texts  *checker.Texts // the tree that the server sees
 
 	mu       sync.Mutex
@@ -52,7 +36,7 @@ type Session struct {
 	places   sync.Map // from the text of an answer to its places
 }
 
-var _ checker.Checker = (*Session)(nil)
+var _ checker.Session = (*Session)(nil)
 
 // The bounds on the files that a server holds open, and so on its memory.
 const (
@@ -61,21 +45,21 @@ const (
 )
 
 // Start starts a server on a tree, and waits until it resolves names.
-func Start(ctx context.Context, options Options, texts *checker.Texts) (*Session, error) {
-	s := &Session{Options: options, texts: texts, versions: map[string]int{}, edited: map[string]bool{}}
-	if err := s.makeMirror(); err != nil {
-		return nil, checker.LocalError{Err: err}
+func Start(ctx context.Context, options checker.Options, texts *checker.Texts) (*Session, error) {
+	copied, err := mirror.New(options, texts)
+	if err != nil {
+		return nil, err
 	}
-	start := s.Server.Options(s.mirror.root, s.mirror.scratch())
+	s := &Session{Options: options, Mirror: copied, texts: texts, versions: map[string]int{}, edited: map[string]bool{}}
+	start := s.Server.Options(copied.Dir, copied.Scratch())
 	start.Initialization = s.Setup.Initialization
 	start.Settings = s.Setup.Settings
 	start.Patience = s.Patience
 	for _, folder := range s.Setup.Folders {
-		start.Folders = append(start.Folders, s.mirror.abs(folder))
+		start.Folders = append(start.Folders, copied.Abs(folder))
 	}
-	var err error
 	if s.client, err = client.Start(ctx, start); err != nil {
-		_ = s.mirror.remove()
+		_ = s.Remove()
 		return nil, err
 	}
 	if err := s.awaitReady(ctx); err != nil {
@@ -85,33 +69,14 @@ func Start(ctx context.Context, options Options, texts *checker.Texts) (*Session
 	return s, nil
 }
 
-func (s *Session) makeMirror() (err error) {
-	if s.mirror, err = newMirror(s.Root + "\x00" + s.Language.Info().Name); err != nil {
-		return fmt.Errorf("making a folder for the language server: %w", err)
-	}
-	setup := s.Setup
-	setup.Files = maps.Collect(maps.All(setup.Files))
-	if probe := s.Servers.Probe; probe.Text != "" {
-		setup.Files[probe.Path] = probe.Text
-	}
-	if err := s.mirror.fill(s.Language, s.texts, setup, s.Root); err != nil {
-		_ = s.mirror.remove()
-		return err
-	}
-	return nil
-}
-
 // Close ends the server, and removes its mirror.
 func (s *Session) Close() error {
 	s.client.Close()
-	return s.mirror.remove()
+	return s.Remove()
 }
 
-// IsWhole reports whether the mirror still has all its files.
-func (s *Session) IsWhole() bool { return s.mirror.isWhole() }
-
-// Has reports whether the mirror still has one file, which is far quicker to tell.
-func (s *Session) Has(path string) bool { return s.mirror.has(s.Language.Info().ShownAs(path)) }
+// InfersResults implements [checker.Session].
+func (s *Session) InfersResults() bool { return s.infersResults }
 
 // CanFollow reports whether the server can be told of a tree by edits alone.
 // Servers learn of new and deleted files late, and do not say when they have.
@@ -134,26 +99,19 @@ func (s *Session) CanFollow(texts *checker.Texts) bool {
 // Follow tells the server of the files that differ. They stay open from then on,
 // as the mirror keeps their old text.
 func (s *Session) Follow(texts *checker.Texts) error {
-	if s.texts == texts {
-		return nil
-	}
-	edits := map[string]string{}
-	for _, path := range texts.Paths {
-		if s.texts.Hashes[path] != texts.Hashes[path] && !s.IsGuest(path) {
-			text, err := texts.Script(path)
-			if err != nil {
-				return err
-			}
-			edits[path] = lang.Shown(s.Language, path, text)
-		}
+	edits, err := s.Edits(s.texts, texts)
+	if err != nil {
+		return err
 	}
 	for path, content := range edits {
 		if err := s.edit(path, content); err != nil {
 			return err
 		}
 	}
+	if len(edits) > 0 {
+		s.places.Clear()
+	}
 	s.texts = texts
-	s.places.Clear()
 	return nil
 }
 
@@ -171,6 +129,17 @@ func (s *Session) edit(path, content string) error {
 		"textDocument":   map[string]any{"uri": s.uri(path), "version": s.versions[path]},
 		"contentChanges": []map[string]string{{"text": content}},
 	})
+}
+
+// Prepare implements [checker.Session].
+func (s *Session) Prepare(paths []string) error {
+	if err := s.makeRoom(); err != nil {
+		return err
+	}
+	if s.Servers.Loading.InFlight > 0 {
+		return nil
+	}
+	return s.Open(paths...)
 }
 
 // Open makes sure that the server answers questions about the files.
@@ -229,8 +198,8 @@ func (s *Session) showing(path, text string, work func() error) error {
 	return s.sendOpen(path, lang.Shown(s.Language, path, own))
 }
 
-// MakeRoom closes files if too many are open. No question may be in flight.
-func (s *Session) MakeRoom() error {
+// makeRoom closes files if too many are open.
+func (s *Session) makeRoom() error {
 	if open := len(s.versions); open < fewOpen || open < maxOpen && !s.Servers.Loading.FewOpen {
 		return nil
 	}
@@ -248,27 +217,16 @@ func (s *Session) MakeRoom() error {
 }
 
 func (s *Session) uri(path string) lsp.DocumentURI {
-	return protocol.URI(s.mirror.abs(s.Language.Info().ShownAs(path)))
+	return protocol.URI(s.Shown(path))
 }
 
-// path returns the source file of the tree that a URI names, or "". A link among
-// the dependencies may lead from the mirror back into the project.
+// path returns the source file of the tree that a URI names, or "".
 func (s *Session) path(uri lsp.DocumentURI) string {
 	if path, ok := s.paths.Load(uri); ok {
 		return path.(string)
 	}
-	found := ""
 	abs, _ := protocol.Path(uri)
-	for _, root := range []string{s.mirror.root, s.Root} {
-		path, inside := strings.CutPrefix(abs, root+string(filepath.Separator))
-		if own := strings.TrimSuffix(path, filepath.Ext(path)); s.Language.Info().ShownAs(own) == path {
-			path = own
-		}
-		if inside && s.texts.Has(filepath.ToSlash(path)) {
-			found = filepath.ToSlash(path)
-			break
-		}
-	}
+	found := s.SourceAt(abs, s.texts)
 	s.paths.Store(uri, found)
 	return found
 }

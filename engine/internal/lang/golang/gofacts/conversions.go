@@ -4,6 +4,9 @@ import (
 	"go/ast"
 	"go/types"
 	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/types/typeutil"
 
 	"ripple/index"
 )
@@ -46,7 +49,39 @@ func (x *extractor) convertArguments(call *ast.CallExpr) {
 				param = slice.Elem()
 			}
 			x.convert(arg, param)
+			if wanted, ok := types.Unalias(param).(*types.Interface); ok && wanted.Empty() && x.callsLibrary(call) {
+				x.handOver(arg)
+			}
 		}
+	}
+}
+
+// callsLibrary reports whether a call is of a function from elsewhere that may look for methods on what it is given.
+// Most of the standard library asks only for its own interfaces, which types are matched with anyway.
+func (x *extractor) callsLibrary(call *ast.CallExpr) bool {
+	callee := typeutil.Callee(x.info, call)
+	if callee == nil || callee.Pkg() == nil || x.isOwn(callee) || x.facts.Symbols[0].Flags&index.TestCode != 0 {
+		return false
+	}
+	first, _, _ := strings.Cut(callee.Pkg().Path(), "/")
+	isVendored := strings.Contains(callee.Pkg().Path(), "vendor/")
+	return isVendored || strings.Contains(first, ".") ||
+		slices.Contains([]string{"reflect", "rpc", "template"}, callee.Pkg().Name())
+}
+
+func (x *extractor) isOwn(object types.Object) bool {
+	_, ok := x.refOf(object)
+	return ok
+}
+
+// handOver records that a library is given a value with no interface, and so may call any of its methods.
+func (x *extractor) handOver(value ast.Expr) {
+	typ := types.Unalias(x.info.TypeOf(value))
+	if pointer, ok := typ.(*types.Pointer); ok {
+		typ = types.Unalias(pointer.Elem())
+	}
+	if named, ok := typ.(*types.Named); ok && !types.IsInterface(named) && named.NumMethods() > 0 {
+		x.addObject(value.Pos(), named.Obj(), index.Convert|index.Unwritten)
 	}
 }
 

@@ -4,11 +4,16 @@ import (
 	"go/types"
 	"strings"
 
+	"ripple/engine/internal/lang"
 	"ripple/engine/internal/lang/wiring"
 )
 
 var conventions = &wiring.Conventions{
 	Frameworks: []wiring.Framework{netHTTP, ginAndEcho, gin, echo, chi, fiber, clients},
+	Lookup:     lang.Pattern(`MethodByName`),
+	PlainCalls: strings.Fields(`BinarySearchFunc CompactFunc ContainsFunc DeleteFunc Do EqualFunc FieldsFunc IndexFunc Map
+		MaxFunc MinFunc ReplaceAllStringFunc Slice SliceStable SortFunc SortStableFunc SortedFunc TrimFunc TrimLeftFunc
+		TrimRightFunc Walk WalkDir len`),
 }
 
 // isWeb reports whether a type is named as routers and handlers are.

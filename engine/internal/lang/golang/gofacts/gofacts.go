@@ -94,9 +94,23 @@ func (a *analyzer) Close() error {
 }
 
 func (a *analyzer) Update(ctx context.Context, job *analysis.Job) error {
+	p, tasks, err := a.plan(ctx, job, func(f *goFile) bool { return !f.current(job.Previous[f.path]) })
+	if err != nil || len(tasks) == 0 {
+		return err
+	}
+	for _, t := range tasks {
+		for _, f := range t.stale {
+			job.Stale(f.path)
+		}
+	}
+	return a.run(ctx, p, queue{tasks: tasks, wanted: job.Wanted}, func(x *extractor) { job.Emit(x.extract()) })
+}
+
+// plan reads a job's files, and returns the tasks that check some of them.
+func (a *analyzer) plan(ctx context.Context, job *analysis.Job, isWanted func(*goFile) bool) (*project, []*task, error) {
 	p := a.open(ctx, job)
 	if err := p.loadFiles(ctx, job, a.files); err != nil {
-		return err
+		return nil, nil, err
 	}
 	job.Memo = a.refreshKey(p)
 	p.setKeys(a.key)
@@ -104,20 +118,16 @@ func (a *analyzer) Update(ctx context.Context, job *analysis.Job) error {
 	a.files = map[string]*goFile{}
 	var tasks []*task
 	for _, dir := range p.order {
-		var stale []*goFile
+		var wanted []*goFile
 		for _, f := range dir.files {
 			a.files[f.path] = f
-			if !f.current(job.Previous[f.path]) {
-				stale = append(stale, f)
-				job.Stale(f.path)
+			if isWanted(f) {
+				wanted = append(wanted, f)
 			}
 		}
-		tasks = append(tasks, p.tasks(dir, stale)...)
+		tasks = append(tasks, p.tasks(dir, wanted)...)
 	}
-	if len(tasks) == 0 {
-		return nil
-	}
-	return a.run(ctx, job, p, tasks)
+	return p, tasks, nil
 }
 
 // open finds the toolchain and the modules.
@@ -194,7 +204,8 @@ func goFilesUnder(dirs []string) (files []string) {
 // earlier states are dropped, along with the rest.
 const maxKeptUnits = 3
 
-func (a *analyzer) run(ctx context.Context, job *analysis.Job, p *project, tasks []*task) error {
+// run checks the packages of some tasks, and then hands on each of their files.
+func (a *analyzer) run(ctx context.Context, p *project, q queue, finish func(*extractor)) error {
 	if a.dependencies == nil {
 		a.dependencies = newDependencies(p.modules, p.usual, a.key)
 	}
@@ -204,7 +215,7 @@ func (a *analyzer) run(ctx context.Context, job *analysis.Job, p *project, tasks
 		other:        map[uint64]*unit{},
 		seen:         map[view]map[*folder]*unit{},
 	}
-	kept := a.dependencies.prepare(imp.outsidePlaces(tasks))
+	kept := a.dependencies.prepare(imp.outsidePlaces(q.tasks))
 	if !kept || a.units == nil || len(a.units) > maxKeptUnits*len(p.order) {
 		a.units = map[uint64]*unit{}
 	}
@@ -212,7 +223,7 @@ func (a *analyzer) run(ctx context.Context, job *analysis.Job, p *project, tasks
 
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(2 * runtime.GOMAXPROCS(0)) // some wait for their imports
-	for q := (queue{tasks: imp.byBuild(tasks), wanted: job.Wanted}); ctx.Err() == nil && len(q.tasks) > 0; {
+	for q.tasks = imp.byBuild(q.tasks); ctx.Err() == nil && len(q.tasks) > 0; {
 		t := q.next()
 		imports, err := imp.importsOf(t)
 		group.Go(func() (failure error) {
@@ -220,7 +231,7 @@ func (a *analyzer) run(ctx context.Context, job *analysis.Job, p *project, tasks
 			if err != nil {
 				return err
 			}
-			return t.run(ctx, imports, job.Emit)
+			return t.run(ctx, imports, finish)
 		})
 	}
 	interrupted := ctx.Err()

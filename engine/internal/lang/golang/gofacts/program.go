@@ -25,9 +25,6 @@ type translator struct {
 func (x *extractor) wire() {
 	t := translator{x, map[int][]wiring.Meaning{}, map[types.Type]bool{}}
 	program := &syntax.Expr{Args: t.statements(x.syntax)}
-	if len(program.Args) == 0 {
-		return
-	}
 	conventions.Extract(wiring.Source{
 		File: x.facts, Text: x.text, Program: program,
 		Meanings: func(offset int) []wiring.Meaning { return t.meanings[offset] },

@@ -27,6 +27,8 @@ type extractor struct {
 	syntax *ast.File
 	facts  *index.File
 
+	syntaxError error
+
 	owners []owner            // the declarations, in source order
 	shaped map[index.Ref]bool // the interfaces that have a shape in facts
 
@@ -208,7 +210,7 @@ func (x *extractor) addEmbeds() {
 					length = len(quoted)
 				}
 				pattern = path.Join(path.Dir(x.file.path), strings.TrimPrefix(pattern, "all:"))
-				x.add(comment.Pos(), index.Embedded.Ref(pattern), index.Require)
+				x.add(comment.Pos(), index.Files.Ref("/"+pattern), index.Require)
 				rest = rest[length:]
 			}
 		}

@@ -179,7 +179,7 @@ func (r reader) addImports() {
 			name = spec.Name.Name
 		}
 		r.Import(name, name, module)
-		r.Add(module, r.offset(spec.Path.Pos()+1), syntax.Module, index.Import).Dependency = module
+		r.Add(module, r.offset(spec.Path.Pos()+1), syntax.Module, index.Import).Fallback.Outside = module
 	}
 }
 

@@ -115,14 +115,14 @@ func (p *project) loadBare(files []*goFile) error {
 	return nil
 }
 
-// run checks the package, given what it imports, and emits the stale files' facts.
-func (t *task) run(ctx context.Context, imports map[string]*unit, emit func(*index.File)) (err error) {
+// run checks the package, given what it imports, and hands on each stale file.
+func (t *task) run(ctx context.Context, imports map[string]*unit, finish func(*extractor)) (err error) {
 	if err := checkAll(ctx, imports); err != nil {
 		return err
 	}
 	t.visible = map[*types.Package]map[types.Object]index.Ref{}
 	t.see(imports)
-	onCPU(func() { err = t.extract(imports, emit) })
+	onCPU(func() { err = t.check(imports, finish) })
 	t.visible = nil
 	return err
 }
@@ -136,7 +136,7 @@ func (t *task) see(units map[string]*unit) {
 	}
 }
 
-func (t *task) extract(imports map[string]*unit, emit func(*index.File)) (err error) {
+func (t *task) check(imports map[string]*unit, finish func(*extractor)) (err error) {
 	defer bug.Recover(&err)
 	importPath := t.project.modules.importPath(t.folder.path)
 	if t.isExternalTest() {
@@ -164,14 +164,19 @@ func (t *task) extract(imports map[string]*unit, emit func(*index.File)) (err er
 	c.check(false)
 
 	for _, x := range extractors {
-		x.addSymbols()
-		x.addUses()
-		x.addGaps()
-		x.wire()
-		syntax.NoteLoose(x.facts, x.text)
-		emit(x.facts)
+		finish(x)
 	}
 	return nil
+}
+
+// extract returns the facts of a file that has been checked.
+func (x *extractor) extract() *index.File {
+	x.addSymbols()
+	x.addUses()
+	x.addGaps()
+	x.wire()
+	syntax.NoteLoose(x.facts, x.text)
+	return x.facts
 }
 
 func (t *task) parse(c *checker, f *goFile) (*extractor, error) {
@@ -183,7 +188,8 @@ func (t *task) parse(c *checker, f *goFile) (*extractor, error) {
 	x := &extractor{task: t, checker: c, file: f, text: text, syntax: parsed.syntax, shaped: map[index.Ref]bool{}}
 	x.facts = syntax.NewFile(f.path, "go", text)
 	x.facts.Memo = f.memo()
-	if parsed.broken {
+	x.syntaxError = parsed.err
+	if parsed.err != nil {
 		x.facts.Gaps = append(x.facts.Gaps, index.Gap{Cause: syntax.SyntaxErrors})
 	}
 	return x, nil

@@ -90,13 +90,14 @@ type checker struct {
 	pkg      *types.Package
 	info     *types.Info
 	declared map[types.Object]index.Ref
-	crashed  bool // go/types gave up half-way
+	crashed  bool          // go/types gave up half-way
+	errors   []types.Error // unless bodies are skipped
 }
 
 type parsedFile struct {
 	path   string
 	syntax *ast.File
-	broken bool
+	err    error
 }
 
 func newChecker(path string, imports map[string]*unit) *checker {
@@ -105,7 +106,7 @@ func newChecker(path string, imports map[string]*unit) *checker {
 
 func (c *checker) parse(file sourceFile, mode parser.Mode) parsedFile {
 	syntax, err := parser.ParseFile(c.fset, "", file.text, mode|parser.SkipObjectResolution|parser.AllErrors)
-	parsed := parsedFile{file.path, syntax, err != nil}
+	parsed := parsedFile{file.path, syntax, err}
 	if syntax.Name.Name != "" {
 		c.files = append(c.files, parsed)
 	}
@@ -153,8 +154,12 @@ func (c *checker) run(files []*ast.File, skipBodies bool) {
 		Importer:                 c,
 		IgnoreFuncBodies:         skipBodies,
 		FakeImportC:              true,
-		DisableUnusedImportCheck: true,
-		Error:                    func(error) {},
+		DisableUnusedImportCheck: skipBodies,
+		Error: func(err error) {
+			if e, ok := errors.AsType[types.Error](err); ok && !skipBodies {
+				c.errors = append(c.errors, e)
+			}
+		},
 	}
 	_ = types.NewChecker(config, c.fset, c.pkg, c.info).Files(files) // it returns the first of those errors
 }

@@ -1,0 +1,109 @@
+package gofacts
+
+import (
+	"context"
+	"errors"
+	"go/scanner"
+	"slices"
+	"strings"
+	"sync"
+
+	"ripple/engine/internal/lang/analysis"
+	"ripple/engine/internal/lang/lexer"
+	"ripple/index"
+)
+
+// The codes of errors. go/types keeps its own to itself, so these go by how its messages start.
+const (
+	SyntaxError  = "syntax"
+	NoImport     = "import"
+	ImportCycle  = "cycle"
+	Undefined    = "undefined"
+	NotUsed      = "unused"
+	AnyTypeError = "type"
+)
+
+func (a *analyzer) Errors(ctx context.Context, job *analysis.Job, paths []string) (map[string][]analysis.Error, error) {
+	p, tasks, err := a.plan(ctx, job, func(f *goFile) bool { return slices.Contains(paths, f.path) })
+	if err != nil || len(tasks) == 0 {
+		return nil, err
+	}
+	found := map[string][]analysis.Error{}
+	var mu sync.Mutex
+	err = a.run(ctx, p, queue{tasks: tasks, wanted: func() []string { return nil }}, func(x *extractor) {
+		mu.Lock()
+		defer mu.Unlock()
+		if !x.crashed {
+			found[x.file.path] = x.ownErrors()
+		}
+	})
+	return found, err
+}
+
+// ownErrors returns the errors in a file. After one of syntax, the others mean little.
+func (x *extractor) ownErrors() (found []analysis.Error) {
+	add := func(offset int, spelled, code, message string) {
+		span := index.Span{Start: offset, End: offset + len(spelled)}
+		found = append(found, analysis.Error{Span: span, Code: code, Message: message})
+	}
+	text := x.text.Content
+	if list, ok := errors.AsType[scanner.ErrorList](x.syntaxError); ok && len(list) > 0 {
+		offset := min(list[0].Pos.Offset, len(text))
+		add(offset, lexer.WordAt(text, offset), SyntaxError, list[0].Msg)
+		return found
+	}
+	// go/types reports a package that is not found in only one of the files that import it.
+	var missing []string
+	for _, spec := range x.syntax.Imports {
+		path := strings.Trim(spec.Path.Value, "\"`")
+		own := x.project.imported(x.file.folder, path)
+		isInPackage := !x.file.standsAlone() && !strings.HasSuffix(x.syntax.Name.Name, "_test")
+		switch pkg, _ := x.Import(path); {
+		case isInPackage && x.project.leadsTo(own, x.file.folder, map[*folder]bool{}):
+			add(x.offset(spec.Path.Pos()), spec.Path.Value, ImportCycle, "the import of "+path+" makes a cycle")
+		case path != "C" && (pkg == nil && own == nil || pkg != nil && pkg.Name() == ""):
+			add(x.offset(spec.Path.Pos()), spec.Path.Value, NoImport, "could not import "+path)
+			missing = append(missing, strings.ReplaceAll(path, "-", ""))
+		}
+	}
+	for _, e := range x.errors {
+		isContinued := strings.HasPrefix(e.Msg, "\t")
+		if e.Pos < x.syntax.FileStart || e.Pos > x.syntax.FileEnd || isContinued || codeOf(e.Msg) == NoImport {
+			continue
+		}
+		offset := min(x.offset(e.Pos), len(text))
+		name := lexer.WordAt(text, offset)
+		// Such a package may have any name in its path, as "github.com/labstack/echo/v5" has.
+		isPackage := e.Msg == "undefined: "+name && strings.HasPrefix(text[offset:], name+".")
+		if !isPackage || !slices.ContainsFunc(missing, func(path string) bool { return strings.Contains(path, name) }) {
+			add(offset, name, codeOf(e.Msg), e.Msg)
+		}
+	}
+	slices.SortStableFunc(found, func(a, b analysis.Error) int { return a.Start - b.Start })
+	return found
+}
+
+// leadsTo reports whether a package, which may be nil, is another or imports it in every build.
+func (p *project) leadsTo(from, to *folder, seen map[*folder]bool) bool {
+	if from == nil || from == to || seen[from] {
+		return from == to
+	}
+	seen[from] = true
+	return slices.ContainsFunc(from.files, func(f *goFile) bool {
+		isAlwaysBuilt := !f.isTest() && !f.standsAlone() && f.condition == nil
+		return isAlwaysBuilt && slices.ContainsFunc(f.Imports, func(path string) bool { return p.leadsTo(p.imported(from, path), to, seen) })
+	})
+}
+
+func codeOf(message string) string {
+	switch {
+	case strings.HasPrefix(message, "could not import"):
+		return NoImport
+	case strings.HasPrefix(message, "undefined:"), strings.Contains(message, " undefined (type"),
+		strings.HasPrefix(message, "unknown field"):
+		return Undefined
+	case strings.HasPrefix(message, "declared and not used"), strings.HasSuffix(message, "and not used"):
+		return NotUsed
+	}
+	return AnyTypeError
+}

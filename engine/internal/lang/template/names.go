@@ -1,0 +1,49 @@
+package template
+
+// This file finds the names in a template's code, as against its text.
+
+import (
+	"iter"
+	"path"
+	"slices"
+	"strings"
+
+	"ripple/engine/internal/base/words"
+)
+
+// IsEmbedded reports whether a string of some source may be a template.
+func IsEmbedded(text string) bool {
+	return strings.Contains(text, "{{") || strings.Contains(text, "{%") || tag().MatchString(text)
+}
+
+// unmarked lists the extensions of the dialects in which no delimiter tells code from text.
+var unmarked = []string{".cshtml", ".haml", ".pug", ".razor", ".slim", ".mako"}
+
+var (
+	tag = pattern(`<[A-Za-z][\w-]*\s[^<>]*=["']`)
+
+	code = pattern(`(?s)\{\{.*?\}\}|\{%.*?%\}|\{!!.*?!!\}|<%.*?%>|<\?.*?\?>|<#.*?>|[$#*]\{.*?\}|@\w+ ?\([^\n]*\)|` +
+		`(?:\s[(\[*:@][\w.:()\[\]-]+|\s(?:v-|x-|ng-|th:|wire:|on|data-action)[\w.:-]*)=(?:"[^"]*"|'[^']*')`)
+)
+
+// Names yields the words of a template's code that may name a member or a function, each with its offset.
+func Names(file, text string) iter.Seq2[int, string] {
+	if slices.Contains(unmarked, path.Ext(file)) {
+		return words.All(text)
+	}
+	return func(yield func(int, string) bool) {
+		for _, at := range code().FindAllStringIndex(text, -1) {
+			part := text[at[0]:at[1]]
+			isProgram := strings.HasPrefix(part, "<%") // in which a call needs no brackets
+			for offset, word := range words.All(part) {
+				isMember := strings.ContainsAny(part[offset-1:offset], ".>#")
+				if isCalled := strings.HasPrefix(part[offset+len(word):], "("); !isProgram && !isMember && !isCalled {
+					continue
+				}
+				if !yield(at[0]+offset, word) {
+					return
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,64 @@
+package typescript
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"ripple/engine/internal/lang"
+)
+
+func (Language) Checks() lang.Checks {
+	isCompiled := func(file string) bool { return !isJavaScript(file) && info.Owns(file) }
+	return lang.Checks{FaultOf: faultOf, IsCompiled: isCompiled, Exports: exportedNames}
+}
+
+var (
+	exportOfOne  = lang.Pattern(`(?m)^export\s+(?:async\s+)?(?:function[\s*]+|(?:const|let|var|class)\s+)([\w$]+)|\bexports\.([\w$]+)`)
+	exportOfList = lang.Pattern(`(?m)^(?:export|module\.exports\s*=)\s*\{([^{}]*)\}`)
+	anyExport    = lang.Pattern(`\bexports?\b`)
+	exportedName = lang.Pattern(`[\w$]+`)
+)
+
+// exportedNames errs towards more names: every word in a list of exports is one.
+func exportedNames(text string) (names map[string]bool, isWhole bool) {
+	names = map[string]bool{}
+	singles, lists := exportOfOne().FindAllStringSubmatch(text, -1), exportOfList().FindAllStringSubmatch(text, -1)
+	isWhole = len(singles)+len(lists)+strings.Count(text, "export default ") == len(anyExport().FindAllString(text, -1))
+	for _, match := range singles {
+		names[match[1]+match[2]] = true
+	}
+	for _, match := range lists {
+		isWhole = isWhole && !strings.Contains(match[1], "...")
+		for _, name := range exportedName().FindAllString(match[1], -1) {
+			names[name] = true
+		}
+	}
+	return names, isWhole
+}
+
+// faults lists tsc's codes.
+var faults = map[lang.Fault][]int{
+	lang.NameFault:     {2304, 2305, 2459, 2460, 2552, 2613, 2614, 2724, 1192, 18004},
+	lang.MemberFault:   {2339, 2353, 2551, 2561, 2694},
+	lang.ModuleFault:   {2307, 2792, 2882},
+	lang.ArgumentFault: {2554, 2555},
+	lang.LibraryFault:  {2347, 2503, 2580, 2582, 2583, 2584, 2591, 2593, 2686, 2688, 2867, 2874, 2875, 17004, 18046},
+}
+
+func faultOf(code, message string) lang.Fault {
+	number, _ := strconv.Atoi(strings.TrimPrefix(code, "TS"))
+	for fault, numbers := range faults {
+		if slices.Contains(numbers, number) {
+			return fault
+		}
+	}
+	switch {
+	// Something is implicitly any, or is not used; or it is an attribute that only a library's JSX gives every tag.
+	case 6000 <= number && number < 8000, lang.HoldsAny(message, "Property 'key' does not exist", "'children' is missing", "ImportMeta"):
+		return lang.LibraryFault
+	case 1002 <= number && number <= 1186, 17000 <= number && number < 18000:
+		return lang.SyntaxFault
+	}
+	return lang.TypeFault
+}

@@ -1,0 +1,223 @@
+package impact
+
+// This file says where the search for tests starts, beside the changed symbols: at the files whose
+// loading may now fail, at the types whose fields have changed, and at the gaps.
+
+import (
+	"slices"
+	"strings"
+
+	"ripple/engine/internal/answer/coverage"
+	"ripple/engine/internal/answer/indexed"
+	"ripple/engine/internal/lang"
+	"ripple/engine/internal/query/change"
+	"ripple/engine/internal/query/openend"
+	"ripple/index"
+)
+
+// A start is the relay that leads from something changed or unknown to one node. A path ends with it.
+type start struct {
+	ref index.Ref
+	to  link
+}
+
+func (s start) links(*linker) []link { return []link{s.to} }
+
+// A starter gathers the starts.
+type starter struct {
+	*Tests
+	view  *indexed.View
+	found []link
+}
+
+func (s *starter) add(ref index.Ref, to node, why guess) {
+	s.found = append(s.found, link{s.nodeOf(start{ref, link{to, why, guesses[why].chance, nothing}}), resolved, 1, nothing})
+}
+
+func (t *Tests) otherStarts(v *indexed.View, gaps coverage.Reach) []link {
+	s := &starter{Tests: t, view: v}
+	c := t.result.Change
+	for _, seed := range c.Symbols {
+		s.addSeed(seed)
+	}
+	for _, path := range c.Reimported {
+		if file, ok := s.g.Lookup(index.Ref{Path: path}); ok {
+			s.addLoading(s.g.Ref(file), file)
+		}
+	}
+	for i := range t.result.Hits {
+		if hit := &t.result.Hits[i]; hit.Broken {
+			s.addLoading(t.result.ViaRef(hit.Link), hit.ID)
+		}
+	}
+	for _, path := range gaps.Files {
+		s.addGap(path)
+	}
+	return s.found
+}
+
+func (s *starter) addSeed(seed change.Symbol) {
+	r := s.result
+	g, id := r.Change.Latest(s.g, seed)
+	if g.Kind(id) == index.KindOutside {
+		if seed.Kind == change.Dependency {
+			for _, edge := range g.Users(id) {
+				s.addLoading(seed.Ref, edge.Other)
+			}
+		}
+		return
+	}
+	if parent, exists := s.g.Lookup(g.Ref(g.Parent(id))); exists && s.g.Kind(parent).IsType() {
+		isData := g.Kind(id) == index.KindField || g.Kind(id) == index.KindValue
+		if isData || seed.ID.IsNone() && len(r.endsOf(s.view, g).Of(id)) > 0 {
+			s.addType(seed.Ref, parent)
+		}
+	}
+	file, hasFile := s.g.Lookup(index.Ref{Path: seed.Ref.Path})
+	switch {
+	case seed.ID.IsNone():
+		s.addRemoved(seed, g, id)
+	case g.Kind(id) == index.KindFile && !g.Is(id, index.TestCode) && s.loadingOf(id) == lang.ByImport:
+		s.add(seed.Ref, s.nodeOf(loadersOf{file, true}), byLoading)
+	case hasFile && seed.Kind != change.Named && s.mayFailToLoad(seed, id):
+		s.addLoading(seed.Ref, id)
+	}
+	if seed.Kind == change.Named || g.Kind(id).Callable() || seed.ID.IsNone() {
+		return
+	}
+	for _, edge := range s.g.Users(id) { // a value that is made of this one
+		if s.g.Kind(edge.Other) == index.KindValue && s.mayFailToLoad(seed, edge.Other) {
+			s.addLoading(seed.Ref, edge.Other)
+		}
+	}
+}
+
+// addRemoved adds what could run a symbol that is gone, if that was an open end.
+func (s *starter) addRemoved(seed change.Symbol, before *index.Graph, id index.ID) {
+	ends := s.result.endsOf(s.view, before).Of(id)
+	file, hasFile := s.g.Lookup(index.Ref{Path: seed.Ref.Path})
+	switch {
+	case len(ends) == 0:
+	case hasFile:
+		s.add(seed.Ref, s.nodeOf(loadersOf{file, true}), byOpenEnd)
+	default:
+		s.add(seed.Ref, s.nodeOf(readersOf{seed.Ref.Path}), byOpenEnd)
+	}
+	if slices.ContainsFunc(ends, func(end openend.End) bool { return end.Cause == openend.Serves }) {
+		s.add(seed.Ref, s.nodeOf(unjoined{}), byUnjoinedRequest)
+	}
+}
+
+var (
+	quoted = lang.Pattern(`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|(?i)\b(?:true|false|none|null|nil)\b`)
+
+	// computed matches a value that is more than a literal, and activeHeading a decorator or such a default.
+	computed      = lang.Pattern(`(?s)=.*(?:\b[A-Za-z_]|\()`)
+	activeHeading = lang.Pattern(`(?m)^\s*@\w|=\s*[\w.]+[(\[]`)
+)
+
+// mayFailToLoad reports whether a symbol that a change touches has code which is run when its file is loaded.
+func (s *starter) mayFailToLoad(seed change.Symbol, id index.ID) bool {
+	g := s.g
+	kind := g.Kind(id)
+	isImported := s.loadingOf(id) == lang.ByImport
+	switch {
+	case kind == index.KindValue || kind == index.KindField && isImported && g.Symbol(id).Decls[0].StartLine > 0:
+		code := quoted().ReplaceAllString(s.Code(id), "")
+		if !isImported {
+			return strings.Contains(code, "(") && computed().MatchString(code)
+		}
+		return computed().MatchString(code)
+	case kind == index.KindType:
+		return isImported
+	case kind.Callable() && isImported && seed.Kind != change.Body:
+		decl := g.Symbol(id).Decls[0]
+		code := s.Code(id)
+		return activeHeading().MatchString(code[:min(decl.Body-decl.Start, len(code))])
+	}
+	return false
+}
+
+// addLoading adds the tests that fail if a symbol's file does not load. Where classes are loaded one by
+// one, those are the tests that use the symbol's.
+func (s *starter) addLoading(ref index.Ref, id index.ID) {
+	g := s.g
+	if s.loadingOf(id) != lang.ByName {
+		s.add(ref, s.nodeOf(loadersOf{file: g.FileOf(id)}), byLoading)
+		return
+	}
+	for sibling := range g.Siblings(id) {
+		if g.Kind(sibling).IsType() && (sibling == id || sibling == g.Parent(id) || id == g.FileOf(id)) {
+			s.add(ref, sibling, byLoading)
+		}
+	}
+}
+
+// addType adds a type whose values have changed, and those that hold one in a field.
+func (s *starter) addType(ref index.Ref, typ index.ID) {
+	seen := map[index.ID]bool{typ: true}
+	for queue := []index.ID{typ}; len(queue) > 0; queue = queue[1:] {
+		s.add(ref, queue[0], byType)
+		for _, edge := range s.g.Users(queue[0]) {
+			holder := s.g.Parent(edge.Other)
+			if s.g.Kind(edge.Other) == index.KindField && s.g.Kind(holder).IsType() && !seen[holder] {
+				seen[holder] = true
+				queue = append(queue, holder)
+			}
+		}
+	}
+}
+
+// addGap adds all that can load a file which was not fully analysed, or that can run any of its symbols.
+func (s *starter) addGap(path string) {
+	ref := index.Ref{Path: path}
+	file, isIndexed := s.g.Lookup(ref)
+	if !isIndexed {
+		s.add(ref, s.nodeOf(readersOf{path}), byGap)
+		return
+	}
+	s.add(ref, s.nodeOf(loadersOf{file, true}), byGap)
+	for id := range s.g.Siblings(file) {
+		s.add(ref, id, byGap)
+	}
+}
+
+// Compiled returns the edited source files, and all that depend on those whose declarations have changed.
+func (r *Result) Compiled(v *indexed.View) (files []string) {
+	g, ends := r.Graph, openend.In(v)
+	var queue []index.ID
+	seen := map[index.ID]bool{}
+	push := func(file index.ID) {
+		if !seen[file] {
+			seen[file] = true
+			queue = append(queue, file)
+		}
+	}
+	for _, seed := range r.Change.Symbols {
+		file, exists := g.Lookup(index.Ref{Path: seed.Ref.Path})
+		latest, id := r.Change.Latest(g, seed)
+		switch {
+		case !exists || seed.Kind == change.Named:
+		case seed.Kind == change.Body && latest.Kind(id).Callable():
+			files = append(files, seed.Ref.Path)
+		default:
+			push(file)
+		}
+	}
+	for i := range r.Hits {
+		if hit := &r.Hits[i]; hit.Broken {
+			push(g.FileOf(hit.ID))
+		}
+	}
+	for ; len(queue) > 0; queue = queue[1:] {
+		if name := g.Ref(queue[0]).Path; r.languages.OfSource(name).Tests().Build != nil {
+			files = append(files, name)
+			for _, importer := range ends.Importers(queue[0]) {
+				push(importer)
+			}
+		}
+	}
+	files = append(files, r.Change.Reimported...)
+	slices.Sort(files)
+	return slices.Compact(files)
+}

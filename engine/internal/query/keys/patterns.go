@@ -1,0 +1,193 @@
+package keys
+
+// This file matches the patterns that source spells against the files and the names that provide them.
+
+import (
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+
+	"ripple/engine/internal/base/filepattern"
+	"ripple/engine/internal/base/words"
+	"ripple/engine/internal/lang"
+	"ripple/engine/internal/lang/syntax"
+	"ripple/engine/internal/query/symbolid"
+	"ripple/index"
+)
+
+// A Requirer is a symbol that may require a key.
+type Requirer struct{ User, Key index.ID }
+
+type pathKeys struct {
+	*filepattern.Index
+	ids []index.ID
+}
+
+func newPathKeys(g *index.Graph) pathKeys {
+	ids := slices.Collect(g.Space(index.Files))
+	patterns := make([]string, len(ids))
+	for i, id := range ids {
+		patterns[i] = g.Ref(id).Name
+	}
+	return pathKeys{filepattern.NewIndex(patterns), ids}
+}
+
+// OfFile returns the patterns that fit a file.
+func (t *Table) OfFile(file string) (keys []index.ID) {
+	for _, i := range t.paths().Fitting(file) {
+		keys = append(keys, t.paths().ids[i])
+	}
+	return keys
+}
+
+// Loading returns the code of other files whose strings may name a file. An extension alone names no source.
+func (t *Table) Loading(file string) (found []Requirer) {
+	isSource := t.view.Snapshot.Languages.IsSource(file)
+	for _, key := range t.OfFile(file) {
+		if isSource && filepattern.IsVague(t.g.Ref(key).Name) {
+			continue
+		}
+		for _, user := range Requirers(t.g, key) {
+			if t.g.Ref(user).Path != file {
+				found = append(found, Requirer{user, key})
+			}
+		}
+	}
+	return found
+}
+
+// Listing returns the code with a string that is, or ends in, the name of a file's folder.
+func (t *Table) Listing(file string) (users []index.ID) {
+	folder := path.Base(path.Dir(file))
+	word := lastWordOfStem(folder)
+	if word == "" {
+		return nil
+	}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	for info := range t.g.Files() {
+		if hash, _ := t.view.Snapshot.Hash(info.Path); !words.Filter(info.Loose).MayHold(word) || hash != info.Hash {
+			continue
+		}
+		text, ok := t.read(info.Path, info.Hash)
+		if !ok {
+			return nil
+		}
+		owner := symbolid.Owners(t.g, info.ID)
+		for offset := range (words.Set{word: true}).In(text.Content) {
+			literal, inString := syntax.SpanAt(t.g.Facts(info.ID).Strings, offset)
+			spelled := "/" + strings.Trim(text.Content[literal.Start:literal.End], "\"'`/")
+			if inString && strings.HasSuffix(spelled, "/"+folder) && !strings.Contains(spelled, "//") {
+				line, _ := text.Position(offset)
+				users = append(users, owner(line))
+			}
+		}
+	}
+	return slices.Compact(users)
+}
+
+// nameKeys holds the keys of [index.Computed] by what is written before their star, or else after it.
+type nameKeys struct{ whole, byStart, byEnd map[string][]index.ID }
+
+func newNameKeys(g *index.Graph) nameKeys {
+	k := nameKeys{map[string][]index.ID{}, map[string][]index.ID{}, map[string][]index.ID{}}
+	for id := range g.Space(index.Computed) {
+		switch start, end, hasStar := strings.Cut(g.Ref(id).Name, "*"); {
+		case !hasStar:
+			k.whole[start] = append(k.whole[start], id)
+		case end == "" || len(start) > 1:
+			k.byStart[start] = append(k.byStart[start], id)
+		default:
+			k.byEnd[end] = append(k.byEnd[end], id)
+		}
+	}
+	return k
+}
+
+// fitting returns the keys that fit a name. The part that is put in is one or more whole words of it.
+func (k nameKeys) fitting(g *index.Graph, name string) []index.ID {
+	found := slices.Concat(k.whole[name], k.byStart[""])
+	for i, r := range name {
+		if i > 0 && (name[i-1] == '_' || r == '_' || unicode.IsUpper(r)) {
+			found = append(append(found, k.byStart[name[:i]]...), k.byEnd[name[i:]]...)
+		}
+	}
+	return slices.DeleteFunc(found, func(key index.ID) bool {
+		start, end, _ := strings.Cut(g.Ref(key).Name, "*")
+		return !strings.HasPrefix(name, start) || !strings.HasSuffix(name, end)
+	})
+}
+
+// Computing returns the code whose strings may make up a symbol's name, or hold it in a template.
+func (t *Table) Computing(id index.ID) (found []Requirer) {
+	g := t.g
+	isMember := g.Kind(g.Parent(id)).IsType()
+	for _, key := range t.names().fitting(g, g.Ref(id).Member()) {
+		pattern := g.Ref(key).Name
+		for _, user := range Requirers(g, key) {
+			var fits bool
+			switch {
+			case user == id || g.Info(user).Language != g.Info(id).Language:
+			case !strings.Contains(pattern, "*"):
+				fits = isMember
+			case strings.Trim(pattern, "_") == index.AnyMember:
+				fits = g.Kind(id).Callable() && g.Kind(id) != index.KindConstructor && areKin(g, g.Parent(user), g.Parent(id))
+			default:
+				fits = (g.Kind(id).Callable() || g.Kind(id).IsType()) && knowsOf(g, user, id)
+			}
+			if fits {
+				found = append(found, Requirer{user, key})
+			}
+		}
+	}
+	if key, ok := g.Lookup(index.Computed.Ref(index.AnyMethodAtHand)); ok && g.Kind(id) == index.KindMethod {
+		for _, user := range Requirers(g, key) {
+			if user != id && hasAtHand(g, user, g.Parent(id)) {
+				found = append(found, Requirer{user, key})
+			}
+		}
+	}
+	return found
+}
+
+// hasAtHand reports whether some code names a type or an heir of it, itself or through a variable or a field.
+func hasAtHand(g *index.Graph, user, typ index.ID) bool {
+	isOfType := func(edge index.Edge) bool {
+		isNamed := edge.Kinds != index.Import && g.Kind(edge.Other).IsType()
+		return isNamed && slices.Contains(index.Ancestry(edge.Other, g.Bases), typ)
+	}
+	return slices.ContainsFunc(g.Uses(user), func(edge index.Edge) bool {
+		isData := g.Kind(edge.Other) == index.KindValue || g.Kind(edge.Other) == index.KindField
+		return isOfType(edge) || isData && slices.ContainsFunc(g.Uses(edge.Other), isOfType)
+	})
+}
+
+// areKin reports whether two holders are the same, or one inherits from the other.
+func areKin(g *index.Graph, a, b index.ID) bool {
+	return slices.Contains(index.Ancestry(a, g.Bases), b) || slices.Contains(index.Ancestry(b, g.Bases), a)
+}
+
+// knowsOf reports whether some code can have at hand the class or the module that holds a symbol.
+func knowsOf(g *index.Graph, user, id index.ID) bool {
+	isInItsFile := func(edge index.Edge) bool { return g.FileOf(edge.Other) == g.FileOf(user) }
+	return g.FileOf(user) == g.FileOf(id) || areKin(g, g.Parent(user), g.Parent(id)) ||
+		slices.ContainsFunc(g.Users(g.Parent(id)), isInItsFile)
+}
+
+// Naming returns the places in templates and settings that may name a symbol.
+func (t *Table) Naming(id index.ID) []Place {
+	ref := t.g.Ref(id)
+	holder := t.g.Ref(t.g.Parent(id)).Member()
+	if holder == "" {
+		holder = lang.ModuleName(t.view.Snapshot.Languages.OfSource(ref.Path), ref.Path)
+	}
+	if words.Of(ref.Member()) == "" {
+		return nil
+	}
+	places := t.Outside(t.g, index.Computed.Ref(holder+"."+ref.Member()))
+	if property := t.view.Snapshot.Languages.OfSource(ref.Path).Names().PropertyOf(ref.Member()); property != "" {
+		places = append(places, t.Outside(t.g, index.Computed.Ref(holder+"."+property))...)
+	}
+	return places
+}

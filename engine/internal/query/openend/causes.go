@@ -1,0 +1,386 @@
+package openend
+
+// This file holds the rule for each cause.
+
+import (
+	"slices"
+	"strings"
+
+	"ripple/engine/internal/base/filepattern"
+	"ripple/engine/internal/base/words"
+	"ripple/engine/internal/lang"
+	"ripple/engine/internal/lang/template"
+	"ripple/engine/internal/query/keys"
+	"ripple/index"
+)
+
+// A finder gathers the ends of one symbol.
+type finder struct {
+	*Ends
+	id       index.ID
+	language lang.Language
+	found    []End
+}
+
+func (f *finder) add(cause Cause, detail string) {
+	f.found = append(f.found, End{Cause: cause, detail: detail})
+}
+
+// addFrom adds a cause that lies in some code, if any of that is outside tests, examples and scripts.
+func (f *finder) addFrom(cause Cause, users []index.ID) {
+	isOwn := func(user index.ID) bool {
+		return f.isProduct(user) && (f.g.FileOf(user) == f.g.FileOf(f.id) || !f.IsAside(f.g.Ref(user).Path))
+	}
+	if i := slices.IndexFunc(users, isOwn); i >= 0 {
+		f.found = append(f.found, End{Cause: cause, detail: f.g.Ref(users[i]).Path, Users: users})
+	}
+}
+
+func (e *Ends) isProduct(id index.ID) bool { return !e.g.Is(id, index.TestCode) }
+
+func (f *finder) find() {
+	g, id := f.g, f.id
+	if g.SpaceOf(id) == index.Routes {
+		f.findUnjoined([]index.ID{id})
+	}
+	if g.Kind(id) == index.KindOutside || g.Is(id, index.TestCode) || IsMain(g, id) {
+		return
+	}
+	f.language = f.languages.OfSource(g.Ref(id).Path)
+	if g.Kind(id) == index.KindFile {
+		f.findGlobbed()
+		return
+	}
+	if endpoints := f.Served(id); len(endpoints) > 0 { // that is all a framework does with it
+		f.findUnjoined(endpoints)
+		return
+	}
+	f.findRegistered()
+	f.findNamed()
+	if g.Kind(g.Parent(id)).IsType() {
+		f.findAsMember()
+	} else {
+		f.findGlobbed()
+		f.findAttached()
+	}
+	if g.Kind(id) == index.KindType {
+		f.findAsClass()
+	}
+	if len(f.found) == 0 {
+		f.findUnimported()
+	}
+	if len(f.found) == 0 && g.Parent(id) == g.FileOf(id) && f.language.Info().Modules.Loading == lang.ByImport {
+		f.findPassedOn()
+	}
+}
+
+// findAttached is for a function that is assigned to a member of the runtime's or a library's object.
+func (f *finder) findAttached() {
+	ref := f.g.Ref(f.id)
+	object, _, isMember := strings.Cut(ref.Name, ".")
+	if !isMember || f.language.Info().Modules.Loading != lang.ByImport {
+		return
+	}
+	if _, isDeclared := f.g.Lookup(index.Ref{Path: ref.Path, Name: object}); !isDeclared {
+		f.add(Attached, object)
+	}
+}
+
+// findPassedOn looks for a framework's file that offers the symbol as its own, if that is code or a table of it.
+func (f *finder) findPassedOn() {
+	g, id := f.g, f.id
+	if !g.Kind(id).Callable() && (g.Kind(id) != index.KindValue || len(f.Inside(id)) == 0) {
+		return
+	}
+	usedInside := map[index.ID]bool{}
+	for _, edge := range g.Users(id) {
+		isTopLevel := g.Kind(edge.Other) == index.KindFile || g.Kind(edge.Other) == index.KindValue
+		if !isTopLevel || edge.Kinds&^(index.Import|index.Read) != 0 {
+			usedInside[g.FileOf(edge.Other)] = true
+		}
+	}
+	for _, edge := range g.Users(id) {
+		if file := g.FileOf(edge.Other); !usedInside[file] && f.isProduct(file) && f.IsForFramework(file) {
+			f.add(PassedOn, g.Ref(file).Path)
+			return
+		}
+	}
+}
+
+// Served returns the endpoints that a symbol handles itself, or in the place of a method that it overrides.
+func (e *Ends) Served(id index.ID) (endpoints []index.ID) {
+	add := func(handler index.ID) {
+		for _, edge := range e.g.Uses(handler) {
+			if edge.Kinds&(index.Provide|index.Enclosed) == index.Provide && e.g.SpaceOf(edge.Other) == index.Routes {
+				endpoints = append(endpoints, edge.Other)
+			}
+		}
+	}
+	add(id)
+	for _, edge := range e.g.Uses(id) {
+		if edge.Kinds&index.Override != 0 && e.g.Kind(edge.Other) == index.KindMethod {
+			add(edge.Other)
+		}
+	}
+	return endpoints
+}
+
+func (f *finder) findUnjoined(endpoints []index.ID) {
+	if len(keys.Provided(f.g, f.id, index.Unmatched)) > 0 {
+		f.add(Serves, "its path is not fully known")
+		return
+	}
+	users := keys.Unmatched(f.g, index.Routes)
+	for _, endpoint := range endpoints {
+		users = append(keys.Requirers(f.g, endpoint), users...)
+	}
+	if len(users) > 0 {
+		f.add(Serves, "one in "+f.g.Ref(users[0]).Path+" could not be joined to a route")
+	}
+}
+
+func (f *finder) findRegistered() {
+	g, id := f.g, f.id
+	takers := keys.Provided(g, id, index.Takers)
+	switch {
+	case !g.Is(id, index.Registered):
+		// A property is called where it is named, and only its value is handed over.
+		isRead := slices.ContainsFunc(g.Users(id), func(edge index.Edge) bool { return edge.Kinds&index.Read != 0 })
+		if len(takers) > 0 && isRead {
+			f.add(Handed, g.Ref(takers[0]).Name)
+		}
+	case len(takers) > 0:
+		f.add(Registered, " by "+g.Ref(takers[0]).Name)
+	case !f.isOnlyWrapped():
+		f.add(Registered, "")
+	}
+}
+
+// isOnlyWrapped reports whether the symbol has decorators of the project's, and all of those only wrap it.
+func (f *finder) isOnlyWrapped() bool {
+	wrapped := false
+	for _, edge := range f.g.Uses(f.id) {
+		if edge.Kinds&(index.Decorate|index.Enclosed) == index.Decorate && f.g.Kind(edge.Other) != index.KindOutside {
+			if !f.g.Is(edge.Other, index.Wraps) {
+				return false
+			}
+			wrapped = true
+		}
+	}
+	return wrapped
+}
+
+// findNamed looks for the symbol's name where no checker does.
+func (f *finder) findNamed() {
+	g, id := f.g, f.id
+	kind := g.Kind(id)
+	isMember := g.Kind(g.Parent(id)).IsType()
+	isLinked := f.language.Info().Modules.Loading == lang.ByLinking
+	if kind == index.KindConstructor || isLinked && (!isMember || !g.Is(id, index.Public) && !isHeld(g, id)) {
+		return // nothing can find it by its name
+	}
+	var computing []index.ID
+	for _, r := range f.Keys.Computing(id) {
+		if g.Ref(r.Key).Name != index.AnyMethodAtHand || !isPrivate(g, id) {
+			computing = append(computing, r.User)
+		}
+	}
+	f.addFrom(Computed, computing)
+
+	isCode := kind.Callable() || kind == index.KindType
+	var templates, settings []string
+	for _, place := range f.Keys.Naming(id) {
+		isSeenByTemplates := isMember || f.language.Info().Modules.Loading == lang.ByName
+		if lang.IsAside(place.Path) && !lang.IsAside(g.Ref(id).Path) {
+			continue
+		}
+		if isTemplate := template.Is(place.Path); isTemplate && isSeenByTemplates && !isPrivate(g, id) && !isMarkedPrivate(g, id) {
+			templates = append(templates, place.Path)
+		} else if !isTemplate && isCode && !isLinked && !lang.IsFixture(place.Path) {
+			settings = append(settings, place.Path)
+		}
+	}
+	for cause, files := range map[Cause][]string{InTemplate: templates, InSettings: settings} {
+		if len(files) > 0 {
+			f.found = append(f.found, End{Cause: cause, detail: files[0], Files: slices.Compact(files)})
+		}
+	}
+	if isCode {
+		f.findQuoted()
+	}
+}
+
+// isHeld reports whether a member's name is one that its language lets others see, though its type's may not be.
+func isHeld(g *index.Graph, id index.ID) bool {
+	name := g.Ref(id).Member()
+	return name != "" && 'A' <= name[0] && name[0] <= 'Z'
+}
+
+// findQuoted adds the strings that are the symbol's name. Those that name its module too are settings. Of the
+// others, one that could be a word of English says too little: it stays a possible use.
+func (f *finder) findQuoted() {
+	g, id := f.g, f.id
+	name := g.Ref(id).Member()
+	quoted, ok := g.Lookup(index.Quoted.Ref(name))
+	if !ok {
+		return
+	}
+	loading := f.Keys.Loading(g.Ref(id).Path)
+	var settings, others []index.ID
+	for _, edge := range g.Users(quoted) {
+		user := edge.Other
+		switch {
+		case user == id || g.Parent(user) == id || g.Info(user).Language != g.Info(id).Language:
+		case slices.ContainsFunc(loading, func(r keys.Requirer) bool { return r.User == user && g.Ref(r.Key).Member() == name }):
+			settings = append(settings, user)
+		case !words.IsPlain(name) && !isExportList(g, user):
+			others = append(others, user)
+		}
+	}
+	f.addFrom(InSettings, settings)
+	f.addFrom(InString, others)
+}
+
+// isExportList reports whether a symbol is a variable that the language itself reads, such as a list of exports.
+func isExportList(g *index.Graph, id index.ID) bool {
+	name := g.Ref(id).Name
+	return g.Kind(id) == index.KindValue && len(name) > 4 && name[:2] == "__" && name[len(name)-2:] == "__"
+}
+
+func (f *finder) findAsClass() {
+	if base := f.classOf(f.id).base; base != "" {
+		f.add(Inherits, base)
+	}
+	finders := f.language.Info().Types.HeirFinders
+	isFinder := func(id index.ID) bool { return slices.Contains(finders, f.g.Ref(id).Member()) }
+	spellsFinder := func(edge index.Edge) bool { return f.isProduct(edge.Other) && f.spells(edge.Other, finders) }
+	for _, base := range f.Ancestry(f.id)[1:] {
+		isFound := len(finders) > 0 && lang.Once(f.Project, "heirs of "+f.g.Ref(base).String(), func() bool {
+			return slices.ContainsFunc(f.Inside(base), isFinder) || f.spells(base, finders) ||
+				slices.ContainsFunc(f.g.Users(base), spellsFinder)
+		})
+		if isFound {
+			f.add(Enlisted, f.g.Ref(base).Name)
+			return
+		}
+	}
+}
+
+// spells reports whether a symbol's code has any of some words.
+func (e *Ends) spells(id index.ID, names []string) bool {
+	return e.Spells(e.g.Info(id), names...) && lang.HoldsAny(e.Code(id), names...)
+}
+
+func (f *finder) findAsMember() {
+	g, id := f.g, f.id
+	kind := g.Kind(id)
+	class := f.classOf(g.Parent(id))
+	switch {
+	case g.OverridesForeign(id):
+		f.add(Overrides, "")
+	case g.Is(id, index.Implicit) && kind == index.KindMethod:
+		f.add(Implicit, "")
+	}
+	for _, edge := range g.Uses(id) {
+		switch {
+		case edge.Kinds&index.Override == 0 || g.Is(id, index.Generated):
+		case g.Is(edge.Other, index.Generated):
+			f.add(Stubbed, g.Ref(edge.Other).Name)
+		case g.Is(edge.Other, index.Registered) && len(keys.Provided(g, edge.Other, index.Takers)) > 0:
+			f.add(Registered, " as "+g.Ref(edge.Other).Name)
+		}
+	}
+	if isPrivate(g, id) || isMarkedPrivate(g, id) && f.isUsed() {
+		return
+	}
+	mayServe := f.language.Info().Types.MayServe
+	switch {
+	case class.base != "" && (f.language.Info().Modules.Loading != lang.ByLinking || !f.isUsed()):
+		f.add(Inherits, class.base)
+	case class.taker == "" || !kind.Callable() || isMarkedPrivate(g, id):
+	case kind == index.KindConstructor && class.isMade, mayServe != nil && !mayServe(g.Ref(id).Member()):
+	default:
+		f.add(Handed, class.taker)
+	}
+	if kind != index.KindMethod || isMarkedPrivate(g, id) {
+		return
+	}
+	f.findWithClass()
+	property := f.language.Names().PropertyOf(g.Ref(id).Member())
+	switch {
+	case len(f.found) > 0:
+	case f.isUnmade(class):
+		f.add(Unmade, "")
+	case property != "" && !f.isUsed() && f.PurposeOf(g.Ref(id).Path, f.language) != lang.Library:
+		f.add(Accessor, property)
+	}
+}
+
+// findWithClass gives a method the ends by which its class is found unseen: whoever finds that calls its methods.
+// Settings surely name the class. The other causes are guesses, and count only for a method with no known use.
+func (f *finder) findWithClass() {
+	for _, end := range f.Of(f.g.Parent(f.id)) {
+		isGuess := slices.Contains([]Cause{Computed, Enlisted, Globbed}, end.Cause)
+		if end.Cause == InSettings || isGuess && !f.isUsed() {
+			end.isOfClass = true
+			f.found = append(f.found, end)
+		}
+	}
+}
+
+// isUsed reports whether code outside tests uses the symbol, or may by way of a method that it overrides.
+func (f *finder) isUsed() bool {
+	uses := func(edge index.Edge) bool { return edge.Kinds != index.Import && f.isProduct(edge.Other) }
+	overrides := func(edge index.Edge) bool { return edge.Kinds&index.Override != 0 }
+	return slices.ContainsFunc(f.g.Users(f.id), uses) || slices.ContainsFunc(f.g.Uses(f.id), overrides)
+}
+
+// isUnmade reports whether the symbol is a method that only a value from elsewhere could be asked to run.
+func (f *finder) isUnmade(c class) bool {
+	g, id := f.g, f.id
+	purpose := f.PurposeOf(g.Ref(id).Path, f.language)
+	isMade := c.isMade || c.isMadeInTests && purpose != lang.Application
+	return !isMade && !f.isUsed() && c.isNamed && purpose != lang.Library && g.Kind(g.Parent(id)) == index.KindType &&
+		f.language.Info().Modules.Loading != lang.ByLinking && !says(g, id, "static")
+}
+
+// findGlobbed is for a file, and for what it exports.
+func (f *finder) findGlobbed() {
+	g, id := f.g, f.id
+	if f.language.Info().Modules.Loading == lang.ByLinking || g.Kind(id) != index.KindFile && !g.Is(id, index.Public) {
+		return
+	}
+	var users []index.ID
+	for _, r := range f.Keys.Loading(g.Ref(id).Path) {
+		isOwn := g.Info(r.User).Language == g.Info(id).Language && f.languages.ConfiguredBy(g.Ref(r.User).Path) == nil
+		if isOwn && (filepattern.IsGlob(g.Ref(r.Key).Name) || !f.loadsOther(r) && !f.IsImported(g.FileOf(id), true)) {
+			users = append(users, r.User)
+		}
+	}
+	f.addFrom(Globbed, users)
+}
+
+// loadsOther reports whether a path to the symbol's file goes on to another of its top-level symbols, and so gets only that.
+func (f *finder) loadsOther(r keys.Requirer) bool {
+	ref, key := f.g.Ref(f.id), f.g.Ref(r.Key)
+	name := key.Member()
+	_, isSymbol := f.g.Lookup(index.Ref{Path: ref.Path, Name: name})
+	isOwn := ref.Name == "" || ref.Name == name || strings.HasPrefix(ref.Name, name+".")
+	return isSymbol && !isOwn && name != lang.Stem(ref.Path) && !strings.Contains(key.Name, "/")
+}
+
+// findUnimported is for a symbol that is offered by a file which the product does not import and which is no
+// program, and so would be there for nothing unless a framework finds it.
+func (f *finder) findUnimported() {
+	g, id := f.g, f.id
+	isOffered := g.Is(id, index.Public) && (!f.isUsed() || g.Kind(id).IsType()) && g.Kind(id) != index.KindField
+	isForOther := func(r keys.Requirer) bool { return f.isProduct(r.User) && f.loadsOther(r) }
+	switch {
+	case !isOffered || f.language.Info().Modules.Loading == lang.ByLinking:
+	case slices.ContainsFunc(f.Keys.Loading(g.Ref(id).Path), isForOther): // that is why the file is there
+	case f.IsForFramework(g.FileOf(id)):
+		f.add(Unimported, "")
+	case f.isOnlyTested(g.FileOf(id)):
+		f.add(OnlyTested, "")
+	}
+}

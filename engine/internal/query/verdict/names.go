@@ -1,0 +1,311 @@
+package verdict
+
+// This file finds the names that a change has ended, and the places that still spell them.
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"ripple/engine/internal/base/words"
+	"ripple/engine/internal/lang"
+	"ripple/engine/internal/lang/syntax"
+	"ripple/engine/internal/lang/template"
+	"ripple/engine/internal/query/change"
+	"ripple/engine/internal/query/keys"
+	"ripple/engine/internal/query/openend"
+	"ripple/engine/internal/query/symbolid"
+	"ripple/index"
+)
+
+// An ended is a symbol that is gone from where its users found it.
+type ended struct {
+	index.Ref
+	kind     index.Kind
+	language lang.Language // its household
+	holder   string        // its type, or else its module
+	isMember bool
+	users    map[index.Ref]bool // before the change
+
+	mayBeInherited bool // a library's base may have a member of its name
+	isDecorated    bool
+	isAsProperty   bool // it is a getter, under the name by which a template reads it
+}
+
+func (e ended) isCode() bool { return e.kind.Callable() || e.kind.IsType() }
+
+func (j *judge) endedNames() map[string][]ended {
+	before, languages := j.change.Before, j.view.Snapshot.Languages
+	names := map[string][]ended{}
+	for _, seed := range j.change.Symbols {
+		id, existed := seed.Before.Get()
+		word := words.Of(strings.TrimRight(seed.Ref.Member(), "?!="))
+		if !existed || word == "" || seed.Kind != change.Removed && seed.Kind != change.Hidden || seed.Ref.IsOutside() {
+			continue
+		}
+		if j.isMisread(seed.Ref.Path) {
+			continue // it may only be out of sight
+		}
+		word = asSpoken(languages.OfSource(seed.Ref.Path), word)
+		e := ended{
+			Ref: seed.Ref, kind: before.Kind(id), language: openend.Household(languages, seed.Ref.Path),
+			holder: before.Ref(before.Parent(id)).Member(), users: map[index.Ref]bool{},
+		}
+		e.isMember, e.isDecorated = e.holder != "", hasDecorator(before, id)
+		if !e.isMember {
+			e.holder = lang.ModuleName(languages.OfSource(e.Path), e.Path)
+		}
+		for _, edge := range before.Users(id) {
+			e.users[before.Ref(edge.Other)] = e.users[before.Ref(edge.Other)] || edge.Count > 0
+		}
+		e.mayBeInherited = before.OverridesForeign(id) ||
+			extendsLibrary(before, before.Parent(id)) && (!isDistinctive(word) || j.callsBase(id)) ||
+			e.isMember && j.gaveWayToLibrary(e.holder) || e.kind.IsType() && j.gaveWayToLibrary(word)
+		if e.kind != index.KindConstructor && !before.Is(id, index.Implicit) {
+			names[word] = append(names[word], e)
+			if match := getter().FindStringSubmatch(word); match != nil && e.isMember && e.language.Info().Modules.Loading == lang.ByName {
+				property := strings.ToLower(match[1]) + match[2]
+				e.isAsProperty = true
+				names[property] = append(names[property], e)
+			}
+		}
+	}
+	return names
+}
+
+// asSpoken returns a method's name as its callers spell it.
+func asSpoken(l lang.Language, name string) string {
+	if rest, ok := strings.CutPrefix(name, l.Checks().Unspoken); ok && rest != name && syntax.IsCapitalized(rest) {
+		return strings.ToLower(rest[:1]) + rest[1:]
+	}
+	return name
+}
+
+var getter = lang.Pattern(`^(?:get|is|has)([A-Z])(\w*)$`)
+
+// gaveWayToLibrary reports whether the project has no type of a name any more, and the change imports one.
+func (j *judge) gaveWayToLibrary(name string) bool {
+	if len(symbolid.NamesOf(j.view)[name]) > 0 {
+		return false
+	}
+	return j.isWrittenAnew(name, func(line string) bool {
+		return lang.HasAnyPrefix(line, "use ", "import ", "from ") && lastWord(line) == name
+	})
+}
+
+func extendsLibrary(g *index.Graph, class index.ID) bool {
+	return slices.ContainsFunc(index.Ancestry(class, g.Bases), func(ancestor index.ID) bool {
+		return len(keys.Provided(g, ancestor, index.Bases)) > 0
+	})
+}
+
+// callsBase reports whether a method from before the change spoke of its base.
+func (j *judge) callsBase(id index.ID) bool {
+	changed, _ := j.change.File(j.change.Before.Ref(id).Path)
+	text, decl := contentOf(changed.Old), j.change.Before.Symbol(id).Decls[0]
+	return baseWord().MatchString(text[min(decl.Start, len(text)):min(decl.End, len(text))])
+}
+
+var baseWord = lang.Pattern(`\b(?:super|override)\b|\bparent::|\bbase\.`)
+
+// isDistinctive reports whether a name is of several words, and so unlikely to mean anything else.
+func isDistinctive(name string) bool {
+	name = strings.Trim(name, "_")
+	return strings.Contains(name, "_") || !words.IsPlain(name) && name != strings.ToUpper(name)
+}
+
+// A sighting is a place that spells an ended name, and at which nothing is resolved.
+type sighting struct {
+	*file
+	offset int
+	word   string
+}
+
+func (s sighting) before() string { return s.Content[:s.offset] }
+func (s sighting) after() string  { return s.Content[s.offset+len(s.word):] }
+
+// sightings returns the places of some words outside comments and prose, less those that declare or use a symbol.
+func (j *judge) sightings(names words.Set) (found []sighting) {
+	for _, e := range j.view.Snapshot.Entries {
+		filter := e.Words
+		if id, isIndexed := j.g.Lookup(index.Ref{Path: e.Path}); isIndexed {
+			filter = words.Filter(j.g.Info(id).Loose)
+		}
+		if !filter.MayHoldAny(names) {
+			continue
+		}
+		f := j.file(e.Path)
+		if f == nil {
+			continue
+		}
+		places := names.In(f.Content)
+		if f.facts != nil {
+			places = syntax.Loose(f.facts, f.Text, places)
+		}
+		for offset, word := range places {
+			line := strings.TrimSpace(f.lineAt(offset))
+			if isComment := lang.HasAnyPrefix(line, "# ", "// ", "<%#", "{#", "<!--", "-- "); f.facts != nil || !isComment {
+				found = append(found, sighting{f, offset, word})
+			}
+		}
+	}
+	return found
+}
+
+func (j *judge) addEndedNames() {
+	names := words.Set{}
+	for word := range j.ended {
+		names[word] = true
+	}
+	byWord := map[string][]sighting{}
+	for _, s := range j.sightings(names) {
+		byWord[s.word] = append(byWord[s.word], s)
+	}
+	for word, list := range byWord {
+		n := &name{judge: j, word: word, sightings: list}
+		for _, s := range list {
+			if finding, ok := n.judgeAt(s); ok {
+				j.add(s.file, spanOf(s.offset, word), finding)
+			}
+		}
+	}
+}
+
+// A name is one ended word, with its sightings.
+type name struct {
+	*judge
+	word      string
+	sightings []sighting
+
+	provided map[lang.Language]bool
+}
+
+// A grade is how sure it is that a sighting fails.
+type grade uint8
+
+const (
+	fine grade = iota
+	suspect
+	broken
+)
+
+// judgeAt returns the worst that any symbol of the name makes of a sighting.
+func (n *name) judgeAt(s sighting) (Finding, bool) {
+	worst, because := fine, index.Ref{}
+	for _, e := range n.ended[n.word] {
+		isMarked := lang.HasAnyPrefix(s.after(), "?", "! ", "!(", "!\n")
+		if strings.ContainsAny(e.Member(), "?!") != isMarked && n.languageOf(e).Checks().Calls.BareCalls {
+			continue // it is another method
+		}
+		if g := n.gradeOf(s, e); g > worst {
+			worst, because = g, e.Ref
+		}
+	}
+	why := because.Name + " is gone"
+	if _, isThere := n.g.Lookup(because); isThere || len(n.namesakes(n.view.Snapshot.Languages.OfSource(because.Path))) > 0 {
+		why = because.Name + " is no longer found from here"
+	}
+	return Finding{Why: why, Because: because, IsBroken: worst == broken}, worst != fine
+}
+
+func (n *name) languageOf(e ended) lang.Language { return n.view.Snapshot.Languages.OfSource(e.Path) }
+
+func (n *name) gradeOf(s sighting, e ended) grade {
+	if e.isAsProperty && (!template.Is(s.path) || !strings.HasSuffix(s.before(), ".") || n.languageOf(e).Checks().Calls.BareCalls) {
+		return fine
+	}
+	if template.Is(s.path) {
+		return n.inTemplate(s, e)
+	}
+	if s.facts == nil {
+		return n.inSettings(s, e)
+	}
+	if literal, ok := syntax.SpanAt(s.facts.Strings, s.offset); ok {
+		return n.inString(s, e, literal)
+	}
+	if openend.Household(n.view.Snapshot.Languages, s.path) != e.language {
+		return fine
+	}
+	return n.inCode(s, e)
+}
+
+// byNameAlone grades a sighting that nothing but its spelling ties to a symbol.
+func (n *name) byNameAlone(e ended) grade {
+	switch {
+	case e.mayBeInherited || n.isProvided(e):
+		return fine
+	case isDistinctive(n.word) || e.kind.IsType() && len(n.word) > 5 && !n.isSpelledWidely():
+		return broken
+	}
+	return suspect
+}
+
+// isSpelledWidely reports whether a word stands in so many places that it must mean something else in most.
+func (n *name) isSpelledWidely() bool {
+	const many = 20
+	return len(n.sightings) > many
+}
+
+func (n *name) namesakes(l lang.Language) []index.ID {
+	var ids []index.ID
+	for _, e := range n.ended[n.word] {
+		ids = append(ids, symbolid.NamesOf(n.view)[e.Member()]...)
+		var others []string
+		capitalized := strings.ToUpper(n.word[:1]) + n.word[1:]
+		if prefix := n.languageOf(e).Checks().Unspoken; prefix != "" {
+			others = append(others, n.word, prefix+capitalized)
+		}
+		if e.isAsProperty {
+			others = append(others, n.word, "get"+capitalized, "is"+capitalized, "has"+capitalized)
+		}
+		for _, other := range others {
+			ids = append(ids, symbolid.NamesOf(n.view)[other]...)
+		}
+	}
+	return slices.DeleteFunc(ids, func(id index.ID) bool {
+		return l == nil || openend.Household(n.view.Snapshot.Languages, n.g.Ref(id).Path) != l && n.g.Info(id).Language != l.Info().Name
+	})
+}
+
+// isProvided reports whether anything of an ended symbol's language still provides its name: a symbol, a
+// column, an attribute that is assigned, a key of a table.
+func (n *name) isProvided(e ended) bool {
+	if known, ok := n.provided[e.language]; ok {
+		return known
+	}
+	isProvided := len(n.namesakes(e.language)) > 0
+	var declaring *regexp.Regexp
+	if pattern := n.languageOf(e).Checks().Declaring; pattern != "" {
+		declaring = regexp.MustCompile(strings.ReplaceAll(pattern, "NAME", regexp.QuoteMeta(n.word)))
+	}
+	for _, s := range n.sightings {
+		isOwn := s.facts != nil && openend.Household(n.view.Snapshot.Languages, s.path) == e.language
+		if isOwn && !isHistory(s.path) && (declaring != nil && declaring.MatchString(s.lineAt(s.offset)) || s.provides()) {
+			isProvided = true
+		}
+	}
+	if n.provided == nil {
+		n.provided = map[lang.Language]bool{}
+	}
+	n.provided[e.language] = isProvided
+	return isProvided
+}
+
+var (
+	assigned = lang.Pattern(`\A[ \t]*(?:\|\|)?=[^=>~]`)
+	keyed    = lang.Pattern(`\A["']?(?::[^:]|["']\]?[ \t]*=[^=])`)
+	aliased  = lang.Pattern(`(?i)\sas\s+["'\x60]?\z`)
+)
+
+// provides reports whether a sighting gives its name a value: it is assigned, is a key, or is a query's alias.
+func (s sighting) provides() bool {
+	before := s.before()
+	isSpaced := strings.HasSuffix(before, " ") && lang.HoldsAny(s.lineAt(s.offset), "if ", "while ", "for ", " ? ", "case ", "except ")
+	return assigned().MatchString(s.after()) || keyed().MatchString(s.after()) && !isSpaced && !strings.HasSuffix(before, ".") ||
+		aliased().MatchString(before[max(len(before)-8, 0):])
+}
+
+// isHistory reports whether a file records how things were, as a migration does.
+func isHistory(path string) bool {
+	return lang.HoldsAny("/"+path, "/migrations/", "/migrate/", "/migration/")
+}
