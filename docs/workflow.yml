@@ -1,5 +1,5 @@
-# Save this as .github/workflows/ripple.yml. For each pull request it keeps one comment up to
-# date with the change's impact, and runs the tests that reach the change.
+# Save this as .github/workflows/ripple.yml. For each pull request it marks the lines that the change
+# has broken, keeps one comment up to date with its verdict and impact, and runs the tests that reach it.
 name: ripple
 
 on:
@@ -40,9 +40,13 @@ jobs:
           ripple install python
           ripple index
 
+      - name: Check what the change has broken
+        if: github.event_name == 'pull_request'
+        run: ripple check --ref "origin/$GITHUB_BASE_REF..." --format github
+
       # A pull request from a fork has no token that may write.
       - name: Comment
-        if: github.event.pull_request.head.repo.full_name == github.repository
+        if: ${{ !cancelled() && github.event.pull_request.head.repo.full_name == github.repository }}
         env:
           GH_TOKEN: ${{ github.token }}
           NUMBER: ${{ github.event.number }}
