@@ -108,12 +108,11 @@ func (r *routing) restsOn(f *file) bool {
 			return true
 		}
 	}
-	return len(w.Routers)+len(w.Mounts)+len(w.Routes)+len(w.Guards)+len(w.Requests) > 0 ||
+	return len(w.Routers)+len(w.Mounts)+len(w.Routes)+len(w.Guards)+len(w.Requests)+len(w.Supplies) > 0 ||
 		slices.ContainsFunc(w.Flows, func(x wiring.Flow) bool { return r.read[x.To] }) ||
 		slices.ContainsFunc(w.Closures, func(x wiring.Closure) bool { return r.read[x.Node] }) ||
 		slices.ContainsFunc(w.Constants, func(x wiring.Constant) bool { return r.read[x.Node] }) ||
-		slices.ContainsFunc(w.Clients, func(x wiring.Client) bool { return r.read[x.Node] }) ||
-		slices.ContainsFunc(w.Arguments, func(x wiring.Argument) bool { return r.read[x.Parameter] })
+		slices.ContainsFunc(w.Clients, func(x wiring.Client) bool { return r.read[x.Node] })
 }
 
 // A parsedPath is a route's path as a pattern, and as the URL that asks for it.

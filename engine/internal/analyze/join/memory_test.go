@@ -18,7 +18,10 @@ func randomFile(random *rand.Rand, n int) *index.File {
 	node := func() wiring.Node { return wiring.Node(1 + random.IntN(4)) }
 	code := func() wiring.Node { return []wiring.Node{node(), wiring.SymbolNode(ref())}[random.IntN(2)] }
 	literal := func() wiring.Text { return wiring.Text{{Literal: []string{"/a", "/b"}[random.IntN(2)]}} }
-	text := func() wiring.Text { return []wiring.Text{literal(), {{Node: node()}}}[random.IntN(2)] }
+	text := func() wiring.Text {
+		parameter := wiring.Part{Form: wiring.Parameter, Node: node(), Index: 1}
+		return []wiring.Text{literal(), {{Node: node()}}, {parameter}}[random.IntN(3)]
+	}
 	line := 1 + random.IntN(3)
 	at := wiring.Site{From: 1, Line: line, Col: 1, EndLine: line, EndCol: 9}
 	kinds := []wiring.Facts{
@@ -27,7 +30,7 @@ func randomFile(random *rand.Rand, n int) *index.File {
 		{Closures: []wiring.Closure{{Site: at, Node: node()}}},
 		{Constants: []wiring.Constant{{Node: node(), Text: literal()}}},
 		{Clients: []wiring.Client{{Node: node(), Base: literal()}}},
-		{Arguments: []wiring.Argument{{Site: at, Parameter: node(), Text: literal()}}},
+		{Supplies: []wiring.Supply{{Site: at, Callee: node(), Args: []wiring.Argument{{Text: literal()}}}}},
 		{Routers: []wiring.Router{{Node: node(), Prefix: text()}}},
 		{Mounts: []wiring.Mount{{Site: at, Parent: node(), Child: node(), Prefix: text()}}},
 		{Guards: []wiring.Guard{{Site: at, Router: node(), Nodes: []wiring.Node{code()}}}},

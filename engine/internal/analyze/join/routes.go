@@ -3,39 +3,22 @@ package join
 // This file leads each request to the endpoints that it is for.
 
 import (
-	"iter"
 	"slices"
 	"strings"
 
 	"ripple/engine/internal/base/urlpath"
-	"ripple/engine/internal/lang/wiring"
 	"ripple/index"
 )
 
 // A table finds endpoints.
 type table struct {
 	*registry
-	byKey     map[string][]*endpoint // see [urlpath.Pattern.Key]
-	byName    map[string][]*endpoint // by the last part of the name
-	local     map[symbol][]*endpoint // those of tests, by the symbol that registers them
-	public    map[index.Ref]bool     // the others
-	clients   map[wiring.Node]wiring.Client
-	arguments map[wiring.Node][]argument
-}
-
-type argument struct {
-	site
-	wiring.Argument
-}
-
-// A request is one whose URL is spelled as far as it can be.
-type request struct {
-	site
-	method string // empty if it is not known
-	url    string
-	isName bool
-	apps   []*router
-	sure   bool
+	byKey    map[string][]*endpoint // see [urlpath.Pattern.Key]
+	byName   map[string][]*endpoint // by the last part of the name
+	local    map[symbol][]*endpoint // those of tests, by the symbol that registers them
+	public   map[index.Ref]bool     // the others
+	serving  map[string]bool        // the languages that have public ones
+	byAction map[string][]*endpoint // by the class and the member that handle them, as "Class#member"
 }
 
 // addRoutes adds the uses that routes make.
@@ -59,32 +42,18 @@ func (j *joiner) joinRoutes() *routing {
 		before[i] = len(f.inferred)
 	}
 	t := &table{
-		registry:  newRegistry(j),
-		byKey:     map[string][]*endpoint{},
-		byName:    map[string][]*endpoint{},
-		local:     map[symbol][]*endpoint{},
-		public:    map[index.Ref]bool{},
-		clients:   map[wiring.Node]wiring.Client{},
-		arguments: map[wiring.Node][]argument{},
+		registry: newRegistry(j),
+		byKey:    map[string][]*endpoint{},
+		byName:   map[string][]*endpoint{},
+		local:    map[symbol][]*endpoint{},
+		public:   map[index.Ref]bool{},
+		serving:  map[string]bool{},
+		byAction: map[string][]*endpoint{},
 	}
 	for _, e := range t.endpoints {
 		t.insert(e)
 	}
-	for _, f := range j.files {
-		for _, client := range f.wiring.Clients {
-			t.clients[client.Node] = client
-		}
-		for _, a := range f.wiring.Arguments {
-			t.arguments[a.Parameter] = append(t.arguments[a.Parameter], argument{site{f, a.Site}, a})
-		}
-	}
-	for _, f := range j.files {
-		for _, r := range f.wiring.Requests {
-			if at := (site{f, r.Site}); !t.accepted[at] {
-				t.addRequest(at, r)
-			}
-		}
-	}
+	t.addRequests()
 	found := &routing{read: t.read, inferred: map[*file][]index.Use{}, deferred: j.deferred}
 	for i, f := range j.files {
 		if uses := f.inferred[before[i]:]; len(uses) > 0 {
@@ -109,8 +78,13 @@ func (t *table) insert(e *endpoint) {
 		return
 	}
 	t.public[e.ref()] = true
+	t.serving[e.Language] = true
 	t.byKey[e.key] = append(t.byKey[e.key], e)
 	t.byName[lastPart(e.name)] = append(t.byName[lastPart(e.name)], e)
+	if e.class.file != nil {
+		action := strings.ToLower(e.class.facts().Name + "#" + e.action)
+		t.byAction[action] = append(t.byAction[action], e)
+	}
 	at, kind := e.site, index.Provide|index.Enclosed
 	if n := len(e.handlers); n > 0 && len(e.closures) == 0 {
 		at = e.handlers[n-1].declaration()
@@ -137,117 +111,68 @@ func (t *table) insert(e *endpoint) {
 // isRelative reports whether one symbol of a file is a member of the other.
 func isRelative(a, b string) bool { return b != "" && strings.HasPrefix(b, a+".") }
 
-// newRequest returns what the clients of a request say of it: its applications, and the URL that
-// its own is relative to.
-func (t *table) newRequest(at site, r wiring.Request) (request, wiring.Text) {
-	base := wiring.Text{}
-	sure := r.Sure
-	apps := slices.Clone(r.App)
-	for _, node := range r.Client {
-		for _, s := range t.trace(node) {
-			if client, ok := t.clients[s.node]; ok {
-				base = client.Base
-				apps = append(apps, client.App...)
-				sure = true
-			}
-		}
-	}
-	q := request{site: at, sure: sure}
-	for _, node := range apps {
-		if routers, areMade := t.routersAt(node); areMade {
-			q.apps = append(q.apps, routers...)
-			q.sure = true
-		}
-	}
-	return q, base
+// An outcome is what one URL of a request leads to.
+type outcome struct {
+	request
+	reached, possible []*endpoint
+	rivals            []*endpoint
+	isOpen            bool // it may be for any other
+	isRough           bool // what is possible fits only by its end
+	sharesHandler     bool // what is possible is one route under several prefixes, so its handler is sure
 }
 
-// addRequest adds the uses of a request, and of each call that gives it its URL.
-func (t *table) addRequest(at site, r wiring.Request) {
-	template, base := t.newRequest(at, r)
-	spell := func(q request, given map[wiring.Node]wiring.Text, method wiring.Text) {
-		q.url = t.spellWith(r.URL, given, 0)
-		q.method = strings.ToUpper(t.spellWith(method, given, 0))
-		q.isName = isName(r.URL, given)
-		if !q.isName && !strings.Contains(q.url, "://") && len(base) > 0 {
-			q.url = strings.TrimSuffix(t.spell(base), "/") + "/" + strings.TrimPrefix(q.url, "/")
-		}
-		if !slices.Contains(wiring.Verbs, q.method) {
-			q.method = ""
-		}
-		t.send(q)
-	}
-
-	var callers []argument
-	for _, part := range r.URL {
-		callers = append(callers, t.arguments[part.Node]...)
-	}
-	if len(callers) == 0 && (len(r.Table) == 0 || strings.Trim(t.spell(r.URL), urlpath.Hole) != "") {
-		spell(template, nil, r.Method)
-	} else if len(callers) == 0 {
-		for _, r.URL = range r.Table {
-			spell(template, nil, r.Method)
-		}
-	}
-	for _, caller := range callers {
-		given := map[wiring.Node]wiring.Text{}
-		method := r.Method
-		for _, a := range caller.wiring.Arguments {
-			if a.Site == caller.site.Site {
-				given[a.Parameter] = a.Text
-			}
-		}
-		if len(caller.Method) > 0 {
-			method = caller.Method
-		}
-		q := template
-		q.site = caller.site
-		if len(q.apps) > 1 { // they are those of all its callers
-			q.apps = nil
-		}
-		spell(q, given, method)
-	}
-}
-
-func isName(url wiring.Text, given map[wiring.Node]wiring.Text) bool {
-	return len(url) > 0 && (url[0].IsName || len(given[url[0].Node]) > 0 && given[url[0].Node][0].IsName)
-}
-
-// send adds the uses of one request.
-func (t *table) send(q request) {
-	var found, rivals []*endpoint
+// resolve finds the endpoints of a request.
+func (t *table) resolve(q request) outcome {
+	o := outcome{request: q}
+	var m matched
 	certain := q.sure
 	if q.isName {
-		found = t.named(q)
+		m.found = t.named(q)
 	} else if path, known, ok := q.path(); ok {
-		var exact bool
-		found, exact = t.matching(q, path, known)
-		certain = certain && exact && known
-		rivals = t.rivals(q, path, found)
+		m = t.matching(q, path, known)
+		certain = certain && m.isExact && known
+		o.rivals = t.rivals(q, path, slices.Concat(m.found, m.passed))
 	}
-	found = nearest(q, found)
+	found := nearest(q, m.found)
 	isOne := !slices.ContainsFunc(found, func(e *endpoint) bool {
 		isByMethod := q.method == "" && !q.isName && !slices.Equal(e.handlers, found[0].handlers)
 		return e.Site != found[0].Site || e.file != found[0].file || isByMethod
 	})
-	sure := match{space: index.Routes, origin: index.ByRoute, isSure: true}
-	unsure := match{space: index.Routes, origin: index.ByRoute, isOpen: t.mayBeForAny(q, found, certain)}
-	for _, e := range found {
-		switch {
-		case certain && (isOne || q.isName && e.file == found[0].file):
-			q.reach(e)
-			// A test's own endpoint may be a public one that it has mounted.
-			if t.public[e.ref()] && (!e.owner().isTest() || len(e.handlers) > 0 && !e.handlers[0].isTest()) {
-				sure.keys = append(sure.keys, e.ref())
-			}
-		case !e.owner().isTest():
-			unsure.keys = append(unsure.keys, e.ref())
+	isPlaced := certain || m.isRefused || m.isNear || m.isExact && q.sure && found[0].key != ""
+	o.isOpen = t.mayBeForAny(q, found, isPlaced)
+	o.isRough = m.isRough
+	for _, e := range slices.Concat(found, m.passed) {
+		if certain && (isOne || q.isName && e.file == found[0].file) {
+			o.reached = append(o.reached, e)
+		} else if !e.owner().isTest() {
+			o.possible = append(o.possible, e)
 		}
 	}
-	q.require(sure)
-	q.require(unsure)
-	for _, e := range rivals {
-		q.infer(e.ref(), index.MayRequire|index.Indirect, index.ByRoute)
+	o.sharesHandler = m.isNear && isOne && q.sure && q.owner().isTest()
+	return o
+}
+
+// send adds the uses of one URL of a request.
+func (t *table) send(o outcome) {
+	sure := match{space: index.Routes, origin: index.ByRoute, isSure: true}
+	unsure := match{space: index.Routes, origin: index.ByRoute, isOpen: o.isOpen}
+	for _, e := range o.reached {
+		o.reach(e)
+		// A test's own endpoint may be a public one that it has mounted.
+		if t.public[e.ref()] && (!e.owner().isTest() || len(e.handlers) > 0 && !e.handlers[0].isTest()) {
+			sure.keys = append(sure.keys, e.ref())
+		}
+	}
+	for _, e := range o.possible {
+		unsure.keys = append(unsure.keys, e.ref())
+	}
+	if o.sharesHandler && len(o.possible) > 0 {
+		o.reach(o.possible[0])
+	}
+	o.require(sure)
+	o.require(unsure)
+	for _, e := range o.rivals {
+		o.infer(e.ref(), index.MayRequire|index.Indirect, index.ByRoute)
 	}
 }
 
@@ -267,21 +192,27 @@ func (t *table) rivals(q request, path string, best []*endpoint) (rivals []*endp
 }
 
 // mayBeForAny reports whether a request may be for other endpoints than those that were found for it.
-func (t *table) mayBeForAny(q request, found []*endpoint, certain bool) bool {
+func (t *table) mayBeForAny(q request, found []*endpoint, isPlaced bool) bool {
 	_, hasOwnRoutes := t.own(q)
-	path, _, isPath := q.path()
+	path, known, isPath := q.path()
 	switch {
 	case hasOwnRoutes || len(t.public) == 0 || len(found) > 0 && found[0].owner().isTest():
 		return false
-	case len(found) > 0 && certain: // a route of nothing but parameters takes what was meant for one that was misread
+	case q.follows && q.owner().isTest():
+		return true
+	case len(found) > 0 && isPlaced: // a route of nothing but parameters takes what was meant for one that was misread
 		return q.owner().isTest() && !q.isName && found[0].key == "" && strings.Trim(path, "/") != ""
 	case q.isName:
 		return true
 	case q.owner().isTest():
-		return isPath || q.sure && !strings.Contains(q.url, "://")
+		return isPath || q.sure && !q.isAbsolute()
 	}
-	// A program's request to a URL of which nothing is known is most often for another program.
-	return isPath && (q.sure || strings.HasPrefix(q.url, "/"))
+	// A program's request to a URL of which nothing is known is most often for another program. So is
+	// a server's to an unknown host, if it ends as none of its routes do.
+	if !known && t.serving[q.Language] && !slices.ContainsFunc(found, func(e *endpoint) bool { return e.key != "" }) {
+		return false
+	}
+	return isPath && (q.sure || q.isWritten && strings.HasPrefix(q.url, "/"))
 }
 
 // reach adds the uses of the code that a request for an endpoint runs.
@@ -304,7 +235,8 @@ func (q request) reach(e *endpoint) {
 // It reports false for another host's, and for what is no URL.
 func (q request) path() (path string, known, ok bool) {
 	url := q.url
-	if _, rest, isAbsolute := strings.Cut(url, "://"); isAbsolute {
+	if q.isAbsolute() {
+		_, rest, _ := strings.Cut(url, "://")
 		host, path, _ := strings.Cut(rest, "/")
 		name, _, _ := strings.Cut(host, ":")
 		if strings.Contains(name, urlpath.Hole) {
@@ -323,6 +255,11 @@ func (q request) path() (path string, known, ok bool) {
 		return path, q.owner().isTest(), true
 	}
 	return path, true, !strings.HasPrefix(path, "//")
+}
+
+func (q request) isAbsolute() bool {
+	before, _, hasScheme := strings.Cut(q.url, "://")
+	return hasScheme && !strings.ContainsAny(before, "/?")
 }
 
 func (q request) allows(e *endpoint) bool {
@@ -345,94 +282,27 @@ func (t *table) own(q request) (endpoints []*endpoint, isAll bool) {
 	return endpoints, false
 }
 
-// candidates returns the endpoints that a request for a path of some segments could match.
-func (t *table) candidates(q request, segments []string) []*endpoint {
-	candidates, isAll := t.own(q)
-	for _, key := range slices.Compact(slices.Sorted(slices.Values(append([]string{""}, segments...)))) {
-		if word, _, _ := strings.Cut(key, urlpath.Hole); !isAll && (word != "" || key == "") {
-			candidates = append(candidates, t.byKey[strings.ToLower(word)]...)
-		}
-	}
-	return candidates
-}
-
-// matching returns the most specific endpoints that a path fits, and whether it surely does.
-func (t *table) matching(q request, path string, known bool) (found []*endpoint, exact bool) {
-	url := urlpath.ParseURL(path)
-	candidates := t.candidates(q, url.Segments)
-	var best urlpath.Fit
-	consider := func(e *endpoint, pattern urlpath.Pattern) {
-		if !q.allows(e) {
-			return
-		}
-		fit, ok := pattern.Match(url)
-		if !ok || fit.IsCatchAll() && !known {
-			return
-		}
-		order := fit.Compare(best)
-		if len(found) > 0 && order == 0 && (e.method == "") != (found[0].method == "") && q.method != "" {
-			order = len(found[0].method) - len(e.method) // a route for the very method comes before one for any
-		}
-		if len(found) == 0 || order < 0 {
-			found, best = nil, fit
-		} else if order > 0 {
-			return
-		}
-		found = append(found, e)
-	}
-	for _, e := range candidates {
-		for _, app := range q.apps {
-			if pattern := e.in(app); pattern != nil {
-				consider(e, *pattern)
-			}
-		}
-		if len(q.apps) == 0 {
-			consider(e, e.pattern)
-		}
-		if e.bare != nil && q.owner().isTest() {
-			consider(e, *e.bare)
-		}
-	}
-	if len(found) > 0 {
-		return found, !best.Guessed
-	}
-	// Its client may add a prefix, or its route be mounted in a way that was not followed.
-	for e, tail := range tails(candidates, url) {
-		consider(e, tail)
-	}
-	return found, false
-}
-
-// tails yields the ends of some endpoints' paths that have a fixed segment which a URL may hold.
-func tails(endpoints []*endpoint, url urlpath.URL) iter.Seq2[*endpoint, urlpath.Pattern] {
-	path := strings.ToLower(strings.Join(url.Segments, "/"))
-	hasHole := strings.Contains(path, urlpath.Hole)
-	return func(yield func(*endpoint, urlpath.Pattern) bool) {
-		for _, e := range endpoints {
-			if e.key == "" || !hasHole && !strings.Contains(path, e.key) {
-				continue
-			}
-			for _, tail := range e.pattern.Tails() {
-				if tail.Key() != "" && !yield(e, tail) {
-					return
-				}
-			}
-		}
-	}
-}
-
-// named returns the endpoints of a name.
+// named returns the endpoints of a name: those that have it, or else those whose names end in it, or
+// else those with the same words, as a namespace may stand after a name's first word.
 func (t *table) named(q request) (found []*endpoint) {
 	name, _, _ := strings.Cut(strings.ReplaceAll(q.url, ".", ":"), urlpath.Hole)
 	name, _, _ = strings.Cut(name, "?")
+	if strings.Index(name, "#") > 0 && t.byAction[strings.ToLower(q.url)] != nil {
+		return slices.Clone(t.byAction[strings.ToLower(q.url)])
+	}
+	name, _, _ = strings.Cut(name, "#")
 	own, isAll := t.own(q)
 	if !isAll {
 		own = slices.Concat(own, t.byName[lastPart(name)])
 	}
-	for _, suffixOnly := range []bool{false, true} {
+	words := func(name string) []string { return slices.Sorted(strings.SplitSeq(fold(name), "-")) }
+	for _, fits := range []func(own string) bool{
+		func(own string) bool { return fold(own) == fold(name) },
+		func(own string) bool { return strings.HasSuffix(":"+own, ":"+strings.TrimPrefix(name, ":")) },
+		func(own string) bool { return strings.Contains(own, ":") && slices.Equal(words(own), words(name)) },
+	} {
 		for _, e := range own {
-			endsInName := suffixOnly && strings.HasSuffix(":"+e.name, ":"+strings.TrimPrefix(name, ":"))
-			if q.allows(e) && (endsInName || fold(e.name) == fold(name)) {
+			if q.allows(e) && fits(e.name) {
 				found = append(found, e)
 			}
 		}

@@ -17,7 +17,8 @@ func (p *Project) wire(d *syntax.Document, unit *outline.Unit) {
 	meanings := map[int][]wiring.Meaning{}
 	add := func(offset int, s outline.Symbol) {
 		isPlace := s.IsInInterface() || s.Is(syntax.Accessor)
-		meanings[offset] = append(meanings[offset], wiring.Meaning{Ref: s.Ref(), Kind: s.Kind(), IsPlace: isPlace})
+		m := wiring.Meaning{Ref: s.Ref(), Kind: s.Kind(), IsPlace: isPlace, Signature: s.Facts().Signature}
+		meanings[offset] = append(meanings[offset], m)
 	}
 	for i := 1; i < len(file.Symbols); i++ {
 		for _, decl := range file.Symbols[i].Decls {

@@ -13,6 +13,9 @@ import (
 // Hole stands, in a URL or a path, for text that is not known.
 const Hole = "\x00"
 
+// Unknown is how a route's path shows a hole.
+const Unknown = "…"
+
 // AnyMethod stands for the method of a route that takes them all.
 const AnyMethod = "ANY"
 
@@ -31,6 +34,7 @@ const (
 	number
 	parameter
 	rest // any number of segments
+	lost // the same, in place of text that is not known
 )
 
 type segment struct {
@@ -38,12 +42,11 @@ type segment struct {
 	name           string // as it is shown
 	prefix, suffix string
 	optional       bool
+	rule           func(string) bool // that a parameter must pass, or nil
+	isLimited      bool              // it has a rule, which may not be understood
 }
 
 var (
-	group = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`\(\?P?<(\w+)>((?:[^()]|\([^()]*\))*)\)|\(((?:[^()]|\([^()]*\))*)\)`)
-	})
 	placeholder = sync.OnceValue(func() *regexp.Regexp {
 		const (
 			braces   = `\{(?:[^{}]|\{[^{}]*\})*\}`
@@ -51,39 +54,20 @@ var (
 			colon    = `:\w+(?:\{(?:[^{}]|\{[^{}]*\})*\}|\([^()]*\))?[?*+]?`
 			brackets = `\[+[^\[\]]*\]+`
 		)
-		return regexp.MustCompile(braces + "|" + angles + "|" + colon + "|" + brackets + `|\*+\w*|` + Hole + "+")
+		return regexp.MustCompile(braces + "|" + angles + "|" + colon + "|" + brackets + `|\*+\w*|[` + Hole + Unknown + "]+")
 	})
 	word = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\w+`) })
 )
 
-// Join returns the path of some prefixes and a route's own. Any may be a regular expression.
+// Join returns the path of some prefixes and a route's own.
 func Join(parts ...string) string {
 	joined := ""
 	for _, part := range parts {
-		if strings.HasPrefix(part, "^") || strings.Contains(part, "(?P<") {
-			part = fromRegexp(part)
-		}
 		if part != "" {
 			joined = strings.TrimSuffix(joined, "/") + "/" + strings.TrimPrefix(part, "/")
 		}
 	}
 	return joined
-}
-
-func fromRegexp(expression string) string {
-	path := group().ReplaceAllStringFunc(strings.Trim(expression, "^$"), func(text string) string {
-		m := group().FindStringSubmatch(text)
-		name := cmp.Or(m[1], "arg")
-		body := m[2] + m[3]
-		switch {
-		case body == ".*" || body == ".+":
-			return "{" + name + "...}"
-		case strings.HasPrefix(body, `\d`) || strings.HasPrefix(body, "[0-9]"):
-			return "{" + name + ":int}"
-		}
-		return "{" + name + "}"
-	})
-	return strings.NewReplacer(`/?`, "/", `\`, "").Replace(path)
 }
 
 // Parse reads a path.
@@ -103,7 +87,7 @@ func Parse(path string) Pattern {
 			s.suffix = text[strings.LastIndex(text, Hole)+1:]
 			s.name = text
 			if text != Hole && s.kind != rest {
-				s.kind = partial
+				s.kind, s.rule = partial, nil
 			}
 			for _, inner := range found[:holes] {
 				s.name = strings.Replace(s.name, Hole, inner.name, 1)
@@ -120,20 +104,33 @@ func split(path string) []string {
 }
 
 func readParameter(text string) segment {
+	if strings.Trim(text, Hole+Unknown) == "" {
+		return segment{kind: lost, name: Unknown}
+	}
 	s := segment{kind: parameter, optional: strings.HasSuffix(strings.TrimSuffix(text, "}"), "?")}
 	words := append(word().FindAllString(text, -1), "")
 	name, constraint := words[0], ""
-	if at := strings.IndexAny(text[1:], ":{("); at >= 0 {
-		constraint = strings.Trim(text[at+2:], "{}()>")
-	}
-	if text[0] == '<' && len(words) > 2 { // <int:id>, or <any(a, b):id>
+	switch at := strings.IndexAny(text[1:], ":{(=") + 1; {
+	case text[0] == '<' && len(words) > 2: // <int:id>, or <any(a, b):id>
 		name, constraint = words[len(words)-2], words[0]
+	case text[0] == '[': // [[id]], or [id=matcher]
+		s.optional, s.isLimited = strings.HasPrefix(text, "[["), at > 0
+	case at > 0 && text[at] == '=': // it has a default
+		s.optional = true
+	case at > 0 && text[0] == ':':
+		inner := strings.TrimRight(text[at:], "?*+")
+		constraint = inner[1:max(len(inner)-1, 1)]
+	case at > 0:
+		constraint = strings.TrimSuffix(text[at+1:len(text)-1], "?")
 	}
-	switch {
-	case constraint == "path", constraint == ".*", constraint == ".+", strings.Contains(text, "..."),
+	constraint = strings.ReplaceAll(constraint, `\\`, `\`)
+	s.rule = ruleOf(constraint)
+	s.isLimited = s.isLimited || !slices.Contains([]string{"", "str", "string", "[^/]+"}, constraint)
+	switch converter, _, _ := strings.Cut(constraint, ":"); {
+	case constraint == "path", s.rule != nil && s.rule("a/b"), strings.Contains(text, "..."),
 		text[0] == '*', strings.HasPrefix(text, "{*"), text[0] == ':' && strings.ContainsAny(text[len(text)-1:], "*+"):
-		s.kind, name = rest, name+"..."
-	case constraint == "int", constraint == "long", constraint == `\d+`, constraint == `\\d+`, constraint == "[0-9]+":
+		s.kind, s.rule, name = rest, nil, name+"..."
+	case converter == "int", converter == "long", constraint == `\d+`, constraint == "[0-9]+":
 		s.kind = number
 	}
 	s.name = "{" + name + "}"
@@ -202,23 +199,46 @@ func ParseURL(path string) URL {
 	return URL{split(path), strings.HasSuffix(path, "/")}
 }
 
-var template = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\{[^{}]*\}|\B:\w+`) })
+var template = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\{[^{}]*\}|\B:\w+|%[sd]\b|` + Unknown) })
+
+// LessFormat returns a URL without the extension of its last segment, and whether it has one.
+func (u URL) LessFormat() (URL, bool) {
+	last := len(u.Segments) - 1
+	if last < 0 || u.slashed || strings.LastIndexByte(u.Segments[last], '.') <= 0 {
+		return u, false
+	}
+	stem := u.Segments[last][:strings.LastIndexByte(u.Segments[last], '.')]
+	return URL{Segments: append(slices.Clone(u.Segments[:last]), stem)}, true
+}
 
 // A Fit says how well a URL matches a pattern. Of two, the lesser is the better.
 type Fit struct {
-	Guessed bool   // a hole in the URL would have to hold some of the pattern's fixed text
-	rank    string // the kind of each segment, and then whether the final slashes differ
+	Guessed   bool // a hole in the URL would have to hold some of the pattern's fixed text
+	IsBlind   bool // and nothing of that segment is written
+	Refused   bool // a parameter breaks its rule, so the route most likely does not take the URL
+	IsLoose   bool // it is not known whether a parameter keeps its rule
+	Skips     bool // it takes some segments for the part of the pattern that is not known
+	Recased   bool // some fixed text differs in its capitals
+	Reslashed bool // only one of the two ends in a slash
+
+	rank string // the kind of each segment, and then whether the final slashes differ
 }
 
 // Compare orders fits, the best first.
 func (f Fit) Compare(other Fit) int {
-	if f.Guessed != other.Guessed {
-		if f.Guessed {
-			return 1
-		}
-		return -1
+	return cmp.Or(f.doubt()-other.doubt(), strings.Compare(f.rank, other.rank))
+}
+
+func (f Fit) doubt() int {
+	switch {
+	case f.Refused:
+		return 3
+	case f.IsBlind:
+		return 2
+	case f.Guessed:
+		return 1
 	}
-	return strings.Compare(f.rank, other.rank)
+	return 0
 }
 
 // IsCatchAll reports whether the pattern took the whole URL as one parameter.
@@ -229,13 +249,14 @@ func (p Pattern) Match(u URL) (fit Fit, ok bool) {
 	var rank []byte
 	left := u.Segments
 	for i, s := range p.segments {
-		if s.kind == rest {
-			keep := min(len(p.segments)-i-1, len(left))
-			rank = append(rank, byte(rest))
+		if s.kind >= rest {
+			keep := min(p.required(i+1), len(left))
+			fit.Skips = fit.Skips || s.kind == lost && keep < len(left)
+			rank = append(rank, byte(s.kind))
 			left = left[len(left)-keep:]
 			continue
 		}
-		if len(left) == 0 && s.optional {
+		if s.optional && len(left) <= p.required(i+1) {
 			continue
 		}
 		if len(left) == 0 || !s.takes(left[0], &fit) {
@@ -245,11 +266,26 @@ func (p Pattern) Match(u URL) (fit Fit, ok bool) {
 		left = left[1:]
 	}
 	differ := byte(0)
-	if p.slashed != u.slashed {
+	fit.Reslashed = p.slashed != u.slashed && !p.endsOpen()
+	if fit.Reslashed {
 		differ = 1
 	}
 	fit.rank = string(append(rank, 0, differ))
 	return fit, len(left) == 0
+}
+
+// required counts the segments from some place on that cannot be left out.
+func (p Pattern) required(from int) (n int) {
+	for _, s := range p.segments[from:] {
+		if !s.optional && s.kind < rest {
+			n++
+		}
+	}
+	return n
+}
+
+func (p Pattern) endsOpen() bool {
+	return len(p.segments) > 0 && p.segments[len(p.segments)-1].kind >= rest
 }
 
 // MatchesEnd reports whether a URL matches the pattern, or would after some prefix if that has any fixed text.
@@ -269,14 +305,21 @@ func (s segment) takes(text string, fit *Fit) bool {
 	case s.kind == fixed && hasHole:
 		// A hole right after a whole segment is most often a query.
 		fit.Guessed = fit.Guessed || before != s.name
+		fit.IsBlind = fit.IsBlind || before == "" && after == ""
 		return strings.HasPrefix(s.name, before) && strings.HasSuffix(s.name, after)
 	case s.kind == fixed:
-		return strings.EqualFold(text, s.name) // several frameworks ignore case
+		fit.Recased = fit.Recased || text != s.name
+		return strings.EqualFold(text, s.name)
 	case s.kind == number:
+		fit.IsLoose = fit.IsLoose || hasHole
 		return strings.Trim(text, "-0123456789"+Hole) == ""
 	case text == Hole && s.kind == partial:
-		fit.Guessed = true
+		fit.Guessed, fit.IsBlind = true, true
 		return true
+	case s.rule != nil && !hasHole:
+		fit.Refused = fit.Refused || !s.rule(text)
+	case s.isLimited:
+		fit.IsLoose = true
 	}
 	return strings.HasPrefix(text, s.prefix) && strings.HasSuffix(text, s.suffix)
 }

@@ -14,7 +14,7 @@ func TestEverySpellingOfAParameterReadsAlike(t *testing.T) {
 		"/files/{path...}": {"/files/{path...}", "/files/*path", "/files/<path:path>", "/files/{path:path}", "/files/[...path]", "/files/{*path}"},
 	} {
 		for _, spelling := range spellings {
-			if got := Parse(Join(spelling)).String(); got != want {
+			if got := Parse(Expand(spelling, false)[0]).String(); got != want {
 				t.Errorf("%s reads as %s, want %s", spelling, got, want)
 			}
 		}

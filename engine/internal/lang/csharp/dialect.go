@@ -25,7 +25,7 @@ var dialect = &syntax.Dialect{
 		"record_declaration":        classRule,
 		"interface_declaration":     classRule,
 		"binary_expression":         {Form: syntax.Concat, Args: "."},
-		"conditional_expression":    {Form: syntax.List, Args: "."},
+		"conditional_expression":    {Form: syntax.List, Args: ".", Test: "condition"},
 		"initializer_expression":    {Form: syntax.List, Args: "."},
 		"argument":                  {Value: "0"},
 		"attribute_argument":        {Value: "0"},

@@ -23,7 +23,7 @@ var dialect = &syntax.Dialect{
 		"binary_expression":               {Form: syntax.Concat, Args: "."},
 		"element_value_array_initializer": {Form: syntax.List, Args: "."},
 		"array_initializer":               {Form: syntax.List, Args: "."},
-		"ternary_expression":              {Form: syntax.List, Args: "."},
+		"ternary_expression":              {Form: syntax.List, Args: ".", Test: "condition"},
 		"generic_type":                    {Value: "0"},
 		"parenthesized_expression":        {Value: "0"},
 		"cast_expression":                 {Value: "value"},

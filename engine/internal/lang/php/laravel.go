@@ -1,11 +1,8 @@
 package php
 
-// This file reads Laravel's routes, whose groups nest as closures do.
+// This file holds Laravel's rules, but for those of its routes.
 
 import (
-	"cmp"
-	"path"
-	"slices"
 	"strings"
 
 	"ripple/engine/internal/lang"
@@ -14,7 +11,7 @@ import (
 )
 
 var conventions = &wiring.Conventions{
-	Frameworks:  []wiring.Framework{wiring.Spelled, laravel},
+	Frameworks:  []wiring.Framework{wiring.Spelled(laravel), kernel},
 	Lookup:      lang.Pattern(`(?:->|::)[${]|call_user_func|method_exists|\$\w+\(`),
 	OwnLookup:   lang.Pattern(`(?:\$this->|static::|self::)\{?\$\w+\}?\(`),
 	OtherLookup: lang.Pattern(`(?:->|::)\{?\$\w+\}?\(|call_user_func\w*\(\[\$\w+, *\$`),
@@ -22,12 +19,57 @@ var conventions = &wiring.Conventions{
 	PlainBases:  []string{"Exception", "InvalidArgumentException", "LogicException", "RuntimeException"},
 }
 
-var laravel = wiring.Framework{Name: "Laravel", Rules: []wiring.Rule{
-	{Names: "route to_route", Does: wiring.Reverse, Name: "0"},
-	{Names: "get post put patch delete options head", Does: wiring.Send, Path: "0", Amend: onTest},
-	{Names: "getJson postJson putJson patchJson deleteJson", Does: wiring.Send, Sure: true, Path: "0", Amend: wiring.Rooted(0)},
-	{Names: "call json", Does: wiring.Send, Methods: "0", Path: "1", Amend: onTest},
+var laravel = wiring.Framework{
+	Name: "Laravel", Matching: wiring.InOrder,
+	Hooks: strings.Fields(`authorize rules messages attributes after withValidator prepareForValidation passedValidation
+		failedValidation failedAuthorization validationData`), // those of a form request
+	Rules: []wiring.Rule{
+		{Names: "route to_route", Does: wiring.Reverse, Name: "0"},
+		{Names: "get post put patch delete options head", Does: wiring.Send, Path: "0", Amend: onTest},
+		{Names: "getJson postJson putJson patchJson deleteJson", Does: wiring.Send, Sure: true, Path: "0", Amend: wiring.Rooted(0)},
+		{Names: "call json", Does: wiring.Send, Methods: "0", Path: "1", Amend: onTest},
+		{Names: "$this.middleware", Does: wiring.Use, Sure: true, Guards: "0..", Amend: ofController},
+	},
+}
+
+// kernel holds what names middleware, and what runs it for all routes.
+var kernel = wiring.Framework{Needs: []string{`Http\Kernel`, "withMiddleware"}, Rules: []wiring.Rule{
+	{Names: "$middlewareAliases $routeMiddleware $middlewareGroups $middleware.alias", Does: wiring.Alias, Children: "0"},
+	{Names: "$middleware", Does: wiring.Define, Guards: "value"},
+	{Names: "$middleware.append $middleware.prepend $middleware.use", Does: wiring.Use, Guards: "0", Under: "Laravel"},
+	{Names: "$middleware.web $middleware.api", Does: wiring.Alias, Children: "0", Amend: asGroup},
+	{Names: "$middleware.appendToGroup $middleware.prependToGroup $middleware.group", Does: wiring.Alias, Children: "0", Amend: asGroup},
 }}
+
+// asGroup spells a call that adds middleware to a group as a list of aliases.
+func asGroup(call, _ *syntax.Expr) *syntax.Expr {
+	name := call.Callee()
+	if call.Arg(0).Is(syntax.Literal) {
+		name = call.Arg(0).Text
+	}
+	all := &syntax.Expr{Form: syntax.List, Args: call.Args}
+	return wiring.With(call, &syntax.Expr{Form: syntax.List, Args: []*syntax.Expr{wiring.Keyed(name, all)}})
+}
+
+func ofController(call, _ *syntax.Expr) *syntax.Expr {
+	return wiring.With(call, middleware(call.Span, call.Args)...)
+}
+
+// middleware returns the classes, closures and aliases that some arguments list. An alias may have parameters after a colon.
+func middleware(at syntax.Span, args []*syntax.Expr) (guards []*syntax.Expr) {
+	for _, arg := range args {
+		switch {
+		case arg.Is(syntax.List):
+			guards = append(guards, middleware(at, arg.Args)...)
+		case arg.Is(syntax.Literal):
+			alias, _, _ := strings.Cut(arg.Text, ":")
+			guards = append(guards, wiring.Aliased(at, alias))
+		default:
+			guards = append(guards, arg)
+		}
+	}
+	return guards
+}
 
 // onTest lets a chain that starts with $this count as a client, as $this->actingAs($user) does.
 func onTest(call, _ *syntax.Expr) *syntax.Expr {
@@ -38,148 +80,10 @@ func onTest(call, _ *syntax.Expr) *syntax.Expr {
 	if start.Callee() != "$this" {
 		return call
 	}
-	amended := *call
+	amended := *wiring.Rooted(0)(call, nil)
+	if call.Callee() == "call" || call.Callee() == "json" {
+		amended = *wiring.Rooted(1)(call, nil)
+	}
 	amended.Of = &syntax.Expr{Form: syntax.Name, Span: call.Of.Span, Text: call.Of.Text, At: call.Of.At}
 	return &amended
-}
-
-// A group is what the routes inside it share.
-type group struct {
-	prefix, name string
-	controller   string
-}
-
-// spellRoutes replaces each call of the Route facade by the routes that it makes.
-func (r *reader) spellRoutes() {
-	if !strings.Contains(r.Text.Content, "Route::") {
-		return
-	}
-	var top group
-	if strings.HasSuffix("/"+r.Path, "/routes/api.php") {
-		top.prefix = "api"
-	}
-	top.spellAll(r.Program)
-}
-
-func (g group) spellAll(block *syntax.Expr) {
-	var statements []*syntax.Expr
-	for _, e := range block.Args {
-		if chain := chainOf(e); chain != nil {
-			statements = append(statements, g.spell(e, chain)...)
-			continue
-		}
-		if e.Is(syntax.Class, syntax.Function) {
-			g.spellAll(e)
-		}
-		statements = append(statements, e)
-	}
-	block.Args = statements
-}
-
-// chainOf returns the calls of a statement that starts with Route::, by their names.
-func chainOf(e *syntax.Expr) map[string]*syntax.Expr {
-	chain := map[string]*syntax.Expr{}
-	for ; e.Is(syntax.Call) && e.Of.Is(syntax.Select); e = e.Of.Of {
-		chain[e.Callee()] = e
-	}
-	if !e.Is(syntax.Name) || e.Text != "Route" {
-		return nil
-	}
-	return chain
-}
-
-func (g group) spell(statement *syntax.Expr, chain map[string]*syntax.Expr) []*syntax.Expr {
-	for _, pair := range chain["group"].Arg(0).Parts() {
-		if pair.Is(syntax.Pair) {
-			chain[pair.Text] = pair
-		}
-	}
-	g.prefix = path.Join(g.prefix, chain["prefix"].Arg(0).Spelling())
-	g.name += cmp.Or(chain["name"], chain["as"]).Arg(0).Spelling()
-	g.controller = cmp.Or(chain["controller"].Arg(0).Callee(), g.controller)
-
-	if parts := chain["group"].Parts(); len(parts) > 0 && parts[len(parts)-1].Is(syntax.Function) {
-		body := parts[len(parts)-1]
-		if body.Arg(0).Is(syntax.Return) { // of an arrow function
-			body = body.Arg(0)
-		}
-		g.spellAll(body)
-		return body.Args
-	}
-	if call := cmp.Or(chain["resource"], chain["apiResource"]); call.Arg(1) != nil {
-		return g.resource(statement.Span, call, chain)
-	}
-	for _, name := range []string{"get", "post", "put", "patch", "delete", "options", "any", "match"} {
-		args := chain[name].Parts()
-		verbs := []string{strings.ToUpper(name)}
-		switch {
-		case name == "match" && len(args) > 0:
-			verbs = args[0].Words()
-			args = args[1:]
-		case name == "any":
-			verbs = nil
-		}
-		if len(args) == 2 {
-			whole := path.Join("/", g.prefix, args[0].Spelling())
-			return []*syntax.Expr{wiring.SpellRoute(statement.Span, verbs, whole, g.name, g.handler(args[1]))}
-		}
-	}
-	return []*syntax.Expr{statement}
-}
-
-// handler returns what an action stands for: a callable, "Class@method", a method of the
-// group's controller, or a class that can be invoked.
-func (g group) handler(action *syntax.Expr) *syntax.Expr {
-	switch {
-	case action.Is(syntax.List):
-		i := slices.IndexFunc(action.Args, func(e *syntax.Expr) bool { return e.Text == "uses" })
-		if i >= 0 && action.Args[i].Arg(0) != nil {
-			return g.handler(action.Args[i].Arg(0))
-		}
-	case action.Is(syntax.Literal) && strings.Contains(action.Text, "@"):
-		return wiring.String(strings.Replace(action.Text[strings.LastIndexByte(action.Text, '\\')+1:], "@", ".", 1))
-	case action.Is(syntax.Literal) && g.controller != "":
-		return wiring.String(g.controller + "." + action.Text)
-	case action.Is(syntax.Name) && syntax.IsCapitalized(action.Text):
-		return wiring.MemberOf(action, "__invoke")
-	}
-	return action
-}
-
-var resourceRoutes = []wiring.ResourceRoute{
-	{Method: "GET", Member: "index"},
-	{Method: "GET", Path: "create", Member: "create"},
-	{Method: "POST", Member: "store"},
-	{Method: "GET", Path: "{id}", Member: "show"},
-	{Method: "GET", Path: "{id}/edit", Member: "edit"},
-	{Method: "PUT PATCH", Path: "{id}", Member: "update"},
-	{Method: "DELETE", Path: "{id}", Member: "destroy"},
-}
-
-// resource returns the routes of one. Its name has a dot after each that it is nested in.
-func (g group) resource(at syntax.Span, call *syntax.Expr, chain map[string]*syntax.Expr) (routes []*syntax.Expr) {
-	name := call.Arg(0).Spelling()
-	only := chain["only"].Words()
-	except := chain["except"].Words()
-	if call.Callee() == "apiResource" {
-		except = append(except, "create", "edit")
-	}
-	parts := strings.Split(name, ".")
-	for i, part := range parts[:len(parts)-1] {
-		parts[i] += "/{" + wiring.Singular(path.Base(part)) + "}"
-	}
-	for _, route := range resourceRoutes {
-		if slices.Contains(except, route.Member) || len(only) > 0 && !slices.Contains(only, route.Member) {
-			continue
-		}
-		handler := wiring.MemberOf(call.Arg(1), route.Member)
-		if call.Arg(1).Is(syntax.Literal) {
-			handler = g.handler(wiring.String(call.Arg(1).Text + "@" + route.Member))
-		}
-		rest := strings.Replace(route.Path, "{id}", "{"+wiring.Singular(path.Base(parts[len(parts)-1]))+"}", 1)
-		whole := path.Join("/", g.prefix, path.Join(parts...), rest)
-		routeName := g.name + path.Base(name) + "." + route.Member
-		routes = append(routes, wiring.SpellRoute(at, strings.Fields(route.Method), whole, routeName, handler))
-	}
-	return routes
 }

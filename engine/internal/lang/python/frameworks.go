@@ -2,6 +2,7 @@ package python
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"ripple/engine/internal/lang"
@@ -10,7 +11,7 @@ import (
 )
 
 var conventions = &wiring.Conventions{
-	Frameworks:  []wiring.Framework{decorated, fastAPI, starlette, flask, django, restFramework, clients},
+	Frameworks:  []wiring.Framework{decorated, fastAPI, starlette, flask, django, restFramework, formats, clients},
 	Lookup:      lang.Pattern(`getattr\(|globals\(\)|locals\(\)|vars\(|__dict__|methodcaller`),
 	OwnLookup:   lang.Pattern(`getattr\((?:self|cls), *[a-z_][\w.\[\]]*(?:\(\))? *[,)]|globals\(\)\[[\w.]+\]`),
 	OtherLookup: lang.Pattern(`getattr\([\w.]+(?:\(\))?, *[a-z_][\w.\[\]]*(?:\(\))? *[,)]|getmembers\(`),
@@ -28,75 +29,157 @@ const verbs = "get post put patch delete head options"
 
 // decorated holds what FastAPI, Starlette and Flask share.
 var decorated = wiring.Framework{Rules: []wiring.Rule{
-	{Names: verbs + " websocket", Does: wiring.Handle, Decorates: true, Path: "0|path|rule", Name: "name|endpoint"},
+	{Names: verbs + " websocket", Does: wiring.Handle, Decorates: true, Path: "0|path|rule", Name: "name|endpoint", Guards: "dependencies"},
 	{Names: "route api_route", Does: wiring.Handle, Decorates: true, Path: "0|path|rule", Methods: "methods", Method: "GET", Name: "name|endpoint"},
 	{Names: "add_api_route add_route", Does: wiring.Handle, Path: "0|path", Handler: "1|endpoint|route", Methods: "methods", Name: "name"},
-	{Names: "middleware before_request after_request teardown_request url_value_preprocessor", Does: wiring.Use, Decorates: true},
-	{Names: "add_middleware before_request after_request", Does: wiring.Use, Guards: "0|dispatch"},
+	{
+		Names: "middleware before_request after_request teardown_request url_value_preprocessor errorhandler exception_handler",
+		Does:  wiring.Use, Decorates: true,
+	},
+	{Names: "before_app_request after_app_request teardown_app_request app_errorhandler", Does: wiring.Use, Decorates: true, Under: "Flask"},
+	{Names: "add_middleware before_request after_request teardown_request", Does: wiring.Use, Guards: "0 dispatch"},
+	{Names: "add_exception_handler register_error_handler", Does: wiring.Use, Guards: "1|handler|f"},
 	{Names: "url_for url_path_for", Does: wiring.Reverse, Name: "0"},
 }}
 
-var fastAPI = wiring.Framework{Name: "FastAPI", Rules: []wiring.Rule{
-	{Names: "FastAPI APIRouter", Does: wiring.NewRouter, Path: "prefix", Guards: "dependencies", Children: "routes"},
+var fastAPI = wiring.Framework{Name: "FastAPI", Matching: wiring.InOrder, Rules: []wiring.Rule{
+	{Names: "FastAPI", Does: wiring.NewRouter, Role: wiring.Application, Guards: "dependencies middleware", Children: "routes"},
+	{
+		Names: "APIRouter", Does: wiring.NewRouter, Role: wiring.Section, Path: "prefix",
+		Guards: "dependencies route_class", Children: "routes",
+	},
 	{Names: "include_router", Does: wiring.Attach, Children: "0|router", Path: "prefix", Guards: "dependencies"},
 	{Names: "mount", Does: wiring.Attach, Path: "0|path", Children: "1|app"},
 }}
 
-var starlette = wiring.Framework{Name: "Starlette", Needs: []string{"starlette", "fastapi"}, Rules: []wiring.Rule{
-	{Names: "Starlette Router", Does: wiring.NewRouter, Children: "routes|0", Guards: "middleware"},
-	{Names: "Mount", Does: wiring.NewRouter, Path: "0|path", Children: "routes|app|1", Name: "name", Guards: "middleware"},
-	{Names: "Route WebSocketRoute APIRoute", Does: wiring.Handle, Fresh: true, Path: "0|path", Handler: "1|endpoint", Methods: "methods", Name: "name"},
-}}
+var starlette = wiring.Framework{
+	Name: "Starlette", Needs: []string{"starlette", "fastapi"}, Matching: wiring.InOrder,
+	Rules: []wiring.Rule{
+		{Names: "Starlette", Does: wiring.NewRouter, Role: wiring.Application, Children: "routes", Guards: "middleware"},
+		{Names: "Router", Does: wiring.NewRouter, Children: "routes|0", Guards: "middleware"},
+		{Names: "Mount", Does: wiring.NewRouter, Path: "0|path", Children: "routes|app|1", Name: "name", Guards: "middleware"},
+		{
+			Names: "Route WebSocketRoute APIRoute", Does: wiring.Handle, Fresh: true, Path: "0|path", Handler: "1|endpoint",
+			Methods: "methods", Name: "name", Guards: "middleware",
+		},
+	},
+}
 
 var flask = wiring.Framework{Name: "Flask", Rules: []wiring.Rule{
-	{Names: "Flask Quart", Does: wiring.NewRouter},
-	{Names: "Blueprint", Does: wiring.NewRouter, Name: "0|name", Path: "url_prefix"},
+	{Names: "Flask Quart", Does: wiring.NewRouter, Role: wiring.Application},
+	{Names: "Blueprint", Does: wiring.NewRouter, Role: wiring.Section, Name: "0|name", Path: "url_prefix"},
 	{Names: "register_blueprint", Does: wiring.Attach, Children: "0|blueprint", Path: "url_prefix", Replaces: true},
 	{Names: "add_url_rule", Does: wiring.Handle, Path: "0|rule", Name: "1|endpoint", Handler: "2|view_func", Methods: "methods"},
-	{Names: "add_resource", Does: wiring.Handle, Path: "1", Handler: "0", Name: "endpoint"},
+	{Names: "add_resource", Does: wiring.Handle, Path: "1..", Handler: "0", Name: "endpoint"},
 	{Names: "as_view", Does: wiring.Pass},
 	{Names: "test_client", Does: wiring.NewClient, App: "receiver"},
 }}
 
-var django = wiring.Framework{Name: "Django", Needs: []string{"django", "rest_framework"}, Rules: []wiring.Rule{
-	{Names: "path re_path url", Does: wiring.Handle, Fresh: true, Path: "0|route", Handler: "1|view", Name: "name"},
-	{Names: "path re_path url", Does: wiring.Attach, Fresh: true, Path: "0|route", Children: "1|view"},
-	{Names: "include", Does: wiring.NewRouter, Children: "0", Name: "namespace"},
-	{Names: "format_suffix_patterns i18n_patterns", Does: wiring.Pass, Children: "0.."},
-	{Names: "urlpatterns", Does: wiring.Define},
-	{Names: "app_name", Does: wiring.Define, Name: "value"},
-	{Names: "MIDDLEWARE", Does: wiring.Define, Guards: "value"},
-	{Names: "reverse reverse_lazy", Does: wiring.Reverse, Name: "0|viewname"},
-}}
+var django = wiring.Framework{
+	Name: "Django", Needs: []string{"django", "rest_framework"}, Matching: wiring.InOrder,
+	Rules: []wiring.Rule{
+		{Names: "path", Does: wiring.Handle, Fresh: true, Path: "0|route", Handler: "1|view", Name: "name", Amend: translated},
+		{Names: "path", Does: wiring.Attach, Fresh: true, Path: "0|route", Children: "1|view", Amend: translated},
+		{Names: "re_path url", Does: wiring.Handle, Fresh: true, Path: "0|route", Handler: "1|view", Name: "name", Amend: asRegexp},
+		{Names: "re_path url", Does: wiring.Attach, Fresh: true, Path: "0|route", Children: "1|view", Amend: asRegexp},
+		{Names: "include", Does: wiring.NewRouter, Children: "0", Name: "namespace", Amend: withAppName},
+		{Names: "i18n_patterns", Does: wiring.NewRouter, Children: "0..", Path: "<language>", Amend: withLanguage},
+		{Names: "urlpatterns", Does: wiring.Define},
+		{Names: "app_name", Does: wiring.Define, Name: "value"},
+		{Names: "MIDDLEWARE", Does: wiring.Define, Guards: "value"},
+		{Names: "reverse reverse_lazy", Does: wiring.Reverse, Name: "0|viewname"},
+	},
+}
+
+// translated reads a path that is marked for translation as it is written.
+func translated(call, _ *syntax.Expr) *syntax.Expr {
+	if path := call.Arg(0); path.Is(syntax.Call) && (path.Callee() == "_" || strings.HasPrefix(path.Callee(), "gettext")) {
+		return wiring.With(call, slices.Concat(path.Args, call.Args[1:])...)
+	}
+	return call
+}
+
+// asRegexp marks a path as a regular expression.
+func asRegexp(call, _ *syntax.Expr) *syntax.Expr {
+	call = translated(call, nil)
+	path := call.Arg(0)
+	if !path.Is(syntax.Literal, syntax.Concat) || strings.HasPrefix(path.Spelling(), "^") {
+		return call
+	}
+	marked := &syntax.Expr{Form: syntax.Concat, Span: path.Span, Args: []*syntax.Expr{wiring.String("^"), path}}
+	return wiring.With(call, append([]*syntax.Expr{marked}, call.Args[1:]...)...)
+}
+
+// withAppName makes the second of a pair of patterns and a name their namespace.
+func withAppName(call, _ *syntax.Expr) *syntax.Expr {
+	if pair := call.Arg(0); len(pair.Parts()) == 2 && pair.Arg(1).Is(syntax.Literal) && len(call.Args) == 1 {
+		return wiring.With(call, pair, wiring.Keyed("namespace", pair.Arg(1)))
+	}
+	return call
+}
+
+// withLanguage gives patterns the prefix of a language, which the default one may do without.
+func withLanguage(call, _ *syntax.Expr) *syntax.Expr {
+	prefixes := wiring.Strings(`{language:[a-z]{2,3}(?:-\w+)*}/`)
+	if wiring.IsFalse(wiring.Option(call, "prefix_default_language")) {
+		prefixes.Args = append(prefixes.Args, wiring.String(""))
+	}
+	return wiring.With(call, append(slices.Clip(call.Args), wiring.Keyed("<language>", prefixes))...)
+}
+
+const (
+	readers  = "ModelViewSet ReadOnlyModelViewSet "
+	viewSets = readers + "ViewSet GenericViewSet ListModelMixin CreateModelMixin RetrieveModelMixin UpdateModelMixin DestroyModelMixin"
+)
 
 var restFramework = wiring.Framework{Name: "Django REST framework", Needs: []string{"rest_framework", "router.urls"}, Rules: []wiring.Rule{
-	{Names: "DefaultRouter SimpleRouter", Does: wiring.NewRouter},
+	{Names: "SimpleRouter", Does: wiring.NewRouter},
 	{Names: "urls", Does: wiring.Pass},
-	{Names: "register", Does: wiring.Resource, Path: "0|prefix", Handler: "1|viewset", Name: "2|basename", Routes: []wiring.ResourceRoute{
-		{Method: "GET", Path: "/", Member: "list", Name: "-list"},
-		{Method: "POST", Path: "/", Member: "create", Name: "-list"},
-		{Method: "GET", Path: "/{pk}/", Member: "retrieve", Name: "-detail"},
-		{Method: "PUT", Path: "/{pk}/", Member: "update", Name: "-detail"},
-		{Method: "PATCH", Path: "/{pk}/", Member: "partial_update", Name: "-detail"},
-		{Method: "DELETE", Path: "/{pk}/", Member: "destroy", Name: "-detail"},
-	}},
-	{Names: "action", Does: wiring.Handle, Decorates: true, Sure: true, Path: "0", Methods: "methods", Method: "GET", Amend: actionPath},
+	{Names: "queryset", Does: wiring.Keep, Path: "0", Under: "<basename>", Amend: modelName},
+	{
+		Names: "register", Does: wiring.Resource, Path: "0|prefix", Handler: "1|viewset", Name: "2|basename",
+		Under: "<basename>", Lacking: viewSets,
+		Routes: []wiring.ResourceRoute{
+			{Method: "GET", Path: "/", Member: "list", Name: "-list", From: readers + "ListModelMixin"},
+			{Method: "POST", Path: "/", Member: "create", Name: "-list", From: "ModelViewSet CreateModelMixin"},
+			{Method: "GET", Path: "/{pk}/", Member: "retrieve", Name: "-detail", From: readers + "RetrieveModelMixin"},
+			{Method: "PUT", Path: "/{pk}/", Member: "update", Name: "-detail", From: "ModelViewSet UpdateModelMixin"},
+			{Method: "PATCH", Path: "/{pk}/", Member: "partial_update", Name: "-detail", From: "ModelViewSet UpdateModelMixin"},
+			{Method: "DELETE", Path: "/{pk}/", Member: "destroy", Name: "-detail", From: "ModelViewSet DestroyModelMixin"},
+		},
+	},
+	{
+		Names: "action", Does: wiring.Handle, Decorates: true, Sure: true, Path: "0", Methods: "methods", Method: "GET",
+		Name: "url_name", Guards: "permission_classes throttle_classes authentication_classes", Amend: actionPath,
+	},
 }}
+
+// formats holds the routers of the REST framework that let a URL end in one.
+var formats = wiring.Framework{Needs: restFramework.Needs, Matching: wiring.Suffixed, Rules: []wiring.Rule{
+	{Names: "DefaultRouter", Does: wiring.NewRouter},
+	{Names: "format_suffix_patterns", Does: wiring.NewRouter, Children: "0"},
+}}
+
+// modelName gives the name that a view set has from the model of its queryset.
+func modelName(assign, _ *syntax.Expr) *syntax.Expr {
+	for e := assign.Arg(0); e != nil; e = e.Of {
+		if e.Is(syntax.Name, syntax.Select) && syntax.IsCapitalized(e.Text) {
+			return wiring.With(assign, wiring.String(strings.ToLower(e.Text)))
+		}
+	}
+	return wiring.With(assign)
+}
 
 // actionPath gives @action the path that it has in its view set.
 func actionPath(call, method *syntax.Expr) *syntax.Expr {
-	prefix, path := "", ""
-	for _, arg := range call.Args {
-		if arg.Text == "detail" && arg.Arg(0) != nil && arg.Arg(0).End-arg.Arg(0).Start == len("True") {
-			prefix = "{pk}/"
-		} else if arg.Text == "url_path" && arg.Arg(0).Is(syntax.Literal) {
-			path = arg.Arg(0).Text
-		}
+	path := cmp.Or(wiring.Option(call, "url_path").Spelling(), method.Text) + "/"
+	if detail := wiring.Option(call, "detail"); detail != nil && !wiring.IsFalse(detail) {
+		path = "{pk}/" + path
 	}
-	amended := *call
-	route := &syntax.Expr{Form: syntax.Literal, Text: prefix + cmp.Or(path, method.Text) + "/"}
-	amended.Args = append([]*syntax.Expr{route}, call.Args...)
-	return &amended
+	if strings.Contains(path, "(?P<") {
+		path = strings.Replace(path, "{pk}", "(?P<pk>[^/]+)", 1) + "$"
+	}
+	return wiring.With(call, append([]*syntax.Expr{wiring.String(path)}, call.Args...)...)
 }
 
 // clients holds requests, httpx and the frameworks' test clients.
@@ -105,8 +188,9 @@ var clients = wiring.Framework{Rules: []wiring.Rule{
 	{Names: "Client AsyncClient", Does: wiring.NewClient, App: "app|transport", Path: "base_url"},
 	{Names: "Session ClientSession APIClient", Does: wiring.NewClient},
 	{Names: "ASGITransport WSGITransport", Does: wiring.Pass, Children: "app|0"},
-	{Names: verbs + " websocket_connect", Does: wiring.Send, Path: "0|url|path"},
-	{Names: "request stream", Does: wiring.Send, Methods: "0|method", Path: "1|url"},
+	{Names: verbs + " websocket_connect", Does: wiring.Send, Path: "0|url|path", Follows: "follow|follow_redirects", Amend: notMocking},
+	{Names: "assertRedirects", Does: wiring.Send, Sure: true, Path: "1|expected_url", Method: "GET", Unless: "fetch_redirect_response"},
+	{Names: "request stream generic", Does: wiring.Send, Methods: "0|method", Path: "1|url"},
 	{Names: "open", Does: wiring.Send, Path: "0|path", Methods: "method", Method: "GET", Amend: onlyOnValue},
 }}
 
@@ -116,4 +200,12 @@ func onlyOnValue(call, _ *syntax.Expr) *syntax.Expr {
 		return call
 	}
 	return nil
+}
+
+// notMocking tells a request from unittest.mock's patch, which is given a dotted name.
+func notMocking(call, _ *syntax.Expr) *syntax.Expr {
+	if call.Callee() == "patch" && call.Of.Is(syntax.Name) && !strings.Contains(call.Arg(0).Spelling(), "/") {
+		return nil
+	}
+	return call
 }

@@ -23,6 +23,7 @@ var dialect = &syntax.Dialect{
 		"class":                    classRule,
 		"module":                   classRule,
 		"binary":                   {Form: syntax.Concat, Args: "."},
+		"conditional":              {Form: syntax.List, Args: ".", Test: "condition"},
 		"array":                    {Form: syntax.List, Args: "."},
 		"hash":                     {Form: syntax.List, Args: "."},
 		"string_array":             {Form: syntax.List, Args: "."},

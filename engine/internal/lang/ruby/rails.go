@@ -8,13 +8,15 @@ import (
 	"slices"
 	"strings"
 
+	"ripple/engine/internal/base/urlpath"
 	"ripple/engine/internal/lang"
+	"ripple/engine/internal/lang/lexer"
 	"ripple/engine/internal/lang/syntax"
 	"ripple/engine/internal/lang/wiring"
 )
 
 var conventions = &wiring.Conventions{
-	Frameworks:  []wiring.Framework{wiring.Spelled, rails},
+	Frameworks:  []wiring.Framework{wiring.Spelled(rails)},
 	Lookup:      lang.Pattern(`send\b|\bmethod\(|const_get|constantize|\btry\(`),
 	OwnLookup:   lang.Pattern(`(?:[^.\w]|self\.)(?:public_)?send[( ][a-z_]`),
 	OtherLookup: lang.Pattern(`\.(?:public_)?send[( ][A-Za-z_@]`),
@@ -26,11 +28,35 @@ var conventions = &wiring.Conventions{
 // helper is the name of the call that stands for books_path and its kin. No code can spell it.
 const helper = "<helper>"
 
-var rails = wiring.Framework{Name: "Rails", Rules: []wiring.Rule{
+var rails = wiring.Framework{Name: "Rails", Matching: wiring.InOrder | wiring.Suffixed, Rules: []wiring.Rule{
 	{Names: "get post put patch delete head", Does: wiring.Send, Path: "0"},
 	{Names: "visit", Does: wiring.Send, Path: "0", Method: "GET"},
 	{Names: helper, Does: wiring.Reverse, Name: "0"},
+	{
+		Names: "before_action after_action around_action prepend_before_action append_before_action rescue_from",
+		Does:  wiring.Use, Sure: true, Guards: "0..", Amend: callbacks,
+	},
 }}
+
+// callbacks spells out the methods that a controller runs around its actions, and for which of those.
+func callbacks(call, _ *syntax.Expr) *syntax.Expr {
+	var args []*syntax.Expr
+	for _, arg := range call.Args {
+		switch {
+		case arg.Is(syntax.Literal):
+			args = append(args, wiring.MemberOf(arg, arg.Text))
+		case arg.Is(syntax.Function):
+			args = append(args, arg)
+		case arg.Text == "only":
+			args = append(args, wiring.Keyed("<for>", arg.Arg(0)))
+		case arg.Text == "except":
+			args = append(args, wiring.Keyed("<except>", arg.Arg(0)))
+		case arg.Arg(0).Is(syntax.Literal): // if, unless and with name methods too
+			args = append(args, wiring.MemberOf(arg.Arg(0), arg.Arg(0).Text))
+		}
+	}
+	return wiring.With(call, args...)
+}
 
 // routeOfHelper returns the name of the route whose URL a method gives, or "".
 func routeOfHelper(method string) string {
@@ -46,19 +72,30 @@ func routeOfHelper(method string) string {
 // other, it spells out the route that each helper names.
 func (r *reader) spellRoutes() {
 	if file := "/" + r.Path; strings.HasSuffix(file, "/config/routes.rb") || strings.Contains(file, "/config/routes/") {
-		r.Program.Args = scope{}.spellAll(r.Program)
-	} else {
-		spellHelpers(r.Program)
+		r.Program.Args = scope{concerns: map[string]*syntax.Expr{}}.spellAll(r.Program)
+		return
 	}
+	controller := ""
+	if m := controllerTest().FindStringSubmatch(r.Path); m != nil {
+		controller = camelize(m[1]) + "Controller"
+	}
+	spellHelpers(r.Program, controller)
 }
 
-func spellHelpers(e *syntax.Expr) {
+var controllerTest = lang.Pattern(`(?:^|/)controllers/(.+)_controller_(?:spec|test)\.rb$`)
+
+// spellHelpers also takes the controller that the file tests, if any, whose actions it may request by their names.
+func spellHelpers(e *syntax.Expr, controller string) {
 	if e == nil {
 		return
 	}
-	spellHelpers(e.Of)
+	spellHelpers(e.Of, controller)
 	for _, arg := range e.Args {
-		spellHelpers(arg)
+		spellHelpers(arg, controller)
+	}
+	isRequest := e.Is(syntax.Call) && e.Of.Is(syntax.Name) && slices.Contains(wiring.Verbs, strings.ToUpper(e.Callee()))
+	if action := e.Arg(0); controller != "" && isRequest && action.Is(syntax.Literal) && lexer.IsName(action.Text) {
+		e.Args[0] = wiring.NewCall(helper, action.Span, wiring.String(controller+"#"+action.Text))
 	}
 	if name := routeOfHelper(e.Callee()); name != "" && e.Is(syntax.Call) && e.Of.Is(syntax.Name) {
 		*e = *wiring.NewCall(helper, e.Span, append([]*syntax.Expr{wiring.String(name)}, e.Args...)...)
@@ -70,10 +107,16 @@ type scope struct {
 	path, name         string
 	module, controller string
 
-	// In a resource: the scopes of the routes of one member and of them all. A route's own
+	// The members of a shallow resource keep only the path and the name of the namespaces around it.
+	isShallow                bool
+	shallowPath, shallowName string
+
+	// In a resource: the scopes of the routes of one member, of a new one and of them all. A route's own
 	// name then comes before the scope's.
-	member, collection *scope
-	isOfResource       bool
+	member, fresh, collection *scope
+	isOfResource              bool
+
+	concerns map[string]*syntax.Expr // the blocks of those that the file has declared so far
 }
 
 func (s scope) spellAll(block *syntax.Expr) (routes []*syntax.Expr) {
@@ -101,7 +144,7 @@ func (r route) option(key string) *syntax.Expr {
 // text returns the string of a keyword argument, or else a default.
 func (r route) text(key, fallback string) string {
 	if value := r.option(key); value.Is(syntax.Literal, syntax.Concat) {
-		return value.Spelling()
+		return wiring.PathOf(value)
 	}
 	return fallback
 }
@@ -109,9 +152,17 @@ func (r route) text(key, fallback string) string {
 // first returns the first argument, if that is a string.
 func (r route) first() string {
 	if r.Arg(0).Is(syntax.Literal, syntax.Concat) {
-		return r.Arg(0).Spelling()
+		return wiring.PathOf(r.Arg(0))
 	}
 	return ""
+}
+
+// flag returns the value of a keyword argument that is true or false, or else a default.
+func (r route) flag(key string, fallback bool) bool {
+	if value := r.option(key); value != nil {
+		return !wiring.IsFalse(value)
+	}
+	return fallback
 }
 
 func (r route) block() *syntax.Expr {
@@ -139,29 +190,53 @@ func (s scope) spell(r route) []*syntax.Expr {
 		return routes
 	case "namespace":
 		name := r.first()
-		s = scope{
-			path:   path.Join(s.path, r.text("path", name)),
-			name:   join(s.name, r.text("as", name)),
-			module: path.Join(s.module, r.text("module", name)),
-		}
+		s = s.within(r, r.text("path", name), r.text("as", name), r.text("module", name))
+		s.controller, s.isOfResource = "", false
 	case "scope":
-		s.path = path.Join(s.path, r.text("path", r.first()))
-		s.name = join(s.name, r.text("as", ""))
-		s.module = path.Join(s.module, r.text("module", ""))
+		s = s.within(r, r.text("path", r.first()), r.text("as", ""), r.text("module", ""))
 		s.controller = r.text("controller", s.controller)
 	case "controller":
 		s.controller = r.first()
-	case "member", "collection":
+	case "shallow":
+		s.isShallow = true
+	case "member", "collection", "new":
 		s = s.on(callee)
-	case "concern": // its routes are those of the resources that name it
+	case "concern":
+		s.concerns[r.first()] = r.block()
 		return nil
+	case "concerns":
+		return s.spellConcerns(r.Words())
+	case "draw":
+		if r.block() == nil {
+			file := wiring.Inclusion{File: "config/routes/" + r.first(), Prefix: s.path, Name: s.name, Module: camelize(s.module)}
+			return []*syntax.Expr{file.Spell(r.Span)}
+		}
 	}
 	return s.spellAll(r.block())
 }
 
-// on returns a resource's scope for "member" or "collection".
+// within returns the scope inside a namespace, or inside another block that adds a path, a name or a module.
+func (s scope) within(r route, place, name, module string) scope {
+	s.path, s.name, s.module = path.Join(s.path, place), join(s.name, name), path.Join(s.module, module)
+	s.isShallow = r.flag("shallow", s.isShallow)
+	s.shallowPath = path.Join(s.shallowPath, r.text("shallow_path", place))
+	s.shallowName = join(s.shallowName, r.text("shallow_prefix", name))
+	return s
+}
+
+func (s scope) spellConcerns(names []string) (routes []*syntax.Expr) {
+	for _, name := range names {
+		block := s.concerns[name]
+		delete(s.concerns, name) // so that one which names itself ends
+		routes = append(routes, s.spellAll(block)...)
+		s.concerns[name] = block
+	}
+	return routes
+}
+
+// on returns a resource's scope for "member", "new" or "collection".
 func (s scope) on(which string) scope {
-	return *cmp.Or(map[string]*scope{"member": s.member, "collection": s.collection}[which], &s)
+	return *cmp.Or(map[string]*scope{"member": s.member, "new": s.fresh, "collection": s.collection}[which], &s)
 }
 
 func join(words ...string) string {
@@ -202,7 +277,7 @@ func (s scope) make(r route, verbs []string, place, name, to string) (routes []*
 	if !ok {
 		controller, action = s.controller, to
 	}
-	if controller == "" || action == "" {
+	if controller == "" || action == "" || strings.ContainsAny(action, ":*") {
 		return nil
 	}
 	if !strings.HasPrefix(controller, "/") {
@@ -213,11 +288,9 @@ func (s scope) make(r route, verbs []string, place, name, to string) (routes []*
 		span.End = r.block().Start
 	}
 	whole := strings.Replace(path.Join("/", s.path, place), "(.:format)", "", 1)
-	before, _, _ := strings.Cut(whole, "(")
-	short := before + whole[max(strings.LastIndexByte(whole, ')')+1, len(before)):]
-	for _, spelled := range slices.Compact([]string{strings.NewReplacer("(", "", ")", "").Replace(whole), short}) {
-		handler := wiring.String(camelize(controller) + "Controller." + action)
-		routes = append(routes, wiring.SpellRoute(span, verbs, spelled, name, handler))
+	for _, spelled := range urlpath.Optional(whole, '(', ')') {
+		handler := wiring.MemberOf(wiring.String(camelize(controller)+"Controller"), action)
+		routes = append(routes, wiring.SpellRoute(span, verbs, path.Clean("/"+spelled), name, handler))
 	}
 	return routes
 }
@@ -234,62 +307,59 @@ func camelize(file string) string {
 	return b.String()[1:]
 }
 
-var actions = []struct {
-	name, verbs, suffix string
-	isOfMember          bool
-}{
-	{"index", "GET", "", false}, {"create", "POST", "", false}, {"new", "GET", "new", false},
-	{"show", "GET", "", true}, {"edit", "GET", "edit", true}, {"update", "PATCH PUT", "", true}, {"destroy", "DELETE", "", true},
+// actions are in the order in which Rails adds them.
+var actions = []struct{ name, verbs, suffix, on string }{
+	{"index", "GET", "", "collection"}, {"create", "POST", "", "collection"}, {"new", "GET", "", "new"},
+	{"edit", "GET", "edit", "member"}, {"show", "GET", "", "member"}, {"update", "PATCH PUT", "", "member"},
+	{"destroy", "DELETE", "", "member"},
 }
 
-// resource returns the routes of one, and those in its block. A singular one has no index and no ID.
-func (s scope) resource(r route, name string) (routes []*syntax.Expr) {
-	isPlural := r.Callee() == "resources"
-	many := r.text("as", name)
-	base := path.Join(s.path, r.text("path", name))
-	one := many
-	id := ""
-	controller := wiring.Plural(name)
-	if isPlural {
-		one = wiring.Singular(many)
-		id = r.text("param", "id")
-		controller = name
-	}
-	all := scope{
-		path:         base,
-		name:         join(s.name, many),
-		module:       path.Join(s.module, r.text("module", "")),
-		isOfResource: true,
-	}
-	all.controller = r.text("controller", controller)
-	member := all
-	inner := scope{
-		path:       base,
-		name:       join(s.name, one),
-		module:     all.module,
-		controller: all.controller,
-		member:     &member,
-		collection: &all,
-	}
-	member.name = inner.name
-	if isPlural {
-		member.path = path.Join(base, ":"+id)
-		inner.path = path.Join(base, ":"+one+"_"+id)
-	}
+// resource returns the routes in its block, and then its own. A singular one has no index and no ID.
+func (s scope) resource(r route, name string) []*syntax.Expr {
+	inner := s.inResource(r, name)
+	routes := slices.Concat(inner.spellAll(r.block()), inner.spellConcerns(r.option("concerns").Words()))
 	for _, action := range actions {
 		isUnlisted := r.option("only") != nil && !slices.Contains(r.option("only").Words(), action.name)
 		isLeftOut := isUnlisted || slices.Contains(r.option("except").Words(), action.name)
-		if isLeftOut || !isPlural && action.name == "index" {
+		if isLeftOut || r.Callee() == "resource" && action.name == "index" {
 			continue
 		}
-		in, helper := all, all.name
-		if action.isOfMember {
-			in = member
-		}
-		if action.isOfMember || action.suffix != "" {
-			helper = join(action.suffix, member.name)
-		}
+		in := inner.on(action.on)
+		helper := join(action.suffix, in.name)
 		routes = append(routes, in.make(r, strings.Fields(action.verbs), action.suffix, helper, action.name)...)
 	}
-	return append(routes, inner.spellAll(r.block())...)
+	return routes
+}
+
+// inResource returns the scope of a resource's block.
+func (s scope) inResource(r route, name string) scope {
+	isPlural := r.Callee() == "resources"
+	place, many := r.text("path", name), r.text("as", name)
+	one, id, controller := many, r.text("param", "id"), wiring.Plural(name)
+	if isPlural {
+		one, controller = wiring.Singular(many), name
+	}
+	if isPlural && one == many {
+		many += "_index"
+	}
+	inner := s
+	inner.module = path.Join(s.module, r.text("module", ""))
+	inner.controller = r.text("controller", controller)
+	inner.isShallow = r.flag("shallow", s.isShallow)
+	inner.isOfResource = true
+
+	all, fresh, member := inner, inner, inner
+	all.path, all.name = path.Join(s.path, place), join(s.name, many)
+	fresh.path, fresh.name = path.Join(all.path, "new"), join("new", s.name, one)
+	member.path, member.name = all.path, join(s.name, one)
+	if inner.isShallow && isPlural {
+		member.path, member.name = path.Join(s.shallowPath, place), join(s.shallowName, one)
+	}
+	inner.path, inner.name, inner.isOfResource = member.path, member.name, false
+	if isPlural {
+		inner.path = path.Join(member.path, ":"+one+"_"+id)
+		member.path = path.Join(member.path, ":"+id)
+	}
+	inner.member, inner.fresh, inner.collection = &member, &fresh, &all
+	return inner
 }

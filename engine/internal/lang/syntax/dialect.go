@@ -36,6 +36,7 @@ type Rule struct {
 	Value    string // the one of Args, or a body. With no form, the node stands for this part
 	Body     string // of a loop
 	Params   string
+	Test     string // of a List that is a choice: the condition, which is none of its values
 	Declares bool
 	Tail     bool // a body ends with its result
 }
@@ -136,7 +137,9 @@ func (r *Reader) byRule(n tree.Node, rule Rule) *Expr {
 	e.Args = r.Exprs(partOf(n, rule.Args))
 	switch e.Form {
 	case Concat:
-		e.Form = operatorForms[n.Child(0).Next().Text()]
+		if e.Form = operatorForms[n.Child(0).Next().Text()]; e.Form == List {
+			e.Choices = e.Args
+		}
 	case Function, Class:
 		r.fillDeclaration(e, n, rule)
 	default:
@@ -150,13 +153,30 @@ func (r *Reader) byRule(n tree.Node, rule Rule) *Expr {
 	if e.Is(Index, Assign) && e.Of == nil {
 		e.Form = Other
 	}
+	if test := partOf(n, rule.Test); test.Exists() {
+		e.Choices = slices.DeleteFunc(slices.Clone(e.Args), func(arg *Expr) bool { return test.Span().Holds(arg.Start) })
+	}
+	if e.Form == Assign {
+		e.Branch = BranchOf(n)
+	}
 	return e
+}
+
+// BranchOf returns the innermost code around a node that runs only under some condition. It is empty if there is none.
+func BranchOf(n tree.Node) Span {
+	for parent := n.Parent(); parent.Exists(); n, parent = parent, parent.Parent() {
+		switch word, _, _ := strings.Cut(parent.Kind(), "_"); word {
+		case "if", "elif", "elsif", "unless", "switch", "case", "match", "when", "try", "begin":
+			return n.Span()
+		}
+	}
+	return Span{}
 }
 
 // operatorForms holds what the binary operators do with their operands, if anything.
 var operatorForms = map[string]Form{
 	"+": Concat, ".": Concat, "%": Concat,
-	"||": List, "??": List, "or": List, "?:": List,
+	"||": List, "??": List, "or": List, "and": List, "?:": List,
 }
 
 func (r *Reader) fillDeclaration(e *Expr, n tree.Node, rule Rule) {
@@ -186,7 +206,7 @@ func (r *Reader) fillDeclaration(e *Expr, n tree.Node, rule Rule) {
 	isValue := hasRule || r.accesses[body].kind != 0
 	children := slices.Collect(body.Children())
 	switch last := len(children) - 1; {
-	case isValue && body != n || body.Has("identifier"):
+	case isValue && body != n || body.Has("identifier") || body.Has("string"):
 		e.Args = []*Expr{r.returned(body)}
 	case rule.Tail && last >= 0 && !strings.HasSuffix(children[last].Text(), ";"):
 		e.Args = append(r.statementsOf(slices.Values(children[:last])), r.returned(children[last]))

@@ -15,6 +15,8 @@ type Expr struct {
 
 	Params     []*Expr // of a Function, as pairs with their defaults; the bases of a Class
 	Decorators []*Expr // of either; annotations and attributes too
+	Choices    []*Expr // of a List that is a choice: those of its Args that it may give
+	Branch     Span    // of an Assign: the part of a condition that it is in, if any
 	Declares   bool    // an Assign makes a new variable
 }
 

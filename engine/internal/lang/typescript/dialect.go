@@ -38,7 +38,7 @@ var dialect = &syntax.Dialect{
 		"array":                          listRule,
 		"object":                         listRule,
 		"array_pattern":                  listRule,
-		"ternary_expression":             listRule,
+		"ternary_expression":             {Form: syntax.List, Args: ".", Test: "condition"},
 		"extends_clause":                 {Value: "value"},
 		"implements_clause":              {Value: "0"},
 		"await_expression":               {Value: "0"},
@@ -108,14 +108,15 @@ func special(r *syntax.Reader, n tree.Node) *syntax.Expr {
 	case "import":
 		return name(n.Text(), n)
 	case "regex":
-		return &syntax.Expr{Span: n.Span()}
+		return &syntax.Expr{Span: n.Span(), Text: n.Field("pattern").Text()}
 	case "augmented_assignment_expression":
-		if strings.ContainsAny(n.Field("operator").Text(), "|?") {
+		if strings.ContainsAny(n.Field("operator").Text(), "|?+") {
 			return &syntax.Expr{
-				Form: syntax.Assign,
-				Span: n.Span(),
-				Of:   r.Expr(n.Field("left")),
-				Args: []*syntax.Expr{r.Expr(n.Field("right"))},
+				Branch: syntax.BranchOf(n),
+				Form:   syntax.Assign,
+				Span:   n.Span(),
+				Of:     r.Expr(n.Field("left")),
+				Args:   []*syntax.Expr{r.Expr(n.Field("right"))},
 			}
 		}
 	}

@@ -1,18 +1,18 @@
 package typescript
 
 import (
-	"path"
+	"cmp"
 	"slices"
 	"strings"
 
+	"ripple/engine/internal/base/urlpath"
 	"ripple/engine/internal/lang"
 	"ripple/engine/internal/lang/syntax"
 	"ripple/engine/internal/lang/wiring"
-	"ripple/index"
 )
 
 var conventions = &wiring.Conventions{
-	Frameworks:  []wiring.Framework{routers, express, hono, fastify, nest, clients},
+	Frameworks:  []wiring.Framework{routers, express, hono, honoApps, fastify, nest, nitro, clients},
 	Lookup:      lang.Pattern(`\]\(|\]\?\.\(|this\[|Reflect\.get`),
 	OwnLookup:   lang.Pattern(`this\[[a-z_][\w.]*\](?:\?\.)?\(`),
 	OtherLookup: lang.Pattern(`\[[a-z_][\w.]*(?:\[\w+\])?\](?:\?\.)?\(`),
@@ -21,43 +21,83 @@ var conventions = &wiring.Conventions{
 	PlainCalls: strings.Fields(`assign call apply catch finally findIndex flatMap forwardRef freeze from has includes indexOf isArray
 		keys log memo replace sort stringify then toSorted useCallback useMemo`),
 	Exports:    []string{"module.exports", syntax.Default},
-	FileRoutes: nextRoutes,
+	FileRoutes: fileRoutes,
 }
 
 const verbs = "get post put patch delete head options"
 
 // routers holds what Express, Fastify, Hono and Koa's router share.
-var routers = wiring.Framework{Rules: []wiring.Rule{
-	{Names: verbs + " all", Does: wiring.Handle, Path: "0", Handler: "last", Guards: "0..-1", Amend: handlerInOptions},
-	{Names: "use", Does: wiring.Use, Path: "0", Guards: "0..", Ordered: true},
-	{Names: "use", Does: wiring.Attach, Path: "0", Children: "last"},
+var routers = wiring.Framework{Matching: wiring.Onward, Rules: []wiring.Rule{
+	{Names: verbs + " all", Does: wiring.Handle, Path: "0", Handler: "last", Guards: "0..-1", Amend: plainRoute},
+	{Names: "use", Does: wiring.Use, Path: "0", Guards: "0..", Ordered: true, Amend: handlingErrors(false)},
+	{Names: "use", Does: wiring.Use, Path: "0", Guards: "0..", Amend: handlingErrors(true)},
+	{Names: "use", Does: wiring.Attach, Path: "0", Children: "1..|0"},
+	{Names: "param", Does: wiring.Use, Guards: "1", Amend: forParameter},
+	{Names: "onError setErrorHandler", Does: wiring.Use, Guards: "0"},
 	{Names: "listen callback routes", Does: wiring.Pass},
 	{Names: "createServer", Does: wiring.Pass, Children: "0"},
 }}
 
-// handlerInOptions moves the handler of get(path, {handler}) to the end.
-func handlerInOptions(call, _ *syntax.Expr) *syntax.Expr {
-	for _, pair := range call.Arg(1).Parts() {
-		if pair.Text == "handler" && pair.Is(syntax.Pair) {
-			amended := *call
-			amended.Args = append(slices.Clip(call.Args), pair.Arg(0))
-			return &amended
-		}
+// plainRoute spells out a path that is a regular expression or has optional parts in braces, and
+// moves the handler of get(path, {handler}) to the end.
+func plainRoute(call, _ *syntax.Expr) *syntax.Expr {
+	args := slices.Clone(call.Args)
+	switch path := call.Arg(0); {
+	case path.Is(syntax.Other) && path.Text != "":
+		args[0] = wiring.Strings(urlpath.Expand("^"+strings.TrimPrefix(path.Text, "^"), false)...)
+	case path.Is(syntax.Literal) && optionalPart().MatchString(path.Text):
+		args[0] = wiring.Strings(urlpath.Optional(path.Text, '{', '}')...)
 	}
-	return call
+	if handler := wiring.Option(call, "handler"); handler != nil {
+		args = append(args, handler)
+	}
+	return wiring.With(call, args...)
 }
 
-var express = wiring.Framework{Name: "Express", Needs: []string{"express", "koa"}, Rules: []wiring.Rule{
-	{Names: "express Router Koa", Does: wiring.NewRouter, Path: "prefix"},
-	{Names: "route", Does: wiring.Group, Path: "0", Unless: "1"},
-}}
+// optionalPart tells Express's braces from those around the pattern of one of Hono's parameters.
+var optionalPart = lang.Pattern(`\{[/:*]|\{\.:`)
+
+// handlingErrors picks the middleware that takes errors, or the rest. The former runs for the routes before it.
+func handlingErrors(wanted bool) func(call, _ *syntax.Expr) *syntax.Expr {
+	const withError = 4
+	return func(call, _ *syntax.Expr) *syntax.Expr {
+		last := call.Arg(len(call.Args) - 1)
+		takesError := last.Is(syntax.Function) && len(last.Params) == withError ||
+			strings.Contains(strings.ToLower(last.Callee()), "err")
+		if takesError != wanted {
+			return nil
+		}
+		return call
+	}
+}
+
+// forParameter limits a callback to the routes that have its parameter.
+func forParameter(call, _ *syntax.Expr) *syntax.Expr {
+	names := wiring.Strings()
+	for _, name := range call.Arg(0).Words() {
+		names.Args = append(names.Args, wiring.String("{"+name+"}"))
+	}
+	return wiring.With(call, append(slices.Clip(call.Args), wiring.Keyed("<for>", names))...)
+}
+
+var express = wiring.Framework{
+	Name: "Express", Needs: []string{"express", "koa"}, Matching: wiring.InOrder | wiring.AnyCase,
+	Rules: []wiring.Rule{
+		{Names: "express Koa", Does: wiring.NewRouter, Role: wiring.Application},
+		{Names: "Router", Does: wiring.NewRouter, Role: wiring.Section, Path: "prefix"},
+		{Names: "route", Does: wiring.Group, Path: "0", Unless: "1", Amend: plainRoute},
+	},
+}
 
 var hono = wiring.Framework{Name: "Hono", Rules: []wiring.Rule{
-	{Names: "Hono OpenAPIHono", Does: wiring.NewRouter},
 	{Names: "basePath", Does: wiring.Group, Path: "0"},
 	{Names: "route", Does: wiring.Attach, Path: "0", Children: "1"},
 	{Names: "on", Does: wiring.Handle, Methods: "0", Path: "1", Handler: "last", Guards: "2..-1", Amend: withPathAndHandler},
 	{Names: "request", Does: wiring.Send, App: "receiver", Path: "0", Methods: "method", Method: "GET"},
+}}
+
+var honoApps = wiring.Framework{Matching: wiring.InOrder | wiring.Onward, Rules: []wiring.Rule{
+	{Names: "Hono OpenAPIHono", Does: wiring.NewRouter},
 }}
 
 // withPathAndHandler tells a route from a listener, which has no path.
@@ -69,59 +109,58 @@ func withPathAndHandler(call, _ *syntax.Expr) *syntax.Expr {
 }
 
 var fastify = wiring.Framework{Name: "Fastify", Rules: []wiring.Rule{
-	{Names: "fastify Fastify", Does: wiring.NewRouter},
-	{Names: "register", Does: wiring.Group, Handler: "0", Path: "prefix"},
+	{Names: "fastify Fastify", Does: wiring.NewRouter, Role: wiring.Application},
+	{Names: "register", Does: wiring.Group, Handler: "0", Path: "prefix", Amend: autoloaded},
 	{Names: "fp fastifyPlugin", Does: wiring.Pass, Children: "0"},
-	{Names: "route", Does: wiring.Handle, Path: "url|path", Methods: "method", Handler: "handler", Guards: "preHandler|onRequest|preValidation"},
+	{
+		Names: "route", Does: wiring.Handle, Path: "url|path", Methods: "method", Handler: "handler",
+		Guards: "onRequest preParsing preValidation preHandler preSerialization onSend onResponse onError errorHandler",
+	},
 	{Names: "addHook", Does: wiring.Use, Guards: "1"},
 	{Names: "inject", Does: wiring.Send, App: "receiver", Path: "url|0", Methods: "method", Method: "GET"},
 }}
 
-var nest = wiring.Framework{Name: "NestJS", Needs: []string{"@nestjs"}, Rules: []wiring.Rule{
-	{Names: "Controller", Does: wiring.NewRouter, Decorates: true, Path: "path|0", Under: "NestJS"},
-	{Names: "setGlobalPrefix", Does: wiring.NewRouter, Path: "0", Under: "NestJS"},
-	{Names: "useGlobalGuards useGlobalInterceptors useGlobalPipes useGlobalFilters", Does: wiring.NewRouter, Guards: "0..", Under: "NestJS"},
-	{Names: "Get Post Put Patch Delete Head Options All", Does: wiring.Handle, Decorates: true, Sure: true, Path: "0"},
-	{Names: "UseGuards UseInterceptors UsePipes UseFilters", Does: wiring.Use, Decorates: true, Guards: "0.."},
+// autoloaded names the folder whose files @fastify/autoload registers.
+func autoloaded(call, _ *syntax.Expr) *syntax.Expr {
+	words := wiring.Option(call, "dir").Words()
+	if !strings.EqualFold(call.Arg(0).Callee(), "autoload") && !strings.HasSuffix(call.Arg(0).Callee(), "Autoload") || len(words) == 0 {
+		return call
+	}
+	prefix := cmp.Or(wiring.Option(wiring.Option(call, "options"), "prefix"), wiring.String(""))
+	return wiring.With(call, wiring.Keyword("<folder>", strings.Join(words, "/")), wiring.Keyed("prefix", prefix))
+}
+
+var nitro = wiring.Framework{Name: "Nuxt", Rules: []wiring.Rule{
+	{Names: "defineEventHandler defineCachedEventHandler eventHandler cachedEventHandler", Does: wiring.Pass, Children: "0"},
 }}
 
 // clients holds fetch, axios, supertest and the clients that are generated from OpenAPI.
 var clients = wiring.Framework{Rules: []wiring.Rule{
-	{Names: "fetch $fetch useFetch ofetch axios ky got", Does: wiring.Send, Sure: true, Path: "url|0", Methods: "method", Method: "GET"},
+	{Names: "fetch $fetch useFetch useLazyFetch ofetch axios ky got", Does: wiring.Send, Sure: true, Path: "url|0", Methods: "method", Method: "GET"},
 	{Names: "useSWR EventSource", Does: wiring.Send, Sure: true, Path: "0", Method: "GET"},
-	{Names: "request __request ajax", Does: wiring.Send, Path: "url|path", Methods: "method|type", Method: "GET"},
+	{Names: "cy.request", Does: wiring.Send, Sure: true, Path: "1", Methods: "0", Amend: withMethodFirst},
+	{Names: "request __request ajax", Does: wiring.Send, Path: "url|path", Methods: "method|type", Method: "GET", Amend: offCypress},
 	{Names: verbs + " GET POST PUT PATCH DELETE", Does: wiring.Send, Path: "0", Unless: "url"},
 	{Names: verbs, Does: wiring.Send, Path: "url"},
-	{Names: "axios.create ky.create ky.extend createClient", Does: wiring.NewClient, Path: "baseURL|baseUrl|prefixUrl"},
+	{Names: "axios.create ky.create ky.extend $fetch.create ofetch.create createClient", Does: wiring.NewClient, Path: "baseURL|baseUrl|prefixUrl"},
 	{Names: "request supertest agent", Does: wiring.NewClient, App: "0", Unless: "url"},
 }}
 
-// nextRoutes returns the routes that Next.js makes of a file: one for each method that a
-// route.ts exports, or one for the default export of a file under pages/api. It also
-// finds the middleware.
-func nextRoutes(file *index.File) (routes []wiring.FileRoute) {
-	stem := "/" + strings.TrimSuffix(file.Path, path.Ext(file.Path))
-	_, folder, inApp := strings.Cut(stem, "/app/")
-	_, page, inPages := strings.Cut(stem, "/pages/api/")
-	for i, symbol := range file.Symbols {
-		isMiddleware := path.Base(stem) == "middleware" && symbol.Name == "middleware"
-		isDefault := symbol.Name == syntax.Default || strings.HasPrefix(symbol.Signature, "export default")
-		switch {
-		case symbol.Flags&index.Public == 0:
-		case isMiddleware && strings.Contains(symbol.Signature, "NextRequest"):
-			routes = append(routes, wiring.FileRoute{Symbol: i, IsGuard: true})
-		case inApp && path.Base(folder) == "route" && slices.Contains(wiring.Verbs, symbol.Name):
-			parts := slices.DeleteFunc(strings.Split(path.Dir(folder), "/"), func(name string) bool {
-				return strings.ContainsAny(name[:1], "(@.")
-			})
-			routes = append(routes, wiring.FileRoute{
-				Method: symbol.Name,
-				Path:   "/" + strings.Join(parts, "/"),
-				Symbol: i,
-			})
-		case inPages && len(routes) == 0 && (isDefault || symbol.Name == "handler"):
-			routes = append(routes, wiring.FileRoute{Path: strings.TrimSuffix("/api/"+page, "/index"), Symbol: i})
-		}
+// withMethodFirst gives each form of Cypress's request its method before its URL.
+func withMethodFirst(call, _ *syntax.Expr) *syntax.Expr {
+	first := call.Arg(0)
+	if first.Is(syntax.List) {
+		return wiring.With(call, cmp.Or(wiring.Option(first, "method"), wiring.String("GET")), cmp.Or(wiring.Option(first, "url"), first))
 	}
-	return routes
+	if slices.Contains(wiring.Verbs, first.Spelling()) {
+		return call
+	}
+	return wiring.With(call, append([]*syntax.Expr{wiring.String("GET")}, call.Args...)...)
+}
+
+func offCypress(call, _ *syntax.Expr) *syntax.Expr {
+	if call.Of.Of.Callee() == "cy" {
+		return nil
+	}
+	return call
 }

@@ -15,7 +15,7 @@ var (
 	storing  = []string{"add", "append", "extend", "insert", "push", "put", "set", "setdefault", "unshift", "Store"}
 	loading  = []string{"at", "bind", "clone", "copy", "entries", "get", "items", "iter", "pop", "shift", "unwrap", "values", "Load"}
 	visiting = []string{"each", "every", "filter", "find", "forEach", "for_each", "map", "reduce", "some"}
-	passing  = []string{"append", "cast", "enumerate", "entries", "list", "partial", "reversed", "sorted", "staticmethod", "values", "Some"}
+	passing  = []string{"append", "cast", "enumerate", "entries", "list", "partial", "reversed", "sorted", "staticmethod", "useCallback", "values", "Some"}
 )
 
 // A decorated is the function or the class that a call is written above.
@@ -34,6 +34,16 @@ type callSite struct {
 
 // call records a call, and returns the nodes of its result.
 func (x *extractor) call(e *syntax.Expr, target *decorated) []Node {
+	isVisit := slices.Contains(visiting, e.Callee()) && e.Arg(0).Is(syntax.Function)
+	if isVisit && x.unroll(e.Of.Of, x.rowNames(e.Arg(0)), e.Arg(0).Args) {
+		return x.evaluate(e.Of.Of)
+	}
+	if x.isDecoration(e) {
+		for _, function := range x.evaluate(e.Arg(0)) {
+			x.call(e.Of, &decorated{e.Arg(0), function})
+		}
+		return nil
+	}
 	c := &callSite{Expr: e, target: target}
 	outer := x.chain
 	if outer == nil {
@@ -55,6 +65,8 @@ func (x *extractor) call(e *syntax.Expr, target *decorated) []Node {
 	x.chain = chain
 	result, isKnown := x.applyRules(c)
 	x.chain = outer
+	x.supply(e, callees)
+	x.passReceiver(c)
 
 	name := e.Callee()
 	isOwn := name != "" && len(x.meanings(e.Of)) > 0
@@ -69,7 +81,7 @@ func (x *extractor) call(e *syntax.Expr, target *decorated) []Node {
 	case !isOwn && e.Of.Is(syntax.Select) && slices.Contains(storing, name):
 		x.flow(c.receiver, given, e.Start)
 		return nil
-	case !isOwn && slices.Contains(visiting, name) && e.Arg(0).Is(syntax.Function):
+	case !isOwn && isVisit:
 		for _, visitor := range c.values[e.Arg(0)] {
 			parameters := []Node{x.derived(visitor, visitor.parameter(0)), x.derived(visitor, visitor.parameter(1))}
 			x.flow(parameters, c.receiver, e.Start)
@@ -78,6 +90,8 @@ func (x *extractor) call(e *syntax.Expr, target *decorated) []Node {
 	case !isOwn && slices.Contains(loading, name) && e.Of.Is(syntax.Select) &&
 		(len(given) == 0 || !slices.Contains(passing, name)):
 		return append(c.receiver, result...)
+	case !isOwn && slices.Contains(passing, name) && e.Arg(0).Is(syntax.Function):
+		return c.values[e.Arg(0)]
 	case !isOwn && slices.Contains(passing, name):
 		return given
 	case e.Arg(0).Is(syntax.Literal) &&
@@ -97,6 +111,13 @@ func (x *extractor) call(e *syntax.Expr, target *decorated) []Node {
 	return result
 }
 
+// isDecoration reports whether a call applies a framework's decorator to a function, as app.get("/")(index) does.
+func (x *extractor) isDecoration(e *syntax.Expr) bool {
+	return e.Of.Is(syntax.Call) && len(e.Args) == 1 && e.Arg(0).Is(syntax.Name, syntax.Select) &&
+		slices.ContainsFunc(x.meanings(e.Arg(0)), Meaning.isCode) &&
+		slices.ContainsFunc(x.rulesNamed(e.Of.Callee()), func(c candidate) bool { return c.Decorates && x.fits(c, e.Of.Of) })
+}
+
 // isLocal reports whether an expression is a function's own variable, or one of a function around it.
 func (x *extractor) isLocal(e *syntax.Expr) bool {
 	for s := x.scope; s.outer != nil && e.Is(syntax.Name); s = s.outer {
@@ -114,7 +135,11 @@ func (x *extractor) evaluateArgument(c *callSite, arg *syntax.Expr) (nodes []Nod
 			nodes = append(nodes, x.evaluateArgument(c, item)...)
 		}
 	case arg.Is(syntax.Pair):
-		if own := x.declaredBy(arg); own != 0 && arg.Arg(0).Is(syntax.Function) {
+		own := x.declaredBy(arg)
+		if own != 0 && arg.Arg(0) != nil {
+			x.noteValue(own, arg.Text, x.textOf(arg).bounded())
+		}
+		if own != 0 && arg.Arg(0).Is(syntax.Function) {
 			nodes = x.function(arg.Arg(0), own)
 			c.remember(arg.Arg(0), nodes)
 			break
@@ -149,24 +174,22 @@ func (c *callSite) nodes(description string) (nodes []Node) {
 	return nodes
 }
 
+// passReceiver gives a router to the extension methods of a call's name, as no checker may be there to find the one.
+func (x *extractor) passReceiver(c *callSite) {
+	inExtension := x.code[x.scope.node].Is(syntax.Function) && x.isExtension(x.code[x.scope.node])
+	if x.Extension != "" && (len(x.Routers) > 0 || inExtension) && !x.Knows(c.Callee()) {
+		x.flow([]Node{SharedNode(x.Extension + c.Callee())}, c.receiver, c.Start)
+	}
+}
+
 // passArguments gives a call's arguments to a callee's parameters.
 func (x *extractor) passArguments(c *callSite, callee Node) {
-	takesURL := slices.ContainsFunc(c.Args, func(arg *syntax.Expr) bool {
-		return arg.Is(syntax.Literal, syntax.Concat) && x.textOf(arg).isURL()
-	})
 	for i, arg := range c.Args {
 		parameter := callee.parameter(i)
 		if arg.Is(syntax.Pair) {
 			parameter = callee.part(arg.Text)
 		}
 		x.flow([]Node{x.derived(callee, parameter)}, c.values[arg], arg.Start)
-		if !takesURL {
-			continue
-		}
-		if text := x.verbOf(arg); text.hasLiteral() {
-			method := x.verbOf(argument(c.Expr, "method"))
-			x.Arguments = append(x.Arguments, Argument{x.siteOfCall(c.Expr), parameter, text, method})
-		}
 	}
 }
 
@@ -207,6 +230,8 @@ func (x *extractor) prune() {
 	for _, c := range x.Calls {
 		named = append(named, c.Callee)
 	}
+	x.Supplies = slices.DeleteFunc(x.Supplies, func(s Supply) bool { return x.private[s.Callee] && !filled[s.Callee] })
+	named = append(named, x.calledForStrings()...)
 	// Only symbols are marked as handed over, so a closure is of no interest here.
 	holdsSymbol := spread(sinks, nil)
 	x.Handovers = slices.DeleteFunc(x.Handovers, func(h Handover) bool { return x.private[h.Node] && !holdsSymbol[h.Node] })
@@ -244,6 +269,27 @@ func (x *extractor) namedNodes() (nodes []Node) {
 	}
 	for _, r := range x.Requests {
 		nodes = append(append(nodes, r.Client...), r.App...)
+	}
+	return nodes
+}
+
+// calledForStrings returns the nodes of the functions that are given URLs, or whose results are parts of them.
+func (x *extractor) calledForStrings() (nodes []Node) {
+	note := func(p Part) bool {
+		if p.Form == Result {
+			nodes = append(nodes, p.Node)
+		}
+		return false
+	}
+	for _, s := range x.Supplies {
+		nodes = append(nodes, s.Callee)
+		Text{{Args: s.Args}}.Any(note)
+	}
+	for _, c := range x.Constants {
+		c.Text.Any(note)
+	}
+	for _, r := range x.Requests {
+		r.URL.Any(note)
 	}
 	return nodes
 }

@@ -16,7 +16,7 @@ func codeFacts(c *codec.Codec, f *Facts) {
 		codeNodes(c, &closure.Node)
 	})
 	codec.List(c, &f.Constants, func(c *codec.Codec, constant *Constant) {
-		codeNodes(c, &constant.Node)
+		codeNodes(c, &constant.Node, &constant.Function)
 		codeText(c, &constant.Text)
 	})
 	codec.List(c, &f.Routers, codeRouter)
@@ -29,11 +29,10 @@ func codeFacts(c *codec.Codec, f *Facts) {
 		codeText(c, &client.Base)
 	})
 	codec.List(c, &f.Requests, codeRequest)
-	codec.List(c, &f.Arguments, func(c *codec.Codec, a *Argument) {
-		codeSite(c, &a.Site)
-		codeNodes(c, &a.Parameter)
-		codeText(c, &a.Text)
-		codeText(c, &a.Method)
+	codec.List(c, &f.Supplies, func(c *codec.Codec, s *Supply) {
+		codeSite(c, &s.Site)
+		codeNodes(c, &s.Callee)
+		codec.List(c, &s.Args, codeArgument)
 	})
 	codec.List(c, &f.Patterns, func(c *codec.Codec, p *Pattern) {
 		codeSite(c, &p.Site)
@@ -68,12 +67,26 @@ func codeText(c *codec.Codec, t *Text) {
 	codec.List(c, t, func(c *codec.Codec, p *Part) {
 		codec.String(c, &p.Literal)
 		codeNodes(c, &p.Node)
-		codec.Bool(c, &p.IsName)
+		if codec.Number(c, &p.Form); p.Form != 0 {
+			codec.String(c, &p.Name)
+			codec.Number(c, &p.Index)
+			codec.List(c, &p.Args, codeArgument)
+		}
 	})
 }
 
+func codeArgument(c *codec.Codec, a *Argument) {
+	codec.String(c, &a.Name)
+	codeText(c, &a.Text)
+}
+
 func codeRouter(c *codec.Codec, r *Router) {
-	codeNodes(c, &r.Node)
+	codeNodes(c, &r.Node, &r.Class)
+	codec.String(c, &r.Module)
+	codec.Number(c, &r.Role)
+	codec.Number(c, &r.Matching)
+	codec.List(c, &r.Tokens, codeArgument)
+	codec.List(c, &r.Args, codeArgument)
 	codeText(c, &r.Prefix)
 	codeText(c, &r.Name)
 	codec.String(c, &r.Method)
@@ -82,14 +95,18 @@ func codeRouter(c *codec.Codec, r *Router) {
 
 func codeMount(c *codec.Codec, m *Mount) {
 	codeSite(c, &m.Site)
+	codec.Number(c, &m.Turn)
 	codeNodes(c, &m.Parent, &m.Child)
 	codeText(c, &m.Prefix)
 	codec.Bool(c, &m.Replaces)
+	codec.Bool(c, &m.IsDefault)
+	codec.String(c, &m.Folder)
 }
 
 func codeRoute(c *codec.Codec, r *Route) {
 	codeSite(c, &r.Site)
-	codeNodes(c, &r.Router)
+	codeNodes(c, &r.Router, &r.Kept)
+	codec.Number(c, &r.Turn)
 	codec.List(c, &r.Methods, codeText)
 	codeText(c, &r.Path)
 	codeText(c, &r.Name)
@@ -98,7 +115,12 @@ func codeRoute(c *codec.Codec, r *Route) {
 	codec.Bool(c, &r.Sure)
 	codec.String(c, &r.Member)
 	codec.List(c, &r.Actions, codec.String)
-	codec.List(c, &r.Tokens, codec.String)
+	codec.List(c, &r.Tokens, codeArgument)
+	codec.String(c, &r.Query)
+	codec.Number(c, &r.Matching)
+	codec.List(c, &r.Hooks, codec.String)
+	codec.String(c, &r.Class)
+	codec.List(c, &r.Lacking, codec.String)
 }
 
 func codeGuard(c *codec.Codec, g *Guard) {
@@ -108,6 +130,10 @@ func codeGuard(c *codec.Codec, g *Guard) {
 	codeText(c, &g.Path)
 	codec.Bool(c, &g.Ordered)
 	codeSite(c, &g.Only)
+	codec.String(c, &g.Member)
+	codec.String(c, &g.Folder)
+	codec.List(c, &g.For, codec.String)
+	codec.List(c, &g.Except, codec.String)
 }
 
 func codeRequest(c *codec.Codec, r *Request) {
@@ -117,5 +143,7 @@ func codeRequest(c *codec.Codec, r *Request) {
 	codeText(c, &r.Method)
 	codeText(c, &r.URL)
 	codec.List(c, &r.Table, codeText)
+	codec.String(c, &r.Usual)
+	codec.Bool(c, &r.Follows)
 	codec.Bool(c, &r.Sure)
 }

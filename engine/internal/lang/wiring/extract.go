@@ -4,6 +4,7 @@ package wiring
 
 import (
 	"slices"
+	"strings"
 
 	"ripple/engine/internal/base/source"
 	"ripple/engine/internal/lang/syntax"
@@ -15,6 +16,8 @@ type Meaning struct {
 	Ref     index.Ref
 	Kind    index.Kind
 	IsPlace bool // it holds a function that is not its own, as an interface's method does
+
+	Signature string // it may be empty
 }
 
 func (m Meaning) isCode() bool { return !m.IsPlace && (m.Kind.Callable() || m.Kind.IsType()) }
@@ -36,6 +39,7 @@ type Source struct {
 func (c *Conventions) Extract(s Source) {
 	x := &extractor{
 		Conventions: c, Source: s, private: map[Node]bool{}, code: map[Node]*syntax.Expr{}, holds: map[string]bool{},
+		assigned: map[Node][]assignment{}, tables: map[Node]*syntax.Expr{}, picked: map[Node]Node{},
 		parameters: map[Node]bool{}, own: SymbolNode(index.Ref{Path: s.File.Path}),
 	}
 	x.scope = &scope{node: x.own, variables: map[string]*variable{}}
@@ -47,6 +51,7 @@ func (c *Conventions) Extract(s Source) {
 	}
 	x.addFileRoutes()
 	x.readStrings()
+	x.addConstants()
 	x.prune()
 	s.File.Wiring = x.Encode()
 }
@@ -67,19 +72,24 @@ type extractor struct {
 	holds      map[string]bool       // whether the text holds each word that a framework needs
 	urls       []Text                // that the test being read has spelled so far
 	made       int                   // counts the nodes that have been made
+
+	assigned    map[Node][]assignment
+	values      []value
+	tables      map[Node]*syntax.Expr // the lists of paths that names hold
+	picked      map[Node]Node         // the variables of patterns, each with the member of a result that it is
+	isUnrolling bool
 }
 
 // A scope is a function's variables.
 type scope struct {
 	outer     *scope
 	node      Node
+	name      string // of the function, or of what it is assigned to
+	span      syntax.Span
 	variables map[string]*variable
 }
 
-type variable struct {
-	node Node
-	text Text // that it was last given
-}
+type variable struct{ node Node }
 
 func (x *extractor) newNode() Node {
 	x.made++
@@ -175,12 +185,12 @@ func (x *extractor) evaluate(e *syntax.Expr) []Node {
 		x.noteURL(e)
 		return x.evaluateAll(e.Args)
 	case syntax.Pair:
-		x.noteConstant(e, e.Arg(0))
 		return x.evaluateArgument(new(callSite), e)
 	case syntax.Assign:
 		return x.assign(e)
 	case syntax.Return:
-		x.store([]Node{x.derived(x.scope.node, x.scope.node.Result())}, x.evaluateAll(e.Args), e.Start)
+		x.noteResult(e.Arg(0))
+		x.store([]Node{x.derived(x.scope.node, x.scope.node.Result())}, x.evaluateResult(e), e.Start)
 	case syntax.Function:
 		return x.function(e, x.declaredBy(e))
 	case syntax.Class:
@@ -247,7 +257,11 @@ func (x *extractor) assign(e *syntax.Expr) []Node {
 		return nil
 	}
 	targets := elements(e.Of)
-	text := x.textOf(e.Arg(0))
+	if len(e.Args) > 1 && x.unroll(e.Arg(0), targets, e.Args[1:]) {
+		x.evaluate(e.Arg(0))
+		return nil
+	}
+	text := x.assignedText(e)
 	for _, target := range targets {
 		if e.Declares && target.Is(syntax.Name) && x.scope.variables[target.Text] == nil {
 			x.scope.variables[target.Text] = &variable{node: x.newNode()}
@@ -261,15 +275,30 @@ func (x *extractor) assign(e *syntax.Expr) []Node {
 		value = x.evaluate(e.Arg(0))
 	}
 	for _, target := range targets {
-		x.store(x.evaluate(target), value, e.Start)
-		x.noteConstant(target, e.Arg(0))
-		if target.Is(syntax.Name) && len(x.meanings(target)) == 0 {
-			x.variable(target.Text).text = text
+		places, from := x.evaluate(target), value
+		if e.Of.Is(syntax.List) {
+			places, from = x.destructure(target, e.Arg(0), places, value)
 		}
+		x.store(places, from, e.Start)
+		x.noteAssignment(target, text, e.Branch)
 	}
+	x.noteTable(e.Of, e.Arg(0))
 	x.define(e, value)
 	x.evaluateAll(e.Args[min(len(e.Args), 1):])
 	return value
+}
+
+// destructure returns the places that a name in a pattern stands for, and what they are given: the
+// member that it is named after if that is a symbol, or else all of the value.
+func (x *extractor) destructure(name, whole *syntax.Expr, places, value []Node) (to, from []Node) {
+	own := x.declaredBy(name)
+	if member := x.returnedMember(whole, name.Text); member != 0 && len(places) > 0 {
+		x.picked[places[0]] = member
+	}
+	if own == 0 || len(places) == 1 {
+		return places, value
+	}
+	return []Node{own}, slices.DeleteFunc(places, func(n Node) bool { return n == own })
 }
 
 // isReceiver reports whether a name stands for a method's object, and is no ordinary variable that is spelled so.
@@ -287,10 +316,16 @@ func (x *extractor) isReceiver(name string) bool {
 
 // parametersOf returns those of a function that take arguments.
 func (x *extractor) parametersOf(function *syntax.Expr) []*syntax.Expr {
-	if len(function.Params) > 0 && slices.Contains(x.Receivers, function.Params[0].Text) {
+	if len(function.Params) > 0 && slices.Contains(x.Receivers, function.Params[0].Text) || x.isExtension(function) {
 		return function.Params[1:]
 	}
 	return function.Params
+}
+
+// isExtension reports whether a function's first parameter takes the receiver of its calls.
+func (x *extractor) isExtension(function *syntax.Expr) bool {
+	return x.Extension != "" && len(function.Params) > 0 &&
+		strings.HasPrefix(x.Text.Content[function.Params[0].Start:], x.Extension)
 }
 
 // function reads a function, given its node if it is a symbol.
@@ -312,10 +347,14 @@ func (x *extractor) function(e *syntax.Expr, node Node) []Node {
 	x.decorate(e, node)
 	x.noteOverride(e)
 
-	inner := &scope{outer: x.scope, node: node, variables: map[string]*variable{}}
+	inner := &scope{outer: x.scope, node: node, name: x.nameOf(e), span: e.Span, variables: map[string]*variable{}}
+	if x.isExtension(e) {
+		inner.variables[e.Params[0].Text] = &variable{SharedNode(x.Extension + e.Text)}
+	}
 	for i, param := range x.parametersOf(e) {
 		own := x.derived(node, node.parameter(i))
-		inner.variables[param.Text] = &variable{node: own, text: Text{{Node: own}}}
+		inner.variables[param.Text] = &variable{own}
+		x.assigned[own] = []assignment{{text: x.parameterText(node, i, param)}}
 		x.parameters[own] = true
 		given := append(x.evaluateAll(param.Args), x.derived(node, node.part(param.Text)))
 		for _, m := range x.meanings(param) {
@@ -332,6 +371,16 @@ func (x *extractor) function(e *syntax.Expr, node Node) []Node {
 	x.evaluateAll(e.Args)
 	x.scope, x.chain = outer, chain
 	return []Node{node}
+}
+
+// nameOf returns a function's name, or else the last word before it on its line.
+func (x *extractor) nameOf(function *syntax.Expr) string {
+	if function.Text != "" {
+		return function.Text
+	}
+	const margin = 40
+	before := strings.TrimRight(x.Text.Content[max(function.Start-margin, 0):function.Start], " =:")
+	return before[strings.LastIndexAny(before, " \t\n(,")+1:]
 }
 
 func (x *extractor) readClass(e *syntax.Expr) []Node {

@@ -28,6 +28,9 @@ func ModuleNode(name string) Node { return Node(checksum.String(2, name)) | name
 // NamedNode returns the node of the symbols that are named in a string, as "Class.method".
 func NamedNode(name string) Node { return Node(checksum.String(3, name)) | nameMark }
 
+// SharedNode returns a node that all files know by a name, such as a framework's one table of middleware.
+func SharedNode(name string) Node { return Node(checksum.String(4, name)) }
+
 const nameMark = 0xffff
 
 // MayBeName is true for the nodes of [ModuleNode] and [NamedNode], and for hardly any other.
@@ -37,6 +40,15 @@ func (n Node) part(name string) Node { return Node(checksum.String(uint64(n), na
 
 // Result returns the node of what calling a node gives.
 func (n Node) Result() Node { return n.part("()") }
+
+// FirstParameter returns the node of what a function is given first.
+func (n Node) FirstParameter() Node { return n.parameter(0) }
+
+// Member returns the node of the strings that a class keeps under a name.
+func (n Node) Member(name string) Node { return n.part("." + name) }
+
+// Prefix returns the node of the prefix that a class of routers makes of its constructor's arguments.
+func (n Node) Prefix() Node { return n.Member("<prefix>") }
 
 func (n Node) parameter(i int) Node { return n.part(strconv.Itoa(i)) }
 
@@ -52,7 +64,7 @@ type Facts struct {
 	Guards    []Guard
 	Clients   []Client
 	Requests  []Request
-	Arguments []Argument
+	Supplies  []Supply
 	Patterns  []Pattern
 
 	Heirs     []Heir
@@ -96,49 +108,115 @@ type Closure struct {
 // A Text is a string, as far as one file shows it.
 type Text []Part
 
-// A Part is literal text, or else the string that a node holds, or else unknown.
+// A Part is a piece of a text. With no form, it is its literal, or else the string that its node holds, or else unknown.
 type Part struct {
+	Form    Form
 	Literal string
 	Node    Node
-	IsName  bool // the literal names a route, and stands for its URL
+	Name    string
+	Index   int
+	Args    []Argument
 }
 
-// A Constant is the string that a symbol is set to.
-type Constant struct {
-	Node Node
+// A Form says how a [Part] is worked out.
+type Form uint8
+
+// The forms.
+const (
+	RouteName Form = iota + 1 // the URL of the route that Literal names
+	Choice                    // any one of Args
+	Member                    // what the class Node, or an heir, keeps under Name
+	Result                    // of calling Node with Args. With a Name, of calling that member of the class Node
+	Parameter                 // that of the function Node with this Name, and from 1 this Index; Args hold its default
+)
+
+// An Argument is a string that is given by its place among those without a name, or by its name.
+type Argument struct {
+	Name string
 	Text Text
 }
 
-// A Router is a set of routes.
+// A Constant is one of the strings that a node is set to, or that a function returns.
+type Constant struct {
+	Node     Node
+	Function Node // if it is a result: the function whose parameters the call gives
+	Text     Text
+}
+
+// Matching says how a framework finds the route for a request. With none, the most specific one wins.
+type Matching uint8
+
+// The ways of matching.
+const (
+	InOrder  Matching = 1 << iota // the first that fits wins
+	Onward                        // and a handler that takes [Next] may pass the request on
+	AnyCase                       // capitals do not count
+	Suffixed                      // a URL may end in a format, such as ".json"
+)
+
+// Next is the name of the parameter by which a handler passes a request on.
+const Next = "next"
+
+// A Role says what a router is for.
+type Role uint8
+
+// The roles. A router with none is a group inside another, or a class that may only be a base.
+const (
+	Application Role = iota + 1 // it serves requests, or may be mounted
+	Section                     // it serves none until it is mounted
+	Controller                  // a class that serves its own routes, and those that it inherits
+)
+
+// A Router is a set of routes. Several records may describe one.
 type Router struct {
-	Node    Node
-	Prefix  Text
-	Name    Text   // the first part of its routes' names
-	Method  string // of its routes, unless they have their own
-	AtStart bool   // it is set up as the program starts, so a test may do without its prefix
+	Node     Node
+	Prefix   Text
+	Name     Text   // the first part of its routes' names
+	Module   string // the first part of the names of its routes' classes
+	Method   string // of its routes, unless they have their own
+	Role     Role
+	Matching Matching
+	Tokens   []Argument // the words in its routes' whole paths that stand for other text
+	AtStart  bool       // it is set up as the program starts, so a test may do without its prefix
+
+	// If it is made of a class of the project's: that, and what its constructor is given.
+	Class Node
+	Args  []Argument
 }
 
 // A Mount makes one router's routes a part of another's.
 type Mount struct {
 	Site
+	Turn          int // see Route
 	Parent, Child Node
 	Prefix        Text
-	Replaces      bool // the prefix stands in for the child's own
+	Replaces      bool   // the prefix stands in for the child's own
+	IsDefault     bool   // it holds only if the child has no other
+	Folder        string // in place of a child: each file below is a plug-in, with its own folder as its prefix
 }
 
 // A Route leads requests to a handler.
 type Route struct {
-	Site     // of the registration
+	Site         // of the registration
+	Turn     int // among the routes and mounts of its file, in the order in which they are added
 	Router   Node
 	Methods  []Text // none means any
 	Path     Text
+	Kept     Node   // if not zero: with a prefix it has no path, and without one those that this holds, if any
+	Query    string // that a request for it must hold
 	Name     Text
-	Handlers []Node   // the handler, after what wraps it
-	Subtree  bool     // a path that ends in a slash takes all below it
-	Sure     bool     // it is a route, whatever its router turns out to be
-	Tokens   []string // pairs of a word in its whole path, and what that stands for
-	Member   string   // if the handler is a class: the method that is run, if not the request's
-	Actions  []string // with a member: all those of its class that handle requests by their names
+	Handlers []Node // the handler, after what wraps it
+	Subtree  bool   // a path that ends in a slash takes all below it
+	Sure     bool   // it is a route, whatever its router turns out to be
+	Matching Matching
+	Tokens   []Argument // see Router
+	Hooks    []string   // the methods that are run of the classes which its handler's parameters have
+
+	// If the handler is a class:
+	Class   string   // its name, if no code names it
+	Member  string   // the method that is run, if not the request's
+	Actions []string // the methods that handle requests by their names, if all its others may run for any
+	Lacking []string // the library classes from which it inherits no handler
 }
 
 // A Guard is middleware, which runs for a router's routes or for those of one registration.
@@ -146,9 +224,13 @@ type Guard struct {
 	Site         // of its expression
 	Router  Node // zero for all those of its language
 	Nodes   []Node
+	Member  string // in place of nodes: a method of the handler's class
 	Path    Text
-	Ordered bool // it runs only for what is registered after it
-	Only    Site // the registration; with no line, any by its symbol; or zero
+	Folder  string // it runs only for the routes of the files below this
+	Ordered bool   // it runs only for what is registered after it
+	Only    Site   // the registration; with no line, any by its symbol; or zero
+
+	For, Except []string // the handlers' names, the paths or the {parameters} that it runs for, and that it does not
 }
 
 // A Client sends requests.
@@ -161,20 +243,21 @@ type Client struct {
 // A Request is a call that may send one.
 type Request struct {
 	Site
-	Client []Node
-	App    []Node
-	Method Text // empty if it is not known
-	URL    Text
-	Table  []Text // the URLs that its test spells, if its own is not spelled
-	Sure   bool   // it is a request, whatever its client turns out to be
+	Client  []Node
+	App     []Node
+	Method  Text // empty if it is not known
+	URL     Text
+	Usual   string // its method if it is given no options
+	Table   []Text // the URLs that its test spells, if its own is not spelled
+	Sure    bool   // it is a request, whatever its client turns out to be
+	Follows bool   // it goes on to wherever it is redirected
 }
 
-// An Argument is a string that a call gives to a function which may make a request of it.
-type Argument struct {
-	Site      // of the call
-	Parameter Node
-	Text      Text
-	Method    Text // that the call's options name
+// A Supply is a call that gives strings to a function which may make a URL of them.
+type Supply struct {
+	Site
+	Callee Node
+	Args   []Argument
 }
 
 // A Pattern is a string that may name a file or a symbol.

@@ -20,6 +20,7 @@ type Conventions struct {
 	PlainBases []string // the library classes, and decorators of classes, that call no method by its name
 	PlainCalls []string // the library functions that keep nothing which they are given, and call no method of it
 	Exports    []string // the variables that stand for their file, as "module.exports" does
+	Extension  string   // the mark before a first parameter that takes the receiver of a call, if there is one
 
 	// Lookup matches code that finds a symbol by a name in a string. OwnLookup and OtherLookup match the code
 	// that finds a member by a name that it does not spell, on its own object and on any. Each may be nil.
@@ -30,25 +31,29 @@ type Conventions struct {
 	Walk func() *regexp.Regexp
 
 	// FileRoutes returns the routes that a file provides by its place. It may be nil.
-	FileRoutes func(file *index.File) []FileRoute
+	FileRoutes func(file *index.File, text string) []FileRoute
 
 	once   sync.Once
 	byName map[string][]candidate
 }
 
-// A FileRoute is a route that a file's path gives one of its symbols.
+// A FileRoute is what a file's path makes of something that it declares or exports.
 type FileRoute struct {
+	Does         Action // Handle or Use; Keep to keep a function under the name Path, and Pass to call those that are
 	Method, Path string // no method means any
-	Symbol       int
-	IsGuard      bool // it is no route, but middleware for all
+	Query        string // see Route
+	At           int    // the offset of its name; 0 for the file's default export
+	Guard        Guard  // with Use: its folder and its paths
 }
 
 // A Framework is the calls of one library.
 type Framework struct {
-	Name  string
-	Needs []string // words of which a file must hold one, if any are given
-	Rival string   // a word that it must not hold, if one is given
-	Rules []Rule
+	Name     string
+	Needs    []string // words of which a file must hold one, if any are given
+	Rival    string   // a word that it must not hold, if one is given
+	Matching Matching // of its routers, and of the routes that its rules add
+	Hooks    []string // see Route
+	Rules    []Rule
 }
 
 // An Action is what a call does.
@@ -57,7 +62,7 @@ type Action uint8
 // The actions. All the rules that fit a call are applied, and the join drops those that are
 // wrong for its receiver.
 const (
-	NewRouter Action = iota // makes a router, with Children in it; or makes one of the class that it decorates
+	NewRouter Action = iota // makes a router, with Children in it; or one of the class that it decorates; if Sure, of the file
 	Group                   // makes a router inside its receiver, and gives it to the function Handler
 	Attach                  // mounts Children in its receiver
 	Handle                  // adds a route to its receiver, or to the class around what it decorates
@@ -67,6 +72,8 @@ const (
 	Send                    // sends a request to Path
 	Reverse                 // gives the URL of the route called Name
 	Pass                    // gives Children, or else its receiver
+	Keep                    // keeps the string Path under the name Under, for the class around it or else for all files
+	Alias                   // gives each value of Children its key as a name, by which Guards may be given
 	Define                  // puts the file's variable of this name in the file's own router; or has it name the Guards of all routes
 )
 
@@ -74,11 +81,13 @@ const (
 //
 // An argument is given by its number, by "last" or "receiver", or by its keyword or its key in
 // a literal. Choices stand between bars. "1.." means all from the second, and "1..-1" leaves out the last.
+// With a dot before it, a name means the arguments of that call in the same chain. Several, between spaces, all count.
 type Rule struct {
 	Names string // between spaces; one may have its qualifier, as "http.Get"
 	Does  Action
 
 	Path, Handler, Methods, Name, Guards, Children, App string
+	Nested                                              string // a tree of a new router's children: literals with a path, a module and children
 	Unless                                              string // an argument with which the rule does not fit
 
 	// Method is that of a route or a request if neither its name nor Methods says.
@@ -92,16 +101,23 @@ type Rule struct {
 	Replaces      bool // see Mount
 	Subtree       bool // see Route
 
-	Fills  string          // the keywords, between spaces, whose values replace them in a route's path and in its prefixes
-	Under  string          // the name of the one router that the new one is mounted in, or is
-	Routes []ResourceRoute // of a Resource
+	Role Role // of a new router
+
+	Fills   string          // the keywords, between spaces, whose values replace them in a route's path and in its prefixes
+	Under   string          // the name of the one router that the new one is mounted in, or is; "a/b" is inside "a"
+	Routes  []ResourceRoute // of a Resource
+	Lacking string          // see Route; between spaces
+	Follows string          // the argument with which a request follows redirects
 
 	// Amend rewrites a call that says things in its own way, before it is read. It may be nil.
 	Amend func(call, decorated *syntax.Expr) *syntax.Expr
 }
 
 // A ResourceRoute is one of those that a resource has by convention.
-type ResourceRoute struct{ Method, Path, Member, Name string }
+type ResourceRoute struct {
+	Method, Path, Member, Name string
+	From                       string // those of its rule's Lacking classes that do have it
+}
 
 type candidate struct {
 	*Rule
@@ -129,13 +145,19 @@ func (c *Conventions) Knows(name string) bool { return len(c.rulesNamed(name)) >
 
 // arguments returns those of a call that a rule's description names.
 func arguments(call *syntax.Expr, description string) []*syntax.Expr {
+	if description == "" {
+		return nil
+	}
+	if first, rest, ok := strings.Cut(description, " "); ok {
+		return slices.Concat(arguments(call, first), arguments(call, rest))
+	}
 	positional := slices.DeleteFunc(slices.Clone(call.Args), func(e *syntax.Expr) bool { return e.Is(syntax.Pair) })
 	for choice := range strings.SplitSeq(description, "|") {
 		first, last, isRange := strings.Cut(choice, "..")
 		start, err := strconv.Atoi(first)
 		var found []*syntax.Expr
 		switch {
-		case choice == "":
+		case choice == "", choice[0] == '.':
 		case choice == "receiver" && call.Of.Is(syntax.Select):
 			found = []*syntax.Expr{call.Of.Of}
 		case choice == "last":
@@ -177,6 +199,25 @@ func keyed(args []*syntax.Expr, key string) []*syntax.Expr {
 		}
 	}
 	return nil
+}
+
+// Option returns the value of a key in a literal, of a call's keyword, or of a key in a literal that a call is given. It may be nil.
+func Option(call *syntax.Expr, key string) *syntax.Expr {
+	args := call.Parts()
+	if call.Is(syntax.List) {
+		args = []*syntax.Expr{call}
+	}
+	if found := keyed(args, key); len(found) > 0 {
+		return found[0]
+	}
+	return nil
+}
+
+// With returns a copy of a call that has other arguments.
+func With(call *syntax.Expr, args ...*syntax.Expr) *syntax.Expr {
+	amended := *call
+	amended.Args = args
+	return &amended
 }
 
 // elements returns the items of the lists among some expressions, and the others as they are.

@@ -7,18 +7,45 @@ import (
 	"slices"
 	"strings"
 
+	"ripple/engine/internal/base/urlpath"
 	"ripple/engine/internal/lang/syntax"
 )
 
-// Spelled reads the calls that [SpellRoute] makes.
-var Spelled = Framework{Rules: []Rule{
-	{Names: "<route>", Does: Handle, Sure: true, Methods: "0", Path: "1", Name: "2", Handler: "3"},
-}}
+// Spelled returns a framework with some more rules, which read the calls that this file makes.
+func Spelled(f Framework) Framework {
+	f.Rules = append(f.Rules,
+		Rule{Names: "<route>", Does: Handle, Sure: true, Methods: "0", Path: "1", Name: "2", Handler: "3", Guards: "4.."},
+		Rule{Names: "<own>", Does: NewRouter, Sure: true, Path: "0", Guards: "1.."},
+		Rule{Names: "<include>", Does: Group, Sure: true, Replaces: true, Path: "0", Name: "1", Guards: "2.."},
+	)
+	return f
+}
 
 // SpellRoute returns a call that registers a route at a span. With no methods it takes any.
-// A handler that is a string names a symbol, as "Class.method".
-func SpellRoute(at syntax.Span, methods []string, path, name string, handler *syntax.Expr) *syntax.Expr {
-	return NewCall("<route>", at, Strings(methods...), String(path), String(name), handler)
+func SpellRoute(at syntax.Span, methods []string, path, name string, handler *syntax.Expr, more ...*syntax.Expr) *syntax.Expr {
+	args := append([]*syntax.Expr{Strings(methods...), String(path), String(name), handler}, more...)
+	return NewCall("<route>", at, args...)
+}
+
+// SpellOwn returns a call that gives all the routes of a file some middleware, and a prefix unless the file is included.
+func SpellOwn(prefix string, guards ...*syntax.Expr) *syntax.Expr {
+	return NewCall("<own>", syntax.Span{}, append([]*syntax.Expr{String(prefix)}, guards...)...)
+}
+
+// PathOf is like [syntax.Expr.Spelling], but has a hole for each part that is not written out.
+func PathOf(e *syntax.Expr) string { return strings.ReplaceAll(e.Spelling(), "{}", urlpath.Hole) }
+
+// An Inclusion puts the routes of another file among a file's own.
+type Inclusion struct {
+	File                 string // the end of its path, less the extension
+	Prefix, Name, Module string // see Router
+	Guards               []*syntax.Expr
+}
+
+// Spell returns the call that makes the inclusion at a span.
+func (i Inclusion) Spell(at syntax.Span) *syntax.Expr {
+	args := []*syntax.Expr{String(i.Prefix), String(i.Name), Keyword("<file>", i.File), Keyword("<module>", i.Module)}
+	return NewCall("<include>", at, append(args, i.Guards...)...)
 }
 
 // NewCall returns a call that is not in the source. Its name must be in angle brackets, so that
@@ -49,29 +76,35 @@ func Strings(texts ...string) *syntax.Expr {
 	return list
 }
 
-// Keyword returns a keyword argument that is a literal.
-func Keyword(key, text string) *syntax.Expr {
-	return &syntax.Expr{
-		Form: syntax.Pair,
-		Span: syntax.Span{Start: 1, End: 1},
-		Text: key,
-		Args: []*syntax.Expr{String(text)},
-	}
+// Keyword returns a keyword argument that is a literal. Besides those that its rule names, any call may have these:
+//
+//	<file>          the file whose routes are its children; see [Inclusion]
+//	<folder>        a folder of plug-ins, from the file's own; see [Mount]
+//	<module>        see [Router]
+//	<query>         see [Route]
+//	<kept>          the name under which a route's path is kept; see [Keep]
+//	<for> <except>  see [Guard]
+func Keyword(key, text string) *syntax.Expr { return Keyed(key, String(text)) }
+
+// Keyed returns a keyword argument.
+func Keyed(key string, value *syntax.Expr) *syntax.Expr {
+	return &syntax.Expr{Form: syntax.Pair, Span: syntax.Span{Start: 1, End: 1}, Text: key, Args: []*syntax.Expr{value}}
 }
 
-// MemberOf returns a handler that is a member of a class, though no code names it.
+// MemberOf returns a handler that is a member of a class, though no code names it. The class may be
+// a string with its name. As middleware, it is a member of whichever class has the handler.
 func MemberOf(class *syntax.Expr, member string) *syntax.Expr {
 	return &syntax.Expr{Form: syntax.Select, Span: class.Span, Of: class, Text: "<" + member + ">"}
 }
 
-// memberNodes returns the nodes of what [MemberOf] has made.
-func (x *extractor) memberNodes(e *syntax.Expr) (nodes []Node) {
-	for _, class := range x.meanings(e.Of) {
-		class.Ref.Name = syntax.Join(class.Ref.Name, strings.Trim(e.Text, "<>"))
-		nodes = append(nodes, SymbolNode(class.Ref))
-	}
-	return nodes
+// Aliased returns the middleware that has been given a name; see [Alias].
+func Aliased(at syntax.Span, name string) *syntax.Expr {
+	return &syntax.Expr{Form: syntax.Name, Span: syntax.Span{Start: at.Start, End: at.Start}, Text: "<" + name + ">"}
 }
+
+// IsFalse reports whether an expression is the constant that is spelled so. Of the constants, a
+// program keeps only the length.
+func IsFalse(e *syntax.Expr) bool { return e.Is(syntax.Other) && e.End-e.Start == len("false") }
 
 // Rooted returns a [Rule.Amend] for a client that takes a path in some argument to start at the root.
 func Rooted(argument int) func(call, _ *syntax.Expr) *syntax.Expr {
@@ -90,28 +123,4 @@ func Rooted(argument int) func(call, _ *syntax.Expr) *syntax.Expr {
 		}
 		return &amended
 	}
-}
-
-// Singular returns the singular of a regular English noun, by which frameworks name a resource's members.
-func Singular(noun string) string {
-	endings := [][2]string{
-		{"people", "person"}, {"ies", "y"}, {"sses", "ss"}, {"uses", "us"}, {"xes", "x"},
-		{"ches", "ch"}, {"shes", "sh"}, {"ss", "ss"}, {"s", ""},
-	}
-	for _, ending := range endings {
-		if stem, ok := strings.CutSuffix(noun, ending[0]); ok {
-			return stem + ending[1]
-		}
-	}
-	return noun
-}
-
-// Plural is the inverse of [Singular]. It leaves a plural as it is.
-func Plural(noun string) string {
-	for _, plural := range []string{strings.TrimSuffix(noun, "y") + "ies", noun + "es"} {
-		if Singular(plural) == noun && !strings.HasSuffix(noun, "ey") {
-			return plural
-		}
-	}
-	return strings.TrimSuffix(noun, "s") + "s"
 }

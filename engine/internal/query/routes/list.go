@@ -8,6 +8,7 @@ import (
 	"ripple/engine/internal/answer/coverage"
 	"ripple/engine/internal/answer/indexed"
 	"ripple/engine/internal/base/prose"
+	"ripple/engine/internal/base/urlpath"
 	"ripple/index"
 )
 
@@ -26,7 +27,8 @@ type Entry struct {
 	Route    string `json:"route"`
 	Handler  string `json:"handler"`
 	Site     string `json:"site"`
-	Inline   bool   `json:"inline,omitempty"` // the handler is a closure inside that symbol
+	Inline   bool   `json:"inline,omitempty"`  // the handler is a closure inside that symbol
+	Partial  bool   `json:"partial,omitempty"` // some of its path is not known, and is shown as "…"
 	Clients  int    `json:"clients"`
 	Tests    int    `json:"tests"`
 	Possible int    `json:"possible"`
@@ -53,6 +55,7 @@ func Describe(g *index.Graph, r Route) Entry {
 		Handler: handler.String(),
 		Site:    fmt.Sprintf("%s:%d", handler.Path, r.Line),
 		Inline:  r.Inline,
+		Partial: strings.Contains(g.Ref(r.ID).Name, urlpath.Unknown),
 	}
 	for _, edge := range g.Users(r.ID) {
 		isOurs := edge.Other == r.Handler || slices.ContainsFunc(g.Uses(edge.Other), func(e index.Edge) bool {

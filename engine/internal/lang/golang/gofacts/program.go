@@ -8,6 +8,7 @@ import (
 	"go/constant"
 	"go/token"
 	"go/types"
+	"slices"
 	"strings"
 
 	"ripple/engine/internal/lang/syntax"
@@ -34,6 +35,15 @@ func (x *extractor) wire() {
 
 // statements returns those inside a node that matter.
 func (t translator) statements(root ast.Node) (list []*syntax.Expr) {
+	var blocks []ast.Node
+	branchAround := func(n ast.Node) syntax.Span {
+		for _, block := range slices.Backward(blocks) {
+			if block.Pos() <= n.Pos() && n.End() <= block.End() {
+				return t.newExpr(block, syntax.Other).Span
+			}
+		}
+		return syntax.Span{}
+	}
 	assign := func(n ast.Node, targets, values []ast.Expr, declares bool) bool {
 		if len(values) == 0 || !t.anyMatters(values...) && !t.anyMatters(targets[0]) {
 			return true
@@ -43,6 +53,7 @@ func (t translator) statements(root ast.Node) (list []*syntax.Expr) {
 			list = append(list, e)
 			e.Of = t.expr(targets[i])
 			e.Declares = declares
+			e.Branch = branchAround(n)
 		}
 		return false
 	}
@@ -79,6 +90,8 @@ func (t translator) statements(root ast.Node) (list []*syntax.Expr) {
 		case *ast.FuncLit:
 			list = append(list, t.expr(n))
 			return false
+		case *ast.BlockStmt, *ast.CaseClause:
+			blocks = append(blocks, n)
 		case *ast.TypeSpec, *ast.ImportSpec:
 			return false
 		}
@@ -92,8 +105,15 @@ func (t translator) callMatters(call *ast.CallExpr) bool {
 	_, isFunction := t.info.Uses[name].(*types.Func)
 	isValue := !isFunction && t.info.Types[call.Fun].IsValue()
 	selector, _ := call.Fun.(*ast.SelectorExpr)
-	return isValue || t.anyMatters(call.Args...) ||
+	isInTest := t.facts.Symbols[0].Flags&index.TestCode != 0
+	return isValue || t.anyMatters(call.Args...) || isInTest && slices.ContainsFunc(call.Args, isRoot) ||
 		selector != nil && conventions.Knows(name.Name) && t.anyMatters(selector.X)
+}
+
+// isRoot reports whether a value is the path "/", which is a URL only in a test's call.
+func isRoot(value ast.Expr) bool {
+	literal, ok := value.(*ast.BasicLit)
+	return ok && literal.Value == `"/"`
 }
 
 // anyMatters reports whether any value may be a function, a router or a URL, or hold one.
@@ -112,6 +132,9 @@ func (t translator) isURL(value ast.Expr, typ types.Type) (found bool) {
 		return false
 	}
 	ast.Inspect(value, func(n ast.Node) bool {
+		if id, ok := n.(*ast.Ident); ok && wiring.IsURLName(id.Name) {
+			found = true
+		}
 		e, ok := n.(ast.Expr)
 		if ok && t.info.Types[e].Value != nil && t.info.Types[e].Value.Kind() == constant.String {
 			text := strings.TrimLeft(constant.StringVal(t.info.Types[e].Value), "%sv")
