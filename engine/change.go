@@ -12,6 +12,7 @@ import (
 	"ripple/engine/internal/project/git"
 	"ripple/engine/internal/project/workspace"
 	"ripple/engine/internal/query/change"
+	"ripple/engine/internal/query/possible"
 	"ripple/engine/internal/query/symbolid"
 	"ripple/index"
 )
@@ -64,6 +65,9 @@ func (q *query) change(ctx context.Context, symbols []string, ref string) (*chan
 		}
 		if failure, ok := errors.AsType[*symbolid.Error](err); ok && !failure.Ambiguous {
 			err = q.addMissing(ctx, set, symbol, failure)
+			if err != nil && q.takesWords && q.addWord(set, symbol, failure) {
+				continue
+			}
 		}
 		if err != nil {
 			return nil, err
@@ -90,6 +94,20 @@ func (q *query) addMissing(ctx context.Context, set *change.Set, symbol string, 
 		return nil
 	}
 	return q.unknown(failure)
+}
+
+// addWord adds a name that is no symbol and no key, and reports whether the project holds it at all.
+func (q *query) addWord(set *change.Set, name string, failure *symbolid.Error) bool {
+	if failure.Path != "" && strings.ContainsAny(name, `/\`) {
+		return false
+	}
+	word := []string{strings.TrimSpace(name)}
+	users, err := possible.Of(q.view, &change.Set{Words: word})
+	if err != nil || len(users) == 0 {
+		return false
+	}
+	set.Words = append(set.Words, word...)
+	return true
 }
 
 // addEnclosing adds the symbol inside which a name is declared, and reports whether there is one.

@@ -107,6 +107,9 @@ func (q *query) contextChange(ctx context.Context, options ContextOptions, task 
 		return new(change.Set), nil
 	}
 	set, err := q.change(ctx, options.Symbols, options.Ref)
+	if err == nil {
+		set.NameEnds(q.view.Graph)
+	}
 	if err == nil && unspecified && task != "" && len(set.Files) == 0 {
 		clean.Store(&head)
 		return new(change.Set), nil

@@ -78,6 +78,9 @@ func examine(
 		if err != nil {
 			return err.Error(), false
 		}
+		if toolchain == "" {
+			return "ok, built in", true
+		}
 		if choice == "" {
 			return "ok, built in, with " + toolchain, true
 		}
@@ -109,7 +112,7 @@ func examine(
 
 func languageList(languages *lang.Set) string {
 	var names []string
-	for _, l := range languages.All() {
+	for _, l := range languages.Programming() {
 		names = append(names, l.Info().Name)
 	}
 	return strings.Join(names[:len(names)-1], ", ") + " or " + names[len(names)-1]

@@ -135,6 +135,8 @@ type query struct {
 	view *indexed.View
 	wait indexer.Wait
 	from string
+
+	takesWords bool // any word that the project holds may be asked about
 }
 
 // from returns From with no links in it. If it is gone, only the root is left to try.

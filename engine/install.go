@@ -12,7 +12,7 @@ import (
 // go command. It is the only thing that ripple does over the network.
 func (e *Engine) Install(ctx context.Context, name string) (Answer, error) {
 	l := e.languages.Named(name)
-	if l == nil {
+	if l == nil || l.Info().IsSchema() {
 		return Answer{}, usage("there is no server to install for %q: choose %s", name, languageList(e.languages))
 	}
 	root, _ := e.fence.Root("") // installing needs no project

@@ -5,10 +5,13 @@ package engine
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"ripple/engine/internal/answer/coverage"
 	"ripple/engine/internal/answer/indexed"
+	"ripple/engine/internal/base/prose"
+	"ripple/engine/internal/query/keys"
 	"ripple/engine/internal/query/routes"
 	"ripple/engine/internal/query/symbolid"
 	"ripple/index"
@@ -19,13 +22,24 @@ func (q *query) lookUp(v *indexed.View, name string) (index.ID, error) {
 	return symbolid.ResolveFrom(v.Graph, v.Snapshot.Languages, v.Snapshot.Root(), q.from, name)
 }
 
-// resolve returns the one symbol that a name means, or else the endpoints that it does.
+// resolve returns the one symbol that a name means, or else the keys that it does.
 func (q *query) resolve(name string) ([]index.ID, error) {
 	v := q.view
 	id, err := q.lookUp(v, name)
-	if err == nil {
+	failure, _ := errors.AsType[*symbolid.Error](err)
+	named := keys.Named(v.Graph, name)
+	switch {
+	case err == nil && !v.Snapshot.Languages.IsSchema(v.Graph.Ref(id).Path):
+		return append([]index.ID{id}, q.distinctive(named, index.Variables)...), nil
+	case err == nil && len(named) == 0:
 		return []index.ID{id}, nil
-	} else if !routes.IsName(name) {
+	case failure != nil && failure.Ambiguous:
+		named = q.distinctive(named, index.Variables, index.Columns, index.Fields)
+	}
+	switch {
+	case len(named) > 0:
+		return named, nil
+	case !routes.IsName(name):
 		return nil, err
 	}
 	if found := routes.Named(v.Graph, name); len(found) > 0 {
@@ -36,7 +50,15 @@ func (q *query) resolve(name string) ([]index.ID, error) {
 	return nil, routes.Unknown(v.Graph, name)
 }
 
-// symbol returns the one symbol of the present code that a name means. A route means its handler.
+// distinctive returns those of some keys that are in any of some spaces, and are no plain word, as a table's name is.
+func (q *query) distinctive(ids []index.ID, spaces ...index.Space) []index.ID {
+	return slices.DeleteFunc(ids, func(id index.ID) bool {
+		key := q.view.Graph.Ref(id)
+		return !slices.Contains(spaces, key.Space) || key.Space != index.Variables && key.Member() == key.Name
+	})
+}
+
+// symbol returns the one symbol of the present code that a name means. A key means what provides it.
 func (q *query) symbol(name string) (index.ID, error) {
 	ids, err := q.resolve(name)
 	if failure, ok := errors.AsType[*symbolid.Error](err); ok && !failure.Ambiguous {
@@ -45,8 +67,27 @@ func (q *query) symbol(name string) (index.ID, error) {
 		return 0, err
 	} else if routes.Is(q.view.Graph, ids[0]) {
 		return routes.OnlyHandler(q.view.Graph, name, ids)
+	} else if q.view.Graph.Kind(ids[0]) == index.KindOutside {
+		return q.standIn(ids[0])
 	}
 	return ids[0], nil
+}
+
+// standIn returns the symbol that stands for a key: the last that declares it, or else the only one that names it.
+func (q *query) standIn(key index.ID) (index.ID, error) {
+	g := q.view.Graph
+	if providers := keys.Providers(g, key); len(providers) > 0 {
+		return providers[len(providers)-1], nil
+	}
+	users := g.Users(key)
+	if len(users) == 1 {
+		return users[0].Other, nil
+	}
+	var ids []string
+	for _, user := range users {
+		ids = append(ids, g.Ref(user.Other).String())
+	}
+	return 0, fmt.Errorf("no symbol declares %s, so name one that uses it: %s", g.Ref(key), prose.Some(ids, 5))
 }
 
 // unknown adds, to the error for a name that means nothing, the gaps that could hide its declaration.

@@ -18,6 +18,7 @@ func codeFile(c *codec.Codec, f *File) {
 	codeGaps(c, &f.Gaps)
 	codec.Bool(c, &f.Pending)
 	codec.Bytes(c, &f.Wiring)
+	codec.Bytes(c, &f.Naming)
 	codec.Bytes(c, &f.Memo)
 }
 

@@ -38,6 +38,9 @@ type File struct {
 	// from which uses are inferred once all files are known.
 	Wiring []byte
 
+	// Naming is a like record of the tables, fields, events and other keys that the file declares or names.
+	Naming []byte
+
 	// Memo is the analyzer's own note of what the facts depend on.
 	Memo []byte
 }
@@ -158,10 +161,13 @@ const (
 	ByStorage                      // a function is stored in a place that is called
 	ByLibrary                      // a library calls the method of an object that it is given
 	ByPattern                      // a string spells a pattern that fits a file or a name
+	BySchema                       // a query or generated code names what a schema declares
+	ByEvent                        // a sender reaches a listener
+	ByKey                          // a variable of the environment or a component is spelled by its key
 )
 
 func (o Origin) String() string {
-	return [...]string{"", "syntax", "convention", "route", "stored", "library", "pattern"}[o]
+	return [...]string{"", "syntax", "convention", "route", "stored", "library", "pattern", "schema", "event", "key"}[o]
 }
 
 // A UseKind says how a symbol is used. It is a set of bits, so that one value

@@ -22,7 +22,7 @@ func (r Ref) Member() string { return r.Name[strings.LastIndexByte(r.Name, '.')+
 func (r Ref) String() string {
 	switch {
 	case r.IsOutside():
-		return r.Name
+		return r.Space.Prefix() + r.Name
 	case r.Name == "":
 		return "./" + r.Path
 	}
@@ -84,6 +84,18 @@ const (
 	Routes Space = iota + endOfDoubts
 	// RouteNames holds the names by which code and templates ask for an endpoint's URL.
 	RouteNames
+	// Columns holds a database's tables, as "loan", and their columns, as "loan.due_at".
+	Columns
+	// Fields holds the types of a GraphQL schema, as "Loan", and their fields, as "Loan.dueAt".
+	Fields
+	// Variables holds those of the environment.
+	Variables
+	// Events holds those that have names. A listener provides one, and a sender requires it.
+	Events
+	// Components holds, in kebab case, the names under which markup renders symbols that it does not import.
+	Components
+	// Aliases holds pairs of a method's name and another by which it may be called, with a space between them.
+	Aliases
 	// Hubs holds the places that very many functions are stored in. Each of those
 	// provides it, and whoever calls the place may require any of them.
 	Hubs
@@ -117,6 +129,16 @@ func (s Space) Ref(name string) Ref { return Ref{Space: s, Name: name} }
 // Unmatched returns the key that stands for the requirements in a space which the join could not match.
 func (s Space) Unmatched() Ref { return Unmatched.Ref(s.String()) }
 
+// Prefix returns what an ID has before a name in the space, if the name alone would not tell its space.
+func (s Space) Prefix() string {
+	switch s {
+	case Columns, Fields, Variables, Events, Components:
+		return s.String() + ":"
+	default:
+		return ""
+	}
+}
+
 // IsDoubt reports whether the space holds doubts.
 func (s Space) IsDoubt() bool { return endOfLibraries <= s && s < endOfDoubts }
 
@@ -129,6 +151,7 @@ func (s Space) String() string {
 		Untyped: "untyped", Unresolved: "unresolved", Unimported: "unimported", Keywords: "keywords",
 		Library: "library", Namespaces: "namespaces", Quoted: "quoted", Folded: "folded",
 		Routes: "routes", RouteNames: "route names", Hubs: "hubs", Files: "files", Computed: "computed", Bases: "bases", Takers: "takers",
+		Columns: "sql", Fields: "graphql", Variables: "env", Events: "event", Components: "component", Aliases: "aliases",
 		Unmatched: "unmatched", Linkage: "linkage",
 	}[s]
 }

@@ -48,10 +48,10 @@ var (
 	partial = []string{".def", ".inc"}
 )
 
-// IsSource reports whether a file is source in any language, indexed or not.
+// IsSource reports whether a file is a program's source in any language, indexed or not.
 func (s *Set) IsSource(file string) bool {
 	extension := path.Ext(file)
-	return s.Of(file) != nil || slices.Contains(foreign, extension) || s.find(func(i *Info) bool {
+	return s.Of(file) != nil && !s.IsSchema(file) || slices.Contains(foreign, extension) || s.find(func(i *Info) bool {
 		return i.IsUsedBy(extension)
 	}) != nil
 }

@@ -77,3 +77,8 @@ func IsForTools(file string) bool {
 	top, _, _ := strings.Cut(file, "/")
 	return slices.Contains(toolFolders, top) || matchesName(toolFiles, file)
 }
+
+// IsMigration reports whether a file records how a schema was changed, and so speaks of things as they were.
+func IsMigration(file string) bool {
+	return HoldsAny("/"+strings.ToLower(file), "/migrations/", "/migrate/", "/migration/", "/alembic/")
+}

@@ -110,6 +110,7 @@ const (
 	ByName    Loading = iota // a class is found when anything names it, so any test may load any file
 	ByImport                 // it is imported, or loaded by its path
 	ByLinking                // it is built into the programs that import it, and into no other
+	AsData                   // it is a schema, which a generator or a database reads
 )
 
 // A TestLayout says where tests are.
@@ -165,6 +166,9 @@ const (
 	Nothing = "nothing" // as an interface's result, it allows any
 	List    = "list"    // also written T[]
 )
+
+// IsSchema reports whether the language's files only declare things for other languages to use.
+func (i *Info) IsSchema() bool { return i.Modules.Loading == AsData }
 
 // Owns reports whether a file has one of the language's extensions.
 func (i *Info) Owns(file string) bool { return slices.Contains(i.Extensions, path.Ext(file)) }

@@ -9,6 +9,9 @@ type Names struct {
 
 	// Property returns the name by which templates and configuration read or write through a method, or "".
 	Property func(method string) string
+
+	// Derived returns the names under which a framework lets any code use a method.
+	Derived func(method, signature string) []string
 }
 
 // PropertyOf is like Property, and allows for a language that has none.

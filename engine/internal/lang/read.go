@@ -35,6 +35,7 @@ func Read(l Language, s syntax.Source, outline []protocol.DocumentSymbol) *synta
 		}
 	}
 	d.Text, d.Script, d.File.Hash = own, s.Text, own.Hash
+	d.MarkGenerated()
 	d.GovernFile(d.AddDirectives(own.Content, info.Syntax))
 	return d
 }

@@ -5,6 +5,7 @@ package lang
 import (
 	"ripple/engine/internal/base/program"
 	"ripple/engine/internal/lang/analysis"
+	"ripple/engine/internal/lang/naming"
 	"ripple/engine/internal/lang/sketch"
 	"ripple/engine/internal/lang/wiring"
 )
@@ -14,7 +15,8 @@ type InProcess interface {
 	// NewAnalyzer returns it, given the build tags that count as set.
 	NewAnalyzer(project program.Project, tags []string) analysis.Analyzer
 
-	// Toolchain returns the program that says where its libraries are. The error ends in the remedy.
+	// Toolchain returns the program that says where its libraries are, or "" if it needs none.
+	// The error ends in the remedy.
 	Toolchain(project program.Project) (string, error)
 }
 
@@ -26,6 +28,9 @@ type Resolving struct {
 
 	// Conventions lead through routes and stored functions. The documents then have a program.
 	Conventions *wiring.Conventions
+
+	// Naming leads through events, queries and components. It may be nil.
+	Naming *naming.Rules
 
 	// Providers returns the files whose offers a file sees, nearest first. It is for a framework
 	// that passes values to functions by name, as pytest does its fixtures.

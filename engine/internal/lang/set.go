@@ -41,8 +41,19 @@ func NewSet(languages ...Language) *Set {
 // All returns the languages in order. The caller must not change them.
 func (s *Set) All() []Language { return s.all }
 
-// BuiltIn returns the languages that need no settings.
-func (s *Set) BuiltIn() []Language { return slices.DeleteFunc(slices.Clone(s.all), isUsers) }
+// Programming returns the languages that programs are written in, as against schemas.
+func (s *Set) Programming() []Language {
+	return slices.DeleteFunc(slices.Clone(s.all), func(l Language) bool { return l.Info().IsSchema() })
+}
+
+// BuiltIn returns those of them that need no settings.
+func (s *Set) BuiltIn() []Language { return slices.DeleteFunc(s.Programming(), isUsers) }
+
+// IsSchema reports whether a file is a schema.
+func (s *Set) IsSchema(file string) bool {
+	l := s.Of(file)
+	return l != nil && l.Info().IsSchema()
+}
 
 // isUsers reports whether all that is known of a language is the user's definition.
 func isUsers(l Language) bool {

@@ -26,6 +26,8 @@ const (
 	space         // a dotted name that is no symbol: a namespace, or something outside the project
 	outside       // a value whose type is outside the project
 	typeOf        // the type of a type
+	rows          // some of the entity, a model
+	method        // one of an ORM's, which gives the element
 	null
 	unsure // unknown, and it hides what is further out
 	open   // it is being worked out
@@ -161,7 +163,10 @@ func (r *Reasoner) compute(f *File, t *sketch.Term) value {
 	case sketch.Free:
 		return r.lookUp(f, t)
 	case sketch.Member:
-		return r.selected(f, t)
+		if v := r.selected(f, t); v.kind != unknown {
+			return v
+		}
+		return r.queried(f, t)
 	case sketch.Call:
 		return r.resultOf(r.evaluate(f, t.Of))
 	case sketch.Instance:
@@ -188,6 +193,12 @@ func (r *Reasoner) compute(f *File, t *sketch.Term) value {
 		return value{kind: space, entity: entity{name: t.Name}}
 	case sketch.Plain:
 		return value{kind: outside}
+	case sketch.Rows:
+		return rowsOf(r.read(f, t.Of))
+	case sketch.Row:
+		return rowOf(r.read(f, t.Of))
+	case sketch.Model:
+		return r.model(t.Name)
 	}
 	return value{kind: null}
 }
@@ -218,6 +229,12 @@ func instanceOf(typ value) value {
 
 // resultOf returns what a call gives.
 func (r *Reasoner) resultOf(callee value) value {
+	if callee.kind == method {
+		return *callee.element
+	}
+	if callee.kind == named && callee.sketch().IsRelation { // where to read a member is to call it
+		return r.read(callee.file, cmp.Or(callee.sketch().Result, callee.sketch().Type))
+	}
 	if callee.kind == named && (!callee.entity.kind().Callable() || callee.is(syntax.Accessor)) {
 		callee = r.held(callee)
 	}
@@ -232,6 +249,8 @@ func (r *Reasoner) resultOf(callee value) value {
 
 func (r *Reasoner) inside(f *File, t *sketch.Term) value {
 	switch whole := r.read(f, t.Of); {
+	case whole.kind == rows && t.Op == sketch.Element:
+		return rowOf(whole)
 	case whole.kind == outside && whole.element != nil:
 		return *whole.element
 	case t.Op == sketch.Element || whole.kind == outside && t.Name != "":

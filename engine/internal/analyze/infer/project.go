@@ -28,6 +28,8 @@ type File struct {
 	// Sketch is called only if the file is needed. It must always give the same.
 	Sketch func() *sketch.File
 
+	Backward []string // the names under which other models lead back to its own
+
 	IsPrelude bool // it imports on behalf of others
 }
 
@@ -36,18 +38,23 @@ type Project struct {
 	rules *sketch.Rules
 	types lang.Types
 
-	files    map[string]*File
-	preludes []*File
-	byWord   map[string][]entity // the symbols, by the last parts of their names
-	attached func() map[string][]entity
-	stems    func() map[string]int
+	files     map[string]*File
+	preludes  []*File
+	byWord    map[string][]entity // the symbols, by the last parts of their names
+	referrers map[string][]*File  // by their backward names
+	attached  func() map[string][]entity
+	stems     func() map[string]int
 }
 
 // New returns the project of some files, which are in order.
 func New(files []*File, rules *sketch.Rules, types lang.Types) *Project {
 	p := &Project{rules: rules, types: types, files: make(map[string]*File, len(files)), byWord: map[string][]entity{}}
+	p.referrers = map[string][]*File{}
 	for _, f := range files {
 		p.files[f.Path] = f
+		for _, name := range f.Backward {
+			p.referrers[name] = append(p.referrers[name], f)
+		}
 		if f.IsPrelude {
 			p.preludes = append(p.preludes, f)
 		}

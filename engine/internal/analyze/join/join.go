@@ -14,6 +14,7 @@ import (
 	"sort"
 	"strings"
 
+	"ripple/engine/internal/lang/naming"
 	"ripple/engine/internal/lang/wiring"
 	"ripple/index"
 )
@@ -44,6 +45,9 @@ func (memory *Joiner) Files(files []*index.File) []*index.File {
 	j := newJoiner(memory)
 	j.addStored()
 	j.addRoutes()
+	j.addSchemas()
+	j.addEvents()
+	j.addKeys()
 	j.addLibraryCalls()
 	j.addHandovers()
 	j.addPatterns()
@@ -59,6 +63,7 @@ func (memory *Joiner) Files(files []*index.File) []*index.File {
 type file struct {
 	*index.File
 	wiring   *wiring.Facts
+	naming   *naming.Facts
 	notable  []index.Use // those that bear on a held member or on a library's heir
 	inferred []index.Use
 	previous []index.Use // what was inferred the last time, if that is known

@@ -5,13 +5,16 @@ import (
 	"slices"
 
 	"ripple/engine/internal/base/urlpath"
+	"ripple/engine/internal/lang/naming"
 	"ripple/engine/internal/lang/wiring"
 	"ripple/index"
 )
 
 // This file keeps what a [Joiner] need not work out again after an edit.
 
-func newFile(f *index.File) file { return file{File: f, wiring: wiring.Decode(f), isFresh: true} }
+func newFile(f *index.File) file {
+	return file{File: f, wiring: wiring.Decode(f), naming: naming.Load(f), isFresh: true}
+}
 
 func (memory *Joiner) reset(files []*index.File) {
 	*memory = Joiner{

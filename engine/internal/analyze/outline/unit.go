@@ -4,6 +4,7 @@ package outline
 
 import (
 	"slices"
+	"strings"
 	"sync"
 
 	"ripple/engine/internal/lang/syntax"
@@ -146,4 +147,14 @@ func (s Symbol) Twins() (twins []Symbol) {
 		}
 	}
 	return twins
+}
+
+// Backward returns the names under which other models lead back to the file's own.
+func (u *Unit) Backward() (names []string) {
+	for _, binding := range u.Memo.Bindings {
+		if name, ok := strings.CutPrefix(binding.Name, syntax.Backward); ok {
+			names = append(names, name)
+		}
+	}
+	return names
 }

@@ -37,8 +37,10 @@ func (p *Project) wire(d *syntax.Document, unit *outline.Unit) {
 			bases = append(bases, wiring.Heir{Class: m.From, Base: m.Name})
 		}
 	}
-	conventions.Extract(wiring.Source{
+	source := wiring.Source{
 		File: file, Text: d.Text, Program: d.Program, OwnerAt: d.OwnerAt, Bases: bases, Libraries: d.Libraries,
 		Meanings: func(offset int) []wiring.Meaning { return meanings[offset] },
-	})
+	}
+	conventions.Extract(source)
+	p.LanguageOf(file.Path).Resolving().Naming.Extract(source)
 }

@@ -45,7 +45,7 @@ func (u *update) newScopes(ctx context.Context) *infer.Project {
 	for _, path := range slices.Sorted(maps.Keys(u.units)) {
 		unit := u.units[path]
 		files = append(files, &infer.File{
-			Path: path, Symbols: unit.File.Symbols, IsPrelude: unit.IsPrelude(),
+			Path: path, Symbols: unit.File.Symbols, IsPrelude: unit.IsPrelude(), Backward: unit.Backward(),
 			Traits: func(i int) syntax.Traits { return unit.Memo.Symbols[i].Traits },
 			Lookup: func(name string) (int, bool) {
 				s, ok := unit.Lookup(name)

@@ -48,7 +48,7 @@ func newUpdate(s *setting, job *analysis.Job, ds *documents) *update {
 		before: outline.Units{}, units: outline.Units{},
 	}
 	u.hasGuests = slices.ContainsFunc(job.Paths, s.IsGuest)
-	u.usesScopes = u.hasGuests || s.hasScopeRules() && (s.missing != nil || s.servers.Answers.Partial)
+	u.usesScopes = u.hasGuests || s.hasScopeRules() && (s.missing != nil || s.servers.Answers.Partial || s.Language.Resolving().Naming.HasQueries())
 	return u
 }
 
@@ -200,6 +200,7 @@ func (u *update) pending(path string) *index.File {
 	file.Uses = nil
 	file.Shapes = nil
 	file.Wiring = nil
+	file.Naming = nil
 	file.Loose = ""
 	file.Pending = true
 	file.Memo = unit.Memo.Encode()

@@ -124,6 +124,9 @@ func (f *finder) compare(path string, old, now *outline.Unit) {
 		for _, binding := range pair[0].Memo.Bindings {
 			if !slices.Contains(pair[1].Memo.Bindings, binding) {
 				f.rebind(path, binding.Name)
+				if member, ok := strings.CutPrefix(binding.Name, syntax.Backward); ok {
+					f.taintWord(member)
+				}
 				if binding.Name == syntax.Everywhere {
 					for other := range f.After {
 						f.found[other] = true

@@ -33,17 +33,26 @@ func (v *View) KeyOnly(file string, line, col int) (string, bool) {
 	name := wordAt(text[at:])
 	after := text[at+len(name):]
 	maySetSecret := redact.NamesSecret(name) && strings.ContainsAny(text, "\"'`")
-	if v.isCode(file) && !maySetSecret {
+	if v.isCode(file, line) && !maySetSecret {
 		return "", false
 	}
 	key, _ := redact.Mask(withoutValues(before, name, after))
 	return key, true
 }
 
-func (v *View) isCode(file string) bool {
+// declaresAt reports whether a line of an indexed file is within a declaration.
+func (v *View) declaresAt(file string, line int) bool {
+	id, ok := v.Graph.Lookup(index.Ref{Path: file})
+	return ok && slices.ContainsFunc(v.Graph.Facts(id).Symbols[1:], func(s index.Symbol) bool {
+		return s.Decls[0].StartLine <= line && line <= s.Decls[0].EndLine
+	})
+}
+
+func (v *View) isCode(file string, line int) bool {
 	_, isIndexed := v.Graph.Lookup(index.Ref{Path: file})
 	isPage := slices.Contains(markup, path.Ext(file)) || slices.Contains(markup, path.Ext(lang.Stem(file)))
-	return isIndexed || isPage || v.Snapshot.Languages.IsSource(file)
+	mayHoldData := v.Snapshot.Languages.IsSchema(file) && !v.declaresAt(file, line)
+	return isIndexed && !mayHoldData || isPage || v.Snapshot.Languages.IsSource(file)
 }
 
 // wordAt returns the word with which a text starts, if it does with one.

@@ -2,6 +2,8 @@
 package builtin
 
 import (
+	"slices"
+
 	"ripple/engine/internal/lang"
 	"ripple/engine/internal/lang/c"
 	"ripple/engine/internal/lang/csharp"
@@ -13,6 +15,7 @@ import (
 	"ripple/engine/internal/lang/python"
 	"ripple/engine/internal/lang/ruby"
 	"ripple/engine/internal/lang/rust"
+	"ripple/engine/internal/lang/schema"
 	"ripple/engine/internal/lang/typescript"
 )
 
@@ -30,5 +33,10 @@ func Languages(own ...lang.Language) *lang.Set {
 		php.New(own),
 		ruby.New(own),
 	}
-	return lang.NewSet(append(all, defined.Others(own, all)...)...)
+	others := defined.Others(own, all)
+	isNamesake := func(l lang.Language) bool { return l.Info().Name == schema.Language{}.Info().Name }
+	if !slices.ContainsFunc(others, isNamesake) {
+		all = append(all, schema.Language{})
+	}
+	return lang.NewSet(append(all, others...)...)
 }

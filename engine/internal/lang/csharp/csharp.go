@@ -51,7 +51,7 @@ func (Language) Names() lang.Names {
 }
 
 func (Language) Resolving() lang.Resolving {
-	return lang.Resolving{Rules: scopeRules, Conventions: conventions}
+	return lang.Resolving{Rules: scopeRules, Conventions: conventions, Naming: namingRules}
 }
 
 func (Language) Tests() lang.Tests {

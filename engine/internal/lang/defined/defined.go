@@ -56,7 +56,7 @@ func New(name string, d Definition, others []lang.Language) (*Language, error) {
 		}
 	}
 	for _, other := range others {
-		if _, hasSlot := other.(slotted); hasSlot {
+		if _, hasSlot := other.(slotted); hasSlot || other.Info().IsSchema() {
 			continue
 		}
 		if other.Info().Name == name || slices.ContainsFunc(d.Extensions, other.Info().Owns) {

@@ -46,7 +46,7 @@ func (Language) Names() lang.Names {
 }
 
 func (Language) Resolving() lang.Resolving {
-	return lang.Resolving{Rules: scopeRules, Conventions: conventions}
+	return lang.Resolving{Rules: scopeRules, Conventions: conventions, Naming: jvm.Naming}
 }
 
 func (Language) Tests() lang.Tests {

@@ -44,7 +44,7 @@ var spelling = &lexer.Syntax{
 }
 
 func (Language) Resolving() lang.Resolving {
-	return lang.Resolving{Rules: scopeRules, Conventions: conventions}
+	return lang.Resolving{Rules: scopeRules, Conventions: conventions, Naming: jvm.Naming}
 }
 
 func (Language) Tests() lang.Tests {

@@ -74,7 +74,8 @@ func (all packages) sees(from, to string) bool {
 func scopeRules(tree analysis.Tree, _ program.Project) *sketch.Rules {
 	paths := tree.Paths()
 	return &sketch.Rules{
-		Sees: readPackages(tree).sees,
+		Queries: eloquent,
+		Sees:    readPackages(tree).sees,
 		Module: func(from, name string) (string, bool) {
 			file := path.Join(path.Dir(from), name)
 			if _, ok := slices.BinarySearch(paths, file); !ok {

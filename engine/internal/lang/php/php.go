@@ -36,11 +36,11 @@ var spelling = &lexer.Syntax{
 }
 
 func (Language) Names() lang.Names {
-	return lang.Names{Respell: respellName}
+	return lang.Names{Respell: respellName, Derived: derivedNames}
 }
 
 func (Language) Resolving() lang.Resolving {
-	return lang.Resolving{Rules: scopeRules, Conventions: conventions}
+	return lang.Resolving{Rules: scopeRules, Conventions: conventions, Naming: namingRules}
 }
 
 func (Language) Tests() lang.Tests {

@@ -42,6 +42,7 @@ func (r *reader) sketch() {
 	s.Finish()
 	s.addDocumented()
 	s.putTraitsFirst()
+	s.addRelations()
 }
 
 // qualified returns the term for a full name.

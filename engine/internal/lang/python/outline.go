@@ -58,6 +58,7 @@ func read(grammar *syntax.Grammar, s syntax.Source) *syntax.Document {
 		r.bindImport(statement)
 	}
 	r.bindNameLists()
+	r.bindRelations()
 	r.scan()
 	r.ReadProgram(dialect)
 	if s.Sketched {

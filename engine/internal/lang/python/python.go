@@ -75,7 +75,7 @@ func (Language) Resolving() lang.Resolving {
 		Rules:        scopeRules,
 		Providers:    fixtureProviders,
 		Dependencies: dependencyFolders,
-		Conventions:  conventions,
+		Conventions:  conventions, Naming: namingRules,
 	}
 }
 

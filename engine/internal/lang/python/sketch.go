@@ -19,7 +19,7 @@ func (r *reader) sketch() {
 	s := r.StartSketch()
 	s.Special = func(n tree.Node) *sketch.Term {
 		if !n.Is("as_pattern") {
-			return nil
+			return foundBy(s, n)
 		}
 		if n.Within("with_statement").Part("async").Exists() {
 			return &sketch.Term{Op: sketch.Unwrapped, Of: s.Term(n.Child(0)), Name: "__aenter__"}
@@ -37,6 +37,7 @@ func (r *reader) sketch() {
 		}
 	}
 	s.Finish()
+	r.sketchRelations(s)
 }
 
 func scopeRules(tree analysis.Tree, project program.Project) *sketch.Rules {
@@ -59,6 +60,7 @@ func scopeRules(tree analysis.Tree, project program.Project) *sketch.Rules {
 		Collections: strings.Fields(`list List set Set frozenset deque Sequence MutableSequence Collection
 			Iterable Iterator Generator AsyncIterable AsyncIterator AsyncGenerator ContextManager AbstractContextManager`),
 		TypesOf: []string{"type", "Type"},
+		Queries: querySets,
 	}
 }
 

@@ -38,7 +38,7 @@ var spelling = &lexer.Syntax{
 }
 
 func (Language) Resolving() lang.Resolving {
-	return lang.Resolving{Rules: scopeRules, Conventions: conventions}
+	return lang.Resolving{Rules: scopeRules, Conventions: conventions, Naming: namingRules}
 }
 
 func (Language) Tests() lang.Tests {

@@ -57,6 +57,7 @@ func (r *reader) sketch() {
 		}
 	}
 	s.Finish()
+	s.addAssociations()
 	for _, symbol := range s.Symbols { // the module that is included last comes first, and the superclass last
 		slices.Reverse(symbol.Bases)
 	}
@@ -169,6 +170,7 @@ func scopeRules(tree analysis.Tree, _ program.Project) *sketch.Rules {
 		}
 	}
 	return &sketch.Rules{
+		Queries: activeRecord,
 		Sees: func(from, to string) bool {
 			isTest := strings.HasSuffix(to, "_spec.rb") || strings.HasSuffix(to, "_test.rb")
 			isAlone := isTest || strings.Contains(to, "db/migrate/")

@@ -7,6 +7,8 @@
 (nil) @null
 
 [(assignment left: [(identifier) (constant)] @bind right: (_) @value) (operator_assignment left: (identifier) @bind operator: "||=" right: (_) @value)]
+(call receiver: (_) @each method: (_) @word block: (_ parameters: (_ . (identifier) @bind))
+  (#any-of? @word "each" "each_with_index" "find_each" "map" "flat_map" "filter_map" "select" "reject" "detect" "any?" "all?" "sort_by" "group_by"))
 (rescue exceptions: (_ . (_) @type .) variable: (_ (identifier) @bind))
 
 ; In these, self is something else.

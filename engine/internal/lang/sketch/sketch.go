@@ -62,6 +62,9 @@ const (
 	Space               // the namespace Name
 	Plain               // a value or a type that is built in
 	Null                // no value
+	Rows                // some rows of the model Of
+	Row                 // one row of the model Of, or of its rows
+	Model               // the one class of the project that is called Name
 )
 
 // Dot returns the term for a chain of members.
@@ -136,6 +139,9 @@ type Symbol struct {
 	// say, or be one of several implementations.
 	HasRivals bool
 
+	IsRelation bool  // it gives rows of a model
+	Back       *Term // what each of those gives of the relation's own model, under the name Name; or nil
+
 	Macro *Macro // nil unless its text takes the place of its name
 }
 
@@ -180,6 +186,8 @@ type Rules struct {
 	// The generic types that stand for their argument, that hold values of it, and whose
 	// value is that type itself.
 	Wrappers, Collections, TypesOf []string
+
+	Queries *Queries // nil if no ORM is known
 
 	// NamesModules is set if a bare name that nothing binds may be that of a module.
 	NamesModules bool

@@ -151,6 +151,9 @@ const Default = sketch.Default
 // Everywhere is the name that a file binds if it imports on behalf of its whole project.
 const Everywhere = "*everywhere"
 
+// Backward starts the name that a file binds if it gives another model a member, which leads back to one of its own.
+const Backward = "*back "
+
 // An Offer is a symbol that a framework passes to whoever asks for its name.
 type Offer struct {
 	Name   string

@@ -58,7 +58,8 @@ func knownOffsets(file *index.File, text *source.Text) []int {
 	}
 	for i := range file.Uses {
 		use := &file.Uses[i]
-		isResolved := !use.To.IsOutside() || use.To.Space == index.Foreign || use.To.Space == index.Unnamed
+		isResolved := !use.To.IsOutside() || use.To.Space == index.Foreign || use.To.Space == index.Unnamed ||
+			use.To.Space.IsKey()
 		if isResolved && use.Kind&index.Unwritten == 0 {
 			add(text.LineStart(use.Line) + use.Col - 1)
 		}

@@ -37,10 +37,29 @@ func Names(file, text string) iter.Seq2[int, string] {
 			isProgram := strings.HasPrefix(part, "<%") // in which a call needs no brackets
 			for offset, word := range words.All(part) {
 				isMember := strings.ContainsAny(part[offset-1:offset], ".>#")
-				if isCalled := strings.HasPrefix(part[offset+len(word):], "("); !isProgram && !isMember && !isCalled {
+				before := strings.TrimRight(part[:offset], " ")
+				isCalled := strings.HasPrefix(part[offset+len(word):], "(") || before == "{%" || strings.HasSuffix(before, "|")
+				if !isProgram && !isMember && !isCalled {
 					continue
 				}
 				if !yield(at[0]+offset, word) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Variables yields the words of a template's code that are no member, each with its offset.
+func Variables(file, text string) Words {
+	if slices.Contains(unmarked, path.Ext(file)) {
+		return words.All(text)
+	}
+	return func(yield func(int, string) bool) {
+		for _, at := range code().FindAllStringIndex(text, -1) {
+			for offset, word := range words.All(text[at[0]:at[1]]) {
+				before := text[at[0]+offset-1]
+				if !strings.ContainsRune(`.>|/"'`, rune(before)) && !yield(at[0]+offset, word) {
 					return
 				}
 			}

@@ -69,3 +69,31 @@ func Links(text string) (links []Link) {
 	}
 	return links
 }
+
+// Stem returns a template's path without its extensions, or the mark of a partial.
+func Stem(file string) string {
+	stem, _, _ := strings.Cut(path.Base(file), ".")
+	return path.Join(path.Dir(file), strings.TrimPrefix(stem, "_"))
+}
+
+// IsPartial reports whether a template is marked as a part of others. A framework may then render it for
+// an object's class, where nothing names it.
+func IsPartial(file string) bool { return strings.HasPrefix(path.Base(file), "_") && Is(file) }
+
+var inclusion = pattern(`(?:\brender|@include\w*|@extends|@component|@each|\binclude|\bextends|\{\{>)` +
+	`[ (]*(?:(?:partial|template|layout): *)?["']([\w./-]+)["']`)
+
+// Included yields the templates that one asks for by their short names, as patterns of paths.
+func Included(file, text string) Words {
+	return func(yield func(int, string) bool) {
+		for offset, name := range groups(inclusion, "", text) {
+			if Is(name) {
+				continue
+			}
+			name = strings.ReplaceAll(name, ".", "/")
+			if !yield(offset, "views/"+name) || !yield(offset, "/"+path.Join(path.Dir(file), name)) {
+				return
+			}
+		}
+	}
+}

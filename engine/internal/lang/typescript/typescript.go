@@ -68,7 +68,7 @@ func (Language) Resolving() lang.Resolving {
 		Rules:        scopeRules,
 		Variants:     variantsOf,
 		Dependencies: dependencyFolders,
-		Conventions:  conventions,
+		Conventions:  conventions, Naming: namingRules,
 	}
 }
 

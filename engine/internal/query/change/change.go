@@ -28,6 +28,8 @@ const (
 	Hidden     Kind = "hidden"     // it is the same, but some of its users' imports no longer reach it
 	Embedded   Kind = "embedded"   // a file that it embeds has changed
 	Dependency Kind = "dependency" // it is a package from outside, whose version has changed
+	Rendered   Kind = "rendered"   // it is the name of a template that has changed, or that takes in one which has
+	Configured Kind = "configured" // it is a variable of the environment, whose setting has changed
 	Rerouted   Kind = "rerouted"   // it is an endpoint that is gone, or has another path or method
 )
 
@@ -62,12 +64,14 @@ type File struct {
 // A Set is a whole change.
 type Set struct {
 	Symbols []Symbol
+	Words   []string     // that are asked about, though they are no symbol and no key
 	Before  *index.Graph // nil if the change was only named
 
 	Base       string   // the ref that the change starts from, as the user would say it
 	Files      []File   // every changed file, by path
 	Unanalysed []string // those whose effect is not known
 	Prose      []string // those that have none, as only people read them
+	Templates  []string // those, changed or named, that code is seen to render
 	Reimported []string // the source files whose imports have changed
 	Notes      []string
 	Indexing   bool // Before is partial
@@ -87,6 +91,22 @@ func (s *Set) Name(g *index.Graph, id index.ID) {
 	for _, id := range ids {
 		if !known[id] {
 			s.Symbols = append(s.Symbols, NamedSymbol(g, id))
+		}
+	}
+}
+
+// NameEnds adds the code at both ends of each key that is asked about, other than a route, since a key has none of its own.
+func (s *Set) NameEnds(g *index.Graph) {
+	const few = 12 // the others are still its users
+	for _, symbol := range s.Symbols {
+		id, exists := symbol.ID.Get()
+		if !exists || symbol.Kind != Named || symbol.Ref.Space.Prefix() == "" {
+			continue
+		}
+		for _, edge := range g.Users(id)[:min(len(g.Users(id)), few)] {
+			if g.Kind(edge.Other) != index.KindFile {
+				s.Name(g, edge.Other)
+			}
 		}
 	}
 }

@@ -37,6 +37,9 @@ func (s *Set) Coverage(v *indexed.View, others iter.Seq[index.Ref]) coverage.Cov
 		gap := fmt.Sprintf("%s not analysed: %s", prose.Count(n, "changed file"), prose.Some(s.Unanalysed, 20))
 		cov.AddIn(gap, s.Unanalysed)
 	}
+	if len(s.Words) > 0 {
+		cov.Add(fmt.Sprintf("no symbol or key is called %s, so there are only possible uses", prose.Some(s.Words, 3)))
+	}
 	if len(s.lost) > 0 {
 		cov.AddIn(fmt.Sprintf("the old text of %s is too large or not in this clone, so what was removed or renamed there is not known: "+
 			"in a partial clone, `git diff` against the same commit fetches it", prose.Some(s.lost, 2)), s.lost)

@@ -104,8 +104,10 @@ func Compare(
 		analysed := overlaid && v.Snapshot.RoleOf(file.Path) == workspace.Source && c.compareSource(file.Path)
 		embedded := c.addEmbedders(file.Path)
 		versioned := c.addDependencies(file)
+		c.addVariables(file)
 		switch {
 		case analysed || embedded || versioned:
+		case file.New != nil && c.addRenderers(file.Path):
 		case lang.IsProse(file.Path) && !mayBeRead(v, file.Path):
 			s.Prose = append(s.Prose, file.Path)
 		default:
@@ -115,7 +117,7 @@ func Compare(
 	c.followExports()
 	if !v.Indexing && !s.Indexing {
 		for _, id := range keys.Lost(s.Before, v.Graph) {
-			c.addGone(Rerouted, id)
+			c.addLostKey(id)
 		}
 	}
 	return s, keys.Of(v).Err()

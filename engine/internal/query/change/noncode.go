@@ -11,19 +11,83 @@ import (
 	"ripple/engine/internal/answer/indexed"
 	"ripple/engine/internal/base/filepattern"
 	"ripple/engine/internal/base/source"
+	"ripple/engine/internal/base/words"
 	"ripple/engine/internal/lang"
+	"ripple/engine/internal/lang/template"
 	"ripple/engine/internal/query/keys"
 	"ripple/index"
 )
 
-// NameFile adds the symbols that embed a file that the user asks about, and reports
-// whether there are any.
+// NameFile adds what leads to the code that embeds or renders a file that the user asks about, and reports
+// whether there is any.
 func (s *Set) NameFile(v *indexed.View, file string) bool {
 	c := newComparison(s, v)
 	for _, symbol := range s.Symbols {
 		c.listed[symbol.Ref] = true
 	}
-	return c.addEmbedders(file)
+	return c.addEmbedders(file) || c.addRenderers(file)
+}
+
+// addRenderers adds the names by which code asks for a template, and reports whether any code but a test's does.
+func (c *comparison) addRenderers(file string) bool {
+	if !template.Is(file) {
+		return false
+	}
+	patterns := keys.Of(c.view).Rendering(file)
+	isRendered := false
+	for _, pattern := range patterns {
+		c.addPresent(Rendered, pattern)
+		isRendered = isRendered || slices.ContainsFunc(c.after.Users(pattern), func(edge index.Edge) bool {
+			return !c.after.Is(edge.Other, index.TestCode)
+		})
+	}
+	if isRendered {
+		c.Templates = append(c.Templates, file)
+	}
+	return isRendered
+}
+
+// addVariables adds the variables of the environment that stand on the changed lines of a file which is no source.
+func (c *comparison) addVariables(file File) {
+	if c.languages.IsSource(file.Path) || lang.IsProse(file.Path) || lang.IsForTools(file.Path) || file.Old == file.New {
+		return
+	}
+	counts := map[string]int{}
+	for text, sign := range map[*source.Text]int{file.Old: -1, file.New: 1} {
+		if text == nil {
+			continue
+		}
+		for line := range strings.Lines(text.Content) {
+			counts[strings.TrimSpace(line)] += sign
+		}
+	}
+	var ids []index.ID
+	for line, count := range counts {
+		for _, word := range words.All(line) {
+			if id, ok := c.after.Lookup(index.Variables.Ref(word)); ok && count != 0 && !strings.HasPrefix(line, "#") {
+				ids = append(ids, id)
+			}
+		}
+	}
+	slices.Sort(ids)
+	for _, id := range ids {
+		c.addPresent(Configured, id)
+	}
+}
+
+// addLostKey adds a key that nothing provides any more, unless the symbols that are gone stand for just that.
+func (c *comparison) addLostKey(key index.ID) {
+	if c.Before.SpaceOf(key) == index.Routes {
+		c.addGone(Rerouted, key)
+		return
+	}
+	isListed := func(provider index.ID) bool {
+		_, isKept := c.forward(provider)
+		return !isKept && c.Before.Kind(provider) == index.KindField && c.listed[c.Before.Ref(provider)]
+	}
+	if !slices.ContainsFunc(keys.Providers(c.Before, key), isListed) {
+		c.addGone(Removed, key)
+	}
 }
 
 // addEmbedders adds the symbols that embed a file, and reports whether any does.

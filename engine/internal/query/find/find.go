@@ -11,6 +11,7 @@ import (
 	"ripple/engine/internal/answer/indexed"
 	"ripple/engine/internal/base/prose"
 	"ripple/engine/internal/base/top"
+	"ripple/engine/internal/query/keys"
 	"ripple/index"
 )
 
@@ -61,7 +62,7 @@ func New(v *indexed.View, query string, limit int, byText func() []index.ID) (*R
 	p := newPattern(v.Snapshot.Languages.PlainName(query), query)
 	best := top.New(min(limit, g.Len()), func(a, b match) int { return compare(g, a, b) })
 	for id := range index.ID(g.Len()) {
-		if kind := g.Kind(id); kind == index.KindFile || kind == index.KindOutside {
+		if kind := g.Kind(id); kind == index.KindFile || kind == index.KindOutside && g.SpaceOf(id).Prefix() == "" {
 			continue
 		}
 		if fit := p.fit(g.Ref(id)); fit != noFit {
@@ -104,6 +105,9 @@ func compare(g *index.Graph, a, b match) int {
 func declaration(reader *indexed.Reader, m match) Declaration {
 	const maxSignature = 160
 	g := reader.View.Graph
+	if g.Kind(m.id) == index.KindOutside {
+		return key(g, m)
+	}
 	symbol := g.Symbol(m.id)
 	decl := symbol.Decls[0]
 	d := Declaration{
@@ -119,6 +123,21 @@ func declaration(reader *indexed.Reader, m match) Declaration {
 		d.Signature = strings.TrimSpace(code.Line(decl.NameLine))
 	}
 	d.Signature = prose.Clip(d.Signature, maxSignature)
+	return d
+}
+
+// key describes one by the first place that declares it, or else that names it.
+func key(g *index.Graph, m match) Declaration {
+	ref := g.Ref(m.id)
+	d := Declaration{ID: ref.String(), Kind: "key", Match: m.fit.String()}
+	user := append(keys.Providers(g, m.id), g.Users(m.id)[0].Other)[0]
+	for use := range g.Places(user) {
+		if use.To == ref {
+			d.Line, d.EndLine = use.Line, use.Line
+			break
+		}
+	}
+	d.Signature = "in " + g.Ref(user).String()
 	return d
 }
 

@@ -12,12 +12,16 @@ import (
 
 // addKeyUsers adds those that require a seed which is a key, and those that provide it.
 func (d direct) addKeyUsers() {
+	space := d.g.SpaceOf(d.id)
 	for _, edge := range d.g.Users(d.id) {
 		switch {
-		case edge.Kinds&index.Require != 0 && (d.forward == nil || !d.hasMoved(edge.Other)):
-			d.add(edge, Caller, callerScore, true)
 		case edge.Kinds&index.Provide != 0 && d.forward == nil:
 			d.add(edge, Implementation, implementationScore, false)
+		case edge.Kinds&index.Require == 0 && space != index.Files:
+		case space == index.Columns, space == index.Fields, space == index.Variables, space == index.Files:
+			d.add(edge, Reference, referenceScore, true)
+		case d.forward == nil || !d.hasMoved(edge.Other):
+			d.add(edge, Caller, callerScore, true)
 		}
 	}
 }

@@ -51,6 +51,7 @@ const (
 	byImplicitCall
 	byLoading
 	byURL
+	byKey
 	byHub
 	byRouter
 	byMock
@@ -78,6 +79,7 @@ var guesses = [...]struct {
 	byImplicitCall:     {0.3, "implicitly, on a value of this type"},
 	byLoading:          {0.1, "when the file is loaded"},
 	byURL:              {0.4, "by a URL that is not fully known"},
+	byKey:              {0.6, "by its name"},
 	byHub:              {0.1, "through a place that holds many functions"},
 	byRouter:           {0.1, "by a request that was not recognised"},
 	byMock:             {0.8, "as a mock, in the place of this"},
@@ -229,6 +231,10 @@ func (f *linkFinder) addRequirers(key index.ID) {
 	case index.Routes:
 		f.addUsers(key, index.MayRequire, byURL, 1, nothing)
 		f.links = append(f.links, f.guessed(unjoined{}, byUnjoinedRequest))
+	case index.Columns, index.Fields, index.Variables, index.Events, index.Components, index.Files:
+		if f.id == key || f.g.SpaceOf(key) == index.Events { // a provider's sure users are its own
+			f.addUsers(key, index.Require|index.MayRequire, byKey, 1, nothing)
+		}
 	default: // the others mark open ends
 	}
 }

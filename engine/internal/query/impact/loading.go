@@ -52,6 +52,9 @@ type loadersOf struct {
 func (r loadersOf) links(l *linker) []link {
 	g := l.g
 	name := g.Ref(r.file).Path
+	if l.loadingOf(r.file) == lang.AsData {
+		return []link{l.guessed(readersOf{name}, byGap)}
+	}
 	isTest := g.Is(r.file, index.TestCode)
 	why := byLoading
 	if r.isOpen {
@@ -212,7 +215,7 @@ func (r readersOf) links(l *linker) []link {
 			links = append(links, link{user, byPath, guesses[byPath].chance, nothing})
 		}
 	}
-	if isNamed && !l.configures(r.path) || lang.IsProse(r.path) {
+	if isNamed && !l.configures(r.path) && !template.IsPartial(r.path) && !l.Languages.IsSchema(r.path) || lang.IsProse(r.path) {
 		return links
 	}
 	for _, project := range l.projectsAround(r.path) {
@@ -233,10 +236,10 @@ func (l *linker) configuredBy(file string) []lang.Language {
 // projectsAround returns the projects that a file may be a part of. Configuration is for its own language. Any
 // other file is for those that have the nearest manifest, and for those that have none of their own below that.
 func (l *linker) projectsAround(file string) (projects []projectOf) {
-	all := l.Languages.All()
+	all := l.Languages.Programming()
 	if own := l.configuredBy(file); len(own) > 0 {
 		all = own
-	} else if own := openend.Household(l.Languages, file); own != nil && path.Ext(file) != "" {
+	} else if own := openend.Household(l.Languages, file); own != nil && path.Ext(file) != "" && !own.Info().IsSchema() {
 		all = []lang.Language{own}
 	}
 	folder := l.FolderOf(file, all...)

@@ -50,6 +50,9 @@ func (t *Tests) otherStarts(v *indexed.View, gaps coverage.Reach) []link {
 			s.addLoading(t.result.ViaRef(hit.Link), hit.ID)
 		}
 	}
+	for _, path := range c.Templates {
+		s.add(index.Ref{Path: path}, s.nodeOf(readersOf{path}), byTemplate)
+	}
 	for _, path := range gaps.Files {
 		s.addGap(path)
 	}
@@ -63,6 +66,13 @@ func (s *starter) addSeed(seed change.Symbol) {
 		if seed.Kind == change.Dependency {
 			for _, edge := range g.Users(id) {
 				s.addLoading(seed.Ref, edge.Other)
+			}
+		}
+		if seed.Ref.Space == index.Variables { // settings are mostly read as their file is loaded
+			for _, edge := range g.Users(id) {
+				if !g.Kind(edge.Other).Callable() {
+					s.addLoading(seed.Ref, edge.Other)
+				}
 			}
 		}
 		return

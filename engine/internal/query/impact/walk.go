@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"ripple/engine/internal/query/change"
-	"ripple/engine/internal/query/keys"
 	"ripple/index"
 )
 
@@ -199,7 +198,7 @@ func roleOf(kinds index.UseKind) (Role, float32) {
 }
 
 func (d direct) addUsers() {
-	if keys.IsNamed(d.g, d.id) {
+	if d.g.SpaceOf(d.id).IsKey() {
 		d.addKeyUsers()
 		return
 	}

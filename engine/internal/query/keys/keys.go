@@ -61,11 +61,9 @@ type need struct {
 
 // A reader is one file that may require the keys of a space.
 type reader struct {
-	path   string
-	hash   uint64
-	words  words.Filter
-	needs  []need
-	isRead bool
+	path  string
+	hash  uint64
+	words words.Filter
 }
 
 // Outside returns the places outside source that may require a key, which is one of some graph's.
@@ -130,17 +128,12 @@ var readings = struct {
 
 func (t *Table) needsOf(r *reader, s index.Space) []need {
 	const maxReadings = 20_000
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if r.isRead {
-		return r.needs
-	}
-	readings.Lock()
-	defer readings.Unlock()
 	key := reading{s, r.path, r.hash}
-	r.needs, r.isRead = readings.needs[key]
-	if r.isRead {
-		return r.needs
+	readings.Lock()
+	needs, isRead := readings.needs[key]
+	readings.Unlock()
+	if isRead {
+		return needs
 	}
 	text, ok := t.read(r.path, r.hash)
 	if !ok {
@@ -148,19 +141,23 @@ func (t *Table) needsOf(r *reader, s index.Space) []need {
 	}
 	spaces[s].read(r.path, text.Content, func(offset int, name, detail string) {
 		line, col := text.Position(offset)
-		r.needs = append(r.needs, need{Place{r.path, line, col}, name, detail})
+		needs = append(needs, need{Place{r.path, line, col}, name, detail})
 	})
+	readings.Lock()
+	defer readings.Unlock()
 	if len(readings.needs) >= maxReadings {
 		clear(readings.needs)
 	}
-	readings.needs[key], r.isRead = r.needs, true
-	return r.needs
+	readings.needs[key] = needs
+	return needs
 }
 
-// read returns a file's text, if that is as the view saw it. The table must be locked.
+// read returns a file's text, if that is as the view saw it.
 func (t *Table) read(path string, hash uint64) (*source.Text, bool) {
 	text, err := t.view.Snapshot.Read(path)
 	if err != nil || text.Hash != hash {
+		t.mu.Lock()
+		defer t.mu.Unlock()
 		t.err = cmp.Or(t.err, fmt.Errorf("%s %w", path, indexed.ErrMoved))
 		return nil, false
 	}
@@ -171,6 +168,9 @@ func (t *Table) read(path string, hash uint64) (*source.Text, bool) {
 func Lost(from, to *index.Graph) (lost []index.ID) {
 	for _, s := range named {
 		shape := spaces[s].shape
+		if shape == nil {
+			continue
+		}
 		var kept map[string]bool
 		for id := range from.Space(s) {
 			if _, ok := to.Lookup(from.Ref(id)); ok {

@@ -35,10 +35,13 @@ func newPathKeys(g *index.Graph) pathKeys {
 
 // OfFile returns the patterns that fit a file.
 func (t *Table) OfFile(file string) (keys []index.ID) {
-	for _, i := range t.paths().Fitting(file) {
-		keys = append(keys, t.paths().ids[i])
+	for _, name := range namesOfFile(file) {
+		for _, i := range t.paths().Fitting(name) {
+			keys = append(keys, t.paths().ids[i])
+		}
 	}
-	return keys
+	slices.Sort(keys)
+	return slices.Compact(keys)
 }
 
 // Loading returns the code of other files whose strings may name a file. An extension alone names no source.
@@ -64,8 +67,6 @@ func (t *Table) Listing(file string) (users []index.ID) {
 	if word == "" {
 		return nil
 	}
-	t.mu.Lock()
-	defer t.mu.Unlock()
 	for info := range t.g.Files() {
 		if hash, _ := t.view.Snapshot.Hash(info.Path); !words.Filter(info.Loose).MayHold(word) || hash != info.Hash {
 			continue
@@ -186,8 +187,29 @@ func (t *Table) Naming(id index.ID) []Place {
 		return nil
 	}
 	places := t.Outside(t.g, index.Computed.Ref(holder+"."+ref.Member()))
+	others := Aliases(t.g, t.view.Snapshot.Languages, id)
 	if property := t.view.Snapshot.Languages.OfSource(ref.Path).Names().PropertyOf(ref.Member()); property != "" {
-		places = append(places, t.Outside(t.g, index.Computed.Ref(holder+"."+property))...)
+		others = append(others, property)
+	}
+	for _, other := range others {
+		places = append(places, t.Outside(t.g, index.Computed.Ref(holder+"."+other))...)
 	}
 	return places
+}
+
+// Aliases returns the other names under which a framework lets any code use a method.
+func Aliases(g *index.Graph, languages *lang.Set, id index.ID) (names []string) {
+	if !g.Kind(g.Parent(id)).IsType() {
+		return nil
+	}
+	ref := g.Ref(id)
+	if derived := languages.OfSource(ref.Path).Names().Derived; derived != nil && g.Kind(id) == index.KindMethod {
+		names = derived(ref.Member(), g.Symbol(id).Signature)
+	}
+	for key := range g.Space(index.Aliases) {
+		if alias, ok := strings.CutPrefix(g.Ref(key).Name, ref.Member()+" "); ok {
+			names = append(names, alias)
+		}
+	}
+	return names
 }

@@ -18,7 +18,7 @@ import (
 
 // A space describes one kind of key.
 type space struct {
-	// shape gives equal keys one spelling. Only the named spaces have it.
+	// shape gives equal keys one spelling. Only the spaces whose keys a change can lose have it.
 	shape func(name string) string
 
 	// These say how files that are not source require the keys.
@@ -37,14 +37,19 @@ var spaces = map[index.Space]space{
 		isIn: func(file string) bool { return template.Is(file) || isSettings(file) },
 		read: readPaths, word: lastWordOfStem, fits: fitsFile,
 	},
+	index.Columns: {shape: strings.Clone},
+	index.Fields:  {shape: strings.Clone},
+	index.Components: {
+		isIn: template.Is, read: readComponents, word: func(string) string { return "" }, fits: fitsComponent,
+	},
 	index.Computed: {
 		isIn: func(file string) bool { return template.Is(file) || isSettings(file) },
 		read: readNames, word: lastName, fits: fitsName,
 	},
 }
 
-// named lists the spaces whose keys people ask about, and a change can lose.
-var named = []index.Space{index.Routes}
+// named lists the spaces whose keys people ask about.
+var named = []index.Space{index.Routes, index.Columns, index.Fields, index.Variables, index.Events, index.Components}
 
 // IsNamed reports whether a symbol is a key that people ask about, such as an endpoint.
 func IsNamed(g *index.Graph, id index.ID) bool { return slices.Contains(named, g.SpaceOf(id)) }
@@ -80,6 +85,18 @@ func fitsRoute(g *index.Graph, key index.Ref) func(need) bool {
 	}
 }
 
+func readComponents(_, text string, add func(int, string, string)) {
+	for _, names := range []template.Words{template.Tags(text), template.Directives(text)} {
+		for offset, name := range names {
+			add(offset, words.Kebab(name), "")
+		}
+	}
+}
+
+func fitsComponent(_ *index.Graph, key index.Ref) func(need) bool {
+	return func(n need) bool { return n.name == key.Name }
+}
+
 var settingsExtensions = []string{".cfg", ".conf", ".ini", ".json", ".properties", ".toml", ".xml", ".yaml", ".yml"}
 
 // isSettings reports whether a file may configure the program or its tests.
@@ -94,9 +111,17 @@ func readPaths(file, text string, add func(int, string, string)) {
 			add(offset, pattern, "")
 		}
 	}
+	if template.Is(file) {
+		for offset, view := range template.Included(file, text) {
+			add(offset, view, "")
+		}
+	}
 }
 
 func lastWordOfStem(file string) (last string) {
+	if template.Is(file) { // it may be named with none of its extensions
+		file = template.Stem(file)
+	}
 	for _, word := range words.All(lang.Stem(file)) {
 		last = word
 	}
@@ -104,7 +129,18 @@ func lastWordOfStem(file string) (last string) {
 }
 
 func fitsFile(_ *index.Graph, key index.Ref) func(need) bool {
-	return func(n need) bool { return n.Path != key.Name && filepattern.Fits(n.name, key.Name) }
+	names := namesOfFile(key.Name)
+	return func(n need) bool {
+		return n.Path != key.Name && slices.ContainsFunc(names, func(name string) bool { return filepattern.Fits(n.name, name) })
+	}
+}
+
+// namesOfFile returns the paths by which code may know a file.
+func namesOfFile(file string) []string {
+	if short := template.Stem(file) + path.Ext(file); template.Is(file) && short != file {
+		return []string{file, short}
+	}
+	return []string{file}
 }
 
 // value matches a setting that is one name, with what qualifies it: "shop.cli:main" or "App\Jobs\Notice".

@@ -43,10 +43,21 @@ func (f *finder) find() {
 	if g.SpaceOf(id) == index.Routes {
 		f.findUnjoined([]index.ID{id})
 	}
+	if g.SpaceOf(id) == index.Columns || g.SpaceOf(id) == index.Fields {
+		end := End{Cause: InSchema}
+		for _, provider := range keys.Providers(g, id) {
+			end.Files = append(end.Files, g.Ref(provider).Path)
+		}
+		f.found = append(f.found, end)
+	}
 	if g.Kind(id) == index.KindOutside || g.Is(id, index.TestCode) || IsMain(g, id) {
 		return
 	}
 	f.language = f.languages.OfSource(g.Ref(id).Path)
+	if f.language.Info().IsSchema() {
+		f.add(InSchema, "")
+		return
+	}
 	if g.Kind(id) == index.KindFile {
 		f.findGlobbed()
 		return
@@ -190,7 +201,7 @@ func (f *finder) findNamed() {
 	isCode := kind.Callable() || kind == index.KindType
 	var templates, settings []string
 	for _, place := range f.Keys.Naming(id) {
-		isSeenByTemplates := isMember || f.language.Info().Modules.Loading == lang.ByName
+		isSeenByTemplates := isMember || f.language.Info().Modules.Loading == lang.ByName || g.Is(id, index.Registered)
 		if lang.IsAside(place.Path) && !lang.IsAside(g.Ref(id).Path) {
 			continue
 		}
@@ -198,6 +209,11 @@ func (f *finder) findNamed() {
 			templates = append(templates, place.Path)
 		} else if !isTemplate && isCode && !isLinked && !lang.IsFixture(place.Path) {
 			settings = append(settings, place.Path)
+		}
+	}
+	for _, key := range keys.Provided(g, id, index.Components) {
+		for _, place := range f.Keys.Outside(g, g.Ref(key)) {
+			templates = append(templates, place.Path)
 		}
 	}
 	for cause, files := range map[Cause][]string{InTemplate: templates, InSettings: settings} {
@@ -230,6 +246,7 @@ func (f *finder) findQuoted() {
 	for _, edge := range g.Users(quoted) {
 		user := edge.Other
 		switch {
+		case g.Is(user, index.Generated): // its strings name what it was generated from
 		case user == id || g.Parent(user) == id || g.Info(user).Language != g.Info(id).Language:
 		case slices.ContainsFunc(loading, func(r keys.Requirer) bool { return r.User == user && g.Ref(r.Key).Member() == name }):
 			settings = append(settings, user)

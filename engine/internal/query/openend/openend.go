@@ -21,6 +21,7 @@ type Cause uint8
 // The causes, the surest first.
 const (
 	Serves     Cause = iota // it serves requests that could not all be joined
+	InSchema                // code may use it without naming it
 	Registered              // a decorator or an annotation gives it to a framework
 	Overrides               // a library's method
 	Implicit                // the language calls it where no code names it
@@ -43,6 +44,7 @@ const (
 
 var sentences = [...]string{
 	Serves:     "serves requests, and %s",
+	InSchema:   "is part of a schema, which code may use without naming it%s",
 	Registered: "is registered with a framework%s",
 	Overrides:  "overrides a library's method%s",
 	Implicit:   "is called where no code names it%s",
@@ -90,7 +92,7 @@ func (e End) IsHook() bool {
 // NeedsNoMention reports whether the symbol may be run though no code on the way names it or its class.
 // Any program that loads its file may then run it.
 func (e End) NeedsNoMention() bool {
-	causes := []Cause{Registered, Attached, InSettings, Enlisted, Inherits, Unimported, PassedOn, OnlyTested, Unmade}
+	causes := []Cause{InSchema, Registered, Attached, InSettings, Enlisted, Inherits, Unimported, PassedOn, OnlyTested, Unmade}
 	return slices.Contains(causes, e.Cause)
 }
 

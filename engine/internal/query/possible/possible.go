@@ -34,6 +34,8 @@ const (
 	Path
 	Computed
 	Maker
+	Keyed
+	Derived
 	Unanalysed
 	OtherLanguage
 	WholeString
@@ -58,6 +60,8 @@ var reasons = [...]struct {
 	Path:          {"path or pattern that may name its file", 0.4},
 	Computed:      {"name that is put together", 0.3},
 	Maker:         {"makes or names its class, which may run it unseen", 0.04},
+	Keyed:         {"name that more than one thing has", 0.4},
+	Derived:       {"name in code", 0.35},
 	Unanalysed:    {"code that was not analysed", 0.5},
 	OtherLanguage: {"same name in another language", 0.2},
 	WholeString:   {"string", 0.3},
@@ -92,7 +96,7 @@ func Of(v *indexed.View, c *change.Set) ([]User, error) {
 	f := newFinder(v, c)
 	f.addRecorded()
 	f.addOpenEnds(c)
-	err := f.addSearched()
+	err := cmp.Or(f.addSearched(), f.addLostContext(c))
 	return f.users(), err
 }
 
@@ -147,14 +151,17 @@ func sitesOf(pools []*pool) (sites []Site) {
 func (f *finder) users() []User {
 	var users []User
 	places := map[index.Ref]int{}
-	declarations := map[Site]bool{}
+	known := map[Site]bool{}
 	for _, t := range f.targets {
 		if site, ok := t.ownKey(); ok {
-			declarations[site] = true
+			known[site] = true
+		}
+		for _, site := range t.pastUses() {
+			known[site] = true
 		}
 	}
 	for _, site := range sitesOf(f.pools) {
-		if declarations[Site{Path: site.Path, Line: site.Line, Col: site.Col}] {
+		if known[Site{Path: site.Path, Line: site.Line, Col: site.Col}] {
 			continue
 		}
 		ref := index.Ref{Path: site.Path}

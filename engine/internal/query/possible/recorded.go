@@ -3,6 +3,7 @@ package possible
 // This file gathers the mentions that the analyzers could not resolve.
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -69,11 +70,11 @@ func exporters(g *index.Graph, id index.ID) []index.ID {
 func (f *finder) addRecorded() {
 	reasonOf := map[*pool]Reason{}
 	for _, t := range f.targets {
-		if t.isGone {
+		if t.isGone || t.isWord {
 			continue
 		}
 		f.addJoined(t)
-		if t.kind == index.KindOutside {
+		if t.kind == index.KindOutside || t.reach > inText {
 			continue
 		}
 		for ref, why := range t.spaces() {
@@ -95,7 +96,9 @@ func (f *finder) addRecorded() {
 }
 
 // joined gives the reason for those that may require a key in each space.
-var joined = map[index.Space]Reason{index.Routes: Request, index.Hubs: Hub}
+var joined = map[index.Space]Reason{
+	index.Routes: Request, index.Hubs: Hub, index.Columns: Keyed, index.Events: Keyed, index.Components: Template,
+}
 
 // addJoined adds the requests that only may be for a target, and the calls of the hubs that hold it.
 func (f *finder) addJoined(t *target) {
@@ -150,7 +153,7 @@ func (f *finder) addPlaces(p *pool, user index.ID, why Reason, isNear bool) {
 	if hash, _ := f.view.Snapshot.Hash(info.Path); hash != info.Hash { // its facts are pending, so it is searched
 		return
 	}
-	if l != p.language && !p.language.Info().IsUsedBy(path.Ext(info.Path)) || l == p.language && p.textOnly {
+	if l != p.language && !p.language.Info().IsUsedBy(path.Ext(info.Path)) || l == p.language && p.reach == inText {
 		return
 	}
 	chance := reasons[why].chance
@@ -164,6 +167,9 @@ func (f *finder) addPlaces(p *pool, user index.ID, why Reason, isNear bool) {
 		if use.To != p.source || use.Kind&index.ExactCall != 0 && !f.mayInherit(user, p.targets) {
 			continue
 		}
+		if f.isJoinedAt(user, use) {
+			continue
+		}
 		if why == OtherCase && f.spells(info.Path, use, p.targets[0].name) {
 			continue // another space has it, if it may be a use
 		}
@@ -174,6 +180,18 @@ func (f *finder) addPlaces(p *pool, user index.ID, why Reason, isNear bool) {
 		}
 		f.add(p, site)
 	}
+}
+
+// isJoinedAt reports whether a schema has shown what a doubt means.
+func (f *finder) isJoinedAt(user index.ID, doubt index.Use) bool {
+	uses := f.g.Facts(user).Uses
+	i, _ := slices.BinarySearchFunc(uses, doubt, func(a, b index.Use) int { return cmp.Or(a.Line-b.Line, a.Col-b.Col) })
+	for ; i < len(uses) && uses[i].Line == doubt.Line && uses[i].Col == doubt.Col; i++ {
+		if uses[i].Origin == index.BySchema && uses[i].Kind&index.Unwritten == 0 {
+			return true
+		}
+	}
+	return false
 }
 
 // spells reports whether a use has a name in just those letters.
@@ -198,7 +216,7 @@ func (f *finder) mayInherit(user index.ID, targets []*target) bool {
 // use a field of the same name, but not the target itself.
 func (t *target) ownKey() (Site, bool) {
 	isKey := func(edge index.Edge) bool { return t.g.SpaceOf(edge.Other) == index.Keywords }
-	if t.isGone || !t.isMember || !slices.ContainsFunc(t.g.Uses(t.id), isKey) {
+	if t.isGone || !t.isMember || t.reach != asDeclared || !slices.ContainsFunc(t.g.Uses(t.id), isKey) {
 		return Site{}, false
 	}
 	for use := range t.g.Places(t.id) { // its name comes first
@@ -206,6 +224,21 @@ func (t *target) ownKey() (Site, bool) {
 		return Site{Path: t.g.Ref(t.id).Path, Line: use.Line, Col: use.Col}, isOwn
 	}
 	return Site{}, false
+}
+
+// pastUses returns the places at which a schema tied code to a target that is gone. Those are among the impacted.
+func (t *target) pastUses() (sites []Site) {
+	if !t.isGone || t.reach != anywhere {
+		return nil
+	}
+	for _, edge := range t.g.Users(t.id) {
+		for use := range t.g.Places(edge.Other) {
+			if use.To == t.g.Ref(t.id) && use.Origin == index.BySchema {
+				sites = append(sites, Site{Path: t.g.Ref(edge.Other).Path, Line: use.Line, Col: use.Col})
+			}
+		}
+	}
+	return sites
 }
 
 // nameCounts holds how many symbols end in each name.

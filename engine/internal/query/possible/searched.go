@@ -17,6 +17,7 @@ import (
 	"ripple/engine/internal/base/parallel"
 	"ripple/engine/internal/base/source"
 	"ripple/engine/internal/base/words"
+	"ripple/engine/internal/lang"
 	"ripple/engine/internal/lang/syntax"
 	"ripple/engine/internal/lang/template"
 	"ripple/engine/internal/project/workspace"
@@ -36,7 +37,7 @@ type search struct {
 func (f *finder) addSearched() error {
 	s := search{finder: f, names: words.Set{}, byWord: map[string][]*pool{}, spaces: map[*pool]map[index.Ref]Reason{}}
 	for _, t := range f.targets {
-		if word := words.Of(t.name); word != "" {
+		if word := t.word(); word != "" {
 			if p, isNew := f.join(t, poolKey{spelling: t.spelling}); isNew {
 				s.names[word] = true
 				s.byWord[word] = append(s.byWord[word], p)
@@ -89,6 +90,9 @@ func (s *search) searchText(file string, text *source.Text, why Reason) {
 			continue
 		}
 		for _, p := range s.byWord[word] {
+			if !p.isAt(text.Content, offset) {
+				continue
+			}
 			site := Site{Path: file, Line: line, Col: col, Why: why, Chance: reasons[why].chance}
 			if why == Unanalysed && !s.canUse(file, p) {
 				site.Why = OtherLanguage
@@ -102,17 +106,22 @@ func (s *search) searchText(file string, text *source.Text, why Reason) {
 	}
 }
 
-// addOutside adds, to each target that is a key, the places outside source that may require it.
+// addOutside adds the places outside source that may require a key which a target is, or a component's name.
 func (s *search) addOutside() error {
 	table := keys.Of(s.view)
 	for _, t := range s.targets {
-		if t.kind != index.KindOutside {
+		if t.isWord {
 			continue
 		}
-		key := t.g.Ref(t.id)
-		p, _ := s.join(t, poolKey{spelling: t.spelling, source: key})
-		for _, at := range table.Outside(t.g, key) {
-			s.add(p, Site{Path: at.Path, Line: at.Line, Col: at.Col, Why: Template, Chance: reasons[joined[key.Space]].chance})
+		for _, id := range append(keys.Provided(t.g, t.id, index.Components), t.id) {
+			key := t.g.Ref(id)
+			if !key.IsOutside() {
+				continue
+			}
+			p, _ := s.join(t, poolKey{spelling: t.spelling, source: key})
+			for _, at := range table.Outside(t.g, key) {
+				s.add(p, Site{Path: at.Path, Line: at.Line, Col: at.Col, Why: Template, Chance: reasons[joined[key.Space]].chance})
+			}
 		}
 	}
 	return table.Err()
@@ -120,7 +129,7 @@ func (s *search) addOutside() error {
 
 // canUse reports whether a file's code can use a target directly.
 func (s *search) canUse(file string, p *pool) bool {
-	return s.view.Snapshot.Languages.OfSource(file) == p.language || p.language.Info().IsUsedBy(path.Ext(file))
+	return p.language == nil || s.view.Snapshot.Languages.OfSource(file) == p.language || p.language.Info().IsUsedBy(path.Ext(file))
 }
 
 // sourcesToRead returns the source files that may hold a name where it counts. In code that was
@@ -151,7 +160,8 @@ func (s *search) countingInCode(file string) *words.Query {
 	query := new(words.Query)
 	for word, pools := range s.byWord {
 		if slices.ContainsFunc(pools, func(p *pool) bool {
-			return p.isGone || p.kind == index.KindField && !s.canUse(file, p)
+			isData := p.kind == index.KindField || p.reach == asData
+			return p.isGone || p.reach == anywhere || isData && !s.canUse(file, p) || s.view.Snapshot.Languages.IsSchema(file)
 		}) {
 			query.Add(word)
 		}
@@ -219,6 +229,9 @@ func (s *search) addSource(info index.FileInfo, r reading) {
 		offset, word := found.offset, found.word
 		line, col := text.Position(offset)
 		for _, p := range s.byWord[word] {
+			if !p.isAt(text.Content, offset) {
+				continue
+			}
 			site := Site{Path: info.Path, Line: line, Col: col, Owner: index.Some(owner(line))}
 			var ok bool
 			if literal, inString := syntax.SpanAt(facts.Strings, offset); inString {
@@ -226,6 +239,7 @@ func (s *search) addSource(info index.FileInfo, r reading) {
 				ok = !isModuleName(facts, text, literal)
 			} else {
 				site.Why, ok = s.reasonInCode(info, p, owner(line))
+				ok = ok && (site.Why != Derived || s.mayBeDerived(info, p, text.Content, found))
 			}
 			site.Chance = reasons[site.Why].chance
 			if words.IsPlain(word) && site.Why != Unanalysed {
@@ -270,14 +284,37 @@ func usesAt(facts *index.File, text *source.Text, span index.Span) []index.Use {
 // analyzer took them for locals or for a library's, and would have recorded any doubt.
 func (s *search) reasonInCode(info index.FileInfo, p *pool, user index.ID) (Reason, bool) {
 	switch {
-	case p.textOnly:
+	case s.view.Snapshot.Languages.IsSchema(info.Path):
+		return Configuration, p.language == nil || !lang.IsMigration(info.Path)
+	case p.reach == inText:
 		return 0, false
+	case p.reach == anywhere:
+		return Derived, !s.g.Is(user, index.Generated) || p.language == nil
 	case !s.canUse(info.Path, p): // data keeps the names of its fields from one language to the next
-		return OtherLanguage, p.kind == index.KindField
+		return OtherLanguage, p.kind == index.KindField || p.reach == asData
+	case p.reach == asData:
+		return 0, false
 	case p.isGone && !s.hasGap(info): // no analyzer looks for a name that is gone
 		return s.pastReason(p, user)
 	}
 	return Unanalysed, s.hasGap(info)
+}
+
+var keyEnd = lang.Pattern(`\A\s*(?:\??:[^=:]|=[^=]|\})`)
+
+// mayBeDerived reports whether a word in code stands where a member's name can. A plain one that stands alone is a variable's.
+func (s *search) mayBeDerived(info index.FileInfo, p *pool, text string, at occurrence) bool {
+	const margin = 8
+	language := s.view.Snapshot.Languages.Named(info.Language)
+	if p.targets[0].isWord || !words.IsPlain(at.word) || language.Checks().Calls.BareCalls {
+		return true
+	}
+	before, after := strings.TrimRight(text[:at.offset], " \t\n"), text[at.offset+len(at.word):]
+	if language.Info().Modules.Loading == lang.ByLinking { // its checker has said what each member is
+		return false
+	}
+	isKey := lang.HasAnySuffix(before, "{", "(", ",") && keyEnd().MatchString(after[:min(len(after), margin)])
+	return isKey || lang.HasAnySuffix(before, ".", "->", "::", "{")
 }
 
 // pastReason returns why a symbol may have used a target before that was removed.

@@ -4,10 +4,13 @@ package possible
 // share its places too, which are gathered only once.
 
 import (
+	"strings"
+
 	"ripple/engine/internal/answer/indexed"
+	"ripple/engine/internal/base/words"
 	"ripple/engine/internal/lang"
+	"ripple/engine/internal/lang/lexer"
 	"ripple/engine/internal/query/change"
-	"ripple/engine/internal/query/keys"
 	"ripple/index"
 )
 
@@ -18,15 +21,47 @@ type spelling struct {
 	language lang.Language
 	isMember bool
 	isGone   bool // the change has removed its symbol
-	textOnly bool // no code of its language spells it so
+	reach    reach
 }
+
+// word returns the word by which a spelling is searched for: its own or, if it counts anywhere, the first of several.
+func (s spelling) word() string {
+	if s.reach != anywhere {
+		return words.Of(s.name)
+	}
+	for _, word := range words.All(s.name) {
+		return word
+	}
+	return ""
+}
+
+// isAt reports whether all of a spelling is in a text, given the offset of its word.
+func (s spelling) isAt(text string, offset int) bool {
+	if words.Of(s.name) != "" {
+		return true
+	}
+	start := offset - strings.Index(s.name, s.word())
+	after, ok := strings.CutPrefix(text[max(start, 0):], s.name)
+	return ok && lexer.WordAt(after, 0) == ""
+}
+
+// A reach says where a spelling counts, beside strings and the files that are no source.
+type reach uint8
+
+const (
+	asDeclared reach = iota // where the analyzers have had doubts
+	inText                  // nowhere else
+	asData                  // in the code of other languages
+	anywhere                // in any code, since no analyzer knows it for the symbol's
+)
 
 // A target is one spelling under which a symbol may be used.
 type target struct {
 	spelling
-	g     *index.Graph // the latest that has the symbol
-	id    index.ID
-	pools []*pool
+	g      *index.Graph // the latest that has the symbol
+	id     index.ID
+	isWord bool // it has no symbol, and so no ID
+	pools  []*pool
 }
 
 // A pool holds the sites that some targets have in common.
@@ -61,32 +96,11 @@ func newFinder(v *indexed.View, c *change.Set) *finder {
 			f.targets = append(f.targets, &target{spelling: s, g: g, id: id})
 		}
 	}
+	for _, word := range c.Words {
+		s := spelling{name: word, kind: index.KindOutside, reach: anywhere}
+		f.targets = append(f.targets, &target{spelling: s, g: f.g, isWord: true})
+	}
 	return f
-}
-
-// spellings returns the names under which a changed symbol may be used. A key has a blank one.
-func spellings(languages *lang.Set, seed change.Symbol, g *index.Graph, id index.ID) []spelling {
-	kind := g.Kind(id)
-	switch {
-	case keys.IsNamed(g, id):
-		return []spelling{{}}
-	case kind == index.KindFile || kind == index.KindOutside || seed.Kind == change.Added:
-		return nil
-	}
-	of := func(ref index.Ref) spelling {
-		return spelling{name: ref.Member(), language: languages.OfSource(ref.Path), isMember: ref.Name != ref.Member()}
-	}
-	own := of(seed.Ref)
-	class := g.Ref(g.Parent(id))
-	if kind == index.KindConstructor && class.Name != "" && class.Member() != own.name {
-		return []spelling{own, of(class)}
-	}
-	if name := own.language.Names().PropertyOf(own.name); kind == index.KindMethod && name != "" {
-		property := own
-		property.name, property.textOnly = name, true
-		return []spelling{own, property}
-	}
-	return []spelling{own}
 }
 
 // join adds a target to the pool with a key, and reports whether that is new.

@@ -106,6 +106,10 @@ func (b *builder) link(hit *impact.Hit, tie impact.Tie, few int) Link {
 		l.Use = "declares"
 	case via.Space == index.Routes && tie.Role == impact.Implementation:
 		l.Use = "handles"
+	case via.Space.IsKey() && tie.Role == impact.Implementation:
+		l.Use = "declares"
+	case via.Space.IsKey() && tie.Role == impact.Reference:
+		l.Use = "names"
 	case use != "calls" && tie.Role != impact.Implementation:
 		l.Use = use
 	}

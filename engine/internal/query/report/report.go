@@ -109,7 +109,7 @@ func newBuilder(v *indexed.View, c *change.Set, options Options) *builder {
 		Possible: []Possible{},
 		Roles:    map[string]int{},
 		Declared: map[string]string{},
-		Total:    r.Total, TestsTotal: r.TestsTotal, ForeignTotal: r.ForeignTotal, SymbolsTotal: len(c.Symbols),
+		Total:    r.Total, TestsTotal: r.TestsTotal, ForeignTotal: r.ForeignTotal, SymbolsTotal: len(c.Symbols) + len(c.Words),
 		Coverage: r.Coverage(v), Root: v.Snapshot.Root(), Base: c.Base, Notes: slices.Clone(c.Notes),
 		Parts: parts{}, options: options, files: len(c.Files),
 	}}
@@ -162,6 +162,7 @@ func (b *builder) addSymbols() {
 			return cmp.Or(b.inTests(x)-b.inTests(y), urgency(x)-urgency(y))
 		})[:defaultSymbols]
 	}
+	b.Symbols = append(b.Symbols, b.result.Change.Words...)
 	for _, s := range symbols {
 		b.Symbols = append(b.Symbols, s.Ref.String())
 		g := b.view.Graph

@@ -32,7 +32,8 @@ func (j *judge) isEntry(id index.ID) bool {
 	isSpecial := name == "_" || strings.HasPrefix(name, "__") && strings.HasSuffix(name, "__")
 	isImplicit := !isMember && (g.Is(id, index.Implicit) || isSpecial) || openend.IsMain(g, id) ||
 		g.Is(id, index.Implicit) && slices.Contains(strings.Fields(g.Symbol(id).Signature), "static")
-	isBuilt := g.Is(id, index.Generated) || strings.Contains(path.Base(g.Ref(id).Path), ".min.")
+	isBuilt := g.Is(id, index.Generated) || strings.Contains(path.Base(g.Ref(id).Path), ".min.") ||
+		j.reader.View.Snapshot.Languages.IsSchema(g.Ref(id).Path)
 	return !g.Is(id, index.TestCode) && (isBuilt || isImplicit || routes.IsEntryPoint(g, id))
 }
 

@@ -123,6 +123,6 @@ func (j *judge) addLostFile(f *file, offset int, pattern, removed string) {
 	// Any other name may be that of a file which is written, built or fetched.
 	isRelative := lang.HasAnyPrefix(strings.TrimLeft(f.Content[offset:], "\"'`"), "./", "../")
 	isLoaded := template.Is(removed) || isRelative && f.facts != nil
-	isSure := isLoaded && !isHistory(f.path) && (f.facts != nil || template.Is(f.path))
+	isSure := isLoaded && !lang.IsMigration(f.path) && (f.facts != nil || template.Is(f.path))
 	j.add(f, spanOf(offset, ""), Finding{Why: "the file " + pattern + " is gone", Because: index.Ref{Path: removed}, IsBroken: isSure})
 }

@@ -43,8 +43,8 @@ func (j *judge) endedNames() map[string][]ended {
 		if !existed || word == "" || seed.Kind != change.Removed && seed.Kind != change.Hidden || seed.Ref.IsOutside() {
 			continue
 		}
-		if j.isMisread(seed.Ref.Path) {
-			continue // it may only be out of sight
+		if languages.IsSchema(seed.Ref.Path) || j.isMisread(seed.Ref.Path) { // and then it may only be out of sight
+			continue
 		}
 		word = asSpoken(languages.OfSource(seed.Ref.Path), word)
 		e := ended{
@@ -280,7 +280,7 @@ func (n *name) isProvided(e ended) bool {
 	}
 	for _, s := range n.sightings {
 		isOwn := s.facts != nil && openend.Household(n.view.Snapshot.Languages, s.path) == e.language
-		if isOwn && !isHistory(s.path) && (declaring != nil && declaring.MatchString(s.lineAt(s.offset)) || s.provides()) {
+		if isOwn && !lang.IsMigration(s.path) && (declaring != nil && declaring.MatchString(s.lineAt(s.offset)) || s.provides()) {
 			isProvided = true
 		}
 	}
@@ -303,9 +303,4 @@ func (s sighting) provides() bool {
 	isSpaced := strings.HasSuffix(before, " ") && lang.HoldsAny(s.lineAt(s.offset), "if ", "while ", "for ", " ? ", "case ", "except ")
 	return assigned().MatchString(s.after()) || keyed().MatchString(s.after()) && !isSpaced && !strings.HasSuffix(before, ".") ||
 		aliased().MatchString(before[max(len(before)-8, 0):])
-}
-
-// isHistory reports whether a file records how things were, as a migration does.
-func isHistory(path string) bool {
-	return lang.HoldsAny("/"+path, "/migrations/", "/migrate/", "/migration/")
 }

@@ -158,7 +158,7 @@ func (n *name) inString(s sighting, e ended, literal index.Span) grade {
 	switch {
 	case template.IsEmbedded(text) && isOwn:
 		return n.inTemplateText(s, e, s.Content[literal.Start:literal.End], literal.Start)
-	case !isOwn || isHistory(s.path) || strings.ContainsAny(text, " \n") || !strings.HasSuffix(strings.TrimRight(text, "?!"), s.word):
+	case !isOwn || lang.IsMigration(s.path) || strings.ContainsAny(text, " \n") || !strings.HasSuffix(strings.TrimRight(text, "?!"), s.word):
 		return fine
 	case text != s.word && strings.TrimRight(text, "?!") != s.word:
 		return n.qualified(s, e, strings.TrimSuffix(text, s.word))
@@ -274,7 +274,7 @@ func (n *name) inSettings(s sighting, e ended) grade {
 	qualifier := strings.TrimLeft(settingWord().FindString(before), ":-")
 	languages := n.view.Snapshot.Languages
 	switch {
-	case isHistory(s.path) || lang.IsFixture(s.path) || catalog.Is(s.path) || lang.HasAnyPrefix(s.after(), "/", "-"):
+	case lang.IsMigration(s.path) || lang.IsFixture(s.path) || catalog.Is(s.path) || lang.HasAnyPrefix(s.after(), "/", "-"):
 		return fine
 	case languages.IsSource(s.path):
 		return min(n.byNameAlone(e), suspect) // it is code that was not analysed

@@ -36,10 +36,8 @@ func (j *judge) addLostRoutes() {
 
 // providerOf returns the file that provided a key before the change.
 func (j *judge) providerOf(key index.ID) (ref index.Ref) {
-	for _, edge := range j.change.Before.Users(key) {
-		if edge.Kinds&index.Provide != 0 {
-			return index.Ref{Path: j.change.Before.Ref(edge.Other).Path}
-		}
+	if providers := keys.Providers(j.change.Before, key); len(providers) > 0 {
+		return index.Ref{Path: j.change.Before.Ref(providers[0]).Path}
 	}
 	return ref
 }
@@ -107,14 +105,7 @@ func (j *judge) mayHaveMoved(endpoint string) bool {
 	return last == "" || j.isWrittenAnew(last, nil)
 }
 
-func handlerOf(g *index.Graph, key index.ID) index.ID {
-	for _, edge := range g.Users(key) {
-		if edge.Kinds&index.Provide != 0 {
-			return edge.Other
-		}
-	}
-	return key
-}
+func handlerOf(g *index.Graph, key index.ID) index.ID { return append(keys.Providers(g, key), key)[0] }
 
 // isWrittenAnew reports whether a line that the change has added to code outside tests holds a text,
 // and passes a test if one is given.

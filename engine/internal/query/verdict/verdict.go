@@ -88,6 +88,8 @@ func Of(ctx context.Context, v *indexed.View, c *change.Set, checker Checker) (*
 	j.addLostViews()
 	j.addLostRoutes()
 	j.addLostTranslations()
+	j.addLostSchemas()
+	j.addLostContext()
 	return j.verdict(), cmp.Or(j.err, j.keys.Err())
 }
 

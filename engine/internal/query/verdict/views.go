@@ -26,8 +26,7 @@ func viewName(file string) string {
 	if folder == "" || !template.Is(file) {
 		return ""
 	}
-	stem, _, _ := strings.Cut(path.Base(file), ".")
-	return path.Join(path.Dir(file[len(folder):]), strings.TrimPrefix(stem, "_"))
+	return template.Stem(file[len(folder):])
 }
 
 func (j *judge) addLostViews() {

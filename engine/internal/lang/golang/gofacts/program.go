@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"ripple/engine/internal/lang/naming"
 	"ripple/engine/internal/lang/syntax"
 	"ripple/engine/internal/lang/wiring"
 	"ripple/index"
@@ -26,11 +27,13 @@ type translator struct {
 func (x *extractor) wire() {
 	t := translator{x, map[int][]wiring.Meaning{}, map[types.Type]bool{}}
 	program := &syntax.Expr{Args: t.statements(x.syntax)}
-	conventions.Extract(wiring.Source{
+	source := wiring.Source{
 		File: x.facts, Text: x.text, Program: program,
 		Meanings: func(offset int) []wiring.Meaning { return t.meanings[offset] },
 		OwnerAt:  func(offset int) int { return x.ownerAt(x.syntax.FileStart + token.Pos(offset)) },
-	})
+	}
+	conventions.Extract(source)
+	new(naming.Rules).Extract(source)
 }
 
 // statements returns those inside a node that matter.

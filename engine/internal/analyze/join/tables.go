@@ -1,0 +1,251 @@
+package join
+
+// This file works out a database's tables from its migrations and schema files, and joins queries to them.
+
+import (
+	"cmp"
+	"maps"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"ripple/engine/internal/base/words"
+	"ripple/engine/internal/lang"
+	"ripple/engine/internal/lang/naming"
+	"ripple/engine/internal/lang/sql"
+	"ripple/engine/internal/lang/wiring"
+	"ripple/index"
+)
+
+// A stored is a table or a column.
+type stored struct {
+	declarations []site
+	models       []symbol           // the classes or the fields that stand for it
+	columns      map[string]*stored // of a table
+}
+
+func newTable() *stored { return &stored{columns: map[string]*stored{}} }
+
+// A database holds tables by name.
+type database map[string]*stored
+
+// A history is the files that make one database: its migrations in order, and then the files that restate it whole.
+type history struct {
+	tables  database
+	dropped map[[2]string]bool // by a migration, and not made again. A file that restates the schema may lag behind
+}
+
+var (
+	version = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:^|/)[vV]?\d`) })
+	number  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\d+`) })
+)
+
+// historyOf returns the folder of the history that a file is a part of, and whether it is a step in that.
+func historyOf(file string) (folder string, isStep bool) {
+	var kept []string
+	for name := range strings.SplitSeq(path.Dir(file), "/") {
+		if !version().MatchString(name) && !lang.IsMigration(name+"/") {
+			kept = append(kept, name)
+		}
+	}
+	return path.Join(kept...), version().MatchString(file)
+}
+
+// inOrder spells a path so that its numbers sort by their values.
+func inOrder(file string) string {
+	const width = 20
+	return number().ReplaceAllStringFunc(file, func(digits string) string {
+		return strings.Repeat("0", max(width-len(digits), 0)) + digits
+	})
+}
+
+// replay returns the tables of all histories together.
+func (j *joiner) replay() database {
+	type script struct {
+		*file
+		folder, order string
+		isStep        bool
+	}
+	var scripts []script
+	for _, f := range j.files {
+		if len(f.naming.Alterations) > 0 {
+			s := script{file: f, order: "whole"}
+			if s.folder, s.isStep = historyOf(f.Path); s.isStep {
+				s.order = "step " + inOrder(f.Path)
+			}
+			scripts = append(scripts, s)
+		}
+	}
+	slices.SortStableFunc(scripts, func(a, b script) int { return cmp.Compare(a.order, b.order) })
+	histories := map[string]*history{}
+	for _, s := range scripts {
+		if histories[s.folder] == nil {
+			histories[s.folder] = &history{database{}, map[[2]string]bool{}}
+		}
+		for _, a := range s.naming.Alterations {
+			if h := histories[s.folder]; s.isStep || !h.dropped[[2]string{a.Table, a.Column}] && !h.dropped[[2]string{a.Table}] {
+				h.apply(s.at(a.Place), a, s.isStep)
+			}
+		}
+	}
+	all := database{}
+	for _, folder := range slices.Sorted(maps.Keys(histories)) {
+		all.merge(histories[folder].tables)
+	}
+	return all
+}
+
+func (h *history) apply(at site, a naming.Alteration, isStep bool) {
+	set, name := h.tables, a.Table
+	pair := func(name string) [2]string { return [2]string{name} }
+	fresh := newTable()
+	if a.Column != "" {
+		h.tables[a.Table] = cmp.Or(h.tables[a.Table], newTable())
+		set, name, fresh = h.tables[a.Table].columns, a.Column, new(stored)
+		pair = func(name string) [2]string { return [2]string{a.Table, name} }
+	}
+	old := set[name]
+	if a.Op == sql.Drop || a.Op == sql.Rename {
+		if !isStep && a.Op == sql.Drop && a.Column == "" { // a script drops a table only to make it anew
+			return
+		}
+		delete(set, name)
+		h.dropped[pair(name)] = isStep
+	}
+	switch {
+	case a.Op == sql.Drop, a.Op == sql.Rename && a.To == "":
+		return
+	case a.Op == sql.Rename:
+		name = a.To
+		set[name] = cmp.Or(old, fresh)
+	case a.Op == sql.Create:
+		set[name] = fresh
+	default:
+		set[name] = cmp.Or(old, fresh)
+	}
+	delete(h.dropped, pair(name))
+	for column := range set[name].columns {
+		delete(h.dropped, [2]string{name, column})
+	}
+	if a.Op != sql.Modify || a.Column != "" || old == nil {
+		set[name].declarations = append(set[name].declarations, at)
+	}
+}
+
+func (d database) merge(other database) {
+	for name, own := range other {
+		if d[name] == nil {
+			d[name] = own
+			continue
+		}
+		d[name].declarations = append(d[name].declarations, own.declarations...)
+		database(d[name].columns).merge(own.columns)
+	}
+}
+
+// addModel ties a model to its table. Where migrations make that, the model needs it. Otherwise the model declares it.
+func (d database) addModel(m *schemaType) {
+	isDeclared := d[m.Stored] != nil && len(d[m.Stored].declarations) > len(d[m.Stored].models)
+	d[m.Stored] = cmp.Or(d[m.Stored], newTable())
+	table := d[m.Stored]
+	tie := func(s *stored, at site, name string) {
+		if isDeclared {
+			s.addUse(at, name)
+		} else {
+			s.declarations = append(s.declarations, at)
+		}
+		s.models = append(s.models, at.owner())
+	}
+	tie(table, m.site, m.Stored)
+	for _, field := range m.inOrder {
+		if field.Stored != "" && table.columns[field.Stored] == nil && !isDeclared && (field.target == nil || m.Schema == naming.Models) {
+			table.columns[field.Stored] = new(stored)
+		}
+		if column := table.columns[field.Stored]; column != nil {
+			tie(column, field.site, m.Stored+"."+field.Stored)
+		}
+	}
+}
+
+// provide records the keys of all tables and columns.
+func (d database) provide() {
+	for name, table := range d {
+		for _, at := range table.declarations {
+			at.infer(index.Columns.Ref(name), index.Provide, index.BySchema)
+		}
+		for own, column := range table.columns {
+			for _, at := range column.declarations {
+				at.infer(index.Columns.Ref(name+"."+own), index.Provide, index.BySchema)
+			}
+		}
+	}
+}
+
+// addUse records a site that names a table or a column. It uses the symbols that stand for just that.
+func (s *stored) addUse(at site, key string) {
+	at.spell(index.Columns.Ref(key), index.Require, index.BySchema)
+	for _, declaration := range s.declarations {
+		if owner := declaration.owner(); owner.facts().Kind == index.KindField || owner.facts().Kind == index.KindType {
+			at.spell(owner.ref(), index.Read, index.BySchema)
+		}
+	}
+	for _, model := range s.models {
+		at.spell(model.ref(), index.Read, index.BySchema)
+	}
+}
+
+// addQuery joins a symbol's SQL. A column is looked for in the tables of its own string, and then in those of all.
+func (d database) addQuery(f *file, q naming.Query) {
+	var all []naming.Qualified
+	for _, fragment := range q.Fragments {
+		all = append(all, fragment.Tables...)
+	}
+	for _, name := range all {
+		if table := d[name.Text]; table != nil {
+			table.addUse(f.at(name.Place), name.Text)
+		}
+	}
+	for _, fragment := range q.Fragments {
+		for _, column := range fragment.Columns {
+			tables := d.having(column, fragment.Tables)
+			if len(tables) == 0 {
+				tables = d.having(column, all)
+			}
+			if len(tables) == 0 && column.Qualifier != "" {
+				tables = d.having(column, []naming.Qualified{{Name: naming.Name{Text: column.Qualifier}}})
+			}
+			for _, table := range tables {
+				key := table + "." + column.Text
+				if len(tables) == 1 {
+					d[table].columns[column.Text].addUse(f.at(column.Place), key)
+				} else {
+					f.at(column.Place).infer(index.Columns.Ref(key), index.MayRequire, index.BySchema)
+				}
+			}
+		}
+	}
+}
+
+// having returns those of some tables that have a column, and that its qualifier may mean.
+func (d database) having(column naming.Qualified, tables []naming.Qualified) (names []string) {
+	for _, table := range tables {
+		isMeant := column.Qualifier == "" || column.Qualifier == cmp.Or(table.Qualifier, table.Text)
+		if isMeant && d[table.Text] != nil && d[table.Text].columns[column.Text] != nil && !slices.Contains(names, table.Text) {
+			names = append(names, table.Text)
+		}
+	}
+	return names
+}
+
+// tableFor returns the table that a class has by convention, or "".
+func (d database) tableFor(class string) string {
+	name := words.Snake(class)
+	for _, plural := range []string{wiring.Plural(name), name} {
+		if d[plural] != nil {
+			return plural
+		}
+	}
+	return ""
+}

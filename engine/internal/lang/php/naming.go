@@ -1,0 +1,114 @@
+package php
+
+// This file holds what Eloquent, Blade, and the events of Laravel and Symfony mean by certain names.
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"ripple/engine/internal/base/words"
+	"ripple/engine/internal/lang"
+	"ripple/engine/internal/lang/naming"
+	"ripple/engine/internal/lang/sketch"
+	"ripple/engine/internal/lang/sql"
+	"ripple/engine/internal/lang/syntax"
+)
+
+var eloquent = &sketch.Queries{
+	Bases:     "Eloquent.Model Auth.User Relations.Pivot Relations.MorphPivot",
+	IsOnClass: true,
+	Rows: `all cursor distinct doesntHave findMany get groupBy has join latest lazy leftJoin limit lockForUpdate newQuery
+		offset oldest onlyTrashed orWhere orderBy orderByDesc query select skip take unless when where whereBetween
+		whereDate whereDoesntHave whereHas whereIn whereKey whereNot whereNotIn whereNotNull whereNull whereRaw with
+		withCount withTrashed withoutGlobalScopes`,
+	Row: `create find findOrFail findOrNew first firstOrCreate firstOrFail firstOrNew firstWhere forceCreate make sole
+		updateOrCreate`,
+	Relations: map[string]sketch.Relation{
+		"belongsTo": {}, "hasOne": {}, "hasOneThrough": {}, "morphOne": {},
+		"belongsToMany": {ToMany: true}, "hasMany": {ToMany: true}, "hasManyThrough": {ToMany: true},
+		"morphMany": {ToMany: true}, "morphToMany": {ToMany: true}, "morphedByMany": {ToMany: true},
+	},
+}
+
+var namingRules = &naming.Rules{
+	Signals: naming.Signals{
+		Send:      "event dispatch dispatch_sync dispatchSync dispatchNow broadcast",
+		SendSelf:  "dispatch dispatchSync dispatchIf dispatchUnless dispatchAfterResponse",
+		Listen:    "listen addListener",
+		Listeners: "AsEventListener",
+		Handlers:  "handle __invoke",
+	},
+	ORM: naming.ORM{
+		Queries: eloquent,
+		Lookups: `avg create decrement firstOrCreate firstWhere increment latest max min oldest orWhere orderBy orderByDesc
+			sum update updateOrCreate value where whereBetween whereDate whereIn whereNot whereNotIn whereNotNull whereNull`,
+		Lists:  "groupBy pluck select",
+		Tables: "$table table",
+	},
+	Migrations: naming.Migrations{
+		Undoing: "down",
+		Tables: map[string]sql.Op{
+			"Schema.create": sql.Create, "Schema.table": sql.Modify, "Schema.rename": sql.Rename,
+			"Schema.drop": sql.Drop, "Schema.dropIfExists": sql.Drop,
+		},
+		Edits: map[string]sql.Op{"dropColumn": sql.Drop, "renameColumn": sql.Rename},
+		Others: `charset collation comment dropForeign dropIndex dropPrimary dropUnique engine foreign fullText index primary
+			renameIndex unique`,
+		Implied: map[string]string{
+			"id": "id", "timestamps": "created_at updated_at", "nullableTimestamps": "created_at updated_at",
+			"softDeletes": "deleted_at", "rememberToken": "remember_token", "morphs": "*_id *_type",
+			"nullableMorphs": "*_id *_type",
+		},
+	},
+	Renders: "view markdown",
+	Read: func(r *naming.Reader, e *syntax.Expr) {
+		readListeners(r, e)
+		readComponent(r, e)
+	},
+}
+
+// readListeners records a provider's map from each event to the classes that listen for it.
+func readListeners(r *naming.Reader, e *syntax.Expr) {
+	if !e.Is(syntax.Assign) || strings.TrimPrefix(e.Of.Callee(), "$") != "listen" {
+		return
+	}
+	for _, pair := range e.Arg(0).Parts() {
+		classes := r.TypesIn(pair.Span)
+		for _, listener := range classes[min(1, len(classes)):] {
+			place := naming.Name{Place: r.PlaceAt(pair.Start)}
+			r.Events = append(r.Events, naming.Event{Name: place, Symbol: classes[0], IsHeard: true, Handler: listener})
+		}
+	}
+}
+
+// readComponent records the tag of a class of Blade or Livewire.
+func readComponent(r *naming.Reader, class *syntax.Expr) {
+	if !class.Is(syntax.Class) {
+		return
+	}
+	for _, kind := range [][2]string{{"/View/Components/", "x-"}, {"/Livewire/", "livewire-"}} {
+		if _, below, ok := strings.Cut("/"+r.File.Path, kind[0]); ok {
+			r.AddComponent(class.At, kind[1]+strings.TrimSuffix(below, path.Ext(below)))
+		}
+	}
+}
+
+var (
+	accessor = lang.Pattern(`^[gs]et([A-Z]\w*)Attribute$`)
+	scope    = lang.Pattern(`^scope([A-Z]\w*)$`)
+)
+
+// derivedNames is [lang.Names.Derived]. Eloquent reads an accessor as an attribute, and calls a scope without its prefix.
+func derivedNames(method, signature string) []string {
+	if match := accessor().FindStringSubmatch(method); match != nil {
+		return slices.Compact([]string{words.Snake(match[1]), words.Camel(match[1])})
+	}
+	if match := scope().FindStringSubmatch(method); match != nil {
+		return []string{strings.ToLower(match[1][:1]) + match[1][1:]}
+	}
+	if strings.HasSuffix(strings.TrimRight(signature, " {"), ": Attribute") && words.Snake(method) != method {
+		return []string{words.Snake(method)}
+	}
+	return nil
+}

@@ -1,0 +1,119 @@
+// Package sql reads the tables and columns that SQL names, in any dialect, and in fragments too.
+package sql
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/DataDog/go-sqllexer"
+
+	"ripple/engine/internal/base/words"
+)
+
+// A Name is that of a table or a column, in small letters.
+type Name struct {
+	Text   string
+	Offset int
+}
+
+// A token is a name with its qualifiers, or any other piece of text but a space or a comment.
+type token struct {
+	start, end int
+	text       string // in small letters, with any quotes
+	names      []Name
+}
+
+func (t token) is(texts ...string) bool { return slices.Contains(texts, t.text) }
+
+// name returns the last of the token's names, or a blank one.
+func (t token) name() Name {
+	if len(t.names) == 0 {
+		return Name{}
+	}
+	return t.names[len(t.names)-1]
+}
+
+// A run is some tokens in a row.
+type run []token
+
+// at returns a token, or a blank one past either end.
+func (r run) at(i int) token {
+	if i < 0 || i >= len(r) {
+		return token{}
+	}
+	return r[i]
+}
+
+// after returns the run less those of some words with which it starts.
+func (r run) after(texts ...string) run {
+	for r.at(0).is(texts...) {
+		r = r[1:]
+	}
+	return r
+}
+
+// from returns the run less its first n tokens.
+func (r run) from(n int) run { return r[min(n, len(r)):] }
+
+// split parts a run at a mark, where that is outside brackets. It ends at a bracket that it has not opened.
+func (r run) split(mark string) (parts []run) {
+	depth, start, end := 0, 0, len(r)
+	for i := 0; i < end; i++ {
+		switch {
+		case r[i].is("("):
+			depth++
+		case r[i].is(")") && depth == 0:
+			end = i
+		case r[i].is(")"):
+			depth--
+		case r[i].is(mark) && depth == 0:
+			parts = append(parts, r[start:i])
+			start = i + 1
+		}
+	}
+	return slices.DeleteFunc(append(parts, r[start:end]), func(part run) bool { return len(part) == 0 })
+}
+
+var nameTypes = []sqllexer.TokenType{
+	sqllexer.IDENT, sqllexer.QUOTED_IDENT, sqllexer.FUNCTION, sqllexer.COMMAND, sqllexer.KEYWORD,
+	sqllexer.PROC_INDICATOR, sqllexer.CTE_INDICATOR, sqllexer.ALIAS_INDICATOR,
+}
+
+// oneQuoting has every dialect quote its names alike.
+var oneQuoting = strings.NewReplacer("`", `"`, "[", " ", "]", " ")
+
+func scan(text string) (tokens run) {
+	text = oneQuoting.Replace(text)
+	lexer := sqllexer.New(text)
+	for offset := 0; offset < len(text); {
+		found := lexer.Scan()
+		skipped := strings.Index(text[offset:], found.Value)
+		if found.Type == sqllexer.EOF || skipped < 0 || found.Value == "" {
+			break
+		}
+		t := token{start: offset + skipped, text: strings.ToLower(found.Value)}
+		t.end = t.start + len(found.Value)
+		offset = t.end
+		switch {
+		case found.Type == sqllexer.SPACE, found.Type == sqllexer.COMMENT, found.Type == sqllexer.MULTILINE_COMMENT:
+			continue
+		case slices.Contains(nameTypes, found.Type):
+			for at, word := range words.All(found.Value) {
+				t.names = append(t.names, Name{strings.ToLower(word), t.start + at})
+			}
+		}
+		tokens = tokens.with(t)
+	}
+	return tokens
+}
+
+// with appends a token. A name that follows a dot is one with its qualifier.
+func (r run) with(t token) run {
+	last := r.at(len(r) - 1)
+	isJoined := strings.HasSuffix(last.text, ".") && len(t.names) > 0 || t.is(".")
+	if len(last.names) == 0 || !isJoined {
+		return append(r, t)
+	}
+	r[len(r)-1] = token{last.start, t.end, last.text + t.text, append(last.names, t.names...)}
+	return r
+}

@@ -1,0 +1,194 @@
+package typescript
+
+// This file holds what emitters, Prisma, Knex, Angular and Nuxt mean by certain names.
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"ripple/engine/internal/base/words"
+	"ripple/engine/internal/lang"
+	"ripple/engine/internal/lang/naming"
+	"ripple/engine/internal/lang/sketch"
+	"ripple/engine/internal/lang/sql"
+	"ripple/engine/internal/lang/syntax"
+	"ripple/engine/internal/lang/template"
+	"ripple/engine/internal/lang/wiring"
+	"ripple/index"
+)
+
+var namingRules = &naming.Rules{
+	Signals: naming.Signals{
+		Send:      "emit emitAsync $emit publish execute trigger CustomEvent",
+		Listen:    "on once $on addListener prependListener addEventListener subscribe",
+		Listeners: "OnEvent EventPattern MessagePattern SubscribeMessage",
+		Handlers:  "execute handle",
+	},
+	ORM: naming.ORM{Tables: "Entity"},
+	Migrations: naming.Migrations{
+		Undoing: "down",
+		Tables: map[string]sql.Op{
+			"schema.createTable": sql.Create, "schema.alterTable": sql.Modify, "schema.table": sql.Modify,
+			"schema.dropTable": sql.Drop, "schema.dropTableIfExists": sql.Drop, "schema.renameTable": sql.Rename,
+		},
+		Edits:   map[string]sql.Op{"dropColumn": sql.Drop, "renameColumn": sql.Rename},
+		Others:  "charset collate comment dropForeign dropIndex dropPrimary dropUnique engine foreign index primary unique",
+		Implied: map[string]string{"increments": "id", "timestamps": "created_at updated_at"},
+	},
+	Resolvers: naming.Resolvers{
+		Needs:  "graphql",
+		Types:  "ObjectType InputType",
+		Fields: map[string]string{"Query": "Query", "Mutation": "Mutation", "Subscription": "Subscription"},
+	},
+	Read: func(r *naming.Reader, e *syntax.Expr) {
+		readPrisma(r, e)
+		readComponents(r, e)
+	},
+}
+
+const (
+	prismaMethods = `aggregate count create createMany createManyAndReturn delete deleteMany findFirst findFirstOrThrow
+		findMany findUnique findUniqueOrThrow groupBy update updateMany updateManyAndReturn upsert`
+	prismaArguments = "where select include data orderBy"
+)
+
+// prismaType matches a generated type of arguments. Its group is the model.
+var prismaType = lang.Pattern(`\bPrisma\.(\w+?)(?:Unchecked)?(?:Where|Select|Include|OrderBy|Create|Update|Upsert|Find|Delete)`)
+
+// readPrisma records the fields in a client's arguments: those of its own methods, of a variable that has a generated
+// type, and of a function that may pass them on.
+func readPrisma(r *naming.Reader, e *syntax.Expr) {
+	root := naming.Step{Schema: naming.Generated}
+	switch {
+	case e.Is(syntax.Call) && sketch.Lists(prismaMethods, e.Callee()) && e.Of.Is(syntax.Select) && e.Of.Of.Is(syntax.Select):
+		root.Name = r.NameOf(e.Of.Of)
+		addArguments(r, e.Arg(0), r.AddStep(root))
+	case e.Is(syntax.Call) && r.NodeOf(e.Of) != 0 && e.Arg(0).Is(syntax.List) && naming.Keyword(e.Arg(0), prismaArguments) != nil:
+		root.Symbol = r.NodeOf(e.Of)
+		addArguments(r, e.Arg(0), r.AddStep(root))
+	case e.Is(syntax.Assign) && e.Arg(0).Is(syntax.List):
+		if root.Text = prismaModel(r, e.Start, e.Arg(0).Start); root.Text != "" {
+			addKeys(r, e.Arg(0), r.AddStep(root))
+		}
+	case e.Is(syntax.Function) && len(e.Params) > 0 && r.Declared(e) != 0:
+		if root.Text = prismaModel(r, e.Params[0].Start, e.Params[0].End); root.Text != "" {
+			root.Symbol = r.Declared(e)
+			r.AddStep(root)
+		}
+	}
+}
+
+// prismaModel returns the model whose generated type is written between two offsets, or "".
+func prismaModel(r *naming.Reader, start, end int) string {
+	if !r.Holds("Prisma.") {
+		return ""
+	}
+	if match := prismaType().FindStringSubmatch(r.Text.Content[start:max(start, end)]); match != nil {
+		return match[1]
+	}
+	return ""
+}
+
+// addArguments records what is under the keys of an object of arguments, which are no fields themselves.
+func addArguments(r *naming.Reader, arguments *syntax.Expr, after int) {
+	for _, pair := range arguments.Parts() {
+		if pair.Is(syntax.Pair) && sketch.Lists("by distinct", pair.Text) {
+			for _, name := range append(slices.Clone(pair.Arg(0).Parts()), pair.Arg(0)) {
+				if name.Is(syntax.Literal) {
+					r.AddStep(naming.Step{Name: r.NameOf(name), Schema: naming.Generated, After: after})
+				}
+			}
+		} else if pair.Is(syntax.Pair) {
+			addKeys(r, pair.Arg(0), after)
+		}
+	}
+}
+
+// addKeys records the keys of the literals in an expression, each after the one that it is under.
+func addKeys(r *naming.Reader, e *syntax.Expr, after int) {
+	if e == nil || e.Is(syntax.Call, syntax.Function) {
+		return
+	}
+	isObject := e.Is(syntax.List) && strings.HasPrefix(r.Spelling(e), "{")
+	for _, part := range e.Args {
+		if part.Is(syntax.Pair) || isObject && part.Is(syntax.Name) {
+			step := r.AddStep(naming.Step{Name: r.NameOf(part), Schema: naming.Generated, After: after})
+			addKeys(r, part.Arg(0), step)
+		} else {
+			addKeys(r, part, after)
+		}
+	}
+}
+
+var selectorName = lang.Pattern(`[A-Za-z][\w-]*`)
+
+// readComponents records the names under which symbols are rendered with no import, and the markup that may do so.
+func readComponents(r *naming.Reader, e *syntax.Expr) {
+	switch {
+	case e == r.Program:
+		addMarkup(r)
+		addFileComponent(r)
+	case e.Is(syntax.Class):
+		for _, decorator := range e.Decorators {
+			addDecorated(r, e, decorator)
+		}
+	case e.Is(syntax.Call) && sketch.Lists("define component", e.Callee()) && e.Arg(0).Is(syntax.Literal):
+		if m, ok := r.SymbolOf(e.Arg(1)); ok {
+			r.AddComponentOf(e.Arg(1).At, wiring.SymbolNode(m.Ref), e.Arg(0).Text)
+		}
+	}
+}
+
+func addDecorated(r *naming.Reader, class, decorator *syntax.Expr) {
+	var selector string
+	switch decorator.Callee() {
+	case "Component", "Directive":
+		selector = naming.TextOf(naming.Keyword(decorator, "selector tag"))
+	case "Pipe":
+		selector = naming.TextOf(naming.Keyword(decorator, "name"))
+	case "customElement":
+		selector = naming.TextOf(decorator.Arg(0))
+	}
+	for _, name := range selectorName().FindAllString(selector, -1) {
+		if isOwn := len(words.Parts(name)) > 1 || decorator.Callee() == "Pipe"; isOwn { // and no element of HTML
+			r.AddComponent(class.At, name)
+		}
+	}
+}
+
+func addMarkup(r *naming.Reader) {
+	whole := syntax.Span{End: len(r.Text.Content)}
+	if path.Ext(r.File.Path) == ".vue" {
+		r.AddRendered(whole, template.Tags)
+	} else {
+		r.AddRendered(whole, template.CustomElements)
+	}
+	for _, piece := range r.File.Strings {
+		if r.Holds("@angular") && template.IsEmbedded(r.Text.Content[piece.Start:piece.End]) {
+			r.AddRendered(syntax.Span(piece), template.Directives)
+		}
+	}
+}
+
+// addFileComponent gives a component the names that Nuxt does: that of its file, after those of its folders.
+func addFileComponent(r *naming.Reader) {
+	_, below, ok := strings.Cut("/"+r.File.Path, "/components/")
+	if !ok || path.Ext(below) != ".vue" {
+		return
+	}
+	stem, _, _ := strings.Cut(path.Base(below), ".")
+	own := words.Parts(strings.TrimSuffix(stem, "index"))
+	folders := words.Parts(strings.TrimPrefix(path.Dir(below), "global"))
+	for i := range folders { // a name that repeats its folders has them once
+		if len(folders)-i <= len(own) && slices.Equal(folders[i:], own[:len(folders)-i]) {
+			folders = folders[:i]
+			break
+		}
+	}
+	name := strings.Join(append(folders, own...), "-")
+	component := wiring.SymbolNode(index.Ref{Path: r.File.Path, Name: componentName(r.File.Path)})
+	for _, prefix := range []string{"", "lazy-"} {
+		r.AddComponentOf(0, component, prefix+name)
+	}
+}
