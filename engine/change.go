@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"ripple/engine/internal/base/limit"
+	"ripple/engine/internal/lang/template"
 	"ripple/engine/internal/project/git"
 	"ripple/engine/internal/project/workspace"
 	"ripple/engine/internal/query/change"
@@ -62,6 +63,9 @@ func (q *query) change(ctx context.Context, symbols []string, ref string) (*chan
 		ids, err := q.resolve(symbol)
 		for _, id := range ids {
 			set.Name(q.view.Graph, id)
+			if g := q.view.Graph; g.Kind(id) == index.KindFile && template.Is(g.Ref(id).Path) {
+				set.NameFile(q.view, g.Ref(id).Path)
+			}
 		}
 		if failure, ok := errors.AsType[*symbolid.Error](err); ok && !failure.Ambiguous {
 			err = q.addMissing(ctx, set, symbol, failure)

@@ -80,5 +80,5 @@ func IsForTools(file string) bool {
 
 // IsMigration reports whether a file records how a schema was changed, and so speaks of things as they were.
 func IsMigration(file string) bool {
-	return HoldsAny("/"+strings.ToLower(file), "/migrations/", "/migrate/", "/migration/", "/alembic/")
+	return HoldsAny("/"+strings.ToLower(file), "migrations/", "/migrate/", "/migration/", "/alembic/")
 }

@@ -184,6 +184,7 @@ func (r *Reasoner) compute(f *File, t *sketch.Term) value {
 	case sketch.First:
 		return r.first(f, t.Args)
 	case sketch.Variable:
+		r.assumeRows(f, t)
 		return r.read(f, t.Of)
 	case sketch.Self, sketch.OwnType, sketch.Super:
 		return r.own(f, t)
@@ -197,6 +198,11 @@ func (r *Reasoner) compute(f *File, t *sketch.Term) value {
 		return rowsOf(r.read(f, t.Of))
 	case sketch.Row:
 		return rowOf(r.read(f, t.Of))
+	case sketch.Listed:
+		if v := r.read(f, t.Of); v.kind == rows {
+			return v
+		}
+		return value{}
 	case sketch.Model:
 		return r.model(t.Name)
 	}

@@ -105,3 +105,14 @@ func (r *Reasoner) referring(row value, name string) value {
 	}
 	return value{}
 }
+
+// assumeRows lets a variable that starts as some rows be narrowed in a circle, as by q = q.filter(…).
+// All its values must still agree.
+func (r *Reasoner) assumeRows(f *File, variable *sketch.Term) {
+	if r.rules.Queries == nil || variable.Of == nil || len(variable.Of.Args) < 2 {
+		return
+	}
+	if first := r.read(f, variable.Of.Args[0]); first.kind == rows {
+		r.values[variable] = first
+	}
+}

@@ -50,7 +50,7 @@ type schemas struct {
 	*joiner
 	all      []*schemaType
 	byName   map[typeName][]*schemaType
-	bySymbol map[wiring.Node]*schemaType // of a type, the type; of a relation, its target
+	bySymbol map[wiring.Node]*schemaType // of a type, the type; of a relation or a parameter, that of its values
 	database database
 }
 
@@ -62,6 +62,7 @@ func (j *joiner) addSchemas() {
 		}
 	}
 	s.linkFields()
+	s.linkParameters()
 	s.database = j.replay()
 	for _, t := range s.all {
 		if t.Stored != "" {
@@ -140,6 +141,17 @@ func (s *schemas) linkFields() {
 				s.bySymbol[wiring.SymbolNode(field.owner().ref())] = field.target
 			} else if field.isOwnSymbol() && field.target.owner().facts().Kind.IsType() {
 				field.infer(field.target.owner().ref(), index.Read, index.BySchema)
+			}
+		}
+	}
+}
+
+// linkParameters finds the parameters that take a model's fields.
+func (s *schemas) linkParameters() {
+	for _, f := range s.files {
+		for _, step := range f.naming.Steps {
+			if step.Symbol != 0 && step.Text != "" {
+				s.bySymbol[step.Symbol] = s.named(f, step.Schema, step.Text)
 			}
 		}
 	}
@@ -235,8 +247,6 @@ func (s *schemas) start(f *file, step naming.Step) cursor {
 	t := cmp.Or(s.bySymbol[step.Symbol], s.named(f, step.Schema, step.Text))
 	class, isSymbol := s.symbols[step.Symbol]
 	switch {
-	case step.Schema == naming.Generated && isSymbol: // a function, whose parameter's type is named for the model
-		return cursor{typ: s.named(f, naming.Generated, parameterModel(class))}
 	case t != nil && step.Schema != naming.Models:
 		if step.Line > 0 && t.owner().facts().Kind.IsType() {
 			f.at(step.Place).spell(t.owner().ref(), index.Read, index.BySchema)
@@ -248,16 +258,6 @@ func (s *schemas) start(f *file, step naming.Step) cursor {
 		return cursor{class: class, table: s.database.tableFor(class.ref().Member())}
 	}
 	return cursor{isUnknown: step.Schema == naming.Models}
-}
-
-// parameterModel returns the model whose arguments a function takes, or "".
-func parameterModel(function symbol) string {
-	for _, key := range function.naming.Steps {
-		if key.After == 0 && key.Symbol == wiring.SymbolNode(function.ref()) && key.Text != "" {
-			return key.Text
-		}
-	}
-	return ""
 }
 
 func (t *schemaType) cursor() cursor {
@@ -291,36 +291,44 @@ func (s *schemas) follow(at site, from cursor, name string) cursor {
 	return cursor{typ: field.target}
 }
 
-// lookUp takes a step in an ORM's query: to a field, to the rows that refer to the model, or to a column.
+// lookUp takes a step in an ORM's query: to a field, to the rows that refer to the model, to a column or to a table.
 func (s *schemas) lookUp(at site, from cursor, name string) cursor {
-	if from.class.file == nil {
-		if from.isUnknown {
-			at.infer(index.Keywords.Ref(name), index.Read, index.BySchema)
+	if from.class.file != nil {
+		if next, ok := s.lookUpField(at, from.class, name); ok {
+			return next
 		}
-		return from
 	}
-	for _, class := range s.ancestry(from.class) {
+	table := s.database[from.table]
+	switch {
+	case table != nil && table.columns[name] != nil:
+		table.columns[name].addUse(at, from.table+"."+name)
+	case table != nil && s.database[name] != nil:
+		return cursor{table: name}
+	case from.isUnknown || from.class.file != nil && (table == nil || from.typ != nil):
+		at.infer(index.Keywords.Ref(name), index.Read, index.BySchema)
+		return cursor{isUnknown: true}
+	}
+	return cursor{}
+}
+
+func (s *schemas) lookUpField(at site, model symbol, name string) (next cursor, ok bool) {
+	for _, class := range s.ancestry(model) {
 		t := s.bySymbol[wiring.SymbolNode(class.ref())]
 		if t == nil {
 			continue
 		}
 		if field := cmp.Or(t.fields[name], t.fields[strings.TrimSuffix(name, "_id")]); field != nil {
 			at.spell(field.owner().ref(), index.Read, index.BySchema)
-			if field.target == nil {
-				return cursor{isUnknown: field.Target != ""}
-			}
-			return field.target.cursor()
+			next = field.target.cursor()
+			next.isUnknown = field.target == nil && field.Target != ""
+			return next, true
 		}
 		for _, relation := range t.inbound {
 			if relation.Reverse == name {
 				at.infer(relation.owner().ref(), index.Read, index.BySchema)
-				return relation.holder.cursor()
+				return relation.holder.cursor(), true
 			}
 		}
 	}
-	if table := s.database[from.table]; table != nil && table.columns[name] != nil {
-		table.columns[name].addUse(at, from.table+"."+name)
-		return cursor{}
-	}
-	return s.lookUp(at, cursor{isUnknown: from.table == "" || from.typ != nil}, name)
+	return cursor{}, false
 }

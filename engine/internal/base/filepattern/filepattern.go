@@ -93,6 +93,12 @@ func Fits(pattern, file string) bool {
 	return false
 }
 
+// Names is like [Fits], but is false for a pattern that fits others too, as a glob or a folder does.
+func Names(pattern, file string) bool {
+	isFolder := isBelow(file, strings.TrimPrefix(pattern, "/"))
+	return !IsGlob(pattern) && !isFolder && Fits(pattern, file)
+}
+
 func withoutExtension(file string) string { return strings.TrimSuffix(file, path.Ext(file)) }
 
 // isBelow reports whether a file is in a folder whose path ends in a pattern.

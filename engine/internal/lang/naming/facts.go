@@ -7,6 +7,7 @@ package naming
 import (
 	"bytes"
 
+	"ripple/engine/internal/base/checksum"
 	"ripple/engine/internal/lang/sql"
 	"ripple/engine/internal/lang/wiring"
 	"ripple/index"
@@ -89,6 +90,11 @@ type Step struct {
 	Schema Schema
 	After  int         // 1 + the index of the step before it, or 0 if it is a type
 	Symbol wiring.Node // that gives the type, if no name does
+}
+
+// Parameter returns the node of a function's parameter. A step that has both that and a name says which type it takes.
+func Parameter(function wiring.Node, i int) wiring.Node {
+	return wiring.Node(checksum.Mix(uint64(function), uint64(i)+1))
 }
 
 // A RemoteCall is a call, of a method that nothing resolved, on what may be the client of a service.

@@ -162,6 +162,13 @@ func (l *lookup) readArguments(call *syntax.Expr, takesList bool) {
 		switch {
 		case arg.Is(syntax.Literal) && (takesList || i == 0 && l.ORM.Separator == ""):
 			l.addPath(l.offsetOf(arg), arg.Text)
+		case arg.Is(syntax.Pair) && arg.Arg(0).Is(syntax.List) && arg.Arg(0).Arg(0).Is(syntax.Pair) && l.ORM.Separator == "":
+			table := l.addPath(arg.At, arg.Text)
+			for _, condition := range arg.Arg(0).Args {
+				if table != 0 {
+					l.AddStep(Step{Name: l.NameOf(condition), Schema: Models, After: table})
+				}
+			}
 		case arg.Is(syntax.Pair):
 			l.addPath(arg.At, arg.Text)
 			l.readNested(arg.Arg(0))
@@ -184,8 +191,9 @@ func (l *lookup) readNested(e *syntax.Expr) {
 	}
 }
 
-// addPath records the fields of a path. Where the model is not known, a lone keyword is a doubt already.
-func (l *lookup) addPath(offset int, text string) {
+// addPath records the fields of a path, and returns the number of the last, or zero. Where the model
+// is not known, a lone keyword is a doubt already.
+func (l *lookup) addPath(offset int, text string) (last int) {
 	if rest, isDescending := strings.CutPrefix(text, "-"); isDescending {
 		offset, text = offset+1, rest
 	}
@@ -194,14 +202,15 @@ func (l *lookup) addPath(offset int, text string) {
 		parts = strings.Split(text, l.ORM.Separator)
 	}
 	if text == "" || words.Of(text) != text || !l.isKnown && len(parts) == 1 {
-		return
+		return 0
 	}
 	if l.first == 0 {
 		l.first = l.AddStep(l.root)
 	}
-	after := l.first
+	last = l.first
 	for _, part := range parts {
-		after = l.AddStep(Step{Name: Name{l.PlaceAt(offset), part}, Schema: Models, After: after})
+		last = l.AddStep(Step{Name: Name{l.PlaceAt(offset), part}, Schema: Models, After: last})
 		offset += len(part) + len(l.ORM.Separator)
 	}
+	return last
 }

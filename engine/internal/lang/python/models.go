@@ -81,10 +81,17 @@ func (r *reader) sketchRelations(s *syntax.Sketcher) {
 	}
 }
 
-// foundBy returns the term for a call that finds one row of its first argument, or nil.
+// foundBy returns the term for a call that finds one row of its first argument, or lists those rows. It may be nil.
 func foundBy(s *syntax.Sketcher, n tree.Node) *sketch.Term {
-	if !n.Is("call") || !sketch.Lists(querySets.Finders, calleeOf(n).Text()) {
+	if !n.Is("call") {
 		return nil
 	}
-	return &sketch.Term{Op: sketch.Row, Of: s.Term(n.Field("arguments").Child(0))}
+	first := n.Field("arguments").Child(0)
+	switch {
+	case sketch.Lists(querySets.Finders, calleeOf(n).Text()):
+		return &sketch.Term{Op: sketch.Row, Of: s.Term(first)}
+	case n.Field("function").Says("list", "sorted", "reversed") && first.Is("call", "identifier"):
+		return &sketch.Term{Op: sketch.Listed, Of: s.Term(first)}
+	}
+	return nil
 }

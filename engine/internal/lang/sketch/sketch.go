@@ -64,6 +64,7 @@ const (
 	Null                // no value
 	Rows                // some rows of the model Of
 	Row                 // one row of the model Of, or of its rows
+	Listed              // the rows that Of is, in a list
 	Model               // the one class of the project that is called Name
 )
 

@@ -56,6 +56,9 @@ const (
 // prismaType matches a generated type of arguments. Its group is the model.
 var prismaType = lang.Pattern(`\bPrisma\.(\w+?)(?:Unchecked)?(?:Where|Select|Include|OrderBy|Create|Update|Upsert|Find|Delete)`)
 
+// accessName matches the name of a function that may pass its arguments on to a client.
+var accessName = lang.Pattern(`^(?:count|create|delete|find|get|list|save|update|upsert)[A-Z]`)
+
 // readPrisma records the fields in a client's arguments: those of its own methods, of a variable that has a generated
 // type, and of a function that may pass them on.
 func readPrisma(r *naming.Reader, e *syntax.Expr) {
@@ -64,17 +67,23 @@ func readPrisma(r *naming.Reader, e *syntax.Expr) {
 	case e.Is(syntax.Call) && sketch.Lists(prismaMethods, e.Callee()) && e.Of.Is(syntax.Select) && e.Of.Of.Is(syntax.Select):
 		root.Name = r.NameOf(e.Of.Of)
 		addArguments(r, e.Arg(0), r.AddStep(root))
-	case e.Is(syntax.Call) && r.NodeOf(e.Of) != 0 && e.Arg(0).Is(syntax.List) && naming.Keyword(e.Arg(0), prismaArguments) != nil:
-		root.Symbol = r.NodeOf(e.Of)
-		addArguments(r, e.Arg(0), r.AddStep(root))
+	case e.Is(syntax.Call) && accessName().MatchString(e.Callee()) && r.NodeOf(e.Of) != 0:
+		for i, argument := range e.Args {
+			if argument.Is(syntax.List) {
+				root.Symbol = naming.Parameter(r.NodeOf(e.Of), i)
+				addArguments(r, argument, r.AddStep(root))
+			}
+		}
 	case e.Is(syntax.Assign) && e.Arg(0).Is(syntax.List):
 		if root.Text = prismaModel(r, e.Start, e.Arg(0).Start); root.Text != "" {
-			addKeys(r, e.Arg(0), r.AddStep(root))
+			addArguments(r, e.Arg(0), r.AddStep(root))
 		}
-	case e.Is(syntax.Function) && len(e.Params) > 0 && r.Declared(e) != 0:
-		if root.Text = prismaModel(r, e.Params[0].Start, e.Params[0].End); root.Text != "" {
-			root.Symbol = r.Declared(e)
-			r.AddStep(root)
+	case e.Is(syntax.Function) && r.Holds("Prisma.") && r.Declared(e) != 0:
+		for i, parameter := range e.Params {
+			if root.Text = prismaModel(r, parameter.Start, parameter.End); root.Text != "" {
+				root.Symbol = naming.Parameter(r.Declared(e), i)
+				r.AddStep(root)
+			}
 		}
 	}
 }
@@ -90,19 +99,28 @@ func prismaModel(r *naming.Reader, start, end int) string {
 	return ""
 }
 
-// addArguments records what is under the keys of an object of arguments, which are no fields themselves.
-func addArguments(r *naming.Reader, arguments *syntax.Expr, after int) {
-	for _, pair := range arguments.Parts() {
-		if pair.Is(syntax.Pair) && sketch.Lists("by distinct", pair.Text) {
+// addArguments is like addKeys, for an object whose own keys may be a method's arguments, and so no fields.
+func addArguments(r *naming.Reader, object *syntax.Expr, after int) {
+	if !object.Is(syntax.List) {
+		return
+	}
+	fields := *object
+	fields.Args = nil
+	for _, pair := range object.Args {
+		switch {
+		case pair.Is(syntax.Pair) && sketch.Lists("by distinct", pair.Text):
 			for _, name := range append(slices.Clone(pair.Arg(0).Parts()), pair.Arg(0)) {
 				if name.Is(syntax.Literal) {
 					r.AddStep(naming.Step{Name: r.NameOf(name), Schema: naming.Generated, After: after})
 				}
 			}
-		} else if pair.Is(syntax.Pair) {
+		case sketch.Lists(prismaArguments, pair.Text):
 			addKeys(r, pair.Arg(0), after)
+		default:
+			fields.Args = append(fields.Args, pair)
 		}
 	}
+	addKeys(r, &fields, after)
 }
 
 // addKeys records the keys of the literals in an expression, each after the one that it is under.

@@ -111,6 +111,21 @@ func (s *Set) NameEnds(g *index.Graph) {
 	}
 }
 
+// Subjects returns the symbols as a reader is told of them: with the templates in the place of their names.
+func (s *Set) Subjects() []Symbol {
+	subjects := slices.DeleteFunc(slices.Clone(s.Symbols), func(symbol Symbol) bool { return symbol.Kind == Rendered })
+	for _, file := range s.Templates {
+		template := Symbol{Ref: index.Ref{Path: file}, Kind: Named}
+		if _, isChanged := s.File(file); isChanged {
+			template.Kind = Body
+		}
+		if !slices.ContainsFunc(subjects, func(symbol Symbol) bool { return symbol.Ref == template.Ref }) {
+			subjects = append(subjects, template)
+		}
+	}
+	return subjects
+}
+
 // IDs returns the changed symbols that exist.
 func (s *Set) IDs() map[index.ID]bool {
 	ids := make(map[index.ID]bool, len(s.Symbols))

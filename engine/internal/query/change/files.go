@@ -104,10 +104,10 @@ func Compare(
 		analysed := overlaid && v.Snapshot.RoleOf(file.Path) == workspace.Source && c.compareSource(file.Path)
 		embedded := c.addEmbedders(file.Path)
 		versioned := c.addDependencies(file)
+		rendered := file.New != nil && c.addRenderers(file.Path)
 		c.addVariables(file)
 		switch {
-		case analysed || embedded || versioned:
-		case file.New != nil && c.addRenderers(file.Path):
+		case analysed || embedded || versioned || rendered:
 		case lang.IsProse(file.Path) && !mayBeRead(v, file.Path):
 			s.Prose = append(s.Prose, file.Path)
 		default:

@@ -34,17 +34,15 @@ func (c *comparison) addRenderers(file string) bool {
 		return false
 	}
 	patterns := keys.Of(c.view).Rendering(file)
-	isRendered := false
+	isProduct := func(edge index.Edge) bool { return !c.after.Is(edge.Other, index.TestCode) }
+	if !slices.ContainsFunc(patterns, func(id index.ID) bool { return slices.ContainsFunc(c.after.Users(id), isProduct) }) {
+		return false
+	}
 	for _, pattern := range patterns {
 		c.addPresent(Rendered, pattern)
-		isRendered = isRendered || slices.ContainsFunc(c.after.Users(pattern), func(edge index.Edge) bool {
-			return !c.after.Is(edge.Other, index.TestCode)
-		})
 	}
-	if isRendered {
-		c.Templates = append(c.Templates, file)
-	}
-	return isRendered
+	c.Templates = append(c.Templates, file)
+	return true
 }
 
 // addVariables adds the variables of the environment that stand on the changed lines of a file which is no source.

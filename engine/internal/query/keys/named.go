@@ -37,7 +37,7 @@ func (t *Table) Rendering(file string) (patterns []index.ID) {
 	templates := []string{file}
 	for i := 0; i < len(templates); i++ {
 		for _, key := range t.OfFile(templates[i]) {
-			if !filepattern.IsGlob(t.g.Ref(key).Name) {
+			if namesFile(t.g.Ref(key).Name, templates[i]) {
 				patterns = append(patterns, key)
 			}
 		}
@@ -49,6 +49,10 @@ func (t *Table) Rendering(file string) (patterns []index.ID) {
 	}
 	slices.Sort(patterns)
 	return slices.Compact(patterns)
+}
+
+func namesFile(pattern, file string) bool {
+	return slices.ContainsFunc(namesOfFile(file), func(name string) bool { return filepattern.Names(pattern, name) })
 }
 
 // Rendered returns the templates that a symbol names, and those that they take in at any remove.

@@ -105,6 +105,9 @@ func isSettings(file string) bool {
 	return (slices.Contains(settingsExtensions, path.Ext(file)) || isService) && !lang.IsForTools(file)
 }
 
+// asView is the detail of a template's short name, which means no folder.
+const asView = "view"
+
 func readPaths(file, text string, add func(int, string, string)) {
 	for offset, pattern := range filepattern.In(file, text) {
 		if !filepattern.IsGlob(pattern) { // in settings, a glob says what a tool is to look at
@@ -113,7 +116,7 @@ func readPaths(file, text string, add func(int, string, string)) {
 	}
 	if template.Is(file) {
 		for offset, view := range template.Included(file, text) {
-			add(offset, view, "")
+			add(offset, view, asView)
 		}
 	}
 }
@@ -131,6 +134,9 @@ func lastWordOfStem(file string) (last string) {
 func fitsFile(_ *index.Graph, key index.Ref) func(need) bool {
 	names := namesOfFile(key.Name)
 	return func(n need) bool {
+		if n.detail == asView {
+			return n.Path != key.Name && namesFile(n.name, key.Name)
+		}
 		return n.Path != key.Name && slices.ContainsFunc(names, func(name string) bool { return filepattern.Fits(n.name, name) })
 	}
 }

@@ -225,11 +225,14 @@ func (s *search) addSource(info index.FileInfo, r reading) {
 	}
 	owner := symbolid.Owners(s.g, info.ID)
 	facts := s.g.Facts(info.ID)
+	isSchema := s.view.Snapshot.Languages.IsSchema(info.Path)
 	for _, found := range r.loose {
 		offset, word := found.offset, found.word
 		line, col := text.Position(offset)
 		for _, p := range s.byWord[word] {
-			if !p.isAt(text.Content, offset) {
+			// What declares one field of a schema is no use of another.
+			isOwnLine := isSchema && s.g.Kind(owner(line)) == index.KindField && p.reach == anywhere && !p.targets[0].isWord
+			if isOwnLine || !p.isAt(text.Content, offset) {
 				continue
 			}
 			site := Site{Path: info.Path, Line: line, Col: col, Owner: index.Some(owner(line))}

@@ -109,7 +109,7 @@ func newBuilder(v *indexed.View, c *change.Set, options Options) *builder {
 		Possible: []Possible{},
 		Roles:    map[string]int{},
 		Declared: map[string]string{},
-		Total:    r.Total, TestsTotal: r.TestsTotal, ForeignTotal: r.ForeignTotal, SymbolsTotal: len(c.Symbols) + len(c.Words),
+		Total:    r.Total, TestsTotal: r.TestsTotal, ForeignTotal: r.ForeignTotal,
 		Coverage: r.Coverage(v), Root: v.Snapshot.Root(), Base: c.Base, Notes: slices.Clone(c.Notes),
 		Parts: parts{}, options: options, files: len(c.Files),
 	}}
@@ -151,7 +151,8 @@ func (b *builder) limit() int { return cmp.Or(b.options.Limit, defaultLimit) }
 func (b *builder) isBrief() bool { return b.options.Limit <= defaultLimit }
 
 func (b *builder) addSymbols() {
-	symbols := b.result.Change.Symbols
+	symbols := b.result.Change.Subjects()
+	b.SymbolsTotal = len(symbols) + len(b.result.Change.Words)
 	if b.Base != "" {
 		symbols = slices.SortedStableFunc(slices.Values(symbols), func(x, y change.Symbol) int {
 			return b.inTests(x) - b.inTests(y)
