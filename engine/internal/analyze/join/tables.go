@@ -22,19 +22,19 @@ import (
 // A stored is a table or a column.
 type stored struct {
 	declarations []site
-	models       []symbol           // the classes or the fields that stand for it
-	columns      map[string]*stored // of a table
+	models       []symbol // the classes or the fields that stand for it
+	columns      database // of a table
 }
 
-func newTable() *stored { return &stored{columns: map[string]*stored{}} }
+func newStored() *stored { return &stored{columns: database{}} }
 
-// A database holds tables by name.
+// A database holds tables by name, or a table's columns.
 type database map[string]*stored
 
 // A history is the files that make one database: its migrations in order, and then the files that restate it whole.
 type history struct {
 	tables  database
-	dropped map[[2]string]bool // by a migration, and not made again. A file that restates the schema may lag behind
+	dropped map[string]bool // by a migration, and not made again. A file that restates the schema may lag behind
 }
 
 var (
@@ -82,10 +82,10 @@ func (j *joiner) replay() database {
 	histories := map[string]*history{}
 	for _, s := range scripts {
 		if histories[s.folder] == nil {
-			histories[s.folder] = &history{database{}, map[[2]string]bool{}}
+			histories[s.folder] = &history{database{}, map[string]bool{}}
 		}
 		for _, a := range s.naming.Alterations {
-			if h := histories[s.folder]; s.isStep || !h.dropped[[2]string{a.Table, a.Column}] && !h.dropped[[2]string{a.Table}] {
+			if h := histories[s.folder]; s.isStep || !h.hasDropped(a) {
 				h.apply(s.at(a.Place), a, s.isStep)
 			}
 		}
@@ -97,40 +97,46 @@ func (j *joiner) replay() database {
 	return all
 }
 
+// hasDropped reports whether a migration has taken away what an alteration is for.
+func (h *history) hasDropped(a naming.Alteration) bool {
+	return h.dropped[a.Table] || h.dropped[a.Table+"."+a.Column]
+}
+
+// apply makes one alteration. Only a step takes anything away: any other script drops a table to make it anew.
 func (h *history) apply(at site, a naming.Alteration, isStep bool) {
-	set, name := h.tables, a.Table
-	pair := func(name string) [2]string { return [2]string{name} }
-	fresh := newTable()
+	set, name, qualifier := h.tables, a.Table, ""
 	if a.Column != "" {
-		h.tables[a.Table] = cmp.Or(h.tables[a.Table], newTable())
-		set, name, fresh = h.tables[a.Table].columns, a.Column, new(stored)
-		pair = func(name string) [2]string { return [2]string{a.Table, name} }
+		h.tables[a.Table] = cmp.Or(h.tables[a.Table], newStored())
+		set, name, qualifier = h.tables[a.Table].columns, a.Column, a.Table+"."
 	}
 	old := set[name]
-	if a.Op == sql.Drop || a.Op == sql.Rename {
-		if !isStep && a.Op == sql.Drop && a.Column == "" { // a script drops a table only to make it anew
-			return
-		}
+	if a.Op == sql.Rename || a.Op == sql.Drop && (isStep || a.Column != "") {
 		delete(set, name)
-		h.dropped[pair(name)] = isStep
+		h.mark(qualifier+name, old, isStep)
 	}
-	switch {
-	case a.Op == sql.Drop, a.Op == sql.Rename && a.To == "":
-		return
-	case a.Op == sql.Rename:
+	if a.Op == sql.Rename {
 		name = a.To
-		set[name] = cmp.Or(old, fresh)
-	case a.Op == sql.Create:
-		set[name] = fresh
-	default:
-		set[name] = cmp.Or(old, fresh)
 	}
-	delete(h.dropped, pair(name))
-	for column := range set[name].columns {
-		delete(h.dropped, [2]string{name, column})
+	if a.Op == sql.Drop || name == "" {
+		return
 	}
-	if a.Op != sql.Modify || a.Column != "" || old == nil {
-		set[name].declarations = append(set[name].declarations, at)
+	if a.Op == sql.Create || old == nil {
+		old = newStored()
+	} else if a.Op == sql.Modify && a.Column == "" { // only its columns change
+		return
+	}
+	set[name] = old
+	old.declarations = append(old.declarations, at)
+	h.mark(qualifier+name, old, false)
+}
+
+// mark says whether a table with its columns, or one column, has been dropped.
+func (h *history) mark(name string, s *stored, isDropped bool) {
+	h.dropped[name] = isDropped
+	if s != nil {
+		for column := range s.columns {
+			h.dropped[name+"."+column] = isDropped
+		}
 	}
 }
 
@@ -141,14 +147,14 @@ func (d database) merge(other database) {
 			continue
 		}
 		d[name].declarations = append(d[name].declarations, own.declarations...)
-		database(d[name].columns).merge(own.columns)
+		d[name].columns.merge(own.columns)
 	}
 }
 
 // addModel ties a model to its table. Where migrations make that, the model needs it. Otherwise the model declares it.
 func (d database) addModel(m *schemaType) {
 	isDeclared := d[m.Stored] != nil && len(d[m.Stored].declarations) > len(d[m.Stored].models)
-	d[m.Stored] = cmp.Or(d[m.Stored], newTable())
+	d[m.Stored] = cmp.Or(d[m.Stored], newStored())
 	table := d[m.Stored]
 	tie := func(s *stored, at site, name string) {
 		if isDeclared {
@@ -161,7 +167,7 @@ func (d database) addModel(m *schemaType) {
 	tie(table, m.site, m.Stored)
 	for _, field := range m.inOrder {
 		if field.Stored != "" && table.columns[field.Stored] == nil && !isDeclared && (field.target == nil || m.Schema == naming.Models) {
-			table.columns[field.Stored] = new(stored)
+			table.columns[field.Stored] = newStored()
 		}
 		if column := table.columns[field.Stored]; column != nil {
 			tie(column, field.site, m.Stored+"."+field.Stored)

@@ -26,5 +26,6 @@
 ]
 (catch_clause type: (_) @type name: (_) @bind)
 (assignment_expression left: (variable_name) @bind right: (_) @value)
+(foreach_statement . (_) @each . [(variable_name) @bind (pair (variable_name) @bind .)])
 (enum_case name: (_) @bind @receiver)
 (anonymous_class body: (_) @apart)
