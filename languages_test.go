@@ -51,7 +51,7 @@ func TestOnlyTheListImportsLanguages(t *testing.T) {
 	files := sources(t)
 	var folders []string
 	for _, spec := range files[list].Imports {
-		if folder := strings.TrimPrefix(strings.Trim(spec.Path.Value, `"`), "ripple/"); folder != langFolder && folder != langFolder+"/defined" {
+		if folder := strings.TrimPrefix(strings.Trim(spec.Path.Value, `"`), "ripple/"); strings.HasPrefix(folder, langFolder+"/") && folder != langFolder+"/defined" {
 			folders = append(folders, folder)
 		}
 	}

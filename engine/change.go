@@ -111,6 +111,9 @@ func (q *query) addWord(set *change.Set, name string, failure *symbolid.Error) b
 		return false
 	}
 	set.Words = append(set.Words, word...)
+	if nearest := symbolid.Nearest(q.view.Graph, word[0], 3); len(nearest) > 0 {
+		set.Notes = append(set.Notes, "The nearest symbols are "+strings.Join(nearest, ", ")+".")
+	}
 	return true
 }
 

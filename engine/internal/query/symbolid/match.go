@@ -130,6 +130,15 @@ func suggest(g *index.Graph, languages *lang.Set, among iter.Seq[index.ID], name
 	return "; the nearest are" + list(g, found[:min(len(found), maxSuggested)])
 }
 
+// Nearest returns the IDs of up to n symbols that are spelled most like a name.
+func Nearest(g *index.Graph, name string, n int) (ids []string) {
+	found := nearest(g, All(g), name, "")
+	for _, id := range found[:min(len(found), n)] {
+		ids = append(ids, g.Ref(id).String())
+	}
+	return ids
+}
+
 func nearest(g *index.Graph, among iter.Seq[index.ID], name, file string) []index.ID {
 	want := index.Ref{Name: strings.ToLower(name)}
 	if name == "" {
