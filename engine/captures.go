@@ -125,12 +125,17 @@ func Capture(args []string) (Exit, error) {
 		Watch: func(stream io.Writer) io.Writer { return io.MultiWriter(recording, stream) },
 	})
 	if err != nil {
-		status.Code = 126
-		if errors.Is(err, exec.ErrNotFound) || errors.Is(err, fs.ErrNotExist) {
-			status.Code = 127
-		}
-		err = fmt.Errorf("cannot run %s: %w", args[0], cmp.Or(errors.Unwrap(err), err))
+		status.Code, err = startFailure(args[0], err)
 		fmt.Fprintln(recording, err)
 	}
 	return Exit(status), errors.Join(err, recording.Finish(status.Code))
+}
+
+// startFailure returns what a shell would say of a program that did not start: an exit code, and why.
+func startFailure(program string, cause error) (code int, _ error) {
+	code = 126
+	if errors.Is(cause, exec.ErrNotFound) || errors.Is(cause, fs.ErrNotExist) {
+		code = 127
+	}
+	return code, fmt.Errorf("cannot run %s: %w", program, cmp.Or(errors.Unwrap(cause), cause))
 }

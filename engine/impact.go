@@ -58,8 +58,8 @@ func (e *Engine) Impact(ctx context.Context, options ImpactOptions) (Answer, err
 			}
 		}
 		r, err := report.New(q.view, set, report.Options{
-			Verdict: judged,
-			Limit:   options.Limit, Depth: options.Depth, Sites: options.Sites,
+			Verdict: judged, Workspace: q.Workspace,
+			Limit: options.Limit, Depth: options.Depth, Sites: options.Sites,
 			Tests: options.Tests || options.Format == FormatCommands, Script: options.Format == FormatCommands,
 		})
 		if err != nil {

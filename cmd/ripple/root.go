@@ -47,7 +47,7 @@ Exit codes: 0 done, 1 failed, 2 wrong usage.`,
 	cobra.CheckErr(errors.Join(root.MarkPersistentFlagDirname("repo"), root.MarkPersistentFlagDirname("allow")))
 
 	cobra.EnableCommandSorting = false
-	addGroup(root, "Questions", c.check(), c.impact(), c.context(), c.explain(), c.verify())
+	addGroup(root, "Questions", c.check(), c.impact(), c.context(), c.explain(), c.verify(), c.learn())
 	addGroup(root, "The graph", c.find(), c.calls(), c.path(), c.routes(), c.unused())
 	addGroup(root, "Files and failures",
 		c.pack(), c.scan(), c.diff(), c.semdiff(), c.digest(), c.tree(), c.mark(), capCommand(), c.term())

@@ -46,6 +46,8 @@ type Tests struct {
 
 	// StartsTest reports whether a line starts a test that is no symbol, but a call with a function in it.
 	StartsTest func(line string) bool
+
+	Recording Recording
 }
 
 // A Runner is one of the ways in which a project runs tests. Files whose runners have the

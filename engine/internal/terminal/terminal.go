@@ -21,6 +21,9 @@ type Command struct {
 	// Watch returns the writer through which output must go to reach a stream.
 	Watch func(stream io.Writer) io.Writer
 
+	// Variables are added to those of this process.
+	Variables []string
+
 	// Env, if set, returns further variables, given the name of the program's terminal.
 	Env func(terminal string) []string
 
@@ -52,6 +55,7 @@ func Run(c Command) (Status, error) {
 	if errors.Is(p.cmd.Err, exec.ErrDot) { // the user's own PATH says so
 		p.cmd.Err = nil
 	}
+	p.cmd.Env = append(os.Environ(), c.Variables...)
 	defer p.close()
 	if err := p.connect(); err != nil {
 		return Status{}, err

@@ -53,7 +53,7 @@ func (p *process) openTerminal(stream *os.File) (ours, theirs *os.File) {
 		p.console = c
 	}
 	if p.Env != nil {
-		p.cmd.Env = append(os.Environ(), p.Env(theirs.Name())...)
+		p.cmd.Env = append(p.cmd.Env, p.Env(theirs.Name())...)
 	}
 	return ours, theirs
 }

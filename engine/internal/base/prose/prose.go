@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"time"
 	"unicode"
 	"unicode/utf8"
 )
@@ -132,4 +133,18 @@ func SomeClauses(clauses []string, n int) string {
 		text += fmt.Sprintf("; and %d more", more)
 	}
 	return text
+}
+
+// Age returns the time since a moment, roughly: "3 hours".
+func Age(moment time.Time) string {
+	const day = 24 * time.Hour
+	switch age := time.Since(moment); {
+	case age >= 2*day:
+		return Count(int(age/day), "day")
+	case age >= 2*time.Hour:
+		return Count(int(age/time.Hour), "hour")
+	case age >= time.Minute:
+		return Count(int(age/time.Minute), "minute")
+	}
+	return "under a minute"
 }

@@ -44,7 +44,7 @@ func (Language) Resolving() lang.Resolving {
 }
 
 func (Language) Tests() lang.Tests {
-	return lang.Tests{Runner: testRunner, Collects: collects}
+	return lang.Tests{Runner: testRunner, Collects: collects, Recording: recording}
 }
 
 func (Language) Manifests() lang.Manifests {

@@ -88,6 +88,7 @@ func (Language) Tests() lang.Tests {
 		ReadsComments: readsDocstring,
 		Launches:      launches,
 		PreloadedFor:  preloadedFor,
+		Recording:     recording,
 	}
 }
 

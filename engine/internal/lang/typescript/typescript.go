@@ -79,6 +79,7 @@ func (Language) Tests() lang.Tests {
 		PreloadedFor: preloadedFor,
 		Mocked:       mockedFiles,
 		StartsTest:   startsTest,
+		Recording:    recording,
 	}
 }
 

@@ -41,6 +41,7 @@ type Symbol struct {
 	Before index.Optional // in Set.Before
 
 	Widened bool // its signature has changed, but every call that fitted it still does
+	Inside  bool // it is a function, and nothing of it has changed but the code that a call runs
 }
 
 // NamedSymbol returns a symbol that is asked about, and so has no past.

@@ -8,6 +8,7 @@ import (
 	"maps"
 	"slices"
 
+	"ripple/engine/internal/base/checksum"
 	"ripple/engine/internal/lang/syntax"
 	"ripple/engine/internal/query/symbolid"
 	"ripple/index"
@@ -54,4 +55,26 @@ func (c *comparison) compareImports(file, before index.ID, old, now *syntax.Docu
 			}
 		}
 	}
+}
+
+// Surroundings returns, for each symbol of a file, a hash of the other lines that bear on it: the imports that it uses,
+// and those that govern it. The file's own symbol has the imports that nothing uses.
+func Surroundings(d *syntax.Document) []uint64 {
+	contexts, uses := d.Contexts(), importUses(d)
+	sums := make([]uint64, len(d.File.Symbols))
+	for i, symbol := range d.File.Symbols {
+		sums[i] = checksum.Mix(checksum.Mix(1, contexts[""]), contexts[symbol.Name])
+	}
+	for _, name := range slices.Sorted(maps.Keys(d.Imports)) {
+		users := map[int]bool{0: len(uses[name]) == 0}
+		for _, offset := range uses[name] {
+			users[d.OwnerAt(offset)] = true
+		}
+		for user, isUser := range users {
+			if isUser {
+				sums[user] = checksum.String(checksum.String(sums[user], name), d.Imports[name])
+			}
+		}
+	}
+	return sums
 }

@@ -22,8 +22,8 @@ import (
 // whether there is any.
 func (s *Set) NameFile(v *indexed.View, file string) bool {
 	c := newComparison(s, v)
-	for _, symbol := range s.Symbols {
-		c.listed[symbol.Ref] = true
+	for i, symbol := range s.Symbols {
+		c.listed[symbol.Ref] = i
 	}
 	return c.addEmbedders(file) || c.addRenderers(file)
 }

@@ -18,7 +18,7 @@ type comparison struct {
 	languages     *lang.Set
 	after         *index.Graph
 	back, forward func(index.ID) (index.ID, bool)
-	listed        map[index.Ref]bool
+	listed        map[index.Ref]int // the index of each in Symbols
 	documented    map[string]documentation
 	reexported    []index.ID // the files that may pass on other names than they did
 }
@@ -26,7 +26,7 @@ type comparison struct {
 func newComparison(s *Set, v *indexed.View) *comparison {
 	return &comparison{
 		Set: s, view: v, languages: v.Snapshot.Languages, after: v.Graph,
-		back: Translator(v.Graph, s.Before), forward: Translator(s.Before, v.Graph), listed: map[index.Ref]bool{},
+		back: Translator(v.Graph, s.Before), forward: Translator(s.Before, v.Graph), listed: map[index.Ref]int{},
 		documented: map[string]documentation{},
 	}
 }
@@ -47,11 +47,14 @@ func (c *comparison) addGone(kind Kind, before index.ID) {
 	c.list(Symbol{Ref: c.Before.Ref(before), Kind: kind, Before: index.Some(before)})
 }
 
+// list adds a symbol. If it is listed already, it has changed in a further way.
 func (c *comparison) list(symbol Symbol) {
-	if !c.listed[symbol.Ref] {
-		c.listed[symbol.Ref] = true
-		c.Symbols = append(c.Symbols, symbol)
+	if i, isListed := c.listed[symbol.Ref]; isListed {
+		c.Symbols[i].Inside = c.Symbols[i].Inside && symbol.Inside
+		return
 	}
+	c.listed[symbol.Ref] = len(c.Symbols)
+	c.Symbols = append(c.Symbols, symbol)
 }
 
 // compareSource adds a file's changed symbols, and reports whether they tell what its change does.
@@ -142,8 +145,11 @@ func (c *comparison) compareSymbol(id index.ID) {
 		}
 	case signature && !sameButForValue(now, then) && !c.isSetting(id, before) || now.Kind != then.Kind:
 		c.add(ref, Signature, id, before)
-	case now.CodeHash != then.CodeHash || !now.Kind.Callable() && c.fieldsMoved(id, before), c.isRedocumented(id, before):
+	case c.isRedocumented(id, before), !now.Kind.Callable() && c.fieldsMoved(id, before):
 		c.add(ref, Body, id, before)
+	case now.CodeHash != then.CodeHash:
+		isInside := now.Kind.Callable() && !signature
+		c.list(Symbol{Ref: ref, Kind: Body, ID: index.Some(id), Before: index.Some(before), Inside: isInside})
 	}
 }
 

@@ -104,6 +104,7 @@ type linker struct {
 	passers     map[index.ID][]index.ID
 	baseCallers map[index.ID][]index.ID         // by the name that they call
 	passive     map[index.ID]map[index.Ref]bool // by user: the targets of its passive uses
+	loaders     map[index.ID][]int              // by file: the tests that may load it
 
 	relays     []relay
 	relayNodes map[relay]node
@@ -113,7 +114,7 @@ func newLinker(v *indexed.View) *linker {
 	return &linker{
 		Suite: suite.Of(v), g: v.Graph, ends: openend.In(v), known: map[node][]link{}, relayNodes: map[relay]node{},
 		made: map[index.ID]*makers{}, passers: map[index.ID][]index.ID{}, passive: map[index.ID]map[index.Ref]bool{},
-		baseCallers: map[index.ID][]index.ID{},
+		baseCallers: map[index.ID][]index.ID{}, loaders: map[index.ID][]int{},
 	}
 }
 

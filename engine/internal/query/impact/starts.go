@@ -127,13 +127,13 @@ var (
 )
 
 // mayFailToLoad reports whether a symbol that a change touches has code which is run when its file is loaded.
-func (s *starter) mayFailToLoad(seed change.Symbol, id index.ID) bool {
-	g := s.g
+func (l *linker) mayFailToLoad(seed change.Symbol, id index.ID) bool {
+	g := l.g
 	kind := g.Kind(id)
-	isImported := s.loadingOf(id) == lang.ByImport
+	isImported := l.loadingOf(id) == lang.ByImport
 	switch {
 	case kind == index.KindValue || kind == index.KindField && isImported && g.Symbol(id).Decls[0].StartLine > 0:
-		code := quoted().ReplaceAllString(s.Code(id), "")
+		code := quoted().ReplaceAllString(l.Code(id), "")
 		if !isImported {
 			return strings.Contains(code, "(") && computed().MatchString(code)
 		}
@@ -141,11 +141,16 @@ func (s *starter) mayFailToLoad(seed change.Symbol, id index.ID) bool {
 	case kind == index.KindType:
 		return isImported
 	case kind.Callable() && isImported && seed.Kind != change.Body:
-		decl := g.Symbol(id).Decls[0]
-		code := s.Code(id)
-		return activeHeading().MatchString(code[:min(decl.Body-decl.Start, len(code))])
+		return activeHeading().MatchString(l.heading(id))
 	}
 	return false
+}
+
+// heading returns the text of a symbol's first declaration, up to its body.
+func (l *linker) heading(id index.ID) string {
+	decl := l.g.Symbol(id).Decls[0]
+	code := l.Code(id)
+	return code[:min(decl.Body-decl.Start, len(code))]
 }
 
 // addLoading adds the tests that fail if a symbol's file does not load. Where classes are loaded one by

@@ -20,6 +20,9 @@ type Test struct {
 	Depth   int     // zero if it is itself changed
 	Certain bool    // every step to it is a resolved use, or set-up that always runs
 	Chance  float64 // orders the tests, and is no probability
+	Ran     bool    // it ran the change in a recorded run
+
+	shortcut []Step // its path, if that rests on a recorded run
 }
 
 // A Step is one symbol on the way from a test to the change.
@@ -35,6 +38,7 @@ type Tests struct {
 	*linker
 	result       *Result
 	sure, likely []trail // by node: the shortest way without a guess, and the likeliest of all
+	subjects     subjects
 }
 
 // A trail says how a search came to a node.
@@ -47,13 +51,12 @@ type trail struct {
 
 // Tests returns the tests that may run the change, or that an answer's gaps may concern.
 func (r *Result) Tests(v *indexed.View, gaps coverage.Reach) *Tests {
-	t := &Tests{linker: newLinker(v), result: r}
+	t := &Tests{linker: newLinker(v), result: r, subjects: subjects{}}
 	s := t.Suite
 	starts := append(t.starts(), t.otherStarts(v, gaps)...)
 	t.findSure()
 	t.findLikely(starts)
 	able, isNarrowed := newNarrower(t.linker).spread(starts, nothing)
-	subjects := subjects{}
 	for i, test := range s.Tests {
 		n := t.g.Len() + i
 		if t.likely[n].depth == 0 || isNarrowed && able.Bit(i) == 0 {
@@ -63,7 +66,7 @@ func (r *Result) Tests(v *indexed.View, gaps coverage.Reach) *Tests {
 		way := t.Path(found)
 		found.Depth = len(way) - 1
 		if found.Depth > 0 {
-			found.Chance = float64(t.likely[n].chance) * subjects.likeness(t.g, test, way[found.Depth].Ref)
+			found.Chance = float64(t.likely[n].chance) * t.subjects.likeness(t.g, test, way[found.Depth].Ref)
 		}
 		t.List = append(t.List, found)
 	}
@@ -194,6 +197,9 @@ func (h *linkHeap) Pop() any {
 
 // Path returns the way from a test to the changed symbol that it reaches.
 func (t *Tests) Path(test Test) []Step {
+	if test.shortcut != nil {
+		return test.shortcut
+	}
 	r, trails := t.result, t.likely
 	if test.Certain {
 		trails = t.sure

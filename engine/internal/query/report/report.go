@@ -10,6 +10,7 @@ import (
 	"ripple/engine/internal/answer/coverage"
 	"ripple/engine/internal/answer/indexed"
 	"ripple/engine/internal/base/prose"
+	"ripple/engine/internal/project/workspace"
 	"ripple/engine/internal/query/change"
 	"ripple/engine/internal/query/impact"
 	"ripple/engine/internal/query/keys"
@@ -26,7 +27,8 @@ type Options struct {
 	Sites, Tests bool
 	Script       bool // only the commands of the tests are wanted
 
-	Verdict *verdict.Verdict // nil unless the change is one of files
+	Verdict   *verdict.Verdict     // nil unless the change is one of files
+	Workspace *workspace.Workspace // with which the tests are revised by the project's record
 }
 
 // Impact is the answer, in the form of its JSON.

@@ -28,10 +28,13 @@ type Tests struct {
 	QuickCommands []string `json:"quick_commands"`
 	SuiteCommands []string `json:"suite_commands,omitempty"` // if the whole suite is advised
 
-	shown  int // how many of the cases the text names
-	safe   testplan.Plan
-	places []string // where most of the tests are
-	room   int      // in bytes, for the commands of one plan
+	Record *Record `json:"record,omitempty"` // nil if the project has none
+
+	mayLearn bool // a record could shorten the list
+	shown    int  // how many of the cases the text names
+	safe     testplan.Plan
+	places   []string // where most of the tests are
+	room     int      // in bytes, for the commands of one plan
 }
 
 // A Test is one test case, with its way to the change.
@@ -41,6 +44,7 @@ type Test struct {
 	Certain bool     `json:"certain"`
 	Path    []string `json:"path"`
 	Guess   string   `json:"guess,omitempty"` // the first step of the path that is one
+	Ran     bool     `json:"ran,omitempty"`   // it ran the change in a recorded run
 }
 
 const (
@@ -62,7 +66,9 @@ func (b *builder) addTests() {
 		coverage = whole.Coverage(b.view)
 	}
 	found := whole.Tests(b.view, coverage.Reach)
-	t := &Tests{Total: len(found.List), Cases: []Test{}, SuiteTotal: len(s.Tests)}
+	record := b.revise(found, coverage.Reach)
+	t := &Tests{Total: len(found.List), Cases: []Test{}, SuiteTotal: len(s.Tests), Record: record}
+	t.mayLearn = record == nil && isWorthRecording(found.List, t.SuiteTotal)
 	t.WholeSuite = coverage.Reach.Everywhere || len(coverage.Reach.Files) > 0 && t.Total == t.SuiteTotal
 	listed := make([]int, t.Total)
 	for i, test := range found.List {
@@ -109,7 +115,7 @@ func (b *builder) addTests() {
 }
 
 func caseOf(found *impact.Tests, test impact.Test) Test {
-	c := Test{ID: test.String(), Depth: test.Depth, Certain: test.Certain}
+	c := Test{ID: test.String(), Depth: test.Depth, Certain: test.Certain, Ran: test.Ran}
 	for _, step := range found.Path(test) {
 		c.Path = append(c.Path, step.Ref.String())
 		if c.Guess == "" {
@@ -177,7 +183,7 @@ func (r *Impact) Script() string {
 	case t.WholeSuite && t.SuiteTotal == 0:
 		return t.safe.Script("something was not analysed, and no test is known")
 	default:
-		return t.safe.Script("")
+		return t.Record.warning() + t.safe.Script("")
 	}
 }
 
@@ -235,6 +241,9 @@ func (r *Impact) writeTests(b *strings.Builder, paint palette) {
 	if t.WholeSuite {
 		b.WriteString(paint(yellow, suiteAdvice) + "\n")
 	}
+	if line := t.recordLine(); line != "" {
+		b.WriteString(line + "\n")
+	}
 	for _, test := range shown {
 		b.WriteString(prose.Printable(test.ID) + paint(dim, test.way()) + "\n")
 	}
@@ -268,6 +277,9 @@ func (t Test) way() string {
 	if t.Guess != "" {
 		b.WriteString(" (may: " + t.Guess + ")")
 	}
+	if t.Ran {
+		b.WriteString(" (recorded)")
+	}
 	return prose.Printable(b.String())
 }
 
@@ -275,6 +287,9 @@ func (r *Impact) commentOnTests(c *comment) {
 	c.line("\n**Tests to run:** %s", r.Tests.counts())
 	if r.Tests.WholeSuite {
 		c.line("\n%s", suiteAdvice)
+	}
+	if line := r.Tests.recordLine(); line != "" {
+		c.line("\n%s", line)
 	}
 	for _, run := range r.Tests.runs() {
 		c.line("\n%s:\n", run.heading)

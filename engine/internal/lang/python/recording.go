@@ -1,0 +1,107 @@
+package python
+
+// This file records runs of tests, and reads those that coverage.py has recorded.
+
+import (
+	"embed"
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"ripple/engine/internal/lang"
+	"ripple/engine/internal/lang/runlog"
+)
+
+//go:embed recorder/*.py
+var recorder embed.FS
+
+var recording = lang.Recording{
+	Recorder:   recorder,
+	Runners:    []string{"pytest", "unittest", "Django"},
+	Variables:  recorderVariables,
+	ReadReport: readCoverage,
+	Caching:    cachingOf,
+}
+
+// recorderVariables puts a sitecustomize.py on the path, which Python imports as it starts.
+func recorderVariables(folder string) []string {
+	paths := append([]string{filepath.Join(folder, "recorder")}, filepath.SplitList(os.Getenv("PYTHONPATH"))...)
+	return []string{"PYTHONPATH=" + strings.Join(paths, string(filepath.ListSeparator))}
+}
+
+var (
+	outerNames    = lang.Pattern(`\b(?:global|nonlocal)\b.*`)
+	freshNames    = lang.Pattern(`(?m)^\s*\w+(?::[^=\n]*)? = (?:[{\[]|(?:dict|list|set)\()`)
+	sharedFixture = lang.Pattern(`scope\s*=|\bdef (?:setUpClass|setUpModule|setUpTestData|setup_class|setup_module)\b`)
+)
+
+func cachingOf(heading, body string) lang.Caching {
+	if sharedFixture().MatchString(heading) {
+		return lang.InWrapper
+	}
+	return lang.CachingOf(heading, body, func(place string, isRebound bool) bool {
+		if isRebound {
+			return !strings.Contains(place, ".") && !lang.MatchHolds(outerNames(), body, place)
+		}
+		return lang.MatchHolds(freshNames(), body, place) && !lang.MatchHolds(outerNames(), body, place)
+	})
+}
+
+// A coverageReport is what `coverage json --show-contexts` writes.
+type coverageReport struct {
+	Meta *struct {
+		ShowContexts bool `json:"show_contexts"`
+	}
+	Files map[string]struct {
+		Executed []int               `json:"executed_lines"`
+		Missing  []int               `json:"missing_lines"`
+		Contexts map[string][]string // by line
+	}
+}
+
+// caseOrPhase matches what pytest-cov adds to the name of a test.
+var caseOrPhase = lang.Pattern(`(?s)(?:\[.*\])?(?:\|(?:setup|run|teardown))?$`)
+
+func readCoverage(files fs.FS, name string) (*runlog.Report, error) {
+	data, err := fs.ReadFile(files, name)
+	var coverage coverageReport
+	if err != nil || json.Unmarshal(data, &coverage) != nil || coverage.Meta == nil {
+		return nil, nil //nolint:nilerr // it is of another kind
+	}
+	if !coverage.Meta.ShowContexts {
+		return nil, errors.New("it has no contexts: run `pytest --cov --cov-context=test`, and `coverage json --show-contexts`")
+	}
+	report := runlog.NewReport()
+	tests := map[string]string{} // by context
+	for path, file := range coverage.Files {
+		report.Measured[path] = slices.Concat(file.Executed, file.Missing)
+		for number, contexts := range file.Contexts {
+			line, err := strconv.Atoi(number)
+			if err != nil {
+				return nil, err
+			}
+			for _, context := range contexts {
+				if _, isKnown := tests[context]; !isKnown {
+					tests[context] = caseOrPhase().ReplaceAllString(context, "")
+				}
+				report.Add(tests[context], path, line)
+			}
+		}
+	}
+	markUnstarted(report, tests)
+	return report, nil
+}
+
+// markUnstarted marks the tests of which a case was set up, and is not seen to have been run.
+func markUnstarted(report *runlog.Report, tests map[string]string) {
+	for context, test := range tests {
+		if name, isSetUp := strings.CutSuffix(context, "|setup"); isSetUp && tests[name+"|run"] == "" {
+			report.Unfinished[test] = true
+		}
+	}
+}

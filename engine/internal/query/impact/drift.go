@@ -1,0 +1,56 @@
+package impact
+
+// This file finds the tests that may no longer do what they did in a recorded run.
+
+import (
+	"slices"
+
+	"ripple/engine/internal/answer/coverage"
+	"ripple/engine/internal/query/change"
+	"ripple/engine/internal/query/record"
+	"ripple/index"
+)
+
+// replayDrift ties a run's tests to all that has changed since. Such a test may take any other
+// way from there, also in code that is as it was.
+func (r *reviser) replayDrift(run *recordedRun, drift record.Drift) *replay {
+	p := newReplay(r.linker, run)
+	s := &starter{Tests: r.Tests, view: r.view}
+	symbols := drift.Symbols
+	for _, path := range drift.Files {
+		ref := index.Ref{Path: path}
+		p.addRunners(ref, byUser)
+		if file, isIndexed := r.g.Lookup(ref); isIndexed {
+			symbols = slices.Concat(symbols, r.allOf(file))
+		} else if _, exists := r.view.Snapshot.Entry(path); exists || !r.Languages.IsSource(path) {
+			p.follow(r.nodeOf(readersOf{path}), byUser)
+		}
+	}
+	var unseen []index.Ref
+	for _, symbol := range symbols {
+		p.addRunners(symbol.Ref, byUser)
+		id, exists := r.g.Lookup(symbol.Ref)
+		if !exists || symbol.Inside && run.watched(symbol.Ref) {
+			continue
+		}
+		symbol.ID = index.Some(id)
+		unseen = append(unseen, symbol.Ref)
+		p.addUnseen(id)
+		s.addSeed(symbol)
+	}
+	for _, start := range s.found {
+		p.follow(start.to, byUser)
+	}
+	if len(unseen) > 0 {
+		p.addGapUsers(coverage.For(r.view, unseen, slices.Values([]index.Ref{})).Reach.Files)
+	}
+	return p
+}
+
+// allOf returns the symbols of a file as new.
+func (r *reviser) allOf(file index.ID) (symbols []change.Symbol) {
+	for id := range r.g.Siblings(file) {
+		symbols = append(symbols, change.Symbol{Ref: r.g.Ref(id), Kind: change.Added})
+	}
+	return symbols
+}
