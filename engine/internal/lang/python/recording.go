@@ -37,18 +37,22 @@ func recorderVariables(folder string) []string {
 var (
 	outerNames    = lang.Pattern(`\b(?:global|nonlocal)\b.*`)
 	freshNames    = lang.Pattern(`(?m)^\s*\w+(?::[^=\n]*)? = (?:[{\[]|(?:dict|list|set)\()`)
+	keywords      = lang.Pattern(`\*\*\w+`)
 	sharedFixture = lang.Pattern(`scope\s*=|\bdef (?:setUpClass|setUpModule|setUpTestData|setup_class|setup_module)\b`)
 )
 
 func cachingOf(heading, body string) lang.Caching {
 	if sharedFixture().MatchString(heading) {
-		return lang.InWrapper
+		return lang.Caching{IsWrapped: true}
 	}
 	return lang.CachingOf(heading, body, func(place string, isRebound bool) bool {
-		if isRebound {
-			return !strings.Contains(place, ".") && !lang.MatchHolds(outerNames(), body, place)
+		switch {
+		case strings.HasPrefix(place, "self."):
+			return strings.Contains(heading, "def __init__") // a new object has no past
+		case strings.Contains(place, ".") || lang.MatchHolds(outerNames(), body, place):
+			return false
 		}
-		return lang.MatchHolds(freshNames(), body, place) && !lang.MatchHolds(outerNames(), body, place)
+		return isRebound || lang.MatchHolds(freshNames(), body, place) || lang.MatchHolds(keywords(), heading, place)
 	})
 }
 

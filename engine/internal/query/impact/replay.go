@@ -6,7 +6,6 @@ package impact
 import (
 	"slices"
 
-	"ripple/engine/internal/lang"
 	"ripple/engine/internal/query/record"
 	"ripple/index"
 )
@@ -124,7 +123,7 @@ func (p *replay) isTestFile(path string) bool {
 func (l *linker) testsLoading(file index.ID) []int {
 	tests, isKnown := l.loaders[file]
 	if !isKnown {
-		l.walk(l.nodeOf(loadersOf{file, !l.g.Is(file, index.TestCode)}), func(n node) bool {
+		l.walk(l.nodeOf(loadersOf{file, !l.g.Is(file, index.TestCode)}), nil, func(n node) bool {
 			if test, isTest := l.testOf(n); isTest {
 				tests = append(tests, test)
 			}
@@ -136,55 +135,18 @@ func (l *linker) testsLoading(file index.ID) []int {
 }
 
 // walk visits each node that the links from one lead to, once, and goes on from those for which visit is true.
-func (l *linker) walk(from node, visit func(node) bool) {
+// If any kinds of link are given, it takes no others.
+func (l *linker) walk(from node, kinds []guess, visit func(node) bool) {
 	seen := map[node]bool{from: true}
 	for queue := []node{from}; len(queue) > 0; queue = queue[1:] {
 		for _, link := range l.linksOf(queue[0]) {
-			if !seen[link.to] {
+			if !seen[link.to] && (kinds == nil || slices.Contains(kinds, link.guess)) {
 				seen[link.to] = true
 				if visit(link.to) {
 					queue = append(queue, link.to)
 				}
 			}
 		}
-	}
-}
-
-// addCaches marks the tests that may have had a function's result from a cache. That is the function
-// itself, or one that leads to it through code which ran along with it.
-func (p *replay) addCaches(function index.ID, trace *record.Trace, how tie) {
-	ranAlong := p.run.Along(trace)
-	var caches []index.ID
-	p.walk(function, func(n node) bool {
-		if !p.isSymbol(n) {
-			return true
-		}
-		ref := p.g.Ref(n)
-		isUnwatched := p.g.Kind(n).Callable() && !p.run.watched(ref)
-		if ref.Name == "" || !isUnwatched && !ranAlong(ref) {
-			return false
-		}
-		caches = append(caches, n)
-		return true
-	})
-	for _, id := range append(caches, function) {
-		switch ref := p.g.Ref(id); p.run.record.Caching(p.run.Run, ref) {
-		case lang.InBody:
-			p.addHits(id, how)
-		case lang.InWrapper:
-			p.addHits(id, how)
-			p.follow(id, how)
-		case lang.NoCaching:
-		}
-	}
-}
-
-// addHits marks the tests that entered a cache, whether or not they filled it.
-func (p *replay) addHits(cache index.ID, how tie) {
-	if ref := p.g.Ref(cache); p.run.watched(ref) || p.run.Trace(ref) != nil {
-		p.addRunners(ref, how)
-	} else {
-		p.follow(cache, how)
 	}
 }
 

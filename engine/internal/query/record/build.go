@@ -135,7 +135,7 @@ func (b *builder) finish() *Record {
 }
 
 func (b *builder) finishRun(d *draft) Run {
-	run := Run{Time: b.time, Tests: d.tests, watched: slices.Sorted(maps.Keys(d.watched)), isReported: d.measured != nil}
+	run := Run{Time: b.time, Tests: d.tests, watched: slices.Sorted(maps.Keys(d.watched)), IsReported: d.measured != nil}
 	for _, ref := range slices.SortedFunc(maps.Keys(d.traces), index.Ref.Compare) {
 		draft := d.traces[ref]
 		slices.Sort(draft.tests)
@@ -150,7 +150,7 @@ func (b *builder) finishRun(d *draft) Run {
 	}
 	for _, path := range run.watched {
 		for _, s := range b.parsed[path].symbols {
-			if ref := (index.Ref{Path: path, Name: s.name}); run.isReported && s.isCallable && !d.measured[ref] {
+			if ref := (index.Ref{Path: path, Name: s.name}); run.IsReported && s.isCallable && !d.measured[ref] {
 				run.unmeasured = append(run.unmeasured, ref)
 			}
 		}

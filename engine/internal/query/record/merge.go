@@ -35,7 +35,7 @@ func (r *Record) Merge(other *Record) {
 // recorder has seen those before.
 func (r *Record) inheritWatched(run *Run) {
 	for _, old := range r.Runs {
-		if old.Language == run.Language && !old.isReported && !run.isReported {
+		if old.Language == run.Language && !old.IsReported && !run.IsReported {
 			run.watched = append(run.watched, old.watched...)
 		}
 	}

@@ -11,7 +11,6 @@ import (
 	"strings"
 	"time"
 
-	"ripple/engine/internal/lang"
 	"ripple/index"
 )
 
@@ -24,15 +23,15 @@ type Record struct {
 
 // A Run is one recorded run of some tests of one language.
 type Run struct {
-	Time     time.Time
-	Language string
-	Tests    []Test
+	Time       time.Time
+	Language   string
+	Tests      []Test
+	IsReported bool // another tool recorded it
 
 	traces     []Trace     // in the order of their symbols
 	files      []int       // the project as it was, in the order of paths, as indexes of the record's
 	watched    []string    // in order: the source files whose functions it would have seen being entered
 	unmeasured []index.Ref // in order: their functions of which that is not so
-	isReported bool        // another tool recorded it
 }
 
 // A Test is one test of a run.
@@ -64,7 +63,13 @@ type symbol struct {
 	name          string
 	heading, code uint64
 	isCallable    bool
-	caching       lang.Caching
+	caching       Caching
+}
+
+// A Caching is a [lang.Caching] in a form that holds while a symbol moves.
+type Caching struct {
+	IsWrapped bool
+	Fills     []int // the lines that make a cached value, counted from the one with the symbol's name
 }
 
 // Tests yields the indexes of the tests that ran the symbol, themselves or in set-up that they share.
@@ -144,7 +149,7 @@ func (r *Record) Watched(run *Run, ref index.Ref) bool {
 }
 
 // Caching says whether a symbol kept results for later callers, as it was in a run.
-func (r *Record) Caching(run *Run, ref index.Ref) lang.Caching {
+func (r *Record) Caching(run *Run, ref index.Ref) Caching {
 	s, _ := r.symbol(run, ref)
 	return s.caching
 }

@@ -159,7 +159,8 @@ func codeSymbol(c *codec.Codec, s *symbol) {
 	codec.Number(c, &s.heading)
 	codec.Number(c, &s.code)
 	codec.Bool(c, &s.isCallable)
-	codec.Number(c, &s.caching)
+	codec.Bool(c, &s.caching.IsWrapped)
+	codec.List(c, &s.caching.Fills, codec.Number)
 }
 
 func codeRun(c *codec.Codec, r *Run) {
@@ -167,7 +168,7 @@ func codeRun(c *codec.Codec, r *Run) {
 	codec.Number(c, &milliseconds)
 	r.Time = time.UnixMilli(int64(milliseconds))
 	codec.String(c, &r.Language)
-	codec.Bool(c, &r.isReported)
+	codec.Bool(c, &r.IsReported)
 	codec.List(c, &r.files, codec.Number)
 	codec.List(c, &r.watched, codec.String)
 	codec.List(c, &r.unmeasured, codeRef)

@@ -69,6 +69,7 @@ func (t Tree) parse(path string) *parsed {
 	syntax.Describe(d.File, d.Text, d.Code)
 	p := &parsed{owners: make([][]int, text.LineCount()+2), inBody: make([][]int, text.LineCount()+2)}
 	caching := t.Snapshot.Languages.OfSource(path).Tests().Recording.Caching
+	code := withoutComments(d)
 	for i, surroundings := range change.Surroundings(d) {
 		s := d.File.Symbols[i]
 		own := symbol{name: s.Name, code: checksum.Mix(s.CodeHash, surroundings), isCallable: s.Kind.Callable()}
@@ -77,7 +78,7 @@ func (t Tree) parse(path string) *parsed {
 			p.addLines(d, i)
 		}
 		if caching != nil && i > 0 && !s.Kind.IsType() {
-			own.caching = cachingOf(d, i, caching)
+			own.caching = cachingOf(d, code, i, caching)
 		}
 		p.symbols = append(p.symbols, own)
 	}
@@ -85,17 +86,39 @@ func (t Tree) parse(path string) *parsed {
 	return p
 }
 
-func cachingOf(d *syntax.Document, i int, caching func(heading, body string) lang.Caching) (most lang.Caching) {
-	s, text := d.File.Symbols[i], d.Text.Content
-	for _, decl := range s.Decls {
-		heading, body := text[decl.Start:decl.Body], text[decl.Body:decl.End]
-		if !s.Kind.Callable() { // a value may be a function in a wrapper
-			heading = text[decl.Start:decl.End]
-			body = heading
+// withoutComments returns a file's text, with spaces in their place.
+func withoutComments(d *syntax.Document) string {
+	code := []byte(d.Text.Content)
+	for _, comment := range d.File.Comments {
+		for i := comment.Start; i < min(comment.End, len(code)); i++ {
+			if code[i] != '\n' {
+				code[i] = ' '
+			}
 		}
-		most = max(most, caching(heading, body))
 	}
-	return most
+	return string(code)
+}
+
+func cachingOf(d *syntax.Document, code string, i int, find func(heading, body string) lang.Caching) (all Caching) {
+	s := d.File.Symbols[i]
+	for _, decl := range s.Decls {
+		headingEnd, bodyStart := decl.Body, decl.Body
+		if !s.Kind.Callable() { // a value may be a function in a wrapper
+			headingEnd, bodyStart = decl.End, decl.Start
+		}
+		caching := find(code[decl.Start:headingEnd], code[bodyStart:decl.End])
+		all.IsWrapped = all.IsWrapped || caching.IsWrapped
+		for _, fill := range caching.Fills {
+			first, _ := d.Text.Position(bodyStart + fill.Start)
+			last, _ := d.Text.Position(bodyStart + fill.End)
+			for line := first; line <= last; line++ {
+				all.Fills = append(all.Fills, line-s.Decls[0].NameLine)
+			}
+		}
+	}
+	slices.Sort(all.Fills)
+	all.Fills = slices.Compact(all.Fills)
+	return all
 }
 
 func (p *parsed) addLines(d *syntax.Document, i int) {

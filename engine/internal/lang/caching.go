@@ -1,0 +1,179 @@
+package lang
+
+// This file recognises the usual ways to write a cache. A recorded run sees a cached value being made
+// for the first test that needs it, and must be told that later ones depend on that.
+
+import (
+	"iter"
+	"regexp"
+	"strings"
+
+	"ripple/engine/internal/base/words"
+	"ripple/index"
+)
+
+// A Caching says how a function spares later callers some of its work. The zero value is for one that does not.
+type Caching struct {
+	IsWrapped bool // something else answers for it, so that it is not even entered
+
+	// Fills holds the parts of its body that make a value which it has looked for in vain.
+	Fills []index.Span
+}
+
+var (
+	// wrapsWithCache matches a decorator that caches, or a call of such a function that is given the code.
+	wrapsWithCache = Pattern(`(?i)(?:^|\n)\s*@[\w.]*(?:cache|memo|lazy|once|reify|singleton)\w*|` +
+		`=\s*[\w.]*(?:cache|memo|lazy|once|singleton)\w*\(`)
+
+	// forbidsCache matches the names of those that only instruct a client.
+	forbidsCache = Pattern(`(?i)(?:never|no)_?cache|cache_?control`)
+
+	// store matches a write, with the place and the way of writing to it.
+	store = Pattern(`([\w$]+(?:(?:\.|->|::)[#\w$]+)*?)(\[[^\n=]*\]\s*=[^=]|\s*=[^=>]|(?:\[[^\n=]*\])?\s*(?:\?\?|\|\|)=|` +
+		`(?:\.|->|::)(?:set|put|add|append|push|update|setdefault|get_or_set|getOrSet|remember\w*)\()`)
+
+	// storesIfMissing matches the ways of writing that also test the place.
+	storesIfMissing = Pattern(`\?\?=|\|\|=|setdefault|get_or_set|getOrSet|remember`)
+
+	// empties matches a write that clears a place.
+	empties = Pattern(`=\s*(?:None|null|undefined|[Ff]alse|\[\]|\{\})\W*$`)
+
+	leaves    = Pattern(`\b(?:return|continue)\b`)
+	condition = Pattern(`\bif\b.*|.*(?:\?\?|\|\||\bor\b)`)
+	readsInto = Pattern(`^\s*(?:(?:var|let) )?\$?(\w+)\s*=`)
+
+	// setsFlag matches a write that only notes that something has been done.
+	setsFlag = Pattern(`(?i)=\s*(?:true|1)\W*$|\.add\(`)
+)
+
+// CachingOf is [Recording.Caching] for a function that is wrapped in a cache, or that tests whether a place
+// is empty and then writes to it. A place is local if it ends with the call, and it is rebound if the write is to
+// the place itself, and not to one of its items.
+func CachingOf(heading, body string, isLocal func(place string, isRebound bool) bool) Caching {
+	for _, wrapper := range wrapsWithCache().FindAllString(heading, -1) {
+		if !forbidsCache().MatchString(wrapper) {
+			return Caching{IsWrapped: true}
+		}
+	}
+	var caching Caching
+	for _, match := range store().FindAllStringSubmatchIndex(body, -1) {
+		place, way := body[match[2]:match[3]], body[match[4]:match[5]]
+		isRebound := !strings.ContainsAny(way, "[(")
+		write := index.Span{Start: match[0], End: statementEnd(body, match[0])}
+		if isLocal(place, isRebound) || isRebound && empties().MatchString(body[write.Start:write.End]) {
+			continue
+		}
+		if storesIfMissing().MatchString(way) {
+			caching.Fills = append(caching.Fills, write)
+		} else if lookup, ok := findLookup(place, body[:write.Start]); ok {
+			caching.Fills = append(caching.Fills, spared(body, lookup, write)...)
+		}
+	}
+	return caching
+}
+
+// spared returns the code around a write that an earlier lookup may pass over, if there is any.
+func spared(body string, lookup int, write index.Span) []index.Span {
+	fill := index.Span{Start: lookup, End: write.End}
+	between := body[lookup:write.Start]
+	isFlag := setsFlag().MatchString(body[write.Start:write.End]) // the work may come after that
+	switch indent := indentAt(body, lookup); {
+	case leaves().MatchString(between):
+		if isFlag {
+			fill.End = len(body)
+		}
+	case indentAt(body, write.Start) > indent || !strings.Contains(between, "\n"):
+		for next := range lineStarts(body[:write.Start], lookup) {
+			if indentAt(body, next) <= indent {
+				fill.Start = next
+			}
+		}
+		for next := range lineStarts(body, write.End) {
+			if !isFlag || indentAt(body, next) <= indent {
+				break
+			}
+			fill.End = next
+		}
+	case !refillsVariable(body[lineStart(body, lookup):write.Start]):
+		return nil
+	}
+	return []index.Span{fill}
+}
+
+// refillsVariable reports whether some code starts by reading into a variable, and then tests that.
+func refillsVariable(code string) bool {
+	match := readsInto().FindStringSubmatch(code)
+	return match != nil && MatchHolds(condition(), code[len(match[0]):], match[1])
+}
+
+func lineStart(code string, offset int) int { return strings.LastIndexByte(code[:offset], '\n') + 1 }
+
+// lineStarts yields those of the lines after an offset that are not blank.
+func lineStarts(code string, offset int) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		start := lineStart(code, offset)
+		for line := range strings.Lines(code[start:]) {
+			if start > offset && strings.TrimSpace(line) != "" && !yield(start) {
+				return
+			}
+			start += len(line)
+		}
+	}
+}
+
+func indentAt(code string, offset int) int {
+	line := code[lineStart(code, offset):]
+	return len(line) - len(strings.TrimLeft(line, " \t"))
+}
+
+// statementEnd returns the end of the first line, from an offset on, that leaves no bracket open.
+func statementEnd(code string, start int) int {
+	depth := 0
+	for i := start; i < len(code); i++ {
+		switch code[i] {
+		case '(', '[', '{':
+			depth++
+		case ')', ']', '}':
+			depth--
+		case '\n':
+			if depth <= 0 {
+				return i
+			}
+		}
+	}
+	return len(code)
+}
+
+// findLookup returns where some code first asks if a place has been filled.
+func findLookup(place, code string) (offset int, found bool) {
+	name := place[strings.LastIndexAny(place, ".>:")+1:]
+	if !strings.Contains(code, name) {
+		return 0, false
+	}
+	const (
+		before = `(?:\b(?:if|elif|unless|not|in|and|or|return|isset|empty|typeof)\b|!|&&)[\s(]*`
+		item   = `(?:\[[^\n\]]*\])?`
+		after  = `\s*(?:[:)?\n;]|\b(?:is|and|or)\b|[=!]==?\s*(?:None|null|undefined|'undefined'|"undefined")|\|\||&&)`
+	)
+	quoted := regexp.QuoteMeta(place)
+	ways := []string{
+		before + quoted + item + after,                                // if not cache, if key in cache
+		`(?:^|[^\w.$])` + quoted + `(?:(?:\.|->|::)(?:get|has)\(|\[)`, // cache.get(key), cache[key]
+		`=\s*` + quoted + after,                                       // value = cache
+		`(?:has|get)attr\([^,\n]*,\s*["']` + regexp.QuoteMeta(name) + `["']`,
+	}
+	if match := regexp.MustCompile(strings.Join(ways, "|")).FindStringIndex(code); match != nil {
+		return match[1] - 2, true // within the place, or just after it
+	}
+	return 0, false
+}
+
+// MatchHolds reports whether any match of a pattern in some code has a word.
+func MatchHolds(pattern *regexp.Regexp, code, word string) bool {
+	for _, match := range pattern.FindAllString(code, -1) {
+		for range (words.Set{word: true}).In(match) {
+			return true
+		}
+	}
+	return false
+}
