@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -31,6 +32,8 @@ func TestRunners(t *testing.T) {
 	params.Cmds["packages"] = positive(linkPackages)
 	params.Cmds["repeat"] = positive(repeat)
 	params.Cmds["breaking"] = positive(breaking)
+	params.Cmds["lists"] = positive(lists)
+	params.Cmds["replace"] = positive(replace)
 	testscript.Run(t, params)
 }
 
@@ -113,4 +116,36 @@ func runShell(ts *testscript.TestScript, script string) (string, error) {
 	ts.Logf("%s", script)
 	err := ts.Exec("sh", "-c", `sh <"$0" 2>&1`, file)
 	return ts.ReadFile("stdout"), err
+}
+
+// lists checks which tests are listed for a symbol, or with "." for the uncommitted changes.
+func lists(ts *testscript.TestScript, args []string) {
+	if len(args) == 0 {
+		ts.Fatalf("usage: lists SYMBOL [TEST...]")
+	}
+	command := []string{"impact", "--tests", "--format", "json"}
+	if args[0] != "." {
+		command = append(command, args[0])
+	}
+	ts.Check(ts.Exec("ripple", command...))
+	var answer struct {
+		Tests struct{ Cases []struct{ ID string } }
+	}
+	ts.Check(json.Unmarshal([]byte(ts.ReadFile("stdout")), &answer))
+	var got []string
+	for _, test := range answer.Tests.Cases {
+		got = append(got, test.ID[strings.LastIndexAny(test.ID, "/:")+1:])
+	}
+	slices.Sort(got)
+	if want := slices.Sorted(slices.Values(args[1:])); !slices.Equal(got, want) {
+		ts.Fatalf("the tests are %v, want %v", got, want)
+	}
+}
+
+func replace(ts *testscript.TestScript, args []string) {
+	if len(args) != 3 || !strings.Contains(ts.ReadFile(args[0]), args[1]) {
+		ts.Fatalf("usage: replace FILE OLD NEW, where the file has the old text")
+	}
+	text := strings.Replace(ts.ReadFile(args[0]), args[1], strings.ReplaceAll(args[2], `\n`, "\n"), 1)
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(text), 0o600))
 }

@@ -15,6 +15,7 @@ import (
 // A Caching says how a function spares later callers some of its work. The zero value is for one that does not.
 type Caching struct {
 	IsWrapped bool // something else answers for it, so that it is not even entered
+	IsSetUp   bool // a runner calls it once for many tests, which other tools' reports count for the first
 
 	// Fills holds the parts of its body that make a value which it has looked for in vain.
 	Fills []index.Span

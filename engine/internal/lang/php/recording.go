@@ -29,7 +29,7 @@ func limitsCoverage(text string) bool { return coversOnly().MatchString(text) }
 
 func cachingOf(heading, body string) lang.Caching {
 	if sharedHook().MatchString(heading) {
-		return lang.Caching{IsWrapped: true}
+		return lang.Caching{IsSetUp: true}
 	}
 	return lang.CachingOf(heading, body, func(place string, _ bool) bool {
 		return !lang.HoldsAny(place, "->", "::") && !lang.MatchHolds(outerNames(), body, strings.TrimPrefix(place, "$"))

@@ -42,8 +42,8 @@ var (
 )
 
 func cachingOf(heading, body string) lang.Caching {
-	if sharedFixture().MatchString(heading) {
-		return lang.Caching{IsWrapped: true}
+	if sharedFixture().MatchString(heading) && !strings.Contains(heading, "cache") {
+		return lang.Caching{IsSetUp: true}
 	}
 	return lang.CachingOf(heading, body, func(place string, isRebound bool) bool {
 		switch {

@@ -25,11 +25,12 @@ func (p *replay) addCaches(function index.ID, trace *record.Trace, how tie) {
 	for _, id := range callers {
 		ref := p.g.Ref(id)
 		caching := p.run.record.Caching(p.run.Run, ref)
-		if !caching.IsWrapped && (id == function || !p.fillsWith(id, caching, names)) {
+		isHidden := caching.IsWrapped || caching.IsSetUp && p.run.IsReported // it is not entered again
+		if !isHidden && (id == function || !p.fillsWith(id, caching, names)) {
 			continue
 		}
 		p.addRunners(ref, how)
-		if isEntrySeen := p.run.Trace(ref) != nil && !caching.IsWrapped; !isEntrySeen {
+		if isHidden || p.run.Trace(ref) == nil {
 			p.follow(id, how)
 		}
 	}

@@ -160,6 +160,7 @@ func codeSymbol(c *codec.Codec, s *symbol) {
 	codec.Number(c, &s.code)
 	codec.Bool(c, &s.isCallable)
 	codec.Bool(c, &s.caching.IsWrapped)
+	codec.Bool(c, &s.caching.IsSetUp)
 	codec.List(c, &s.caching.Fills, codec.Number)
 }
 

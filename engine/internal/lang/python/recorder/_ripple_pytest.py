@@ -22,7 +22,7 @@ def key_of(node):
 
 class Plugin:
     def __init__(self):
-        self.cases = {}  # how many each test has, whether or not all are chosen
+        self.cases = Counter()  # how many each test has, whether or not all are chosen
         self.groups = {}  # by the definition of each shared fixture that is set up
         self.interrupted = []  # what was running when each fixture's teardown began
         self.reports = []  # of the running test
@@ -32,7 +32,8 @@ class Plugin:
     def pytest_make_collect_report(self):
         outcome = yield
         if outcome.excinfo is None:
-            self.cases.update(Counter(map(key_of, outcome.get_result().result or ())))
+            for key, n in Counter(map(key_of, outcome.get_result().result or ())).items():
+                self.cases[key] = max(self.cases[key], n)
 
     @around
     def pytest_runtest_protocol(self, item):
@@ -41,7 +42,7 @@ class Plugin:
         outcome = yield
         has_run = outcome.excinfo is None and any(report.when == "call" for report in self.reports)
         test.passed = has_run and all(report.passed for report in self.reports)
-        test.end(self.used, case=item.name, cases=self.cases.get(key_of(item), 1))
+        test.end(self.used, case=item.name, cases=self.cases[key_of(item)])
 
     def pytest_runtest_logreport(self, report):
         if Test.running:

@@ -1,5 +1,6 @@
 """Follows the tests of unittest, and so those of Django's runner."""
 
+import os
 import sys
 
 import _ripple_log as log
@@ -12,10 +13,15 @@ class Suites:
     """Follows unittest's suites by the steps that they take between tests."""
 
     def __init__(self):
-        self.of_module = new_group()
-        self.of_class = new_group()
         self.test = None
         self.result = None  # of the outermost suite
+        self.begin_groups()
+        if hasattr(os, "register_at_fork"):  # each worker has its own
+            os.register_at_fork(after_in_child=self.begin_groups)
+
+    def begin_groups(self):
+        self.of_module = new_group()
+        self.of_class = new_group()
 
     def end_test(self):
         if self.test:

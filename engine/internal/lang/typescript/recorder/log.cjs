@@ -40,18 +40,30 @@ function startCounting() {
   ask('Profiler.startPreciseCoverage', { callCount: true, detailed: false });
 }
 
-// Starts to record, and calls a function before any script is run.
+function noteScript({ url, scriptId, sourceMapURL }) {
+  const path = isCounting && projectPath(url);
+  if (!path) {
+    return;
+  }
+  try {
+    const script = new Script(path, ask('Debugger.getScriptSource', { scriptId }).scriptSource, sourceMapURL);
+    scripts.set(scriptId, script);
+    loaded.push(script);
+  } catch {
+    isCounting = false; // no later test can be said to have been seen whole
+  }
+}
+
+// Starts to record, and calls a function before any script is run. It reports whether this process allows that.
 function start(onScript) {
-  session.connect();
+  try {
+    session.connect();
+  } catch {
+    return false; // as in the one that `node --test` itself runs in
+  }
   session.on('Debugger.scriptParsed', ({ params }) => {
     onScript();
-    const path = isCounting && projectPath(params.url);
-    if (path) {
-      const { scriptSource } = ask('Debugger.getScriptSource', { scriptId: params.scriptId });
-      const script = new Script(path, scriptSource, params.sourceMapURL);
-      scripts.set(params.scriptId, script);
-      loaded.push(script);
-    }
+    noteScript(params);
   });
   ask('Debugger.enable', { maxScriptsCacheSize: 0 });
   ask('Debugger.setSkipAllPauses', { skip: true });
@@ -60,6 +72,7 @@ function start(onScript) {
   isCounting = true;
   watchSpawning();
   yieldToCoverage();
+  return true;
 }
 
 // V8 has one set of counts, and reading resets it. So if the user measures coverage, nothing more is recorded.

@@ -112,9 +112,8 @@ function watchNodeTest() {
   return (code) => log.end(code === 0 && !isFiltered && tests.length > 0 && !tests.some((test) => test.skipped));
 }
 
-if (log) {
+if (log && log.start(log.isChild ? () => {} : watchVitest)) {
   let atExit = () => log.write();
-  log.start(log.isChild ? () => {} : watchVitest);
   if (!log.isChild) {
     onLoad([
       [/[\\/]jest-circus[\\/](build[\\/])?runner\.js$/, watchJest],
