@@ -1,5 +1,6 @@
 # Save this as .github/workflows/ripple.yml. For each pull request it marks the lines that the change
 # has broken, keeps one comment up to date with its verdict and impact, and runs the tests that reach it.
+# On the main branch it records what each test runs, which makes those fewer.
 name: ripple
 
 on:
@@ -17,6 +18,7 @@ concurrency:
 
 env:
   RIPPLE_PACKAGE: "@example/ripple@1" # the name under which your release is published
+  TEST_COMMAND: pytest # which runs your whole suite
 
 jobs:
   impact:
@@ -33,12 +35,37 @@ jobs:
           key: ripple-${{ github.sha }}
           restore-keys: ripple-
 
+      - uses: actions/cache/restore@v4
+        id: record
+        if: github.event_name == 'pull_request'
+        with:
+          path: ~/ripple.record
+          key: record-${{ github.event.pull_request.base.sha }}
+          restore-keys: record-
+
       # Install your project's own dependencies here, and name its language below.
       - name: Install ripple and index
         run: |
           npm install --global "$RIPPLE_PACKAGE"
           ripple install python
           ripple index
+
+      - name: Record the whole suite
+        if: github.event_name == 'push'
+        run: |
+          ripple learn -- sh -c "$TEST_COMMAND"
+          ripple learn --to ~/ripple.record
+
+      - uses: actions/cache/save@v4
+        if: github.event_name == 'push'
+        with:
+          path: ~/ripple.record
+          key: record-${{ github.sha }}
+
+      - name: Use the main branch's record
+        if: steps.record.outputs.cache-matched-key
+        continue-on-error: true # without it, more tests are run
+        run: ripple learn --from ~/ripple.record
 
       - name: Check what the change has broken
         if: github.event_name == 'pull_request'

@@ -14,6 +14,7 @@ import (
 	"testing"
 
 	"ripple/engine/internal/base/home"
+	"ripple/engine/internal/lang"
 	"ripple/engine/internal/lang/builtin"
 	"ripple/engine/internal/lang/defined"
 	"ripple/engine/internal/project/settings"
@@ -83,5 +84,25 @@ func TestSettingsOfVersion1Open(t *testing.T) {
 	got := user.Languages[0].(*defined.Language).Definition
 	if !reflect.DeepEqual(got, want) {
 		t.Errorf("the language is %+v", got)
+	}
+}
+
+// recordedShop is the project that the sample record is of, but for a comment that has moved its lines since.
+var recordedShop = map[string]string{
+	"shop.py": "# The shop.\ndef run(name):\n    return add() if name else remove()\n\n\n" +
+		"def add():\n    return 1\n\n\ndef remove():\n    return 2\n",
+	"test_shop.py": "from shop import run\n\n\ndef test_add():\n    run(1)\n\n\ndef test_remove():\n    run(0)\n",
+}
+
+func TestRecordOfVersion1Opens(t *testing.T) {
+	if _, canParse := builtin.Languages().Named("python").(lang.Parser); !canParse {
+		t.Skip("a build without cgo has no parser")
+	}
+	s := newSandbox(t, recordedShop)
+	s.store(fmt.Sprintf("state/records/%.12x.record", sha256.Sum256([]byte(filepath.Join(s.dir, ".git")))), s.sample("1/tests.record"))
+	answer, err := s.open().Impact(t.Context(), ImpactOptions{Symbols: []string{"shop.py:add"}, Format: FormatCommands})
+	s.must(err)
+	if want := "pytest test_shop.py::test_add\n"; answer.Text != want {
+		t.Errorf("the commands are %q, want %q", answer.Text, want)
 	}
 }

@@ -81,7 +81,7 @@ func (c *comparison) addLostKey(key index.ID) {
 	}
 	isListed := func(provider index.ID) bool {
 		_, isKept := c.forward(provider)
-		return !isKept && c.Before.Kind(provider) == index.KindField && c.listed[c.Before.Ref(provider)]
+		return !isKept && c.Before.Kind(provider) == index.KindField && c.isListed(c.Before.Ref(provider))
 	}
 	if !slices.ContainsFunc(keys.Providers(c.Before, key), isListed) {
 		c.addGone(Removed, key)

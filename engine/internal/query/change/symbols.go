@@ -47,6 +47,11 @@ func (c *comparison) addGone(kind Kind, before index.ID) {
 	c.list(Symbol{Ref: c.Before.Ref(before), Kind: kind, Before: index.Some(before)})
 }
 
+func (c *comparison) isListed(ref index.Ref) bool {
+	_, ok := c.listed[ref]
+	return ok
+}
+
 // list adds a symbol. If it is listed already, it has changed in a further way.
 func (c *comparison) list(symbol Symbol) {
 	if i, isListed := c.listed[symbol.Ref]; isListed {
