@@ -31,7 +31,7 @@ It records pytest, unittest, Django, Vitest, Jest, Mocha and node --test. --from
 record that --to wrote, LCOV with test names, coverage.py's JSON with contexts, or the
 folder of PHPUnit's --coverage-xml.`,
 		Example: `  ripple learn -- pytest
-  ripple learn -- npm test
+  ripple impact --format commands | ripple learn -- sh
   ripple learn --to main.record
   ripple learn --from main.record`,
 		Args: func(command *cobra.Command, args []string) error { return checkLearn(command, flags, args) },

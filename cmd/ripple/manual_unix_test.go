@@ -69,6 +69,7 @@ var sample = map[string]string{
 	"context.go":       "package api\n\ntype Context struct{}\n\n// Get retries until the deadline.\nfunc (Context) Get() {}\n",
 	"context_test.go":  "package api\n\nimport \"testing\"\n\nfunc TestGet(t *testing.T) { Context{}.Get() }\n",
 	"src/db.py":        "class Session:\n    def close(self): ...\n" + strings.Repeat("# A line.\n", 80),
+	"src/test_db.py":   "def test_nothing(): ...\n",
 	"src/app.ts":       "export const app = 1\n",
 	"src/auth/user.py": "def log_in(): ...\n",
 	"Makefile":         "all check:\n\t@true\n",
@@ -76,9 +77,9 @@ var sample = map[string]string{
 	"ci.log":           "context.go:6:1: undefined: x\n",
 }
 
-// The examples that serve until they are ended, use the network, or are for another
-// shell are only read.
-var unrunnable = regexp.MustCompile(`^ripple (install|lsp|mcp .*--http|completion (fish|powershell))[^|]*`)
+// The examples that serve until they are ended, use the network, are for another
+// shell, or take a record to another checkout are only read.
+var unrunnable = regexp.MustCompile(`^ripple (install|lsp|learn --(to|from)|mcp .*--http|completion (fish|powershell))[^|]*`)
 
 func TestExamplesRun(t *testing.T) {
 	home, tools := t.TempDir(), t.TempDir()
@@ -97,6 +98,9 @@ func TestExamplesRun(t *testing.T) {
 		printf '\nfunc Put() { Context{}.Get() }\n' >>context.go`)
 	if doctor, err := p.command(t, binary, "doctor", "--strict").CombinedOutput(); err != nil {
 		lack(t, string(doctor))
+	}
+	if _, err := exec.LookPath("pytest"); err != nil {
+		lack(t, "pytest is missing: run `uv tool install pytest`")
 	}
 
 	lines := examples(t)
