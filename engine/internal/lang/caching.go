@@ -76,7 +76,7 @@ func CachingOf(heading, body string, isLocal func(place string, isRebound bool) 
 // spared returns the code around a write that an earlier lookup may pass over, if there is any.
 func spared(body string, lookup int, write index.Span) []index.Span {
 	fill := index.Span{Start: lookup, End: write.End}
-	between := body[lookup:write.Start]
+	between := body[lineStart(body, lookup):write.Start]
 	isFlag := setsFlag().MatchString(body[write.Start:write.End]) // the work may come after that
 	switch indent := indentAt(body, lookup); {
 	case leaves().MatchString(between):
@@ -85,20 +85,27 @@ func spared(body string, lookup int, write index.Span) []index.Span {
 		}
 	case indentAt(body, write.Start) > indent || !strings.Contains(between, "\n"):
 		for next := range lineStarts(body[:write.Start], lookup) {
-			if indentAt(body, next) <= indent {
+			if indentAt(body, next) <= indent { // the block around the write
 				fill.Start = next
 			}
 		}
-		for next := range lineStarts(body, write.End) {
-			if !isFlag || indentAt(body, next) <= indent {
-				break
-			}
-			fill.End = next
+		if isFlag {
+			fill.End = blockEnd(body, write.End, indent)
 		}
-	case !refillsVariable(body[lineStart(body, lookup):write.Start]):
+	case !refillsVariable(between):
 		return nil
 	}
 	return []index.Span{fill}
+}
+
+// blockEnd returns the end of the lines, from an offset on, that are indented further than some.
+func blockEnd(code string, offset, indent int) int {
+	for next := range lineStarts(code, offset) {
+		if indentAt(code, next) <= indent {
+			return next - 1
+		}
+	}
+	return len(code)
 }
 
 // refillsVariable reports whether some code starts by reading into a variable, and then tests that.

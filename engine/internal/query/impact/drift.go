@@ -47,6 +47,20 @@ func (r *reviser) replayDrift(run *recordedRun, drift record.Drift) *replay {
 	return p
 }
 
+// replayDetours ties a run's tests to the change by way of the code that they ran, where that has been
+// edited since and may now lead to it.
+func (r *reviser) replayDetours(run *recordedRun, drift record.Drift) *replay {
+	p := newReplay(r.linker, run)
+	for _, symbol := range drift.Symbols {
+		id, exists := r.g.Lookup(symbol.Ref)
+		if exists && r.likely[id].depth > 0 && r.g.Kind(id).Callable() {
+			p.origin = symbol.Ref
+			p.addRunners(symbol.Ref, byUser)
+		}
+	}
+	return p
+}
+
 // allOf returns the symbols of a file as new.
 func (r *reviser) allOf(file index.ID) (symbols []change.Symbol) {
 	for id := range r.g.Siblings(file) {

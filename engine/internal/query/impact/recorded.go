@@ -81,6 +81,7 @@ func (r *reviser) hear(run *recordedRun, drift record.Drift) {
 	}
 	changed, unseen := r.replayChange(run)
 	drifted := r.replayDrift(run, drift)
+	detours := r.replayDetours(run, drift)
 	isByGraph := make([]bool, len(r.verdicts))
 	for _, test := range r.testsByGraph(unseen) {
 		isByGraph[test.Number] = true
@@ -89,6 +90,9 @@ func (r *reviser) hear(run *recordedRun, drift record.Drift) {
 		v := &r.verdicts[n]
 		if changed.found[n].tie > v.tie {
 			v.finding = changed.found[n]
+		}
+		if isMissed := r.likely[r.g.Len()+n].depth == 0; isMissed && detours.found[n].tie > v.tie {
+			v.finding = detours.found[n]
 		}
 		v.time = run.Time
 		v.isUnproven = v.isUnproven || !run.Tests[i].Proven

@@ -32,15 +32,40 @@ func (r *Record) Merge(other *Record) {
 }
 
 // inheritWatched lets a run of a few tests speak of the files that none of them loaded, where the same
-// recorder has seen those before.
+// recorder has seen those before. If one of them used to run such a file, it may now run an installed copy.
 func (r *Record) inheritWatched(run *Run) {
+	isRenewed := map[index.Ref]bool{}
+	for _, test := range run.Tests {
+		isRenewed[test.Ref] = true
+	}
+	isLost := map[string]bool{}
 	for _, old := range r.Runs {
-		if old.Language == run.Language && !old.IsReported && !run.IsReported {
-			run.watched = append(run.watched, old.watched...)
+		if old.Language != run.Language || old.IsReported || run.IsReported {
+			continue
+		}
+		for _, path := range old.watched {
+			isLost[path] = isLost[path] || old.ranFor(path, isRenewed)
+		}
+	}
+	for path, lost := range isLost {
+		if !lost {
+			run.watched = append(run.watched, path)
 		}
 	}
 	slices.Sort(run.watched)
 	run.watched = slices.Compact(run.watched)
+}
+
+// ranFor reports whether any of some tests ran code of a file.
+func (r *Run) ranFor(path string, tests map[index.Ref]bool) bool {
+	if trace := r.Trace(index.Ref{Path: path}); trace != nil {
+		for n := range trace.Tests() {
+			if 0 <= n && n < len(r.Tests) && tests[r.Tests[n].Ref] {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // markRenewed leaves each test its last run and, if that proves nothing, its last that does: what it

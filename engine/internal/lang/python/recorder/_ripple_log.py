@@ -23,7 +23,10 @@ def project_path(name):
     """The absolute path of a file of the project, or "" for any other."""
     if name not in paths:
         paths[name] = ""  # for the calls that are made meanwhile
-        path = realpath(name)
+        try:
+            path = realpath(name)
+        except Exception:  # a test has replaced the file system
+            path = name
         is_library = path.startswith(STANDARD_LIBRARY) or "site-packages" in path or "dist-packages" in path
         if path.startswith(ROOT) and not is_library and not name.startswith("<"):
             paths[name] = path
