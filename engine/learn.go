@@ -111,14 +111,15 @@ func errNoTestRecorded(languages *lang.Set) error {
 	if len(runners) == 0 {
 		return errors.New("no test was recorded, as this ripple has no parser: build it with a C compiler")
 	}
-	return fmt.Errorf("no test of this project was recorded. ripple records %s, if the command passes its environment on "+
-		"to them. For any other runner, give its coverage by test to `ripple learn --from FILE`", strings.Join(runners, ", "))
+	return fmt.Errorf("no test of this project was recorded. ripple records %s, "+
+		"if the command passes its environment on to them and does not measure V8's coverage. "+
+		"For any other runner, give its coverage by test to `ripple learn --from FILE`", strings.Join(runners, ", "))
 }
 
 // keepRun adds some runs to the project's record, and sums them up.
-func keepRun(ctx context.Context, snapshot *workspace.Snapshot, run *record.Record, tally record.Tally) (Answer, error) {
+func keepRun(ctx context.Context, files *workspace.Snapshot, run *record.Record, tally record.Tally) (Answer, error) {
 	recorded, _ := run.Count()
-	stored, err := record.Add(ctx, snapshot, run)
+	stored, err := record.Add(ctx, files, run)
 	if err != nil {
 		return Answer{}, fmt.Errorf("cannot store the run: %w", err)
 	}
@@ -128,10 +129,11 @@ func keepRun(ctx context.Context, snapshot *workspace.Snapshot, run *record.Reco
 		text += fmt.Sprintf("%d failed, or did not run whole, and will not be dropped.\n", tally.Unfinished)
 	}
 	if tally.Unseen > 0 {
-		text += fmt.Sprintf("%d may have run more than was seen, as in another process, and will not be dropped.\n", tally.Unseen)
+		text += fmt.Sprintf("%d may have run more than was seen, as in another process, and will not be dropped.\n",
+			tally.Unseen)
 	}
 	if tally.Unknown > 0 {
-		text += fmt.Sprintf("Passed over %s that fit no test of the project, or several.\n", prose.Count(tally.Unknown, "name"))
+		text += fmt.Sprintf("Passed over %s, for fitting no test or several.\n", prose.Count(tally.Unknown, "name"))
 	}
 	return Answer{Text: text, Complete: true}, nil
 }

@@ -71,7 +71,7 @@ func readReport(languages *lang.Set, path string, data []byte) (*runlog.Report, 
 	if report, err := runlog.ReadLCOV(data); report != nil || err != nil {
 		return report, err
 	}
-	return nil, errors.New("it is damaged, or is neither a record nor coverage by test: `ripple help learn` lists the formats")
+	return nil, errors.New("it is damaged, or is neither a record nor coverage by test: see `ripple help learn`")
 }
 
 func (q *query) learnFromReport(ctx context.Context, report *runlog.Report, info fs.FileInfo) (Answer, error) {

@@ -32,8 +32,8 @@ record that --to wrote, LCOV with test names, coverage.py's JSON with contexts, 
 folder of PHPUnit's --coverage-xml.`,
 		Example: `  ripple learn -- pytest
   ripple impact --format commands | ripple learn -- sh
-  ripple learn --to main.record
-  ripple learn --from main.record`,
+  ripple learn --to ~/main.record
+  ripple learn --from ~/main.record`,
 		Args: func(command *cobra.Command, args []string) error { return checkLearn(command, flags, args) },
 		RunE: func(command *cobra.Command, args []string) error {
 			if len(args) > 0 {

@@ -30,7 +30,8 @@ var (
 	forbidsCache = Pattern(`(?i)(?:never|no)_?cache|cache_?control`)
 
 	// store matches a write, with the place and the way of writing to it.
-	store = Pattern(`([\w$]+(?:(?:\.|->|::)[#\w$]+)*?)(\[[^\n=]*\]\s*=[^=]|\s*=[^=>]|(?:\[[^\n=]*\])?\s*(?:\?\?|\|\|)=|` +
+	store = Pattern(`([\w$]+(?:(?:\.|->|::)[#\w$]+)*?)(\[[^\n=]*\]\s*=[^=]|\s*=[^=>]|` +
+		`(?:\[[^\n=]*\])?\s*(?:\?\?|\|\|)=|` +
 		`(?:\.|->|::)(?:set|put|add|append|push|update|setdefault|get_or_set|getOrSet|remember\w*)\()`)
 
 	// storesIfMissing matches the ways of writing that also test the place.

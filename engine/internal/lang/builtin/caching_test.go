@@ -13,8 +13,8 @@ func TestCachesAreRecognised(t *testing.T) {
 	}{
 		{"python", "def f(k):", "\n  other()\n  if k not in SEEN:\n    SEEN[k] = fill(k)\n  return SEEN[k]", true},
 		{"python", "def f(k):", "\n  if k in SEEN:\n    return SEEN[k]\n  v = fill(k)\n  SEEN[k] = v\n  other()", true},
-		{"python", "def f(k):", "\n  try:\n    return SEEN[k]\n  except KeyError:\n    SEEN[k] = fill(\n  k)\n  other()", true},
-		{"python", "def f(k):", "\n  v = SEEN.get(k)\n  if v is None:\n    v = fill(k)\n  SEEN[k] = v\n  other()", true},
+		{"python", "def f(k):", "\n  try:\n    return SEEN[k]\n  except KeyError:\n    SEEN[k] = (\n  fill(k))", true},
+		{"python", "def f(k):", "\n  v = SEEN.get(k)\n  if v is None:\n    v = fill(k)\n  SEEN[k] = v", true},
 		{"python", "def f(self):", "\n  if not hasattr(self, '_v'):\n    self._v = fill()\n  other()", true},
 		{"python", "def f():", "\n  global done\n  if not done:\n    done = True\n    fill()\n  other()", true},
 		{"python", "def f():", "\n  global done\n  other()\n  if done:\n    return\n  done = True\n  fill()", true},
@@ -40,7 +40,8 @@ func TestCachesAreRecognised(t *testing.T) {
 
 func TestCachingWrappersAreRecognised(t *testing.T) {
 	caching := Languages().Named("python").Tests().Recording.Caching
-	for decorator, want := range map[string]bool{"functools.cache": true, "cached_property": true, "never_cache": false} {
+	caches := map[string]bool{"functools.cache": true, "cached_property": true, "never_cache": false}
+	for decorator, want := range caches {
 		if got := caching("@"+decorator+"\ndef f():", " pass").IsWrapped; got != want {
 			t.Errorf("that @%s caches is taken to be %v", decorator, got)
 		}

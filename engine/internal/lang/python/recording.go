@@ -78,7 +78,8 @@ func readCoverage(files fs.FS, name string) (*runlog.Report, error) {
 		return nil, nil //nolint:nilerr // it is of another kind
 	}
 	if !coverage.Meta.ShowContexts {
-		return nil, errors.New("it has no contexts: run `pytest --cov --cov-context=test`, and `coverage json --show-contexts`")
+		return nil, errors.New("it has no contexts: run `pytest --cov --cov-context=test`, " +
+			"and then `coverage json --show-contexts`")
 	}
 	report := runlog.NewReport()
 	tests := map[string]string{} // by context

@@ -23,7 +23,7 @@ func (r *reviser) replayDrift(run *recordedRun, drift record.Drift) *replay {
 		if file, isIndexed := r.g.Lookup(ref); isIndexed {
 			symbols = slices.Concat(symbols, r.allOf(file))
 		} else if _, exists := r.view.Snapshot.Entry(path); exists || !r.Languages.IsSource(path) {
-			p.follow(r.nodeOf(readersOf{path}), byUser)
+			p.addReaders(path, drift.New[path])
 		}
 	}
 	var unseen []index.Ref
@@ -45,6 +45,16 @@ func (r *reviser) replayDrift(run *recordedRun, drift record.Drift) *replay {
 		p.addGapUsers(coverage.For(r.view, unseen, slices.Values([]index.Ref{})).Reach.Files)
 	}
 	return p
+}
+
+// addReaders marks the tests that may read a file which is not source. A run can do without one that it did not
+// have, such as its own output, so that matters only to code which is seen to look for it.
+func (p *replay) addReaders(path string, isNew bool) {
+	links := p.linksOf(p.nodeOf(readersOf{path}))
+	if isNew && !p.configures(path) {
+		links = slices.DeleteFunc(slices.Clone(links), func(l link) bool { return l.guess == byGap })
+	}
+	p.followLinks(links, byUser)
 }
 
 // replayDetours ties a run's tests to the change by way of the code that they ran, where that has been

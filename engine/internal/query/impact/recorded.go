@@ -49,10 +49,10 @@ type reviser struct {
 // Revise drops the tests that a record shows cannot run the change, and adds those that it shows can.
 func (t *Tests) Revise(v *indexed.View, gaps coverage.Reach, rec *record.Record, drifts []record.Drift) Revision {
 	r := &reviser{
-		Tests: t, view: v, gaps: gaps, record: rec, numbers: make(map[index.Ref]int, len(t.Suite.Tests)),
-		verdicts: make([]verdict, len(t.Suite.Tests)), byGraph: map[string][]Test{},
+		Tests: t, view: v, gaps: gaps, record: rec, numbers: make(map[index.Ref]int, len(t.Tests)),
+		verdicts: make([]verdict, len(t.Tests)), byGraph: map[string][]Test{},
 	}
-	for n, test := range t.Suite.Tests {
+	for n, test := range t.Tests {
 		if !test.Example {
 			r.numbers[test.Ref] = n
 		}
@@ -167,7 +167,8 @@ func (r *reviser) testsByGraph(seeds []int) []Test {
 			part.Symbols = append(part.Symbols, whole.Symbols[i])
 		}
 		if len(seeds) == 0 { // what may hide a use is nothing to a run, which saw them all
-			gaps.Files = slices.DeleteFunc(slices.Clone(gaps.Files), func(path string) bool { return !r.hidesChange(path) })
+			isSettled := func(path string) bool { return !r.hidesChange(path) }
+			gaps.Files = slices.DeleteFunc(slices.Clone(gaps.Files), isSettled)
 		}
 		r.byGraph[key] = Of(r.g, r.Languages, &part).Tests(r.view, gaps).List
 	}
@@ -182,10 +183,8 @@ func (r *reviser) hidesChange(path string) bool {
 		return false
 	}
 	entry, _ := r.view.Snapshot.Entry(path)
-	if slices.Contains(c.Unanalysed, path) || file.New == nil || file.Lossy() || entry.Malformed || entry.Role != workspace.Source {
-		return true
-	}
-	return len(r.Languages.Read(path, file.New).Faults) > 0
+	isSound := entry.Role == workspace.Source && !entry.Malformed && file.New != nil && !file.Lossy()
+	return !isSound || slices.Contains(c.Unanalysed, path) || len(r.Languages.Read(path, file.New).Faults) > 0
 }
 
 // relist makes the new list of the graph's and the verdicts.
@@ -218,7 +217,9 @@ func (r *reviser) relist() (revision Revision) {
 			revision.Oldest = v.time
 		}
 	}
-	slices.SortStableFunc(list, func(a, b Test) int { return cmp.Or(a.tier()-b.tier(), cmp.Compare(b.Chance, a.Chance)) })
+	slices.SortStableFunc(list, func(a, b Test) int {
+		return cmp.Or(a.tier()-b.tier(), cmp.Compare(b.Chance, a.Chance))
+	})
 	r.List = list
 	return revision
 }

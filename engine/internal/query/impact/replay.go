@@ -159,7 +159,11 @@ func (p *replay) follow(from node, how tie) {
 		return
 	}
 	p.followed[from] = how
-	for _, link := range p.linksOf(from) {
+	p.followLinks(p.linksOf(from), how)
+}
+
+func (p *replay) followLinks(links []link, how tie) {
+	for _, link := range links {
 		test, isTest := p.testOf(link.to)
 		switch {
 		case isTest:

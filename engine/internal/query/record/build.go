@@ -135,7 +135,8 @@ func (b *builder) finish() *Record {
 }
 
 func (b *builder) finishRun(d *draft) Run {
-	run := Run{Time: b.time, Tests: d.tests, watched: slices.Sorted(maps.Keys(d.watched)), IsReported: d.measured != nil}
+	run := Run{Time: b.time, Tests: d.tests, IsReported: d.measured != nil}
+	run.watched = slices.Sorted(maps.Keys(d.watched))
 	for _, ref := range slices.SortedFunc(maps.Keys(d.traces), index.Ref.Compare) {
 		draft := d.traces[ref]
 		slices.Sort(draft.tests)

@@ -13,6 +13,7 @@ import (
 type Drift struct {
 	Symbols []change.Symbol // with no IDs, as they are found without a graph
 	Files   []string        // those that differ, and whose symbols were not compared
+	New     map[string]bool // those of them that the run did not have
 }
 
 // Drifts returns that of each run.
@@ -32,7 +33,8 @@ type comparison struct {
 	versions map[string]file
 }
 
-func (c *comparison) drift(r *Record, run *Run) (d Drift) {
+func (c *comparison) drift(r *Record, run *Run) Drift {
+	d := Drift{New: map[string]bool{}}
 	rest := run.files
 	for _, entry := range c.Snapshot.Entries {
 		for ; len(rest) > 0 && r.files[rest[0]].path < entry.Path; rest = rest[1:] {
@@ -40,6 +42,7 @@ func (c *comparison) drift(r *Record, run *Run) (d Drift) {
 		}
 		if len(rest) == 0 || r.files[rest[0]].path != entry.Path {
 			d.Files = append(d.Files, entry.Path)
+			d.New[entry.Path] = true
 			continue
 		}
 		old := &r.files[rest[0]]
@@ -69,7 +72,8 @@ func (c *comparison) compare(d *Drift, old *file) {
 		return
 	}
 	add := func(name string, kind change.Kind, isInside bool) {
-		d.Symbols = append(d.Symbols, change.Symbol{Ref: index.Ref{Path: old.path, Name: name}, Kind: kind, Inside: isInside})
+		ref := index.Ref{Path: old.path, Name: name}
+		d.Symbols = append(d.Symbols, change.Symbol{Ref: ref, Kind: kind, Inside: isInside})
 	}
 	places := map[string]int{}
 	for i, s := range old.symbols {

@@ -105,6 +105,7 @@ func (r *Run) Along(trace *Trace) func(index.Ref) bool {
 			has[n] = true
 		}
 	}
+	isLoading := func(file string) bool { return slices.Contains(trace.Loading, file) }
 	return func(ref index.Ref) bool {
 		other := r.Trace(ref)
 		if other == nil {
@@ -115,7 +116,7 @@ func (r *Run) Along(trace *Trace) func(index.Ref) bool {
 				return true
 			}
 		}
-		return slices.ContainsFunc(other.Loading, func(file string) bool { return slices.Contains(trace.Loading, file) })
+		return slices.ContainsFunc(other.Loading, isLoading)
 	}
 }
 
@@ -130,13 +131,14 @@ func (r *Record) find(run *Run, path string) *file {
 	return &r.files[run.files[i]]
 }
 
-func (r *Record) symbol(run *Run, ref index.Ref) (symbol, bool) {
+// symbol returns one as it was in a run. If it was not there, it is no function and no cache.
+func (r *Record) symbol(run *Run, ref index.Ref) symbol {
 	if f := r.find(run, ref.Path); f != nil {
 		if i := slices.IndexFunc(f.symbols, func(s symbol) bool { return s.name == ref.Name }); i >= 0 {
-			return f.symbols[i], true
+			return f.symbols[i]
 		}
 	}
-	return symbol{}, false
+	return symbol{}
 }
 
 // Watched reports whether a symbol was a function in a run, which would have seen it being entered.
@@ -145,14 +147,12 @@ func (r *Record) Watched(run *Run, ref index.Ref) bool {
 		return false
 	}
 	_, isUnmeasured := slices.BinarySearchFunc(run.unmeasured, ref, index.Ref.Compare)
-	s, _ := r.symbol(run, ref)
-	return s.isCallable && !isUnmeasured
+	return r.symbol(run, ref).isCallable && !isUnmeasured
 }
 
 // Caching says whether a symbol kept results for later callers, as it was in a run.
 func (r *Record) Caching(run *Run, ref index.Ref) Caching {
-	s, _ := r.symbol(run, ref)
-	return s.caching
+	return r.symbol(run, ref).caching
 }
 
 // Count returns how many tests the record knows, and how many of those it may drop.

@@ -20,7 +20,9 @@ import (
 )
 
 // FromReport returns the record of a report that was written at some time.
-func FromReport(ctx context.Context, t Tree, s *suite.Suite, report *runlog.Report, written time.Time) (*Record, Tally, error) {
+func FromReport(
+	ctx context.Context, t Tree, s *suite.Suite, report *runlog.Report, written time.Time,
+) (*Record, Tally, error) {
 	moved := func(file string) bool {
 		info, err := t.Workspace.Stat(file)
 		return err != nil || info.ModTime().After(written)
@@ -28,7 +30,7 @@ func FromReport(ctx context.Context, t Tree, s *suite.Suite, report *runlog.Repo
 	r := reportReader{builder: newBuilder(t, written, moved), suite: s, report: report, paths: map[string]string{}}
 	named, tally := r.matchTests()
 	if len(r.drafts) == 0 {
-		return nil, Tally{}, errors.New("it names no test of this project: it must have each test's coverage under that test's name")
+		return nil, Tally{}, errors.New("it names no test of this project: measure coverage by test")
 	}
 	if err := r.parseAll(ctx); err != nil {
 		return nil, Tally{}, err
@@ -42,7 +44,7 @@ func FromReport(ctx context.Context, t Tree, s *suite.Suite, report *runlog.Repo
 	}
 	for _, spelled := range slices.Sorted(maps.Keys(r.paths)) {
 		if file := r.paths[spelled]; moved(file) {
-			return nil, Tally{}, fmt.Errorf("./%s is newer, so its lines may have moved: run the tests again", prose.Printable(file))
+			return nil, Tally{}, fmt.Errorf("./%s is newer than it: run the tests again", prose.Printable(file))
 		}
 		r.addMeasured(r.paths[spelled], report.Measured[spelled])
 	}
@@ -100,8 +102,8 @@ func (r *reportReader) isPartlyReported(file string) bool {
 }
 
 // spawning matches the usual words for starting a process.
-var spawning = lang.Pattern(`(?i)\b(?:\w*process(?:ing)?[.'"\\]|new Process\b|ProcessPool|popen|proc_open|pexpect|execa\b|pytester|` +
-	`(?:spawn|fork|system|passthru|(?:shell_)?exec(?:File)?)(?:Sync)?\()`)
+var spawning = lang.Pattern(`(?i)\b(?:\w*process(?:ing)?[.'"\\]|new Process\b|ProcessPool|popen|proc_open|` +
+	`pexpect|execa\b|pytester|(?:spawn|fork|system|passthru|(?:shell_)?exec(?:File)?)(?:Sync)?\()`)
 
 // matchFiles finds the report's files, which it may spell from another folder or on another machine.
 func (r *reportReader) matchFiles() {

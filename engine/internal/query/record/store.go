@@ -108,7 +108,7 @@ func Decode(data []byte, snapshot *workspace.Snapshot) (*Record, error) {
 		return nil, ErrDamaged
 	}
 	if own := string(line[len(heading):]); own != version {
-		return nil, fmt.Errorf("its format is version %q, and this ripple reads version %s", prose.Clip(own, 10), version)
+		return nil, fmt.Errorf("its format is version %q, and this ripple reads %s", prose.Clip(own, 10), version)
 	}
 	end := len(data) - sumSize
 	if xxhash.Sum64(data[:end]) != binary.LittleEndian.Uint64(data[end:]) {

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -125,7 +126,8 @@ func cachingOf(d *syntax.Document, code string, i int, find func(heading, body s
 func (p *parsed) addLines(d *syntax.Document, i int) {
 	s := d.File.Symbols[i]
 	for _, decl := range s.Decls {
-		headingEnd, _ := d.Text.Position(max(decl.Start+len(strings.TrimSpace(d.Text.Content[decl.Start:decl.Body]))-1, 0))
+		heading := strings.TrimRightFunc(d.Text.Content[decl.Start:decl.Body], unicode.IsSpace)
+		headingEnd, _ := d.Text.Position(decl.Start + len(heading))
 		for line := decl.StartLine; line <= decl.EndLine && line < len(p.owners); line++ {
 			p.owners[line] = append(p.owners[line], i)
 			if s.Kind.Callable() && (line > headingEnd || line == decl.EndLine) {

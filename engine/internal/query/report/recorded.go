@@ -62,7 +62,8 @@ func (t *Tests) recordLine() string {
 	case r.Dropped+r.Added+r.Stale == 0:
 		return ""
 	}
-	line := fmt.Sprintf("A run recorded %s ago dropped %s that cannot run the change", prose.Age(r.Time), prose.Count(r.Dropped, "test"))
+	line := fmt.Sprintf("A run recorded %s ago dropped %s that cannot run the change",
+		prose.Age(r.Time), prose.Count(r.Dropped, "test"))
 	if r.Added > 0 {
 		line += fmt.Sprintf(", and added %d", r.Added)
 	}

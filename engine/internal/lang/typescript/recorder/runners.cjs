@@ -31,7 +31,8 @@ function watchJest(module) {
       result = await runFile(globalConfig, config, environment, runtime, file, ...rest);
       return result;
     } finally {
-      log.end(result?.numPassingTests > 0 && !result.testExecError && result.numFailingTests + result.numPendingTests === 0);
+      const hasRun = result?.numPassingTests > 0 && !result.testExecError;
+      log.end(hasRun && result.numFailingTests + result.numPendingTests === 0);
       log.release();
     }
   };
@@ -107,7 +108,7 @@ function hasPassed(task) {
 function watchNodeTest() {
   const tests = [];
   createHook({ init: (_id, type, _trigger, resource) => type === 'Test' && tests.push(resource) }).enable();
-  const isFiltered = [...process.execArgv, process.env.NODE_OPTIONS].some((option) => /--test-(\w+-pattern|only)/.test(option));
+  const isFiltered = /--test-(\w+-pattern|only)/.test(`${process.execArgv} ${process.env.NODE_OPTIONS}`);
   log.switchTo(process.argv[1], { isolated: true });
   return (code) => log.end(code === 0 && !isFiltered && tests.length > 0 && !tests.some((test) => test.skipped));
 }
