@@ -19,6 +19,8 @@ type Caching struct {
 
 	// Fills holds the parts of its body that make a value which it has looked for in vain.
 	Fills []index.Span
+
+	IsGeneric bool // those call a function that it is given
 }
 
 var (
@@ -43,6 +45,10 @@ var (
 	leaves    = Pattern(`\b(?:return|continue)\b`)
 	condition = Pattern(`\bif\b.*|.*(?:\?\?|\|\||\bor\b)`)
 	readsInto = Pattern(`^\s*(?:(?:var|let) )?\$?(\w+)\s*=`)
+
+	bareCall        = Pattern(`(?:^|[^.\w>:])(\w+)(?:\.(?:call|apply))?\(`)
+	parameters      = Pattern(`(?s)\(.*`)
+	innerParameters = Pattern(`\b(?:def|function) ?\w*\([^)]*|\([^()]*\) *=>|\w+ *=>`)
 
 	// setsFlag matches a write that only notes that something has been done.
 	setsFlag = Pattern(`(?i)=\s*(?:true|1)\W*$|\.add\(`)
@@ -69,6 +75,12 @@ func CachingOf(heading, body string, isLocal func(place string, isRebound bool) 
 			caching.Fills = append(caching.Fills, write)
 		} else if lookup, ok := findLookup(place, body[:write.Start]); ok {
 			caching.Fills = append(caching.Fills, spared(body, lookup, write)...)
+		}
+	}
+	for _, fill := range caching.Fills {
+		for _, call := range bareCall().FindAllStringSubmatch(body[fill.Start:fill.End], -1) {
+			isGiven := MatchHolds(parameters(), heading, call[1]) || MatchHolds(innerParameters(), body, call[1])
+			caching.IsGeneric = caching.IsGeneric || isGiven
 		}
 	}
 	return caching

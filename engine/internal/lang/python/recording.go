@@ -3,6 +3,7 @@ package python
 // This file records runs of tests, and reads those that coverage.py has recorded.
 
 import (
+	"bytes"
 	"embed"
 	"encoding/json"
 	"errors"
@@ -15,6 +16,7 @@ import (
 
 	"ripple/engine/internal/lang"
 	"ripple/engine/internal/lang/runlog"
+	"ripple/internal/bom"
 )
 
 //go:embed recorder/*.py
@@ -45,6 +47,8 @@ func cachingOf(heading, body string) lang.Caching {
 	if sharedFixture().MatchString(heading) && !strings.Contains(heading, "cache") {
 		return lang.Caching{IsSetUp: true}
 	}
+	heading = strings.Replace(heading, "(cls", "(", 1)  // which is no function that it is given
+	hasClosure := lang.HoldsAny(body, "def ", "lambda") // which may keep a variable beyond the call
 	return lang.CachingOf(heading, body, func(place string, isRebound bool) bool {
 		switch {
 		case strings.HasPrefix(place, "self."):
@@ -52,7 +56,8 @@ func cachingOf(heading, body string) lang.Caching {
 		case strings.Contains(place, ".") || lang.MatchHolds(outerNames(), body, place):
 			return false
 		}
-		return isRebound || lang.MatchHolds(freshNames(), body, place) || lang.MatchHolds(keywords(), heading, place)
+		isFresh := !hasClosure && lang.MatchHolds(freshNames(), body, place)
+		return isRebound || isFresh || lang.MatchHolds(keywords(), heading, place)
 	})
 }
 
@@ -74,6 +79,7 @@ var caseOrPhase = lang.Pattern(`(?s)(?:\[.*\])?(?:\|(?:setup|run|teardown))?$`)
 func readCoverage(files fs.FS, name string) (*runlog.Report, error) {
 	data, err := fs.ReadFile(files, name)
 	var coverage coverageReport
+	data = bytes.TrimPrefix(data, []byte(bom.Mark))
 	if err != nil || json.Unmarshal(data, &coverage) != nil || coverage.Meta == nil {
 		return nil, nil //nolint:nilerr // it is of another kind
 	}

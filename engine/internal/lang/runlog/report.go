@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"ripple/engine/internal/base/prose"
+	"ripple/internal/bom"
 )
 
 // A Report is the lines that each test ran, as a tool for coverage has them.
@@ -40,7 +41,7 @@ func (r *Report) Add(test, path string, line int) {
 
 // ReadLCOV reads a tracefile of LCOV. It returns nil if the data is of another kind.
 func ReadLCOV(data []byte) (*Report, error) {
-	data = bytes.TrimSpace(data)
+	data = bytes.TrimSpace(bytes.TrimPrefix(data, []byte(bom.Mark)))
 	if !bytes.HasPrefix(data, []byte("SF:")) && !bytes.Contains(data, []byte("\nSF:")) {
 		return nil, nil
 	}

@@ -26,7 +26,9 @@ func (p *replay) addCaches(function index.ID, trace *record.Trace, how tie) {
 		ref := p.g.Ref(id)
 		caching := p.run.record.Caching(p.run.Run, ref)
 		isHidden := caching.IsWrapped || caching.IsSetUp && p.run.IsReported // it is not entered again
-		if !isHidden && (id == function || !p.fillsWith(id, caching, names)) {
+		handed := p.usesOfGenericCaches(id)
+		isHidden = isHidden || handed&index.Decorate != 0 || handed != 0 && !p.g.Kind(id).Callable()
+		if !isHidden && handed == 0 && (id == function || !p.fillsWith(id, caching, names)) {
 			continue
 		}
 		p.addRunners(ref, how)
@@ -46,13 +48,24 @@ func (p *replay) callersAlong(function index.ID, trace *record.Trace) []index.ID
 		}
 		ref, kind := p.g.Ref(n), p.g.Kind(n)
 		isUnwatched := kind.Callable() && p.run.IsReported && !p.run.watched(ref)
-		if kind == index.KindFile || kind.IsType() || !isUnwatched && !ranAlong(ref) {
-			return false
+		leadsOn := kind != index.KindFile && !kind.IsType() && (isUnwatched || ranAlong(ref))
+		if leadsOn || kind == index.KindValue { // which may be the function in a wrapper
+			callers = append(callers, n)
 		}
-		callers = append(callers, n)
-		return true
+		return leadsOn
 	})
 	return callers
+}
+
+// usesOfGenericCaches returns how a symbol uses the caches that are filled by a function which they are given.
+func (p *replay) usesOfGenericCaches(user index.ID) (kinds index.UseKind) {
+	for _, edge := range p.g.Uses(user) {
+		isCall := edge.Kinds&calls != 0 && p.g.Kind(edge.Other).Callable()
+		if isCall && p.run.record.Caching(p.run.Run, p.g.Ref(edge.Other)).IsGeneric {
+			kinds |= edge.Kinds
+		}
+	}
+	return kinds
 }
 
 // fillsWith reports whether the code that fills a cache uses any of some names, or calls what may be anything.

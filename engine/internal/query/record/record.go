@@ -69,6 +69,7 @@ type symbol struct {
 // A Caching is a [lang.Caching] in a form that holds while a symbol moves.
 type Caching struct {
 	IsWrapped bool
+	IsGeneric bool
 	IsSetUp   bool
 	Fills     []int // the lines that make a cached value, counted from the one with the symbol's name
 }

@@ -161,6 +161,7 @@ func codeSymbol(c *codec.Codec, s *symbol) {
 	codec.Bool(c, &s.isCallable)
 	codec.Bool(c, &s.caching.IsWrapped)
 	codec.Bool(c, &s.caching.IsSetUp)
+	codec.Bool(c, &s.caching.IsGeneric)
 	codec.List(c, &s.caching.Fills, codec.Number)
 }
 

@@ -110,6 +110,7 @@ func cachingOf(d *syntax.Document, code string, i int, find func(heading, body s
 		caching := find(code[decl.Start:headingEnd], code[bodyStart:decl.End])
 		all.IsWrapped = all.IsWrapped || caching.IsWrapped
 		all.IsSetUp = all.IsSetUp || caching.IsSetUp
+		all.IsGeneric = all.IsGeneric || caching.IsGeneric
 		for _, fill := range caching.Fills {
 			first, _ := d.Text.Position(bodyStart + fill.Start)
 			last, _ := d.Text.Position(bodyStart + fill.End)
