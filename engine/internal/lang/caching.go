@@ -39,11 +39,14 @@ var (
 	// storesIfMissing matches the ways of writing that also test the place.
 	storesIfMissing = Pattern(`\?\?=|\|\|=|setdefault|get_or_set|getOrSet|remember`)
 
+	// orElse matches what follows a value that is kept if there is one.
+	orElse = Pattern(`^(?:\[[^\n\]]*\])?\s*(?:\|\||\?[?:]|or\b)`)
+
 	// empties matches a write that clears a place.
 	empties = Pattern(`=\s*(?:None|null|undefined|[Ff]alse|\[\]|\{\})\W*$`)
 
 	leaves    = Pattern(`\b(?:return|continue)\b`)
-	condition = Pattern(`\bif\b.*|.*(?:\?\?|\|\||\bor\b)`)
+	condition = Pattern(`\b(?:if|return)\b.*|.*(?:\?\?|\|\||\bor\b)`)
 	readsInto = Pattern(`^\s*(?:(?:var|let) )?\$?(\w+)\s*=`)
 
 	bareCall        = Pattern(`(?:^|[^.\w>:])(\w+)(?:\.(?:call|apply))?\(`)
@@ -71,16 +74,18 @@ func CachingOf(heading, body string, isLocal func(place string, isRebound bool) 
 		if isLocal(place, isRebound) || isRebound && empties().MatchString(body[write.Start:write.End]) {
 			continue
 		}
-		if storesIfMissing().MatchString(way) {
+		_, afterOwnValue, usesOwnValue := strings.Cut(body[match[3]:write.End], place)
+		if storesIfMissing().MatchString(way) || usesOwnValue && orElse().MatchString(afterOwnValue) {
 			caching.Fills = append(caching.Fills, write)
-		} else if lookup, ok := findLookup(place, body[:write.Start]); ok {
+		} else if lookup, ok := findLookup(place, body[:write.Start]); ok && !(isRebound && usesOwnValue) {
 			caching.Fills = append(caching.Fills, spared(body, lookup, write)...)
 		}
 	}
 	for _, fill := range caching.Fills {
 		for _, call := range bareCall().FindAllStringSubmatch(body[fill.Start:fill.End], -1) {
 			isGiven := MatchHolds(parameters(), heading, call[1]) || MatchHolds(innerParameters(), body, call[1])
-			caching.IsGeneric = caching.IsGeneric || isGiven
+			isOwn := HoldsAny(body, "def "+call[1]+"(", "function "+call[1]+"(")
+			caching.IsGeneric = caching.IsGeneric || isGiven && !isOwn
 		}
 	}
 	return caching
@@ -92,6 +97,8 @@ func spared(body string, lookup int, write index.Span) []index.Span {
 	between := body[lineStart(body, lookup):write.Start]
 	isFlag := setsFlag().MatchString(body[write.Start:write.End]) // the work may come after that
 	switch indent := indentAt(body, lookup); {
+	case readsInto().MatchString(between) && !refillsVariable(between): // it only saves what was there
+		return nil
 	case leaves().MatchString(between):
 		if isFlag {
 			fill.End = len(body)

@@ -24,6 +24,7 @@ func TestCachesAreRecognised(t *testing.T) {
 		{"typescript", "function f(k)", " {\n  if (!seen.has(k)) seen.set(k, fill(k));\n  other();\n}", true},
 		{"typescript", "function f()", " {\n  if (!value) {\n    value = fill();\n  }\n  other();\n}", true},
 		{"typescript", "get v()", " {\n  other();\n  return (this.#v ??= fill());\n}", true},
+		{"typescript", "function f()", " {\n  other();\n  value = value || fill();\n}", true},
 		{"typescript", "function f(v)", " {\n  if (!v) v = fill();\n}", false},
 		{"php", "function f()", " {\n  static $v;\n  if ($v === null) {\n    $v = fill();\n  }\n  other();\n}", true},
 		{"php", "function f($k)", " {\n  if (!isset(self::$seen[$k])) {\n    self::$seen[$k] = fill();\n  }\n}", true},

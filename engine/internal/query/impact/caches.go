@@ -61,7 +61,7 @@ func (p *replay) callersAlong(function index.ID, trace *record.Trace) []index.ID
 func (p *replay) usesOfGenericCaches(user index.ID) (kinds index.UseKind) {
 	for _, edge := range p.g.Uses(user) {
 		isCall := edge.Kinds&calls != 0 && p.g.Kind(edge.Other).Callable()
-		if isCall && p.run.record.Caching(p.run.Run, p.g.Ref(edge.Other)).IsGeneric {
+		if ref := p.g.Ref(edge.Other); isCall && p.run.record.Caching(p.run.Run, ref).IsGeneric {
 			kinds |= edge.Kinds
 		}
 	}

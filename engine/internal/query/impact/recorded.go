@@ -91,7 +91,7 @@ func (r *reviser) hear(run *recordedRun, drift record.Drift) {
 		if changed.found[n].tie > v.tie {
 			v.finding = changed.found[n]
 		}
-		if isMissed := r.likely[r.g.Len()+n].depth == 0; isMissed && detours.found[n].tie > v.tie {
+		if r.isMissed(n) && detours.found[n].tie > v.tie {
 			v.finding = detours.found[n]
 		}
 		v.time = run.Time
@@ -100,6 +100,9 @@ func (r *reviser) hear(run *recordedRun, drift record.Drift) {
 		v.byGraph = v.byGraph || isByGraph[n]
 	}
 }
+
+// isMissed reports whether the graph has no way to a test at all, as opposed to one that the test cannot go.
+func (r *reviser) isMissed(test int) bool { return r.likely[r.g.Len()+test].depth == 0 }
 
 // replayChange ties a run's tests to the change, and returns the changed symbols that it must leave to the graph.
 func (r *reviser) replayChange(run *recordedRun) (p *replay, unseen []int) {
@@ -198,7 +201,7 @@ func (r *reviser) relist() (revision Revision) {
 	for n, v := range r.verdicts {
 		isKept := v.time.IsZero() || v.isUnproven || v.byGraph || v.tie != untied
 		switch {
-		case listed[n] == nil && v.tie <= byLink:
+		case listed[n] == nil && (v.tie <= byLink || v.tie == byCache && !r.isMissed(n)):
 			continue
 		case listed[n] == nil:
 			revision.Added++
@@ -242,6 +245,7 @@ func (r *reviser) withFinding(test Test, f finding) Test {
 }
 
 var tieGuesses = map[tie]string{
+	byCache:   "through a value that was cached in a recorded run",
 	byUser:    "through code that it ran in a recorded run",
 	bySharing: "through code that ran once for many tests in a recorded run",
 }

@@ -16,6 +16,7 @@ type tie uint8
 const (
 	untied    tie = iota
 	byLink        // the graph leads to it through nothing that the run watched
+	byCache       // it asked what seems to be a cache, which the code may have filled
 	byUser        // it ran a function that may use the code
 	bySharing     // the code ran once, for it among others
 	byRunning     // it ran the code
@@ -77,7 +78,7 @@ func (p *replay) addRunners(ref index.Ref, how tie) {
 		p.addLoaders(file, shared)
 	}
 	if id, exists := p.g.Lookup(ref); exists && p.run.shares && ref.Name != "" {
-		p.addCaches(id, trace, shared)
+		p.addCaches(id, trace, min(how, byCache))
 	}
 }
 
