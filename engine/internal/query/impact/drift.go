@@ -3,6 +3,7 @@ package impact
 // This file finds the tests that may no longer do what they did in a recorded run.
 
 import (
+	"maps"
 	"slices"
 
 	"ripple/engine/internal/answer/coverage"
@@ -15,9 +16,11 @@ import (
 // way from there, also in code that is as it was.
 func (r *reviser) replayDrift(run *recordedRun, drift record.Drift) *replay {
 	p := newReplay(r.linker, run)
-	s := &starter{Tests: r.Tests, view: r.view}
 	symbols := drift.Symbols
 	for _, path := range drift.Files {
+		if p.hasTiedAll() {
+			return p
+		}
 		ref := index.Ref{Path: path}
 		p.addRunners(ref, byUser)
 		if file, isIndexed := r.g.Lookup(ref); isIndexed {
@@ -26,25 +29,38 @@ func (r *reviser) replayDrift(run *recordedRun, drift record.Drift) *replay {
 			p.addReaders(path, drift.New[path])
 		}
 	}
-	var unseen []index.Ref
 	for _, symbol := range symbols {
-		p.addRunners(symbol.Ref, byUser)
-		id, exists := r.g.Lookup(symbol.Ref)
-		if !exists || symbol.Inside && run.watched(symbol.Ref) {
-			continue
+		if p.hasTiedAll() {
+			return p
 		}
-		symbol.ID = index.Some(id)
-		unseen = append(unseen, symbol.Ref)
-		p.addUnseen(id)
-		s.addSeed(symbol)
-	}
-	for _, start := range s.found {
-		p.follow(start.to, byUser)
-	}
-	if len(unseen) > 0 {
-		p.addGapUsers(coverage.For(r.view, unseen, slices.Values([]index.Ref{})).Reach.Files)
+		r.addDrifted(p, symbol)
 	}
 	return p
+}
+
+// addDrifted marks the tests that a symbol may have sent another way.
+func (r *reviser) addDrifted(p *replay, symbol change.Symbol) {
+	p.addRunners(symbol.Ref, byUser)
+	id, exists := r.g.Lookup(symbol.Ref)
+	if !exists || symbol.Inside && p.run.watched(symbol.Ref) {
+		return
+	}
+	p.addUnseen(id)
+	symbol.ID = index.Some(id)
+	s := &starter{Tests: r.Tests, view: r.view}
+	s.addSeed(symbol)
+	p.followLinks(s.found, byUser)
+	p.addGapUsers(coverage.For(r.view, []index.Ref{symbol.Ref}, slices.Values([]index.Ref{})).Reach.Files)
+}
+
+// hasTiedAll reports whether every test that the run speaks for has some tie.
+func (p *replay) hasTiedAll() bool {
+	for _, n := range p.run.numbers {
+		if p.found[n].tie == untied {
+			return false
+		}
+	}
+	return true
 }
 
 // addReaders marks the tests that may read a file which is not source. A run can do without one that it did not
@@ -61,6 +77,9 @@ func (p *replay) addReaders(path string, isNew bool) {
 // edited since and may now lead to it.
 func (r *reviser) replayDetours(run *recordedRun, drift record.Drift) *replay {
 	p := newReplay(r.linker, run)
+	if !slices.ContainsFunc(slices.Collect(maps.Values(run.numbers)), r.isMissed) {
+		return p
+	}
 	for _, symbol := range drift.Symbols {
 		id, exists := r.g.Lookup(symbol.Ref)
 		if exists && r.likely[id].depth > 0 && r.g.Kind(id).Callable() {

@@ -6,11 +6,9 @@ import (
 	"context"
 	"encoding/binary"
 	"maps"
-	"runtime"
 	"slices"
 	"time"
 
-	"ripple/engine/internal/base/parallel"
 	"ripple/engine/internal/lang"
 	"ripple/engine/internal/project/workspace"
 	"ripple/index"
@@ -35,7 +33,7 @@ type draft struct {
 }
 
 func newBuilder(t Tree, when time.Time, moved func(string) bool) *builder {
-	return &builder{Tree: t, time: when, moved: moved, drafts: map[lang.Language]*draft{}, parsed: map[string]*parsed{}}
+	return &builder{Tree: t, time: when, moved: moved, drafts: map[lang.Language]*draft{}}
 }
 
 // addTest returns the draft that has a test, and its index there. The draft is nil if its file is no source.
@@ -65,18 +63,11 @@ func (b *builder) languageOf(path string) lang.Language {
 }
 
 // parseAll reads the source of the languages that have tests.
-func (b *builder) parseAll(ctx context.Context) error {
+func (b *builder) parseAll(ctx context.Context) (err error) {
 	paths := slices.DeleteFunc(slices.Clone(b.Snapshot.Paths()), func(path string) bool {
 		return b.drafts[b.languageOf(path)] == nil || b.moved(path)
 	})
-	results := make([]*parsed, len(paths))
-	err := parallel.Each(ctx, len(paths), runtime.GOMAXPROCS(0), func(ctx context.Context, i int) error {
-		results[i] = b.parse(paths[i])
-		return ctx.Err()
-	})
-	for i, path := range paths {
-		b.parsed[path] = results[i]
-	}
+	b.parsed, err = b.parseEach(ctx, paths, true)
 	return err
 }
 

@@ -3,6 +3,7 @@ package record
 // This file says how the code has moved on since a run.
 
 import (
+	"context"
 	"slices"
 
 	"ripple/engine/internal/query/change"
@@ -18,7 +19,8 @@ type Drift struct {
 
 // Drifts returns that of each run.
 func (r *Record) Drifts(t Tree) []Drift {
-	c := comparison{Tree: t, parsed: map[string]*parsed{}, versions: map[string]file{}}
+	c := comparison{Tree: t, versions: map[string]file{}}
+	c.parseEdited(r)
 	drifts := make([]Drift, len(r.Runs))
 	for i := range slices.Backward(r.Runs) { // the latest has the stamps that are likeliest to hold
 		drifts[i] = c.drift(r, &r.Runs[i])
@@ -31,6 +33,19 @@ type comparison struct {
 	Tree
 	parsed   map[string]*parsed
 	versions map[string]file
+}
+
+// parseEdited reads the source files that differ from any version which has symbols.
+func (c *comparison) parseEdited(r *Record) {
+	var paths []string
+	for _, f := range r.files {
+		if hash, exists := c.Snapshot.Hash(f.path); exists && f.symbols != nil && hash != f.hash {
+			paths = append(paths, f.path)
+		}
+	}
+	slices.Sort(paths)
+	// A file that is left unread counts as changed throughout.
+	c.parsed, _ = c.parseEach(context.Background(), slices.Compact(paths), false)
 }
 
 func (c *comparison) drift(r *Record, run *Run) Drift {
@@ -63,9 +78,6 @@ func (c *comparison) drift(r *Record, run *Run) Drift {
 }
 
 func (c *comparison) compare(d *Drift, old *file) {
-	if _, isKnown := c.parsed[old.path]; !isKnown && old.symbols != nil {
-		c.parsed[old.path] = c.parse(old.path)
-	}
 	now := c.parsed[old.path]
 	if now == nil || old.symbols == nil {
 		d.Files = append(d.Files, old.path)

@@ -3,7 +3,9 @@ package record
 // This file describes a project's files as a record holds them.
 
 import (
+	"context"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"unicode"
@@ -11,6 +13,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"ripple/engine/internal/base/checksum"
+	"ripple/engine/internal/base/parallel"
 	"ripple/engine/internal/base/stamp"
 	"ripple/engine/internal/lang"
 	"ripple/engine/internal/lang/syntax"
@@ -56,8 +59,22 @@ type parsed struct {
 	inBody  [][]int // by line: those of its owners that only a call can run it for
 }
 
+// parseEach parses some files at once. Their caches are only looked for if they are to be stored.
+func (t Tree) parseEach(ctx context.Context, paths []string, findsCaches bool) (map[string]*parsed, error) {
+	results := make([]*parsed, len(paths))
+	err := parallel.Each(ctx, len(paths), runtime.GOMAXPROCS(0), func(ctx context.Context, i int) error {
+		results[i] = t.parse(paths[i], findsCaches)
+		return ctx.Err()
+	})
+	byPath := make(map[string]*parsed, len(paths))
+	for i, path := range paths {
+		byPath[path] = results[i]
+	}
+	return byPath, err
+}
+
 // parse returns nil unless a file is source that can be read as the snapshot has it.
-func (t Tree) parse(path string) *parsed {
+func (t Tree) parse(path string, findsCaches bool) *parsed {
 	entry, _ := t.Snapshot.Entry(path)
 	if entry.Role != workspace.Source || entry.Problem != "" {
 		return nil
@@ -78,7 +95,7 @@ func (t Tree) parse(path string) *parsed {
 			own.heading = s.SignatureHash
 			p.addLines(d, i)
 		}
-		if caching != nil && i > 0 && !s.Kind.IsType() {
+		if findsCaches && caching != nil && i > 0 && !s.Kind.IsType() {
 			own.caching = cachingOf(d, code, i, caching)
 		}
 		p.symbols = append(p.symbols, own)
