@@ -6,6 +6,7 @@ package lang
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -151,6 +152,9 @@ type Types struct {
 	// Inert names the decorators and attributes that only say how a function is compiled or called.
 	Inert []string
 
+	// Bases holds what is known of some library classes, by name.
+	Bases map[string]Base
+
 	// MayServe reports whether a method of some name could implement a library's interface,
 	// though no source says so. It may be nil.
 	MayServe func(method string) bool
@@ -212,4 +216,10 @@ func matchesName(patterns []string, file string) bool {
 		ok, _ := path.Match(pattern, name) // a bad pattern matches nothing
 		return ok
 	})
+}
+
+// A Base is what a library's class does with its heirs.
+type Base struct {
+	Hooks   func() *regexp.Regexp // matches all the methods that it calls by name
+	IsNamed bool                  // no heir is made unless some code names it
 }

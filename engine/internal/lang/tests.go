@@ -34,6 +34,9 @@ type Tests struct {
 	// and so load files that it does not import.
 	Launches func(p *Project, file index.FileInfo) bool
 
+	// DemandOf says what makes a framework run the code of a file that it finds by its path, if that is known.
+	DemandOf func(file string) (Demand, bool)
+
 	// Build returns how a source file is compiled with its tests, without running any. It is false if that is not known.
 	Build func(p *Project, file string) (Build, bool)
 
@@ -161,4 +164,10 @@ func HasAnySuffix(text string, suffixes ...string) bool {
 // Pattern returns a regular expression that is compiled when it is first needed.
 func Pattern(expression string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
+}
+
+// A Demand is what makes a framework run some code.
+type Demand struct {
+	Words     []string // code that spells one of these
+	IsRequest bool     // a request for a route that the framework has itself
 }

@@ -78,6 +78,9 @@ func (l *lineage) allMembers(class symbol) (members []symbol) {
 
 // classOf returns the class that a symbol is a member of.
 func (l *lineage) classOf(s symbol) (symbol, bool) {
+	if s.file == nil {
+		return symbol{}, false
+	}
 	parent, _ := syntax.Split(s.facts().Name)
 	class := l.symbols[wiring.SymbolNode(index.Ref{Path: s.Path, Name: parent})]
 	return class, class.isClass()

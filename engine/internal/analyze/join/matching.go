@@ -51,7 +51,7 @@ func (t *table) matching(q request, path string, known bool) (m matched) {
 			return
 		}
 		fit, ok := pattern.Match(url)
-		if ok && (known || !fit.IsCatchAll()) && (!fit.Recased || e.matching&wiring.AnyCase != 0) {
+		if ok && (known || !fit.IsCatchAll() && pattern.Key() != "") && (!fit.Recased || e.matching&wiring.AnyCase != 0) {
 			// What a test asks for is most likely served, and here is a route that ends as it does.
 			fit.Guessed = fit.Guessed || fit.Skips && (!q.owner().isTest() || e.key == "")
 			fits = append(fits, fitting{e, fit})

@@ -151,11 +151,11 @@ func (t *table) wrapperOf(d draft) wiring.Node {
 	return 0
 }
 
-// isGivenPath reports whether any call gives a parameter more than one segment.
+// isGivenPath reports whether any call gives a parameter more than one segment, or a word that a route has.
 func (t *table) isGivenPath(parameter wiring.Part) bool {
 	return slices.ContainsFunc(t.supplies[parameter.Node], func(call supply) bool {
 		text, _ := given(call.args, parameter)
-		return text.HasPath()
+		return text.HasPath() || len(text) == 1 && text[0].Literal != "" && t.byKey[strings.ToLower(text[0].Literal)] != nil
 	})
 }
 

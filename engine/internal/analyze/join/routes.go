@@ -17,6 +17,7 @@ type table struct {
 	byName   map[string][]*endpoint // by the last part of the name
 	local    map[symbol][]*endpoint // those of tests, by the symbol that registers them
 	public   map[index.Ref]bool     // the others
+	handlers map[symbol]bool        // of the public ones
 	serving  map[string]bool        // the languages that have public ones
 	byAction map[string][]*endpoint // by the class and the member that handle them, as "Class#member"
 }
@@ -47,6 +48,7 @@ func (j *joiner) joinRoutes() *routing {
 		byName:   map[string][]*endpoint{},
 		local:    map[symbol][]*endpoint{},
 		public:   map[index.Ref]bool{},
+		handlers: map[symbol]bool{},
 		serving:  map[string]bool{},
 		byAction: map[string][]*endpoint{},
 	}
@@ -79,6 +81,9 @@ func (t *table) insert(e *endpoint) {
 	}
 	t.public[e.ref()] = true
 	t.serving[e.Language] = true
+	for _, handler := range e.handlers {
+		t.handlers[handler] = true
+	}
 	t.byKey[e.key] = append(t.byKey[e.key], e)
 	t.byName[lastPart(e.name)] = append(t.byName[lastPart(e.name)], e)
 	if e.class.file != nil {
@@ -157,7 +162,11 @@ func (t *table) send(o outcome) {
 	sure := match{space: index.Routes, origin: index.ByRoute, isSure: true}
 	unsure := match{space: index.Routes, origin: index.ByRoute, isOpen: o.isOpen}
 	for _, e := range o.reached {
-		o.reach(e)
+		if o.isName && o.method == "" && !o.owner().isTest() && !t.handlers[o.owner()] {
+			o.link(e)
+		} else {
+			o.reach(e)
+		}
 		// A test's own endpoint may be a public one that it has mounted.
 		if t.public[e.ref()] && (!e.owner().isTest() || len(e.handlers) > 0 && !e.handlers[0].isTest()) {
 			sure.keys = append(sure.keys, e.ref())
@@ -213,6 +222,16 @@ func (t *table) mayBeForAny(q request, found []*endpoint, isPlaced bool) bool {
 		return false
 	}
 	return isPath && (q.sure || q.isWritten && strings.HasPrefix(q.url, "/"))
+}
+
+// link adds the uses of code that only spells an endpoint's URL. Running that runs no handler, though a handler may redirect to one.
+func (q request) link(e *endpoint) {
+	for _, handler := range e.handlers {
+		q.infer(handler.ref(), index.Enclosed, index.ByRoute)
+	}
+	for _, closure := range e.closures {
+		q.infer(closure.owner().ref(), index.Enclosed, index.ByRoute)
+	}
 }
 
 // reach adds the uses of the code that a request for an endpoint runs.

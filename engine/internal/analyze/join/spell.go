@@ -229,10 +229,14 @@ func (s *speller) valuesHeld(part wiring.Part, in *frame, depth int) (values []w
 		}
 		values = union(values, s.values(c.Text, call, depth))
 	}
+	// A field's first value says little of an object that the code only reads, and an empty one says nothing.
 	held := s.symbols[part.Node]
 	isData := part.Form == 0 && held.file != nil && held.facts().Kind == index.KindField &&
 		!syntax.IsCapitalized(held.ref().Member()) && !slices.ContainsFunc(values, wiring.Text.HasPath)
-	if !isAll || isData { // a field's first value says little of an object that the code only reads
+	if _, isOfClass := s.classOf(held); isData && isOfClass && s.isURL {
+		values = slices.DeleteFunc(values, func(value wiring.Text) bool { return len(value) == 0 })
+	}
+	if !isAll || isData {
 		values = union(values, unknown)
 	}
 	return values

@@ -78,9 +78,9 @@ var flask = wiring.Framework{Name: "Flask", Rules: []wiring.Rule{
 var django = wiring.Framework{
 	Name: "Django", Needs: []string{"django", "rest_framework"}, Matching: wiring.InOrder,
 	Rules: []wiring.Rule{
-		{Names: "path", Does: wiring.Handle, Fresh: true, Path: "0|route", Handler: "1|view", Name: "name", Amend: translated},
+		{Names: "path", Does: wiring.Handle, Fresh: true, Path: "0|route", Handler: "1|view", Name: "name", Amend: toView(translated)},
 		{Names: "path", Does: wiring.Attach, Fresh: true, Path: "0|route", Children: "1|view", Amend: translated},
-		{Names: "re_path url", Does: wiring.Handle, Fresh: true, Path: "0|route", Handler: "1|view", Name: "name", Amend: asRegexp},
+		{Names: "re_path url", Does: wiring.Handle, Fresh: true, Path: "0|route", Handler: "1|view", Name: "name", Amend: toView(asRegexp)},
 		{Names: "re_path url", Does: wiring.Attach, Fresh: true, Path: "0|route", Children: "1|view", Amend: asRegexp},
 		{Names: "include", Does: wiring.NewRouter, Children: "0", Name: "namespace", Amend: withAppName},
 		{Names: "i18n_patterns", Does: wiring.NewRouter, Children: "0..", Path: "<language>", Amend: withLanguage},
@@ -89,6 +89,16 @@ var django = wiring.Framework{
 		{Names: "MIDDLEWARE", Does: wiring.Define, Guards: "value"},
 		{Names: "reverse reverse_lazy", Does: wiring.Reverse, Name: "0|viewname"},
 	},
+}
+
+// toView leaves out the paths that lead to other patterns, as admin.site.urls does.
+func toView(amend func(call, _ *syntax.Expr) *syntax.Expr) func(call, _ *syntax.Expr) *syntax.Expr {
+	return func(call, _ *syntax.Expr) *syntax.Expr {
+		if call.Arg(1).Callee() == "urls" {
+			return nil
+		}
+		return amend(call, nil)
+	}
 }
 
 // translated reads a path that is marked for translation as it is written.
@@ -208,4 +218,20 @@ func notMocking(call, _ *syntax.Expr) *syntax.Expr {
 		return nil
 	}
 	return call
+}
+
+// bases holds the models and forms of Django and pydantic. Keras has a Model too.
+var bases = map[string]lang.Base{
+	"Model": {Hooks: lang.Pattern(`^(?:__.*|a?save.*|a?delete|.*clean.*|validate_.*|a?refresh_from_db|from_db|natural_key|` +
+		`check|get_absolute_url|get_\w+_display|get_deferred_fields|get_constraints|serializable_value|` +
+		`call|build|compile|\w+_step|\w+_config)$`)},
+	"BaseModel": {Hooks: lang.Pattern(`^(?:__.*|model_.*|dict|json|copy|validate)$`), IsNamed: true},
+	"Form":      form,
+	"ModelForm": form,
+}
+
+var form = lang.Base{
+	Hooks: lang.Pattern(`^(?:__.*|.*clean.*|validate.*|filter_.*|is_valid|save|add_.*|as_.*|has_.*|render|order_fields|` +
+		`get_context|get_initial_for_field)$`),
+	IsNamed: true,
 }

@@ -33,6 +33,7 @@ var info = &lang.Info{
 		CallMethod:   "__call__",
 		Inert: []string{"asynccontextmanager", "cache", "cached_property", "classmethod", "contextmanager",
 			"lru_cache", "property", "staticmethod"},
+		Bases:       bases,
 		HeirFinders: []string{"__init_subclass__", "__subclasses__", "metaclass"},
 		Structural:  true, ModulesAreValues: true, Receivers: []string{"self", "cls"},
 		Plain: map[string]string{
@@ -86,6 +87,7 @@ func (Language) Tests() lang.Tests {
 		Examples:      examplesIn,
 		Documents:     documents,
 		ReadsComments: readsDocstring,
+		DemandOf:      demandOf,
 		Launches:      launches,
 		PreloadedFor:  preloadedFor,
 		Recording:     recording,

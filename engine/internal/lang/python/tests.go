@@ -151,6 +151,17 @@ func launches(p *lang.Project, file index.FileInfo) bool {
 		"script_runner", "selenium", "playwright", "importlib", "pkgutil")
 }
 
+// demandOf knows what runs Django's management commands and its admin site.
+func demandOf(file string) (lang.Demand, bool) {
+	switch {
+	case strings.Contains(file, "/management/commands/"):
+		return lang.Demand{Words: strings.Fields("call_command execute_from_command_line load_command_class subprocess pexpect runpy")}, true
+	case path.Base(file) == "admin.py":
+		return lang.Demand{Words: []string{"_registry", "get_model_admin", "selenium", "playwright"}, IsRequest: true}, true
+	}
+	return lang.Demand{}, false
+}
+
 // imports reports whether any file imports a library.
 func imports(p *lang.Project, library string) bool {
 	_, ok := p.Graph.Lookup(index.Modules.Ref("python:" + library))

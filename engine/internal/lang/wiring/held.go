@@ -3,8 +3,10 @@ package wiring
 // This file keeps track of the strings that variables and fields hold, that functions return, and that calls give.
 
 import (
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"ripple/engine/internal/lang/syntax"
 	"ripple/index"
@@ -156,6 +158,11 @@ func (x *extractor) parameterText(function Node, i int, param *syntax.Expr) Text
 	return Text{part}
 }
 
+// wordParameter matches a signature whose first parameter may pick one of several routes.
+var wordParameter = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\( ?(?:self, )?(?:type|kind|resource|entity|collection|action)\b`)
+})
+
 // supply records the strings of a call that may give a function its URL.
 func (x *extractor) supply(call *syntax.Expr, callees []Node) {
 	meanings := x.meanings(call.Of)
@@ -170,7 +177,8 @@ func (x *extractor) supply(call *syntax.Expr, callees []Node) {
 	// A test's request must not be lost for being spelled in an unusual way.
 	isTestHelper := x.File.Symbols[0].Flags&index.TestCode != 0 &&
 		(verbIn(call.Callee()) != "" || x.isClient(call.Of) || slices.ContainsFunc(callees, x.takesURL))
-	if !isTestHelper && !slices.ContainsFunc(call.Args, x.mayBeURL) {
+	takesWord := len(meanings) > 0 && meanings[0].Kind.Callable() && wordParameter().MatchString(meanings[0].Signature)
+	if !isTestHelper && !takesWord && !slices.ContainsFunc(call.Args, x.mayBeURL) {
 		return
 	}
 	args := x.argumentsOf(call)

@@ -280,6 +280,8 @@ func (f *linkFinder) mayBeForLibrary() bool {
 		return false
 	case !g.Is(f.id, index.Public) && len(overridden(g, f.id)) == 0:
 		return true
+	case len(overridden(g, f.id)) > 0: // its base is known
+		return false
 	}
 	namesake, ok := g.Lookup(index.Untyped.Ref(g.Ref(f.id).Member())) // in a base that is not known
 	return ok && slices.ContainsFunc(g.Uses(f.id), func(edge index.Edge) bool { return edge.Other == namesake })
@@ -320,7 +322,7 @@ func (f *linkFinder) addNamesakes(receiver need) {
 	}
 	byName(index.Unresolved, ref.Member(), byUnresolvedName, nothing)
 	byName(index.Folded, strings.ToLower(ref.Member()), byUnresolvedName, receiver)
-	if f.g.Kind(f.id).Callable() {
+	if f.g.Kind(f.id).Callable() && len(f.ends.Served(f.id)) == 0 { // a handler is found by its route
 		byName(index.Quoted, ref.Member(), byQuotedName, receiver)
 	}
 }

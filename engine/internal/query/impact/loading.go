@@ -55,6 +55,9 @@ func (r loadersOf) links(l *linker) []link {
 	if l.loadingOf(r.file) == lang.AsData {
 		return []link{l.guessed(readersOf{name}, byGap)}
 	}
+	if demand, ok := l.demandOf(r.file); ok && r.isOpen {
+		return l.demanders(r.file, demand)
+	}
 	isTest := g.Is(r.file, index.TestCode)
 	why := byLoading
 	if r.isOpen {

@@ -5,7 +5,10 @@ package impact
 
 import (
 	"math/big"
+	"math/bits"
+"slices"
 
+	"ripple/engine/internal/lang"
 	"ripple/index"
 )
 
@@ -100,7 +103,7 @@ func (n *narrower) meeting(want need) testSet {
 	n.able[want] = n.all // for as long as it is not known
 	if typ, isType := want.makes.Get(); !isType {
 		if set, ok := n.spread(n.requests(), want); ok {
-			n.able[want] = set.AndNot(n.all, set)
+			n.able[want] = new(big.Int).AndNot(n.suspects(set), set)
 		}
 	} else if m := n.makersOf(typ); m.isAll {
 		var starts []link
@@ -114,12 +117,36 @@ func (n *narrower) meeting(want need) testSet {
 	return n.able[want]
 }
 
+// suspects returns the tests that may send a request, given those that are known to. Where few are, that is all.
+func (n *narrower) suspects(known testSet) testSet {
+	count := 0
+	for _, word := range known.Bits() {
+		count += bits.OnesCount(uint(word))
+	}
+	if count < minRequesters {
+		return n.all
+	}
+	found, seen := new(big.Int), map[node]bool{}
+	queue := slices.Clone(lang.Once(n.Project, "code that may request", n.mayRequest))
+	for ; len(queue) > 0; queue = queue[1:] {
+		to := queue[0].to
+		isProduct := int(to) < n.g.Len() && !n.g.Is(to, index.TestCode)
+		if test, ok := n.testOf(to); ok {
+			found.SetBit(found, test, 1)
+		} else if !isProduct && !seen[to] {
+			seen[to] = true
+			queue = append(queue, n.linksOf(to)...)
+		}
+	}
+	return found
+}
+
 // requests returns links to the test code that requests any endpoint.
 func (n *narrower) requests() (links []link) {
 	for route := range n.g.Space(index.Routes) {
 		for _, edge := range n.g.Users(route) {
 			isOwnCode := n.g.Is(edge.Other, index.TestCode) && !n.g.Is(edge.Other, index.Implicit|index.SetUp)
-			if edge.Kinds&index.Require != 0 && isOwnCode {
+			if edge.Kinds&(index.Require|index.MayRequire) != 0 && isOwnCode {
 				links = append(links, link{to: edge.Other})
 			}
 		}

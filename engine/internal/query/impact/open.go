@@ -52,8 +52,9 @@ func (f *linkFinder) addOpenEnds() {
 	for _, r := range f.ends.Keys.Computing(f.id) {
 		f.add(r.User, byComputedName)
 	}
+	_, isOnDemand := f.demandOf(f.id)
 	isExported := g.Is(f.id, index.Public) && g.Parent(f.id) == g.FileOf(f.id)
-	if isExported && !g.Is(f.id, index.TestCode) && !f.ends.IsImported(g.FileOf(f.id), false) {
+	if isExported && !isOnDemand && !g.Is(f.id, index.TestCode) && !f.ends.IsImported(g.FileOf(f.id), false) {
 		f.links = append(f.links, f.startersOf(g.FileOf(f.id))...)
 	}
 }

@@ -100,7 +100,10 @@ func (f *linkFinder) addUsers(target index.ID, kinds index.UseKind, why guess, c
 // addHub adds the callers of a hub that holds the symbol. Its own wrapper is none of them, as that
 // runs it only for those that call it by name.
 func (f *linkFinder) addHub(hub index.ID) {
-	isWrapper := func(edge index.Edge) bool { return edge.Kinds&index.Decorate != 0 && f.g.Is(edge.Other, index.Wraps) }
+	isHandler := len(f.ends.Served(f.id)) > 0 // its route runs it, so its decorators only wrap it
+	isWrapper := func(edge index.Edge) bool {
+		return edge.Kinds&index.Decorate != 0 && f.g.Is(edge.Other, index.Wraps) || isHandler && edge.Kinds&(calls|index.Decorate) != 0
+	}
 	wrappers := slices.DeleteFunc(slices.Clone(f.g.Uses(f.id)), func(edge index.Edge) bool { return !isWrapper(edge) })
 	if len(wrappers) == 0 {
 		f.addUsers(hub, index.MayRequire, byHub, 1, nothing)

@@ -245,17 +245,27 @@ func (f *finder) findQuoted() {
 	var settings, others []index.ID
 	for _, edge := range g.Users(quoted) {
 		user := edge.Other
+		isQualified := slices.ContainsFunc(loading, func(r keys.Requirer) bool {
+			return r.User == user && g.Ref(r.Key).Member() == name
+		})
 		switch {
 		case g.Is(user, index.Generated): // its strings name what it was generated from
 		case user == id || g.Parent(user) == id || g.Info(user).Language != g.Info(id).Language:
-		case slices.ContainsFunc(loading, func(r keys.Requirer) bool { return r.User == user && g.Ref(r.Key).Member() == name }):
+		case isQualified && !isLookedUp(g, user):
 			settings = append(settings, user)
-		case !words.IsPlain(name) && !isExportList(g, user):
+		case isQualified, !words.IsPlain(name) && !isExportList(g, user):
 			others = append(others, user)
 		}
 	}
 	f.addFrom(InSettings, settings)
 	f.addFrom(InString, others)
+}
+
+// isLookedUp reports whether a symbol is a table that a method of its own file reads, and so no framework's setting.
+func isLookedUp(g *index.Graph, id index.ID) bool {
+	return g.Kind(id) == index.KindValue && slices.ContainsFunc(g.Users(id), func(edge index.Edge) bool {
+		return g.Kind(edge.Other) == index.KindMethod && g.FileOf(edge.Other) == g.FileOf(id)
+	})
 }
 
 // isExportList reports whether a symbol is a variable that the language itself reads, such as a list of exports.
@@ -265,8 +275,8 @@ func isExportList(g *index.Graph, id index.ID) bool {
 }
 
 func (f *finder) findAsClass() {
-	if base := f.classOf(f.id).base; base != "" {
-		f.add(Inherits, base)
+	if class := f.classOf(f.id); class.base != "" {
+		f.inherit(class)
 	}
 	finders := f.language.Info().Types.HeirFinders
 	isFinder := func(id index.ID) bool { return slices.Contains(finders, f.g.Ref(id).Member()) }
@@ -312,8 +322,9 @@ func (f *finder) findAsMember() {
 	}
 	mayServe := f.language.Info().Types.MayServe
 	switch {
+	case f.isNoHookOf(class.base):
 	case class.base != "" && (f.language.Info().Modules.Loading != lang.ByLinking || !f.isUsed()):
-		f.add(Inherits, class.base)
+		f.inherit(class)
 	case class.taker == "" || !kind.Callable() || isMarkedPrivate(g, id):
 	case kind == index.KindConstructor && class.isMade, mayServe != nil && !mayServe(g.Ref(id).Member()):
 	default:
@@ -331,6 +342,22 @@ func (f *finder) findAsMember() {
 	case property != "" && !f.isUsed() && f.PurposeOf(g.Ref(id).Path, f.language) != lang.Library:
 		f.add(Accessor, property)
 	}
+}
+
+// isNoHookOf reports whether the symbol is a method for the project's own use, which a library's class is known not to call.
+func (f *finder) isNoHookOf(base string) bool {
+	known, ok := f.language.Info().Types.Bases[base]
+	name := f.g.Ref(f.id).Member()
+	if !ok || f.g.Kind(f.id) != index.KindMethod || known.Hooks().MatchString(name) {
+		return false
+	}
+	_, mayBeUsed := f.g.Lookup(index.Untyped.Ref(name))
+	return mayBeUsed || f.isUsed() || len(f.found) > 0
+}
+
+func (f *finder) inherit(c class) {
+	needsMention := c.isNamed && f.language.Info().Types.Bases[c.base].IsNamed
+	f.found = append(f.found, End{Cause: Inherits, detail: c.base, needsMention: needsMention})
 }
 
 // findWithClass gives a method the ends by which its class is found unseen: whoever finds that calls its methods.

@@ -67,9 +67,10 @@ var sentences = [...]string{
 
 // An End is one way in which a symbol may be run unseen.
 type End struct {
-	Cause     Cause
-	detail    string
-	isOfClass bool // the cause is that of the symbol's class
+	Cause        Cause
+	detail       string
+	isOfClass    bool // the cause is that of the symbol's class
+	needsMention bool // whatever its cause, it is run only after some code has named its class
 
 	// These are where the way goes on, as far as that is known.
 	Users []index.ID
@@ -93,7 +94,7 @@ func (e End) IsHook() bool {
 // Any program that loads its file may then run it.
 func (e End) NeedsNoMention() bool {
 	causes := []Cause{InSchema, Registered, Attached, InSettings, Enlisted, Inherits, Unimported, PassedOn, OnlyTested, Unmade}
-	return slices.Contains(causes, e.Cause)
+	return slices.Contains(causes, e.Cause) && !e.needsMention
 }
 
 // Ends finds the open ends of a view. It is safe for concurrent use.

@@ -1,0 +1,70 @@
+package impact
+
+// This file finds the code that can make a framework run something: a command, or the handler of a request.
+
+import (
+	"ripple/engine/internal/lang"
+	"ripple/index"
+)
+
+// demandOf returns what runs the code of a symbol's file, if a framework finds that by its path for one job.
+func (l *linker) demandOf(id index.ID) (lang.Demand, bool) {
+	name := l.g.Ref(id).Path
+	demandOf := l.Languages.OfSource(name).Tests().DemandOf
+	if demandOf == nil || l.ends.IsImported(l.g.FileOf(id), false) {
+		return lang.Demand{}, false
+	}
+	return demandOf(name)
+}
+
+// demanders returns links to the tests that import such a file, and to the code that may have the framework run it.
+func (l *linker) demanders(loaded index.ID, demand lang.Demand) (links []link) {
+	for _, importer := range l.ends.Importers(loaded) {
+		links = append(links, l.guessed(loadersOf{file: importer}, byLoading))
+	}
+	if demand.IsRequest {
+		links = append(links, l.guessed(unjoined{}, byUnjoinedRequest))
+	}
+	for file := range l.g.Files() {
+		if l.householdOf(file.ID) != l.householdOf(loaded) || !l.Spells(file, demand.Words...) {
+			continue
+		}
+		for id := range l.g.Siblings(file.ID) {
+			if l.g.Is(id, index.TestCode) || id != file.ID && lang.HoldsAny(l.Code(id), demand.Words...) {
+				links = append(links, link{id, byLaunch, 1, nothing})
+			}
+		}
+	}
+	return links
+}
+
+// minRequesters is the number of tests with joined requests from which a suite's way of sending them counts as known.
+const minRequesters = 20
+
+var (
+	spellsPath  = lang.Pattern("[\"'`}](?:/[\\w{$\"'`]|https?://(?:localhost|127\\.|testserver))")
+	namesClient = lang.Pattern(`(?i)client|browser|driver|selenium|playwright|[wa]sgi|process|spawn|server|request_?factory|` +
+		`\b(?:app|page|visit|urlopen|urlpatterns|resolve|get_resolver)\b`)
+)
+
+// mayRequest returns links to the test code that shows any sign of a request: a path, or the name of
+// something that sends one. Set-up makes a client for all its tests, so there only a path counts.
+func (l *linker) mayRequest() (links []link) {
+	for file := range l.g.Files() {
+		if !l.g.Is(file.ID, index.TestCode) {
+			continue
+		}
+		for id := range l.g.Siblings(file.ID) {
+			isWhole := id == file.ID && !l.g.Is(id, index.TestCase) || l.g.Kind(id).IsType()
+			if isWhole {
+				continue
+			}
+			code := l.Code(id)
+			isShared := l.g.Is(id, index.SetUp) || !l.g.Kind(id).Callable() && id != file.ID
+			if spellsPath().MatchString(code) || !isShared && namesClient().MatchString(code) {
+				links = append(links, link{to: id})
+			}
+		}
+	}
+	return links
+}
