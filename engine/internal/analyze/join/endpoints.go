@@ -60,7 +60,8 @@ func (e *endpoint) ref() index.Ref {
 }
 
 func (e *endpoint) hasCode() bool {
-	return len(e.closures) > 0 || slices.ContainsFunc(e.handlers, func(s symbol) bool { return s.facts().Kind.Callable() })
+	return len(e.closures) > 0 ||
+		slices.ContainsFunc(e.handlers, func(s symbol) bool { return s.facts().Kind.Callable() })
 }
 
 // add adds the endpoints of a route, if that is what it is.
@@ -130,7 +131,9 @@ func (r *registry) addToClass(base endpoint, class symbol, route wiring.Route, m
 		r.declareRequest(declared, class, methods, paths)
 		return
 	}
-	servers := slices.DeleteFunc(r.descent(class), func(c symbol) bool { return r.routerOf(c.node()).role != wiring.Controller })
+	servers := slices.DeleteFunc(r.descent(class), func(c symbol) bool {
+		return r.routerOf(c.node()).role != wiring.Controller
+	})
 	if len(servers) == 0 {
 		servers = []symbol{class}
 	}
@@ -350,7 +353,8 @@ func (e *endpoint) under(prefixes []string, path string) (paths []string) {
 	return paths
 }
 
-// finish adds an endpoint that has reached a router which is in no other, given its path before that one's prefix and after.
+// finish adds an endpoint that has reached a router which is in no other, given its path before that one's prefix and
+// after.
 func (r *registry) finish(e endpoint, root *router, path, whole string) {
 	if root.atStart {
 		e.bare = new(r.parse(path).pattern)

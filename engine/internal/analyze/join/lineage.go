@@ -25,7 +25,8 @@ func newLineage(j *joiner) *lineage {
 			continue
 		}
 		heir := u.site().owner()
-		if base, ok := j.symbols[wiring.SymbolNode(u.To)]; ok && heir.isClass() && !slices.Contains(l.bases[heir], base) {
+		if base, ok := j.symbols[wiring.SymbolNode(u.To)]; ok && heir.isClass() &&
+			!slices.Contains(l.bases[heir], base) {
 			l.bases[heir] = append(l.bases[heir], base)
 			l.heirs[base] = append(l.heirs[base], heir)
 		}

@@ -51,7 +51,8 @@ func (t *table) matching(q request, path string, known bool) (m matched) {
 			return
 		}
 		fit, ok := pattern.Match(url)
-		if ok && (known || !fit.IsCatchAll() && pattern.Key() != "") && (!fit.Recased || e.matching&wiring.AnyCase != 0) {
+		if ok && (known || !fit.IsCatchAll() && pattern.Key() != "") &&
+			(!fit.Recased || e.matching&wiring.AnyCase != 0) {
 			// What a test asks for is most likely served, and here is a route that ends as it does.
 			fit.Guessed = fit.Guessed || fit.Skips && (!q.owner().isTest() || e.key == "")
 			fits = append(fits, fitting{e, fit})
@@ -72,9 +73,14 @@ func (t *table) matching(q request, path string, known bool) (m matched) {
 		}
 		m.isRough = true
 	}
-	if len(fits) == 0 {
-		return m
+	if len(fits) > 0 {
+		m.choose(q, fits)
 	}
+	return m
+}
+
+// choose finds the best of the endpoints that fit.
+func (m *matched) choose(q request, fits []fitting) {
 	best := slices.MinFunc(fits, q.compare)
 	for _, f := range fits {
 		if q.compare(f, best) == 0 && !slices.Contains(m.found, f.endpoint) {
@@ -87,7 +93,6 @@ func (t *table) matching(q request, path string, known bool) (m matched) {
 	if m.isExact && q.method != "" {
 		m.putInOrder(fits)
 	}
-	return m
 }
 
 // patternsOf returns the paths that an endpoint has for a request.
@@ -138,7 +143,8 @@ func (m *matched) putInOrder(fits []fitting) {
 func (e *endpoint) precedes(other *endpoint) bool {
 	for i := 1; i <= min(len(e.within), len(other.within)); i++ {
 		a, b := e.within[len(e.within)-i], other.within[len(other.within)-i]
-		if a.owner() != b.owner() && (a.router.class.file == nil || a.file != b.file) || i == 1 && a.router != b.router {
+		if a.owner() != b.owner() && (a.router.class.file == nil || a.file != b.file) || i == 1 &&
+			a.router != b.router {
 			return false
 		}
 		if a.turn != b.turn {
@@ -153,7 +159,8 @@ func (e *endpoint) mayPassOn() bool {
 	takesNext := func(s symbol) bool {
 		return !s.facts().Kind.Callable() || strings.Contains(strings.ToLower(s.facts().Signature), wiring.Next)
 	}
-	return e.matching&wiring.Onward != 0 && (len(e.closures) > 0 || len(e.handlers) == 0 || slices.ContainsFunc(e.handlers, takesNext))
+	return e.matching&wiring.Onward != 0 &&
+		(len(e.closures) > 0 || len(e.handlers) == 0 || slices.ContainsFunc(e.handlers, takesNext))
 }
 
 // tails yields the ends of some endpoints' paths that have a fixed segment which a URL may hold.

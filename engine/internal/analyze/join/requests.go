@@ -155,7 +155,8 @@ func (t *table) wrapperOf(d draft) wiring.Node {
 func (t *table) isGivenPath(parameter wiring.Part) bool {
 	return slices.ContainsFunc(t.supplies[parameter.Node], func(call supply) bool {
 		text, _ := given(call.args, parameter)
-		return text.HasPath() || len(text) == 1 && text[0].Literal != "" && t.byKey[strings.ToLower(text[0].Literal)] != nil
+		return text.HasPath() || len(text) == 1 && text[0].Literal != "" &&
+			t.byKey[strings.ToLower(text[0].Literal)] != nil
 	})
 }
 

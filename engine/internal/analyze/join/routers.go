@@ -66,7 +66,8 @@ func newRegistry(j *joiner) *registry {
 	for _, f := range j.files {
 		for _, declared := range f.wiring.Routers {
 			r.describe(declared)
-			r.hasApp[f.Language] = r.hasApp[f.Language] || declared.Role == wiring.Application && !(symbol{f, 0}).isTest()
+			r.hasApp[f.Language] = r.hasApp[f.Language] || declared.Role == wiring.Application &&
+				!(symbol{f, 0}).isTest()
 		}
 		for _, client := range f.wiring.Clients {
 			r.clients[client.Node] = client

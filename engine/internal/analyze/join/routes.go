@@ -224,7 +224,8 @@ func (t *table) mayBeForAny(q request, found []*endpoint, isPlaced bool) bool {
 	return isPath && (q.sure || q.isWritten && strings.HasPrefix(q.url, "/"))
 }
 
-// link adds the uses of code that only spells an endpoint's URL. Running that runs no handler, though a handler may redirect to one.
+// link adds the uses of code that only spells an endpoint's URL. Running that runs no handler, though a handler may
+// redirect to one.
 func (q request) link(e *endpoint) {
 	for _, handler := range e.handlers {
 		q.infer(handler.ref(), index.Enclosed, index.ByRoute)

@@ -59,7 +59,8 @@ func (r reader) routeControllers(program *syntax.Expr) {
 		isHeir := parent == "Controller" || parent == "ControllerBase" ||
 			strings.HasSuffix(parent, "Controller") && mentionsMVC().MatchString(r.Text.Content)
 		for _, method := range class.Args {
-			if owner := r.Owner(method.At); method.Is(syntax.Function) && owner.Kind == index.KindMethod && owner.Flags&index.Public != 0 {
+			if owner := r.Owner(method.At); method.Is(syntax.Function) && owner.Kind == index.KindMethod &&
+				owner.Flags&index.Public != 0 {
 				declaration := r.Tree.At(method.At).Parent()
 				routeAction(class, method, isHeir && says(declaration, "public") && !says(declaration, "override", "static"))
 				r.routeHandler(class, method)
@@ -116,7 +117,8 @@ func routeAction(class, method *syntax.Expr, isAlways bool) {
 		rest, isAbsolute := strings.CutPrefix(strings.TrimPrefix(path.Text, "~"), "/")
 		if isAbsolute && path.Is(syntax.Literal) {
 			handler := &syntax.Expr{Form: syntax.Name, Span: method.Span, Text: method.Text, At: method.At}
-			rest = strings.NewReplacer("[controller]", strings.TrimSuffix(class.Text, "Controller"), "[action]", name).Replace(rest)
+			stem := strings.TrimSuffix(class.Text, "Controller")
+			rest = strings.NewReplacer("[controller]", stem, "[action]", name).Replace(rest)
 			class.Args = append(class.Args, wiring.SpellRoute(at, verbs, "/"+rest, "", handler))
 			return
 		}

@@ -20,8 +20,14 @@ var conventions = &wiring.Conventions{
 }
 
 var aspNet = wiring.Framework{Name: "ASP.NET Core", Matching: wiring.AnyCase, Rules: []wiring.Rule{
-	{Names: "MapGet MapPost MapPut MapPatch MapDelete Map", Does: wiring.Handle, Sure: true, Path: "0|pattern", Handler: "1|handler"},
-	{Names: "MapMethods", Does: wiring.Handle, Sure: true, Path: "0|pattern", Methods: "1|httpMethods", Handler: "2|handler"},
+	{
+		Names: "MapGet MapPost MapPut MapPatch MapDelete Map", Does: wiring.Handle, Sure: true, Path: "0|pattern",
+		Handler: "1|handler",
+	},
+	{
+		Names: "MapMethods", Does: wiring.Handle, Sure: true, Path: "0|pattern", Methods: "1|httpMethods",
+		Handler: "2|handler",
+	},
 	{Names: "MapGroup", Does: wiring.Group, Path: "0|prefix"},
 	{
 		Names: "WithTags WithOpenApi WithGroupName WithMetadata RequireAuthorization RequireCors RequireRateLimiting AllowAnonymous HasApiVersion",
@@ -30,11 +36,17 @@ var aspNet = wiring.Framework{Name: "ASP.NET Core", Matching: wiring.AnyCase, Ru
 	{Names: "AddEndpointFilter", Does: wiring.Use, Guards: "0"},
 	{Names: "Use", Does: wiring.Use, Guards: "0", Under: "ASP.NET Core", Amend: onApplication},
 	{Names: "MapControllerRoute", Does: wiring.Keep, Path: "0", Under: plainRoutes, Amend: conventional(false)},
-	{Names: "MapControllerRoute MapAreaControllerRoute", Does: wiring.Keep, Path: "0", Under: areaRoutes, Amend: conventional(true)},
+	{
+		Names: "MapControllerRoute MapAreaControllerRoute", Does: wiring.Keep, Path: "0", Under: areaRoutes,
+		Amend: conventional(true),
+	},
 	{Names: "MapDefaultControllerRoute", Does: wiring.Keep, Path: "0", Under: plainRoutes, Amend: conventional(false)},
 	{Names: "ServiceFilter TypeFilter", Does: wiring.Use, Decorates: true, Guards: "0"},
 	{Names: base, Does: wiring.NewRouter, Decorates: true, Path: "0", Guards: "1.."},
-	{Names: controller, Does: wiring.NewRouter, Decorates: true, Role: wiring.Controller, Path: "0", Guards: "1..", Fills: "[controller] [area]"},
+	{
+		Names: controller, Does: wiring.NewRouter, Decorates: true, Role: wiring.Controller, Path: "0", Guards: "1..",
+		Fills: "[controller] [area]",
+	},
 	{Names: action, Does: wiring.Handle, Decorates: true, Sure: true, Path: "0", Methods: "1", Fills: "[action]"},
 }}
 

@@ -26,7 +26,10 @@ var laravel = wiring.Framework{
 	Rules: []wiring.Rule{
 		{Names: "route to_route", Does: wiring.Reverse, Name: "0"},
 		{Names: "get post put patch delete options head", Does: wiring.Send, Path: "0", Amend: onTest},
-		{Names: "getJson postJson putJson patchJson deleteJson", Does: wiring.Send, Sure: true, Path: "0", Amend: wiring.Rooted(0)},
+		{
+			Names: "getJson postJson putJson patchJson deleteJson", Does: wiring.Send, Sure: true, Path: "0",
+			Amend: wiring.Rooted(0),
+		},
 		{Names: "call json", Does: wiring.Send, Methods: "0", Path: "1", Amend: onTest},
 		{Names: "$this.middleware", Does: wiring.Use, Sure: true, Guards: "0..", Amend: ofController},
 	},
@@ -34,11 +37,17 @@ var laravel = wiring.Framework{
 
 // kernel holds what names middleware, and what runs it for all routes.
 var kernel = wiring.Framework{Needs: []string{`Http\Kernel`, "withMiddleware"}, Rules: []wiring.Rule{
-	{Names: "$middlewareAliases $routeMiddleware $middlewareGroups $middleware.alias", Does: wiring.Alias, Children: "0"},
+	{
+		Names: "$middlewareAliases $routeMiddleware $middlewareGroups $middleware.alias", Does: wiring.Alias,
+		Children: "0",
+	},
 	{Names: "$middleware", Does: wiring.Define, Guards: "value"},
 	{Names: "$middleware.append $middleware.prepend $middleware.use", Does: wiring.Use, Guards: "0", Under: "Laravel"},
 	{Names: "$middleware.web $middleware.api", Does: wiring.Alias, Children: "0", Amend: asGroup},
-	{Names: "$middleware.appendToGroup $middleware.prependToGroup $middleware.group", Does: wiring.Alias, Children: "0", Amend: asGroup},
+	{
+		Names: "$middleware.appendToGroup $middleware.prependToGroup $middleware.group", Does: wiring.Alias,
+		Children: "0", Amend: asGroup,
+	},
 }}
 
 // asGroup spells a call that adds middleware to a group as a list of aliases.
@@ -55,7 +64,8 @@ func ofController(call, _ *syntax.Expr) *syntax.Expr {
 	return wiring.With(call, middleware(call.Span, call.Args)...)
 }
 
-// middleware returns the classes, closures and aliases that some arguments list. An alias may have parameters after a colon.
+// middleware returns the classes, closures and aliases that some arguments list. An alias may have parameters after a
+// colon.
 func middleware(at syntax.Span, args []*syntax.Expr) (guards []*syntax.Expr) {
 	for _, arg := range args {
 		switch {

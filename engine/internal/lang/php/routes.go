@@ -52,7 +52,8 @@ func (g group) spellAll(block *syntax.Expr) {
 	block.Args = statements
 }
 
-// spellInside spells the routes in the functions that a statement holds. It returns the inclusion that withRouting makes, if any.
+// spellInside spells the routes in the functions that a statement holds. It returns the inclusion that withRouting
+// makes, if any.
 func (g group) spellInside(e *syntax.Expr) (inclusions []*syntax.Expr) {
 	if e.Is(syntax.Class, syntax.Function) {
 		g.spellAll(e)
@@ -166,7 +167,8 @@ func (g group) spell(statement *syntax.Expr, calls chain) (routes []*syntax.Expr
 	if call := calls.find("resources", "apiResources", "singletons", "apiSingletons"); call != nil {
 		for _, pair := range call.Arg(0).Parts() {
 			if pair.Is(syntax.Pair) {
-				routes = append(routes, g.resource(at, strings.TrimSuffix(call.Callee(), "s"), pair.Text, pair.Arg(0), calls)...)
+				kind := strings.TrimSuffix(call.Callee(), "s")
+				routes = append(routes, g.resource(at, kind, pair.Text, pair.Arg(0), calls)...)
 			}
 		}
 		return routes
@@ -243,7 +245,8 @@ var resourceActions = []struct {
 	isOfMember          bool
 }{
 	{"index", "GET", "", false}, {"create", "GET", "create", false}, {"store", "POST", "", false},
-	{"show", "GET", "", true}, {"edit", "GET", "edit", true}, {"update", "PUT PATCH", "", true}, {"destroy", "DELETE", "", true},
+	{"show", "GET", "", true}, {"edit", "GET", "edit", true}, {"update", "PUT PATCH", "", true},
+	{"destroy", "DELETE", "", true},
 }
 
 // lacking returns the actions that a kind of resource does not have.

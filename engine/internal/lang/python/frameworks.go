@@ -29,21 +29,36 @@ const verbs = "get post put patch delete head options"
 
 // decorated holds what FastAPI, Starlette and Flask share.
 var decorated = wiring.Framework{Rules: []wiring.Rule{
-	{Names: verbs + " websocket", Does: wiring.Handle, Decorates: true, Path: "0|path|rule", Name: "name|endpoint", Guards: "dependencies"},
-	{Names: "route api_route", Does: wiring.Handle, Decorates: true, Path: "0|path|rule", Methods: "methods", Method: "GET", Name: "name|endpoint"},
-	{Names: "add_api_route add_route", Does: wiring.Handle, Path: "0|path", Handler: "1|endpoint|route", Methods: "methods", Name: "name"},
+	{
+		Names: verbs + " websocket", Does: wiring.Handle, Decorates: true, Path: "0|path|rule", Name: "name|endpoint",
+		Guards: "dependencies",
+	},
+	{
+		Names: "route api_route", Does: wiring.Handle, Decorates: true, Path: "0|path|rule", Methods: "methods",
+		Method: "GET", Name: "name|endpoint",
+	},
+	{
+		Names: "add_api_route add_route", Does: wiring.Handle, Path: "0|path", Handler: "1|endpoint|route",
+		Methods: "methods", Name: "name",
+	},
 	{
 		Names: "middleware before_request after_request teardown_request url_value_preprocessor errorhandler exception_handler",
 		Does:  wiring.Use, Decorates: true,
 	},
-	{Names: "before_app_request after_app_request teardown_app_request app_errorhandler", Does: wiring.Use, Decorates: true, Under: "Flask"},
+	{
+		Names: "before_app_request after_app_request teardown_app_request app_errorhandler", Does: wiring.Use,
+		Decorates: true, Under: "Flask",
+	},
 	{Names: "add_middleware before_request after_request teardown_request", Does: wiring.Use, Guards: "0 dispatch"},
 	{Names: "add_exception_handler register_error_handler", Does: wiring.Use, Guards: "1|handler|f"},
 	{Names: "url_for url_path_for", Does: wiring.Reverse, Name: "0"},
 }}
 
 var fastAPI = wiring.Framework{Name: "FastAPI", Matching: wiring.InOrder, Rules: []wiring.Rule{
-	{Names: "FastAPI", Does: wiring.NewRouter, Role: wiring.Application, Guards: "dependencies middleware", Children: "routes"},
+	{
+		Names: "FastAPI", Does: wiring.NewRouter, Role: wiring.Application, Guards: "dependencies middleware",
+		Children: "routes",
+	},
 	{
 		Names: "APIRouter", Does: wiring.NewRouter, Role: wiring.Section, Path: "prefix",
 		Guards: "dependencies route_class", Children: "routes",
@@ -55,11 +70,18 @@ var fastAPI = wiring.Framework{Name: "FastAPI", Matching: wiring.InOrder, Rules:
 var starlette = wiring.Framework{
 	Name: "Starlette", Needs: []string{"starlette", "fastapi"}, Matching: wiring.InOrder,
 	Rules: []wiring.Rule{
-		{Names: "Starlette", Does: wiring.NewRouter, Role: wiring.Application, Children: "routes", Guards: "middleware"},
-		{Names: "Router", Does: wiring.NewRouter, Children: "routes|0", Guards: "middleware"},
-		{Names: "Mount", Does: wiring.NewRouter, Path: "0|path", Children: "routes|app|1", Name: "name", Guards: "middleware"},
 		{
-			Names: "Route WebSocketRoute APIRoute", Does: wiring.Handle, Fresh: true, Path: "0|path", Handler: "1|endpoint",
+			Names: "Starlette", Does: wiring.NewRouter, Role: wiring.Application, Children: "routes",
+			Guards: "middleware",
+		},
+		{Names: "Router", Does: wiring.NewRouter, Children: "routes|0", Guards: "middleware"},
+		{
+			Names: "Mount", Does: wiring.NewRouter, Path: "0|path", Children: "routes|app|1", Name: "name",
+			Guards: "middleware",
+		},
+		{
+			Names: "Route WebSocketRoute APIRoute", Does: wiring.Handle, Fresh: true, Path: "0|path",
+			Handler: "1|endpoint",
 			Methods: "methods", Name: "name", Guards: "middleware",
 		},
 	},
@@ -69,7 +91,10 @@ var flask = wiring.Framework{Name: "Flask", Rules: []wiring.Rule{
 	{Names: "Flask Quart", Does: wiring.NewRouter, Role: wiring.Application},
 	{Names: "Blueprint", Does: wiring.NewRouter, Role: wiring.Section, Name: "0|name", Path: "url_prefix"},
 	{Names: "register_blueprint", Does: wiring.Attach, Children: "0|blueprint", Path: "url_prefix", Replaces: true},
-	{Names: "add_url_rule", Does: wiring.Handle, Path: "0|rule", Name: "1|endpoint", Handler: "2|view_func", Methods: "methods"},
+	{
+		Names: "add_url_rule", Does: wiring.Handle, Path: "0|rule", Name: "1|endpoint", Handler: "2|view_func",
+		Methods: "methods",
+	},
 	{Names: "add_resource", Does: wiring.Handle, Path: "1..", Handler: "0", Name: "endpoint"},
 	{Names: "as_view", Does: wiring.Pass},
 	{Names: "test_client", Does: wiring.NewClient, App: "receiver"},
@@ -78,9 +103,15 @@ var flask = wiring.Framework{Name: "Flask", Rules: []wiring.Rule{
 var django = wiring.Framework{
 	Name: "Django", Needs: []string{"django", "rest_framework"}, Matching: wiring.InOrder,
 	Rules: []wiring.Rule{
-		{Names: "path", Does: wiring.Handle, Fresh: true, Path: "0|route", Handler: "1|view", Name: "name", Amend: toView(translated)},
+		{
+			Names: "path", Does: wiring.Handle, Fresh: true, Path: "0|route", Handler: "1|view", Name: "name",
+			Amend: toView(translated),
+		},
 		{Names: "path", Does: wiring.Attach, Fresh: true, Path: "0|route", Children: "1|view", Amend: translated},
-		{Names: "re_path url", Does: wiring.Handle, Fresh: true, Path: "0|route", Handler: "1|view", Name: "name", Amend: toView(asRegexp)},
+		{
+			Names: "re_path url", Does: wiring.Handle, Fresh: true, Path: "0|route", Handler: "1|view", Name: "name",
+			Amend: toView(asRegexp),
+		},
 		{Names: "re_path url", Does: wiring.Attach, Fresh: true, Path: "0|route", Children: "1|view", Amend: asRegexp},
 		{Names: "include", Does: wiring.NewRouter, Children: "0", Name: "namespace", Amend: withAppName},
 		{Names: "i18n_patterns", Does: wiring.NewRouter, Children: "0..", Path: "<language>", Amend: withLanguage},
@@ -103,7 +134,8 @@ func toView(amend func(call, _ *syntax.Expr) *syntax.Expr) func(call, _ *syntax.
 
 // translated reads a path that is marked for translation as it is written.
 func translated(call, _ *syntax.Expr) *syntax.Expr {
-	if path := call.Arg(0); path.Is(syntax.Call) && (path.Callee() == "_" || strings.HasPrefix(path.Callee(), "gettext")) {
+	if path := call.Arg(0); path.Is(syntax.Call) &&
+		(path.Callee() == "_" || strings.HasPrefix(path.Callee(), "gettext")) {
 		return wiring.With(call, slices.Concat(path.Args, call.Args[1:])...)
 	}
 	return call
@@ -139,30 +171,35 @@ func withLanguage(call, _ *syntax.Expr) *syntax.Expr {
 
 const (
 	readers  = "ModelViewSet ReadOnlyModelViewSet "
-	viewSets = readers + "ViewSet GenericViewSet ListModelMixin CreateModelMixin RetrieveModelMixin UpdateModelMixin DestroyModelMixin"
+	updaters = "ModelViewSet UpdateModelMixin"
+	viewSets = readers + "ViewSet GenericViewSet ListModelMixin CreateModelMixin " +
+		"RetrieveModelMixin UpdateModelMixin DestroyModelMixin"
 )
 
-var restFramework = wiring.Framework{Name: "Django REST framework", Needs: []string{"rest_framework", "router.urls"}, Rules: []wiring.Rule{
-	{Names: "SimpleRouter", Does: wiring.NewRouter},
-	{Names: "urls", Does: wiring.Pass},
-	{Names: "queryset", Does: wiring.Keep, Path: "0", Under: "<basename>", Amend: modelName},
-	{
-		Names: "register", Does: wiring.Resource, Path: "0|prefix", Handler: "1|viewset", Name: "2|basename",
-		Under: "<basename>", Lacking: viewSets,
-		Routes: []wiring.ResourceRoute{
-			{Method: "GET", Path: "/", Member: "list", Name: "-list", From: readers + "ListModelMixin"},
-			{Method: "POST", Path: "/", Member: "create", Name: "-list", From: "ModelViewSet CreateModelMixin"},
-			{Method: "GET", Path: "/{pk}/", Member: "retrieve", Name: "-detail", From: readers + "RetrieveModelMixin"},
-			{Method: "PUT", Path: "/{pk}/", Member: "update", Name: "-detail", From: "ModelViewSet UpdateModelMixin"},
-			{Method: "PATCH", Path: "/{pk}/", Member: "partial_update", Name: "-detail", From: "ModelViewSet UpdateModelMixin"},
-			{Method: "DELETE", Path: "/{pk}/", Member: "destroy", Name: "-detail", From: "ModelViewSet DestroyModelMixin"},
+var restFramework = wiring.Framework{
+	Name: "Django REST framework", Needs: []string{"rest_framework", "router.urls"},
+	Rules: []wiring.Rule{
+		{Names: "SimpleRouter", Does: wiring.NewRouter},
+		{Names: "urls", Does: wiring.Pass},
+		{Names: "queryset", Does: wiring.Keep, Path: "0", Under: "<basename>", Amend: modelName},
+		{
+			Names: "register", Does: wiring.Resource, Path: "0|prefix", Handler: "1|viewset", Name: "2|basename",
+			Under: "<basename>", Lacking: viewSets,
+			Routes: []wiring.ResourceRoute{
+				{Method: "GET", Path: "/", Member: "list", Name: "-list", From: readers + "ListModelMixin"},
+				{Method: "POST", Path: "/", Member: "create", Name: "-list", From: "ModelViewSet CreateModelMixin"},
+				{Method: "GET", Path: "/{pk}/", Member: "retrieve", Name: "-detail", From: readers + "RetrieveModelMixin"},
+				{Method: "PUT", Path: "/{pk}/", Member: "update", Name: "-detail", From: updaters},
+				{Method: "PATCH", Path: "/{pk}/", Member: "partial_update", Name: "-detail", From: updaters},
+				{Method: "DELETE", Path: "/{pk}/", Member: "destroy", Name: "-detail", From: "ModelViewSet DestroyModelMixin"},
+			},
+		},
+		{
+			Names: "action", Does: wiring.Handle, Decorates: true, Sure: true, Path: "0", Methods: "methods", Method: "GET",
+			Name: "url_name", Guards: "permission_classes throttle_classes authentication_classes", Amend: actionPath,
 		},
 	},
-	{
-		Names: "action", Does: wiring.Handle, Decorates: true, Sure: true, Path: "0", Methods: "methods", Method: "GET",
-		Name: "url_name", Guards: "permission_classes throttle_classes authentication_classes", Amend: actionPath,
-	},
-}}
+}
 
 // formats holds the routers of the REST framework that let a URL end in one.
 var formats = wiring.Framework{Needs: restFramework.Needs, Matching: wiring.Suffixed, Rules: []wiring.Rule{
@@ -198,8 +235,14 @@ var clients = wiring.Framework{Rules: []wiring.Rule{
 	{Names: "Client AsyncClient", Does: wiring.NewClient, App: "app|transport", Path: "base_url"},
 	{Names: "Session ClientSession APIClient", Does: wiring.NewClient},
 	{Names: "ASGITransport WSGITransport", Does: wiring.Pass, Children: "app|0"},
-	{Names: verbs + " websocket_connect", Does: wiring.Send, Path: "0|url|path", Follows: "follow|follow_redirects", Amend: notMocking},
-	{Names: "assertRedirects", Does: wiring.Send, Sure: true, Path: "1|expected_url", Method: "GET", Unless: "fetch_redirect_response"},
+	{
+		Names: verbs + " websocket_connect", Does: wiring.Send, Path: "0|url|path", Follows: "follow|follow_redirects",
+		Amend: notMocking,
+	},
+	{
+		Names: "assertRedirects", Does: wiring.Send, Sure: true, Path: "1|expected_url", Method: "GET",
+		Unless: "fetch_redirect_response",
+	},
 	{Names: "request stream generic", Does: wiring.Send, Methods: "0|method", Path: "1|url"},
 	{Names: "open", Does: wiring.Send, Path: "0|path", Methods: "method", Method: "GET", Amend: onlyOnValue},
 }}

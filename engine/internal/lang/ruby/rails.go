@@ -208,7 +208,9 @@ func (s scope) spell(r route) []*syntax.Expr {
 		return s.spellConcerns(r.Words())
 	case "draw":
 		if r.block() == nil {
-			file := wiring.Inclusion{File: "config/routes/" + r.first(), Prefix: s.path, Name: s.name, Module: camelize(s.module)}
+			file := wiring.Inclusion{
+				File: "config/routes/" + r.first(), Prefix: s.path, Name: s.name, Module: camelize(s.module),
+			}
 			return []*syntax.Expr{file.Spell(r.Span)}
 		}
 	}

@@ -92,7 +92,10 @@ var express = wiring.Framework{
 var hono = wiring.Framework{Name: "Hono", Rules: []wiring.Rule{
 	{Names: "basePath", Does: wiring.Group, Path: "0"},
 	{Names: "route", Does: wiring.Attach, Path: "0", Children: "1"},
-	{Names: "on", Does: wiring.Handle, Methods: "0", Path: "1", Handler: "last", Guards: "2..-1", Amend: withPathAndHandler},
+	{
+		Names: "on", Does: wiring.Handle, Methods: "0", Path: "1", Handler: "last", Guards: "2..-1",
+		Amend: withPathAndHandler,
+	},
 	{Names: "request", Does: wiring.Send, App: "receiver", Path: "0", Methods: "method", Method: "GET"},
 }}
 
@@ -123,7 +126,8 @@ var fastify = wiring.Framework{Name: "Fastify", Rules: []wiring.Rule{
 // autoloaded names the folder whose files @fastify/autoload registers.
 func autoloaded(call, _ *syntax.Expr) *syntax.Expr {
 	words := wiring.Option(call, "dir").Words()
-	if !strings.EqualFold(call.Arg(0).Callee(), "autoload") && !strings.HasSuffix(call.Arg(0).Callee(), "Autoload") || len(words) == 0 {
+	if !strings.EqualFold(call.Arg(0).Callee(), "autoload") &&
+		!strings.HasSuffix(call.Arg(0).Callee(), "Autoload") || len(words) == 0 {
 		return call
 	}
 	prefix := cmp.Or(wiring.Option(wiring.Option(call, "options"), "prefix"), wiring.String(""))
@@ -131,18 +135,30 @@ func autoloaded(call, _ *syntax.Expr) *syntax.Expr {
 }
 
 var nitro = wiring.Framework{Name: "Nuxt", Rules: []wiring.Rule{
-	{Names: "defineEventHandler defineCachedEventHandler eventHandler cachedEventHandler", Does: wiring.Pass, Children: "0"},
+	{
+		Names: "defineEventHandler defineCachedEventHandler eventHandler cachedEventHandler", Does: wiring.Pass,
+		Children: "0",
+	},
 }}
 
 // clients holds fetch, axios, supertest and the clients that are generated from OpenAPI.
 var clients = wiring.Framework{Rules: []wiring.Rule{
-	{Names: "fetch $fetch useFetch useLazyFetch ofetch axios ky got", Does: wiring.Send, Sure: true, Path: "url|0", Methods: "method", Method: "GET"},
+	{
+		Names: "fetch $fetch useFetch useLazyFetch ofetch axios ky got", Does: wiring.Send, Sure: true, Path: "url|0",
+		Methods: "method", Method: "GET",
+	},
 	{Names: "useSWR EventSource", Does: wiring.Send, Sure: true, Path: "0", Method: "GET"},
 	{Names: "cy.request", Does: wiring.Send, Sure: true, Path: "1", Methods: "0", Amend: withMethodFirst},
-	{Names: "request __request ajax", Does: wiring.Send, Path: "url|path", Methods: "method|type", Method: "GET", Amend: offCypress},
+	{
+		Names: "request __request ajax", Does: wiring.Send, Path: "url|path", Methods: "method|type", Method: "GET",
+		Amend: offCypress,
+	},
 	{Names: verbs + " GET POST PUT PATCH DELETE", Does: wiring.Send, Path: "0", Unless: "url"},
 	{Names: verbs, Does: wiring.Send, Path: "url"},
-	{Names: "axios.create ky.create ky.extend $fetch.create ofetch.create createClient", Does: wiring.NewClient, Path: "baseURL|baseUrl|prefixUrl"},
+	{
+		Names: "axios.create ky.create ky.extend $fetch.create ofetch.create createClient", Does: wiring.NewClient,
+		Path: "baseURL|baseUrl|prefixUrl",
+	},
 	{Names: "request supertest agent", Does: wiring.NewClient, App: "0", Unless: "url"},
 }}
 
@@ -150,7 +166,8 @@ var clients = wiring.Framework{Rules: []wiring.Rule{
 func withMethodFirst(call, _ *syntax.Expr) *syntax.Expr {
 	first := call.Arg(0)
 	if first.Is(syntax.List) {
-		return wiring.With(call, cmp.Or(wiring.Option(first, "method"), wiring.String("GET")), cmp.Or(wiring.Option(first, "url"), first))
+		method := cmp.Or(wiring.Option(first, "method"), wiring.String("GET"))
+		return wiring.With(call, method, cmp.Or(wiring.Option(first, "url"), first))
 	}
 	if slices.Contains(wiring.Verbs, first.Spelling()) {
 		return call

@@ -30,12 +30,21 @@ var nest = wiring.Framework{
 			Names: "Get Post Put Patch Delete Head Options All", Does: wiring.Handle, Decorates: true, Sure: true,
 			Path: "0", Fills: nestVersion, Amend: withVersion,
 		},
-		{Names: "Sse", Does: wiring.Handle, Decorates: true, Sure: true, Path: "0", Method: "GET", Fills: nestVersion, Amend: withVersion},
+		{
+			Names: "Sse", Does: wiring.Handle, Decorates: true, Sure: true, Path: "0", Method: "GET",
+			Fills: nestVersion, Amend: withVersion,
+		},
 		{Names: "Module", Does: wiring.NewRouter, Decorates: true, Children: "controllers", Under: nestVersioned},
 		{Names: "Module", Does: wiring.Use, Decorates: true, Guards: "0..", Under: nestApp, Amend: globalProviders},
-		{Names: "RouterModule.register RouterModule.forRoutes", Does: wiring.NewRouter, Under: nestVersioned, Nested: "0"},
+		{
+			Names: "RouterModule.register RouterModule.forRoutes", Does: wiring.NewRouter, Under: nestVersioned,
+			Nested: "0",
+		},
 		{Names: "setGlobalPrefix", Does: wiring.NewRouter, Path: "0", Under: nestApp},
-		{Names: "enableVersioning", Does: wiring.NewRouter, Path: "0", Under: nestVersioned, Fills: nestVersion, Amend: inURI},
+		{
+			Names: "enableVersioning", Does: wiring.NewRouter, Path: "0", Under: nestVersioned, Fills: nestVersion,
+			Amend: inURI,
+		},
 		{
 			Names: "useGlobalGuards useGlobalInterceptors useGlobalPipes useGlobalFilters",
 			Does:  wiring.NewRouter, Guards: "0..", Under: nestApp,
@@ -98,7 +107,8 @@ func globalProviders(call, _ *syntax.Expr) *syntax.Expr {
 	return wiring.With(call, classes...)
 }
 
-// appliedMiddleware gives consumer.apply(a).forRoutes(b) the middleware as its arguments, and the paths if they are written.
+// appliedMiddleware gives consumer.apply(a).forRoutes(b) the middleware as its arguments, and the paths if they are
+// written.
 func appliedMiddleware(call, _ *syntax.Expr) *syntax.Expr {
 	apply := call.Of.Of
 	for apply.Is(syntax.Call) && apply.Callee() != "apply" {

@@ -337,7 +337,8 @@ func (a action) use() []Node {
 	parents, result := a.parents()
 	var only Site
 	switch {
-	case a.call.target.isClass() && (a.rule.Guards == "" || a.rule.Under != ""): // the class is itself middleware, or gives it
+	case a.call.target.isClass() && (a.rule.Guards == "" || a.rule.Under != ""):
+		// The class is itself middleware, or gives it.
 		parents = []Node{0}
 	case a.call.target.isClass():
 		parents = []Node{a.call.target.node}
@@ -440,7 +441,8 @@ func (a action) handle() []Node {
 	if a.call.target != nil && a.call.Of.Is(syntax.Select) && !a.rule.Sure && route.Path == nil {
 		return nil
 	}
-	if route.Path == nil && a.arg(a.rule.Path) != nil && a.arg(a.rule.Path) != handler && len(a.call.values[a.arg(a.rule.Path)]) == 0 {
+	if route.Path == nil && a.arg(a.rule.Path) != nil && a.arg(a.rule.Path) != handler &&
+		len(a.call.values[a.arg(a.rule.Path)]) == 0 {
 		route.Path = unknown
 	}
 	route.Sure = route.Sure || a.call.target != nil && route.Path.isURL()

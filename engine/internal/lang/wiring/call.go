@@ -15,7 +15,10 @@ var (
 	storing  = []string{"add", "append", "extend", "insert", "push", "put", "set", "setdefault", "unshift", "Store"}
 	loading  = []string{"at", "bind", "clone", "copy", "entries", "get", "items", "iter", "pop", "shift", "unwrap", "values", "Load"}
 	visiting = []string{"each", "every", "filter", "find", "forEach", "for_each", "map", "reduce", "some"}
-	passing  = []string{"append", "cast", "enumerate", "entries", "list", "partial", "reversed", "sorted", "staticmethod", "useCallback", "values", "Some"}
+	passing  = []string{
+		"append", "cast", "enumerate", "entries", "list", "partial", "reversed", "sorted", "staticmethod",
+		"useCallback", "values", "Some",
+	}
 )
 
 // A decorated is the function or the class that a call is written above.
@@ -34,8 +37,7 @@ type callSite struct {
 
 // call records a call, and returns the nodes of its result.
 func (x *extractor) call(e *syntax.Expr, target *decorated) []Node {
-	isVisit := slices.Contains(visiting, e.Callee()) && e.Arg(0).Is(syntax.Function)
-	if isVisit && x.unroll(e.Of.Of, x.rowNames(e.Arg(0)), e.Arg(0).Args) {
+	if isVisit(e) && x.unroll(e.Of.Of, x.rowNames(e.Arg(0)), e.Arg(0).Args) {
 		return x.evaluate(e.Of.Of)
 	}
 	if x.isDecoration(e) {
@@ -44,6 +46,15 @@ func (x *extractor) call(e *syntax.Expr, target *decorated) []Node {
 		}
 		return nil
 	}
+	return x.plainCall(e, target)
+}
+
+func isVisit(call *syntax.Expr) bool {
+	return slices.Contains(visiting, call.Callee()) && call.Arg(0).Is(syntax.Function)
+}
+
+// plainCall is like call, for one that is neither a loop over a table nor a decoration.
+func (x *extractor) plainCall(e *syntax.Expr, target *decorated) []Node {
 	c := &callSite{Expr: e, target: target}
 	outer := x.chain
 	if outer == nil {
@@ -81,7 +92,7 @@ func (x *extractor) call(e *syntax.Expr, target *decorated) []Node {
 	case !isOwn && e.Of.Is(syntax.Select) && slices.Contains(storing, name):
 		x.flow(c.receiver, given, e.Start)
 		return nil
-	case !isOwn && isVisit:
+	case !isOwn && isVisit(e):
 		for _, visitor := range c.values[e.Arg(0)] {
 			parameters := []Node{x.derived(visitor, visitor.parameter(0)), x.derived(visitor, visitor.parameter(1))}
 			x.flow(parameters, c.receiver, e.Start)

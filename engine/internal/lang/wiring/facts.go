@@ -108,7 +108,8 @@ type Closure struct {
 // A Text is a string, as far as one file shows it.
 type Text []Part
 
-// A Part is a piece of a text. With no form, it is its literal, or else the string that its node holds, or else unknown.
+// A Part is a piece of a text. With no form, it is its literal, or else the string that its node holds, or else
+// unknown.
 type Part struct {
 	Form    Form
 	Literal string

@@ -62,7 +62,7 @@ type Action uint8
 // The actions. All the rules that fit a call are applied, and the join drops those that are
 // wrong for its receiver.
 const (
-	NewRouter Action = iota // makes a router, with Children in it; or one of the class that it decorates; if Sure, of the file
+	NewRouter Action = iota // makes a router of Children, of the class that it decorates, or if Sure of the file
 	Group                   // makes a router inside its receiver, and gives it to the function Handler
 	Attach                  // mounts Children in its receiver
 	Handle                  // adds a route to its receiver, or to the class around what it decorates
@@ -87,8 +87,10 @@ type Rule struct {
 	Does  Action
 
 	Path, Handler, Methods, Name, Guards, Children, App string
-	Nested                                              string // a tree of a new router's children: literals with a path, a module and children
 	Unless                                              string // an argument with which the rule does not fit
+
+	// Nested is a tree of a new router's children: literals with a path, a module and children.
+	Nested string
 
 	// Method is that of a route or a request if neither its name nor Methods says.
 	Method string
@@ -201,7 +203,8 @@ func keyed(args []*syntax.Expr, key string) []*syntax.Expr {
 	return nil
 }
 
-// Option returns the value of a key in a literal, of a call's keyword, or of a key in a literal that a call is given. It may be nil.
+// Option returns the value of a key in a literal, of a call's keyword, or of a key in a literal that a call is given.
+// It may be nil.
 func Option(call *syntax.Expr, key string) *syntax.Expr {
 	args := call.Parts()
 	if call.Is(syntax.List) {

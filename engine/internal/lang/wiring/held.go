@@ -217,7 +217,8 @@ func (x *extractor) pickedBy(callee *syntax.Expr, nodes []Node) Node {
 	switch {
 	case len(nodes) > 0:
 		return x.picked[nodes[0]]
-	case callee.Is(syntax.Select) && (callee.Of.Is(syntax.Name) || callee.Of.Is(syntax.Call) && callee.Of.Of.Is(syntax.Name)):
+	case callee.Is(syntax.Select) &&
+		(callee.Of.Is(syntax.Name) || callee.Of.Is(syntax.Call) && callee.Of.Of.Is(syntax.Name)):
 		return x.returnedMember(callee.Of, callee.Text)
 	}
 	return 0
@@ -226,7 +227,8 @@ func (x *extractor) pickedBy(callee *syntax.Expr, nodes []Node) Node {
 // takesURL reports whether a function of the file has a parameter that is named as URLs are.
 func (x *extractor) takesURL(function Node) bool {
 	e := x.code[function]
-	return e.Is(syntax.Function) && slices.ContainsFunc(e.Params, func(p *syntax.Expr) bool { return isAboutURLs(p.Text) })
+	return e.Is(syntax.Function) &&
+		slices.ContainsFunc(e.Params, func(p *syntax.Expr) bool { return isAboutURLs(p.Text) })
 }
 
 // mayBeURL reports whether an argument is written or named as URLs are.

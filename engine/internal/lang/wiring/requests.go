@@ -28,7 +28,8 @@ func (a action) send() {
 	address := a.arg(a.rule.Path)
 	mayBeInTable := len(a.urls) > 0 && address.Is(syntax.Name, syntax.Select, syntax.Index)
 	isSure := a.rule.Sure || a.call.Of.Is(syntax.Select) && a.isClient(a.call.Of.Of)
-	if address == nil || !a.isString(address) && !mayBeInTable && !a.mayBeURL(address) && (!isSure || address.Is(syntax.Function)) {
+	if address == nil || !a.isString(address) && !mayBeInTable && !a.mayBeURL(address) &&
+		(!isSure || address.Is(syntax.Function)) {
 		return
 	}
 	r := Request{
@@ -65,7 +66,8 @@ func (a action) send() {
 	// What was recorded for the URL alone now has a method.
 	a.Requests = slices.DeleteFunc(a.Requests, func(old Request) bool {
 		isSame := func(p Part) bool { return p.Form == RouteName && p.Literal == old.URL[0].Literal }
-		return old.From == r.From && old.Method == nil && len(old.URL) == 1 && old.URL[0].Form == RouteName && r.URL.mayHave(isSame)
+		return old.From == r.From && old.Method == nil && len(old.URL) == 1 && old.URL[0].Form == RouteName &&
+			r.URL.mayHave(isSame)
 	})
 	a.Requests = append(a.Requests, r)
 }

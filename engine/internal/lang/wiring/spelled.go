@@ -22,12 +22,15 @@ func Spelled(f Framework) Framework {
 }
 
 // SpellRoute returns a call that registers a route at a span. With no methods it takes any.
-func SpellRoute(at syntax.Span, methods []string, path, name string, handler *syntax.Expr, more ...*syntax.Expr) *syntax.Expr {
+func SpellRoute(
+	at syntax.Span, methods []string, path, name string, handler *syntax.Expr, more ...*syntax.Expr,
+) *syntax.Expr {
 	args := append([]*syntax.Expr{Strings(methods...), String(path), String(name), handler}, more...)
 	return NewCall("<route>", at, args...)
 }
 
-// SpellOwn returns a call that gives all the routes of a file some middleware, and a prefix unless the file is included.
+// SpellOwn returns a call that gives all the routes of a file some middleware, and a prefix unless the file is
+// included.
 func SpellOwn(prefix string, guards ...*syntax.Expr) *syntax.Expr {
 	return NewCall("<own>", syntax.Span{}, append([]*syntax.Expr{String(prefix)}, guards...)...)
 }

@@ -33,7 +33,8 @@ func (x *extractor) construct(call *callSite) []Node {
 	if call.target != nil {
 		return nil
 	}
-	if x.class != 0 && (call.Callee() == "super" && len(call.Args) > 0 || call.Of.Of.Callee() == "super" && call.Callee() == x.scope.name) {
+	if x.class != 0 &&
+		(call.Callee() == "super" && len(call.Args) > 0 || call.Of.Of.Callee() == "super" && call.Callee() == x.scope.name) {
 		x.constructBase(call)
 		return nil
 	}

@@ -47,7 +47,8 @@ func (t Text) Any(test func(Part) bool) bool {
 // mayHave is like [Text.Any], but looks only inside choices.
 func (t Text) mayHave(test func(Part) bool) bool {
 	return slices.ContainsFunc(t, func(p Part) bool {
-		return test(p) || p.Form == Choice && slices.ContainsFunc(p.Args, func(a Argument) bool { return a.Text.mayHave(test) })
+		return test(p) || p.Form == Choice &&
+			slices.ContainsFunc(p.Args, func(a Argument) bool { return a.Text.mayHave(test) })
 	})
 }
 
@@ -113,7 +114,8 @@ func (x *extractor) isString(e *syntax.Expr) bool {
 	switch {
 	case e.Is(syntax.Name, syntax.Select):
 		text := x.textOf(e)
-		return !slices.ContainsFunc(x.meanings(e), Meaning.isCode) && (len(text) == 0 || text.hasLiteral() || text.hasNode())
+		return !slices.ContainsFunc(x.meanings(e), Meaning.isCode) &&
+			(len(text) == 0 || text.hasLiteral() || text.hasNode())
 	case e.Is(syntax.List):
 		return slices.ContainsFunc(e.Choices, x.isString)
 	}
@@ -203,7 +205,8 @@ func (x *extractor) textOfLibraryCall(call *syntax.Expr) Text {
 	receiver, first := call.Of.Of, call.Arg(0)
 	switch call.Callee() {
 	case "format", "formatted", "Sprintf", "sprintf", "Format":
-		if receiver != nil && (x.textOf(receiver).hasLiteral() || x.textOf(receiver).hasNode() && !first.Is(syntax.Literal)) {
+		if receiver != nil &&
+			(x.textOf(receiver).hasLiteral() || x.textOf(receiver).hasNode() && !first.Is(syntax.Literal)) {
 			return x.format(x.textOf(receiver), call.Args)
 		}
 		if first != nil {

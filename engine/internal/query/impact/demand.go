@@ -43,8 +43,8 @@ const minRequesters = 20
 
 var (
 	spellsPath  = lang.Pattern("[\"'`}](?:/[\\w{$\"'`]|https?://(?:localhost|127\\.|testserver))")
-	namesClient = lang.Pattern(`(?i)client|browser|driver|selenium|playwright|[wa]sgi|process|spawn|server|request_?factory|` +
-		`\b(?:app|page|visit|urlopen|urlpatterns|resolve|get_resolver)\b`)
+	namesClient = lang.Pattern(`(?i)client|browser|driver|selenium|playwright|[wa]sgi|process|spawn|` +
+		`server|request_?factory|\b(?:app|page|visit|urlopen|urlpatterns|resolve|get_resolver)\b`)
 )
 
 // mayRequest returns links to the test code that shows any sign of a request: a path, or the name of

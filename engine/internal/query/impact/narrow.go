@@ -6,7 +6,7 @@ package impact
 import (
 	"math/big"
 	"math/bits"
-"slices"
+	"slices"
 
 	"ripple/engine/internal/lang"
 	"ripple/index"

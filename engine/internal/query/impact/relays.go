@@ -102,7 +102,8 @@ func (f *linkFinder) addUsers(target index.ID, kinds index.UseKind, why guess, c
 func (f *linkFinder) addHub(hub index.ID) {
 	isHandler := len(f.ends.Served(f.id)) > 0 // its route runs it, so its decorators only wrap it
 	isWrapper := func(edge index.Edge) bool {
-		return edge.Kinds&index.Decorate != 0 && f.g.Is(edge.Other, index.Wraps) || isHandler && edge.Kinds&(calls|index.Decorate) != 0
+		return edge.Kinds&index.Decorate != 0 && f.g.Is(edge.Other, index.Wraps) || isHandler &&
+			edge.Kinds&(calls|index.Decorate) != 0
 	}
 	wrappers := slices.DeleteFunc(slices.Clone(f.g.Uses(f.id)), func(edge index.Edge) bool { return !isWrapper(edge) })
 	if len(wrappers) == 0 {

@@ -40,14 +40,26 @@ var serveMux = wiring.Framework{Rival: "gorilla/mux", Rules: []wiring.Rule{
 }}
 
 // In gorilla's chains, the calls that say what a route matches may come in any order.
-var gorilla = wiring.Framework{Name: "gorilla/mux", Needs: []string{"gorilla/mux"}, Matching: wiring.InOrder, Rules: []wiring.Rule{
-	{Names: "NewRouter", Does: wiring.NewRouter},
-	{Names: "HandleFunc Handle", Does: wiring.Handle, Path: "0", Handler: "1", Methods: ".Methods", Name: ".Name", Amend: offRouter},
-	{Names: "HandlerFunc Handler", Does: wiring.Handle, Path: "1", Handler: "0", Methods: ".Methods", Name: ".Name", Amend: afterPrefix},
-	{Names: "Path PathPrefix", Does: wiring.Group, Path: "0"},
-	{Names: "Subrouter", Does: wiring.Group, Sure: true, Methods: ".Methods"},
-	{Names: "Methods Name Host Schemes Headers Queries MatcherFunc NewRoute StrictSlash SkipClean UseEncodedPath", Does: wiring.Pass},
-}}
+var gorilla = wiring.Framework{
+	Name: "gorilla/mux", Needs: []string{"gorilla/mux"}, Matching: wiring.InOrder,
+	Rules: []wiring.Rule{
+		{Names: "NewRouter", Does: wiring.NewRouter},
+		{
+			Names: "HandleFunc Handle", Does: wiring.Handle, Path: "0", Handler: "1", Methods: ".Methods", Name: ".Name",
+			Amend: offRouter,
+		},
+		{
+			Names: "HandlerFunc Handler", Does: wiring.Handle, Path: "1", Handler: "0", Methods: ".Methods", Name: ".Name",
+			Amend: afterPrefix,
+		},
+		{Names: "Path PathPrefix", Does: wiring.Group, Path: "0"},
+		{Names: "Subrouter", Does: wiring.Group, Sure: true, Methods: ".Methods"},
+		{
+			Names: "Methods Name Host Schemes Headers Queries MatcherFunc NewRoute StrictSlash SkipClean UseEncodedPath",
+			Does:  wiring.Pass,
+		},
+	},
+}
 
 // offRouter leaves the functions of net/http to its own rules.
 func offRouter(call, _ *syntax.Expr) *syntax.Expr {
@@ -105,7 +117,10 @@ var chi = wiring.Framework{Name: "chi", Needs: []string{"chi"}, Rules: []wiring.
 
 var fiber = wiring.Framework{Name: "Fiber", Needs: []string{"gofiber"}, Matching: wiring.AnyCase, Rules: []wiring.Rule{
 	{Names: "fiber.New", Does: wiring.NewRouter},
-	{Names: "Get Post Put Patch Delete Head Options All", Does: wiring.Handle, Path: "0", Handler: "last", Guards: "1..-1"},
+	{
+		Names: "Get Post Put Patch Delete Head Options All", Does: wiring.Handle, Path: "0", Handler: "last",
+		Guards: "1..-1",
+	},
 	{Names: "Route", Does: wiring.Group, Path: "0", Handler: "1"},
 	{Names: "Mount", Does: wiring.Attach, Path: "0", Children: "1"},
 }}

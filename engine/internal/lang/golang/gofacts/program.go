@@ -39,14 +39,6 @@ func (x *extractor) wire() {
 // statements returns those inside a node that matter.
 func (t translator) statements(root ast.Node) (list []*syntax.Expr) {
 	var blocks []ast.Node
-	branchAround := func(n ast.Node) syntax.Span {
-		for _, block := range slices.Backward(blocks) {
-			if block.Pos() <= n.Pos() && n.End() <= block.End() {
-				return t.newExpr(block, syntax.Other).Span
-			}
-		}
-		return syntax.Span{}
-	}
 	assign := func(n ast.Node, targets, values []ast.Expr, declares bool) bool {
 		if len(values) == 0 || !t.anyMatters(values...) && !t.anyMatters(targets[0]) {
 			return true
@@ -56,7 +48,7 @@ func (t translator) statements(root ast.Node) (list []*syntax.Expr) {
 			list = append(list, e)
 			e.Of = t.expr(targets[i])
 			e.Declares = declares
-			e.Branch = branchAround(n)
+			e.Branch = t.branchAround(n, blocks)
 		}
 		return false
 	}
@@ -101,6 +93,16 @@ func (t translator) statements(root ast.Node) (list []*syntax.Expr) {
 		return true
 	})
 	return list
+}
+
+// branchAround returns the span of the last of some blocks that holds a node.
+func (t translator) branchAround(n ast.Node, blocks []ast.Node) syntax.Span {
+	for _, block := range slices.Backward(blocks) {
+		if block.Pos() <= n.Pos() && n.End() <= block.End() {
+			return syntax.Span{Start: t.offset(block.Pos()), End: t.offset(block.End())}
+		}
+	}
+	return syntax.Span{}
 }
 
 func (t translator) callMatters(call *ast.CallExpr) bool {
