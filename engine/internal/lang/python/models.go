@@ -90,7 +90,7 @@ func foundBy(s *syntax.Sketcher, n tree.Node) *sketch.Term {
 	switch {
 	case sketch.Lists(querySets.Finders, calleeOf(n).Text()):
 		return &sketch.Term{Op: sketch.Row, Of: s.Term(first)}
-	case n.Field("function").Says("list", "sorted", "reversed") && first.Is("call", "identifier"):
+	case n.Field("function").Says("list", "sorted", "reversed") && first.Is("call", "identifier", "subscript"):
 		return &sketch.Term{Op: sketch.Listed, Of: s.Term(first)}
 	}
 	return nil

@@ -9,6 +9,7 @@
 (generic_type . (_) @of (type_parameter) @args) @generic
 (type (subscript value: (_) @of) @generic @args)
 (class_definition superclasses: (_ (subscript value: (_) @of) @same))
+(subscript value: (_) @of subscript: (slice)) @same
 (subscript value: (_) @of subscript: [(integer) (unary_operator)]) @element
 [(type (string) @quoted) (type (subscript subscript: (string) @quoted))]
 (none) @null
