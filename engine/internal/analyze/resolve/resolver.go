@@ -79,9 +79,10 @@ type resolver struct {
 	doc    *syntax.Document
 	unit   *outline.Unit
 
-	answers []answer    // of each mention
-	refused atomic.Bool // the checker has given an error for some question
-	results sync.Map    // from a function to the types of its result
+	answers []answer            // of each mention
+	refused atomic.Bool         // the checker has given an error for some question
+	imports func() map[int]bool // see importOffsets
+	results sync.Map            // from a function to the types of its result
 
 	lock         sync.Mutex // guards the rest
 	uses         []index.Use
@@ -93,6 +94,7 @@ type resolver struct {
 
 func (p *Project) newResolver(d *syntax.Document, newOracle func(*resolver) oracle) *resolver {
 	r := &resolver{Project: p, doc: d, unit: p.Units[d.File.Path], answers: make([]answer, len(d.Mentions))}
+	r.imports = sync.OnceValue(func() map[int]bool { return importOffsets(d) })
 	r.oracle = newOracle(r)
 	return r
 }

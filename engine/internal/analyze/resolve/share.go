@@ -147,7 +147,16 @@ func (r *resolver) answerServesAll(leader int, others []int) bool {
 
 // isLocal reports whether a place is in this file, and not in one of its imports.
 func (r *resolver) isLocal(place checker.Place) bool {
-	return place.Path == r.doc.Path && !slices.ContainsFunc(r.doc.Mentions, func(m syntax.Mention) bool {
-		return m.Offset == place.Start && m.Kind == index.Import
-	})
+	return place.Path == r.doc.Path && !r.imports()[place.Start]
+}
+
+// importOffsets returns those of the mentions that are imports.
+func importOffsets(d *syntax.Document) map[int]bool {
+	offsets := map[int]bool{}
+	for i := range d.Mentions {
+		if d.Mentions[i].Kind == index.Import {
+			offsets[d.Mentions[i].Offset] = true
+		}
+	}
+	return offsets
 }

@@ -125,10 +125,25 @@ func unreadLinkage(declared *index.Symbol) (string, index.UseKind) {
 }
 
 // adapt adds the stand-ins, which only a parser asks about.
-func adapt(_ string, text *source.Text) string {
+func adapt(file string, text *source.Text) string {
 	if _, parses := any(Language{}).(lang.Parser); !parses {
 		return text.Content
 	}
 	lines, _ := preprocess(text.Content).standIns()
+	if isPlainC(file) {
+		return withoutPreamble(text.Content) + lines
+	}
 	return text.Content + lines
+}
+
+var firstInclude = lang.Pattern(`(?m)^#include\b`)
+
+// withoutPreamble keeps clangd from compiling and indexing a file's headers apart, which in C takes far longer than to
+// read them. Its preamble ends at a directive that starts with a comment, and it knows an include by its line alone.
+func withoutPreamble(text string) string {
+	at := firstInclude().FindStringIndex(text)
+	if at == nil || strings.LastIndex(text[:at[0]], "/*") > strings.LastIndex(text[:at[0]], "*/") {
+		return text
+	}
+	return text[:at[0]] + "#/**/" + text[at[0]+len("#"):]
 }
