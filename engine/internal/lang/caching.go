@@ -74,10 +74,13 @@ func CachingOf(heading, body string, isLocal func(place string, isRebound bool) 
 		if isLocal(place, isRebound) || isRebound && empties().MatchString(body[write.Start:write.End]) {
 			continue
 		}
-		_, afterOwnValue, usesOwnValue := strings.Cut(body[match[3]:write.End], place)
-		if storesIfMissing().MatchString(way) || usesOwnValue && orElse().MatchString(afterOwnValue) {
+		afterOwnValue, usesOwnValue := cutPlace(body[match[3]:write.End], place)
+		if storesIfMissing().MatchString(way) || orElse().MatchString(afterOwnValue) {
 			caching.Fills = append(caching.Fills, write)
-		} else if lookup, ok := findLookup(place, body[:write.Start]); ok && !(isRebound && usesOwnValue) {
+			continue
+		}
+		isUpdate := isRebound && usesOwnValue
+		if lookup, ok := findLookup(place, body[:write.Start]); ok && !isUpdate {
 			caching.Fills = append(caching.Fills, spared(body, lookup, write)...)
 		}
 	}
@@ -89,6 +92,18 @@ func CachingOf(heading, body string, isLocal func(place string, isRebound bool) 
 		}
 	}
 	return caching
+}
+
+// cutPlace returns what follows a place in some code, where that is not a part of a longer name.
+func cutPlace(code, place string) (after string, found bool) {
+	if !strings.Contains(code, place) {
+		return "", false
+	}
+	match := regexp.MustCompile(`[^\w.$]` + regexp.QuoteMeta(place) + `\b`).FindStringIndex(code)
+	if match == nil {
+		return "", false
+	}
+	return code[match[1]:], true
 }
 
 // spared returns the code around a write that an earlier lookup may pass over, if there is any.

@@ -18,6 +18,7 @@ func TestCachesAreRecognised(t *testing.T) {
 		{"python", "def f(self):", "\n  if not hasattr(self, '_v'):\n    self._v = fill()\n  other()", true},
 		{"python", "def f():", "\n  global done\n  if not done:\n    done = True\n    fill()\n  other()", true},
 		{"python", "def f():", "\n  global done\n  other()\n  if done:\n    return\n  done = True\n  fill()", true},
+		{"python", "def f():", "\n  global ill\n  if ill is None:\n    ill = fill()\n  other()", true},
 		{"python", "def f(v):", "\n  if v is None:\n    v = fill()\n  other()", false},
 		{"python", "def f(**options):", "\n  if 'a' not in options:\n    options['a'] = fill()", false},
 		{"python", "def f(self):", "\n  old = self.v\n  self.v = fill()", false},
