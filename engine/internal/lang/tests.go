@@ -168,6 +168,7 @@ func Pattern(expression string) func() *regexp.Regexp {
 
 // A Demand is what makes a framework run some code.
 type Demand struct {
-	Words     []string // code that spells one of these
-	IsRequest bool     // a request for a route that the framework has itself
+	Words      []string // code that spells one of these
+	IsRequest  bool     // a request for a route that the framework has itself
+	IsTemplate bool     // a template that names the code; what none is seen to name may be run by anything
 }

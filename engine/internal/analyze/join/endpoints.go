@@ -24,6 +24,7 @@ type endpoint struct {
 	within   []position       // in each router of the chain, from its own up
 	bare     *urlpath.Pattern // its path in a test, if that may differ
 	key      string           // of its pattern
+	ownKey   string           // of its path in its own router
 	name     string
 	tokens   []token
 	matching wiring.Matching
@@ -246,7 +247,7 @@ func isAction(member symbol, route wiring.Route) bool {
 }
 
 // maxChains bounds the ways in which one route is taken to be mounted.
-const maxChains = 32
+const maxChains = 16
 
 // start adds the endpoints that a route has in one router.
 func (r *registry) start(e endpoint, own *router, route wiring.Route, paths []string) {

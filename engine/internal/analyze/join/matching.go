@@ -31,13 +31,47 @@ type fitting struct {
 
 // candidates returns the endpoints that a request for a path of some segments could match.
 func (t *table) candidates(q request, segments []string) []*endpoint {
-	candidates, isAll := t.own(q)
+	own, isAll := t.own(q)
+	var candidates []*endpoint
+	path := strings.ToLower(strings.Join(segments, "/"))
+	hasHole := strings.Contains(path, urlpath.Hole)
+	for _, group := range t.groupsOf(q.owner(), own, isAll) {
+		e := group[0]
+		if hasHole || strings.Contains(path, e.key) || len(q.apps) > 0 && strings.Contains(path, e.ownKey) {
+			candidates = append(candidates, group...)
+		}
+	}
 	for _, key := range slices.Compact(slices.Sorted(slices.Values(append([]string{""}, segments...)))) {
 		if word, _, _ := strings.Cut(key, urlpath.Hole); !isAll && (word != "" || key == "") {
 			candidates = append(candidates, t.byKey[strings.ToLower(word)]...)
 		}
 	}
 	return candidates
+}
+
+// groupsOf returns a test's own endpoints, with those of the same keys together.
+func (t *table) groupsOf(test symbol, own []*endpoint, isAll bool) [][]*endpoint {
+	groups, isKnown := t.groups[ownership{test, isAll}]
+	if isKnown {
+		return groups
+	}
+	places := map[[2]string]int{}
+	for _, e := range own {
+		keys := [2]string{e.key, e.ownKey}
+		if _, ok := places[keys]; !ok {
+			places[keys] = len(groups)
+			groups = append(groups, nil)
+		}
+		groups[places[keys]] = append(groups[places[keys]], e)
+	}
+	t.groups[ownership{test, isAll}] = groups
+	return groups
+}
+
+// An ownership stands for one result of [table.own].
+type ownership struct {
+	test  symbol
+	isAll bool
 }
 
 // matching returns the endpoints that a path is for. known says that nothing could come before it.
@@ -47,7 +81,7 @@ func (t *table) matching(q request, path string, known bool) (m matched) {
 	candidates := t.candidates(q, slices.Concat(url.Segments, stem.Segments))
 	var fits []fitting
 	consider := func(e *endpoint, pattern urlpath.Pattern, url urlpath.URL) {
-		if !q.allows(e) || !strings.Contains(strings.ToLower(path), strings.ToLower(e.query)) {
+		if !q.allows(e) || e.query != "" && !strings.Contains(strings.ToLower(path), strings.ToLower(e.query)) {
 			return
 		}
 		fit, ok := pattern.Match(url)
@@ -83,14 +117,16 @@ func (t *table) matching(q request, path string, known bool) (m matched) {
 func (m *matched) choose(q request, fits []fitting) {
 	best := slices.MinFunc(fits, q.compare)
 	for _, f := range fits {
-		if q.compare(f, best) == 0 && !slices.Contains(m.found, f.endpoint) {
+		if q.compare(f, best) == 0 {
 			m.found = append(m.found, f.endpoint)
 		}
 	}
+	m.found = slices.Compact(m.found)
 	m.isNear = best.Guessed && !best.IsBlind && !best.Skips && !m.isRough
 	m.isRefused = best.Refused && !best.Guessed && !m.isRough
 	m.isExact = !best.Refused && !best.Guessed && !m.isRough
-	if m.isExact && q.method != "" {
+	const maxOrdered = 64 // more are the routes of many tests' applications, taken for one
+	if m.isExact && q.method != "" && len(fits) <= maxOrdered {
 		m.putInOrder(fits)
 	}
 }

@@ -107,6 +107,10 @@ const maxVisits = 3
 
 // relay returns a request as it is, or else as each call makes it that gives it its URL.
 func (t *table) relay(d draft, visits map[site]int) (drafts []draft) {
+	const maxShapes = 12 // a function that makes more of one URL is not understood
+	if len(d.urls) > maxShapes {
+		return []draft{d}
+	}
 	wrapper := t.wrapperOf(d)
 	for _, call := range t.supplies[wrapper] {
 		if visits[call.site] == maxVisits {

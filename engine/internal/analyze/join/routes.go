@@ -3,6 +3,7 @@ package join
 // This file leads each request to the endpoints that it is for.
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -17,6 +18,9 @@ type table struct {
 	byName   map[string][]*endpoint // by the last part of the name
 	local    map[symbol][]*endpoint // those of tests, by the symbol that registers them
 	public   map[index.Ref]bool     // the others
+	outcomes map[question]outcome
+	owned    map[symbol][]*endpoint // see own
+	groups   map[ownership][][]*endpoint
 	handlers map[symbol]bool        // of the public ones
 	serving  map[string]bool        // the languages that have public ones
 	byAction map[string][]*endpoint // by the class and the member that handle them, as "Class#member"
@@ -48,6 +52,9 @@ func (j *joiner) joinRoutes() *routing {
 		byName:   map[string][]*endpoint{},
 		local:    map[symbol][]*endpoint{},
 		public:   map[index.Ref]bool{},
+		outcomes: map[question]outcome{},
+		owned:    map[symbol][]*endpoint{},
+		groups:   map[ownership][][]*endpoint{},
 		handlers: map[symbol]bool{},
 		serving:  map[string]bool{},
 		byAction: map[string][]*endpoint{},
@@ -74,7 +81,7 @@ func lastPart(name string) string { return name[strings.LastIndexAny(name, ":._-
 
 // insert makes an endpoint known. One of a test's is known only to that test.
 func (t *table) insert(e *endpoint) {
-	e.key = e.pattern.Key()
+	e.key, e.ownKey = e.pattern.Key(), e.within[0].pattern.Key()
 	if e.owner().isTest() {
 		t.local[e.owner()] = append(t.local[e.owner()], e)
 		return
@@ -126,8 +133,26 @@ type outcome struct {
 	sharesHandler     bool // what is possible is one route under several prefixes, so its handler is sure
 }
 
+// A question is all that an outcome depends on. The tests of one file ask the same one many times.
+type question struct {
+	owner                            symbol
+	method, url, apps                string
+	isName, isWritten, sure, follows bool
+}
+
 // resolve finds the endpoints of a request.
 func (t *table) resolve(q request) outcome {
+	key := question{q.owner(), q.method, q.url, fmt.Sprint(q.apps), q.isName, q.isWritten, q.sure, q.follows}
+	o, isKnown := t.outcomes[key]
+	if !isKnown {
+		o = t.answer(q)
+		t.outcomes[key] = o
+	}
+	o.request = q
+	return o
+}
+
+func (t *table) answer(q request) outcome {
 	o := outcome{request: q}
 	var m matched
 	certain := q.sure
@@ -193,7 +218,7 @@ func (t *table) rivals(q request, path string, best []*endpoint) (rivals []*endp
 	}
 	url := urlpath.ParseURL(path)
 	for _, e := range t.candidates(q, url.Segments) {
-		if e.pattern.MatchesEnd(url) && q.allows(e) && !e.owner().isTest() && !slices.Contains(best, e) {
+		if !e.owner().isTest() && q.allows(e) && e.pattern.MatchesEnd(url) && !slices.Contains(best, e) {
 			rivals = append(rivals, e)
 		}
 	}
@@ -294,11 +319,15 @@ func (t *table) own(q request) (endpoints []*endpoint, isAll bool) {
 	if own := t.local[q.owner()]; len(own) > 0 && len(q.apps) == 0 {
 		return own, true
 	}
+	if known, ok := t.owned[q.owner()]; ok {
+		return known, false
+	}
 	for i := range q.Symbols {
 		if s := (symbol{q.file, i}); s == q.owner() || s.facts().Flags&index.TestCase == 0 || i == 0 {
 			endpoints = append(endpoints, t.local[s]...)
 		}
 	}
+	t.owned[q.owner()] = endpoints
 	return endpoints, false
 }
 

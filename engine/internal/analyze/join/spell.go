@@ -35,6 +35,12 @@ type frame struct {
 	function wiring.Node
 	args     []wiring.Argument
 	caller   *frame // in which the arguments are read; nil where parameters are left as they are
+	isResult bool   // its result is being worked out
+}
+
+// isInside reports whether a call of a function has not yet returned, so that another would be a recursion.
+func (f *frame) isInside(function wiring.Node) bool {
+	return f != nil && function != 0 && (f.function == function && f.isResult || f.caller.isInside(function))
 }
 
 // anyCall is the frame in which a parameter is whatever any call gives it.
@@ -192,7 +198,7 @@ func (s *speller) valuesOfParameter(part wiring.Part, in *frame, depth int) (val
 		}
 	default:
 		for _, call := range s.supplies[part.Node] {
-			values = union(values, s.valuesOf(part, &frame{part.Node, call.args, anyCall}, depth))
+			values = union(values, s.valuesOf(part, &frame{function: part.Node, args: call.args, caller: anyCall}, depth))
 		}
 		if len(values) > 0 {
 			return values
@@ -224,8 +230,11 @@ func (s *speller) valuesHeld(part wiring.Part, in *frame, depth int) (values []w
 	constants, isAll := s.constantsFor(part)
 	for _, c := range constants {
 		call := anyCall
+		if in.isInside(c.Function) {
+			return unknown
+		}
 		if c.Function != 0 {
-			call = &frame{c.Function, part.Args, in}
+			call = &frame{c.Function, part.Args, in, true}
 		}
 		values = union(values, s.values(c.Text, call, depth))
 	}

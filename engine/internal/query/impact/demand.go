@@ -3,18 +3,33 @@ package impact
 // This file finds the code that can make a framework run something: a command, or the handler of a request.
 
 import (
+	"slices"
+
 	"ripple/engine/internal/lang"
+	"ripple/engine/internal/query/openend"
 	"ripple/index"
 )
 
 // demandOf returns what runs the code of a symbol's file, if a framework finds that by its path for one job.
 func (l *linker) demandOf(id index.ID) (lang.Demand, bool) {
+	demand, ok := l.declaredDemand(id)
+	return demand, ok && !demand.IsTemplate && !l.ends.IsImported(l.g.FileOf(id), false)
+}
+
+func (l *linker) declaredDemand(id index.ID) (lang.Demand, bool) {
 	name := l.g.Ref(id).Path
-	demandOf := l.Languages.OfSource(name).Tests().DemandOf
-	if demandOf == nil || l.ends.IsImported(l.g.FileOf(id), false) {
-		return lang.Demand{}, false
+	if demandOf := l.Languages.OfSource(name).Tests().DemandOf; demandOf != nil {
+		return demandOf(name)
 	}
-	return demandOf(name)
+	return lang.Demand{}, false
+}
+
+// isRunByTemplates reports whether a symbol is registered for templates to run, and some are seen to name it.
+func (l *linker) isRunByTemplates(id index.ID) bool {
+	demand, _ := l.declaredDemand(id)
+	return demand.IsTemplate && slices.ContainsFunc(l.ends.Of(id), func(end openend.End) bool {
+		return end.Cause == openend.InTemplate
+	})
 }
 
 // demanders returns links to the tests that import such a file, and to the code that may have the framework run it.
@@ -42,9 +57,9 @@ func (l *linker) demanders(loaded index.ID, demand lang.Demand) (links []link) {
 const minRequesters = 20
 
 var (
-	spellsPath  = lang.Pattern("[\"'`}](?:/[\\w{$\"'`]|https?://(?:localhost|127\\.|testserver))")
-	namesClient = lang.Pattern(`(?i)client|browser|driver|selenium|playwright|[wa]sgi|process|spawn|` +
-		`server|request_?factory|\b(?:app|page|visit|urlopen|urlpatterns|resolve|get_resolver)\b`)
+	spellsPath  = lang.Pattern("[\"'`}](?:/[\\w{$\"'`]|https?://(?:localhost|127\\.))")
+	namesClient = lang.Pattern(`(?i)client|browser|driver|selenium|playwright|[wa]sgi|(?:sub|child_)process|spawn|` +
+		`(?:\b|live|_)server|request_?factory|\b(?:app|page|visit|urlopen|urlpatterns|resolve|get_resolver)\b`)
 )
 
 // mayRequest returns links to the test code that shows any sign of a request: a path, or the name of

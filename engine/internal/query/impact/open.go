@@ -25,7 +25,7 @@ func (f *linkFinder) addOpenEnds() {
 		f.links = append(f.links, byAnyTest)
 	}
 	for _, end := range f.ends.Of(f.id) {
-		if end.NeedsNoMention() {
+		if end.NeedsNoMention() && (end.Cause != openend.Registered || !f.isRunByTemplates(f.id)) {
 			f.links = append(f.links, loaders(f.id))
 		}
 		for _, file := range end.Files {
