@@ -54,7 +54,8 @@ func (f *linkFinder) addOpenEnds() {
 	}
 	_, isOnDemand := f.demandOf(f.id)
 	isExported := g.Is(f.id, index.Public) && g.Parent(f.id) == g.FileOf(f.id)
-	if isExported && !isOnDemand && !g.Is(f.id, index.TestCode) && !f.ends.IsImported(g.FileOf(f.id), false) {
+	isDemanded := isOnDemand || f.isRunByTemplates(f.id)
+	if isExported && !isDemanded && !g.Is(f.id, index.TestCode) && !f.ends.IsImported(g.FileOf(f.id), false) {
 		f.links = append(f.links, f.startersOf(g.FileOf(f.id))...)
 	}
 }
