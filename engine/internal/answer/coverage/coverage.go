@@ -70,9 +70,9 @@ func (c Coverage) Line() string {
 // String returns the line, and one more for each gap.
 func (c Coverage) String() string {
 	var b strings.Builder
-	b.WriteString(c.Line() + "\n")
+	b.WriteString(prose.Fold(c.Line()) + "\n")
 	for _, gap := range c.Gaps {
-		b.WriteString("  gap: " + gap + "\n")
+		b.WriteString(prose.Fold("  gap: "+gap) + "\n")
 	}
 	return b.String()
 }

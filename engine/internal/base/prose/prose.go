@@ -148,3 +148,18 @@ func Age(moment time.Time) string {
 	}
 	return "under a minute"
 }
+
+// Fold breaks a line of over 200 characters at its spaces, and indents the rest.
+func Fold(line string) string {
+	const width, indent = 200, "    "
+	var b strings.Builder
+	for room := width; len(line) > room; room = width - len(indent) {
+		space := strings.LastIndexByte(line[:room+1], ' ')
+		if space <= len(indent) {
+			break
+		}
+		b.WriteString(line[:space] + "\n" + indent)
+		line = line[space+1:]
+	}
+	return b.String() + line
+}

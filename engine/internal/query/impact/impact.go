@@ -75,8 +75,9 @@ type Hit struct {
 	ID index.ID
 	Link
 
-	Test    bool
-	Changed bool // it is itself part of the change
+	Test      bool
+	Generated bool
+	Changed   bool // it is itself part of the change
 
 	spreads bool // its own users are impacted
 }
@@ -211,10 +212,12 @@ func (r *Result) Count(role Role) (n int) {
 	return n
 }
 
-// Tier returns the part of a ranking that a hit is in: code that can break, then tests, and
-// last the callees, which cannot break.
+// Tier returns the part of a ranking that a hit is in: code that can break, then tests, then
+// the callees, which cannot break, and last generated code, which nobody edits.
 func (h *Hit) Tier() int {
 	switch {
+	case h.Generated:
+		return 3
 	case h.Role == Callee:
 		return 2
 	case h.Test:
@@ -238,6 +241,7 @@ func (r *Result) Ranked(n int) []*Hit {
 // offer records a hit. If its symbol has one already, that keeps the better link.
 func (r *Result) offer(hit Hit) {
 	hit.Test = r.Graph.Is(hit.ID, index.TestCode)
+	hit.Generated = r.Graph.Is(hit.ID, index.Generated)
 	hit.Changed = r.seeds[hit.ID]
 	if hit.Changed && hit.Role >= Callee {
 		return

@@ -91,12 +91,16 @@ type User struct {
 	Sites []Site // the likeliest first
 }
 
+// IsLikely reports whether any of a user's sites has a fair chance to be a use.
+func (u User) IsLikely() bool { return u.Sites[0].Chance >= fair }
+
 // Of returns the possible users of a change's symbols, the likeliest first.
 func Of(v *indexed.View, c *change.Set) ([]User, error) {
 	f := newFinder(v, c)
 	f.addRecorded()
 	f.addOpenEnds(c)
 	err := cmp.Or(f.addSearched(), f.addLostContext(c))
+	f.weigh()
 	return f.users(), err
 }
 

@@ -303,21 +303,14 @@ func (s *search) reasonInCode(info index.FileInfo, p *pool, user index.ID) (Reas
 	return Unanalysed, s.hasGap(info)
 }
 
-var keyEnd = lang.Pattern(`\A\s*(?:\??:[^=:]|=[^=]|\})`)
-
 // mayBeDerived reports whether a word in code stands where a member's name can. A plain one that stands alone is a variable's.
 func (s *search) mayBeDerived(info index.FileInfo, p *pool, text string, at occurrence) bool {
-	const margin = 8
 	language := s.view.Snapshot.Languages.Named(info.Language)
 	if p.targets[0].isWord || !words.IsPlain(at.word) || language.Checks().Calls.BareCalls {
 		return true
 	}
-	before, after := strings.TrimRight(text[:at.offset], " \t\n"), text[at.offset+len(at.word):]
-	if language.Info().Modules.Loading == lang.ByLinking { // its checker has said what each member is
-		return false
-	}
-	isKey := lang.HasAnySuffix(before, "{", "(", ",") && keyEnd().MatchString(after[:min(len(after), margin)])
-	return isKey || lang.HasAnySuffix(before, ".", "->", "::", "{")
+	isChecked := language.Info().Modules.Loading == lang.ByLinking // and so each of its members is known
+	return !isChecked && standsAsMember(text[:at.offset], text[at.offset+len(at.word):])
 }
 
 // pastReason returns why a symbol may have used a target before that was removed.

@@ -39,7 +39,7 @@ func spellings(languages *lang.Set, seed change.Symbol, g *index.Graph, id index
 	if kind == index.KindMethod {
 		all = append(all, own.with(inText, own.language.Names().PropertyOf(own.name))[1:]...)
 	}
-	if kind == index.KindField || isServed(g, id) {
+	if kind == index.KindField && g.Kind(g.Parent(id)).IsType() || isServed(g, id) {
 		all = append(all, own.with(asData, words.Camel(own.name), words.Snake(own.name))[1:]...)
 	}
 	return all

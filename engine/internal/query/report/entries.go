@@ -63,9 +63,14 @@ func (b *builder) addEntries() {
 		if hit.Test && !hit.Foreign && hit.Role == impact.Caller {
 			b.testCallers++
 		}
+		if hit.Generated && !hit.Test && !hit.Foreign {
+			b.generated++
+		}
 	}
 	for _, hit := range r.Ranked(b.limit()) {
-		b.Impacted = append(b.Impacted, b.entry(hit))
+		if !hit.Generated || !b.isBrief() || len(b.Impacted) == 0 {
+			b.Impacted = append(b.Impacted, b.entry(hit))
+		}
 	}
 }
 

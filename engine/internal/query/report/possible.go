@@ -35,7 +35,10 @@ func (b *builder) addPossible() error {
 	b.PossibleTotal = len(users)
 	for i, user := range users {
 		b.PossibleSitesTotal += len(user.Sites)
-		if i >= b.limit() {
+		if !user.IsLikely() {
+			b.UnlikelyTotal++
+		}
+		if i >= b.limit() || !user.IsLikely() && b.isBrief() && len(b.result.Change.Words) == 0 {
 			continue
 		}
 		p := Possible{ID: user.Ref.String(), Why: user.Sites[0].Why.String(), SitesTotal: len(user.Sites)}
@@ -79,13 +82,17 @@ func (r *Impact) writePossible(b *strings.Builder, paint palette) {
 		}
 		return
 	}
-	if len(r.Possible) < r.PossibleTotal {
-		heading += fmt.Sprintf("; showing the likeliest %d of %d users, and --sites lists all", len(r.Possible), r.PossibleTotal)
+	if len(r.Possible) == 0 {
+		fmt.Fprintf(b, "\n%s, and none is likely: --sites lists them.\n", heading)
+		return
 	}
 	fmt.Fprintf(b, "\n%s\n", paint(bold, heading+":"))
 	for _, p := range r.Possible {
 		detail := paint(dim, prose.Printable(p.detail()))
-		fmt.Fprintf(b, "%s %s: %s\n", r.paintSite(paint, p.Sites[0]), detail, prose.Printable(p.Text))
+		b.WriteString(prose.Fold(r.paintSite(paint, p.Sites[0])+" "+detail+": "+prose.Printable(p.Text)) + "\n")
+	}
+	if more := r.PossibleTotal - len(r.Possible); more > 0 {
+		fmt.Fprintf(b, "and %s, %d of them unlikely: --sites lists all.\n", prose.Count(more, "more user"), min(more, r.UnlikelyTotal))
 	}
 }
 

@@ -60,6 +60,7 @@ type Impact struct {
 	Possible           []Possible `json:"possible"`
 	PossibleTotal      int        `json:"possible_total"`
 	PossibleSitesTotal int        `json:"possible_uses_total"`
+	UnlikelyTotal      int        `json:"unlikely_total"` // of PossibleTotal; they are listed only with a higher limit
 	PossibleSites      []Site     `json:"possible_uses,omitempty"`
 
 	OpenEnds []OpenEnd `json:"open_ends,omitempty"` // the nearest of those among the impacted
@@ -70,6 +71,7 @@ type Impact struct {
 	options       Options
 	files         int // that have changed
 	testCallers   int
+	generated     int // of Total
 	hasEntryPoint bool
 	hasMoreEnds   bool
 }
@@ -157,12 +159,12 @@ func (b *builder) addSymbols() {
 	b.SymbolsTotal = len(symbols) + len(b.result.Change.Words)
 	if b.Base != "" {
 		symbols = slices.SortedStableFunc(slices.Values(symbols), func(x, y change.Symbol) int {
-			return b.inTests(x) - b.inTests(y)
+			return b.remoteness(x) - b.remoteness(y)
 		})
 	}
 	if b.isBrief() && len(symbols) > defaultSymbols {
 		symbols = slices.SortedStableFunc(slices.Values(symbols), func(x, y change.Symbol) int {
-			return cmp.Or(b.inTests(x)-b.inTests(y), urgency(x)-urgency(y))
+			return cmp.Or(b.remoteness(x)-b.remoteness(y), urgency(x)-urgency(y))
 		})[:defaultSymbols]
 	}
 	b.Symbols = append(b.Symbols, b.result.Change.Words...)
@@ -181,9 +183,14 @@ func (b *builder) addSymbols() {
 	}
 }
 
-// inTests returns 1 for a symbol of test code, and 0 for any other.
-func (b *builder) inTests(s change.Symbol) int {
-	if id, exists := s.ID.Get(); exists && b.view.Graph.Is(id, index.TestCode) {
+// remoteness is 1 for a symbol of test code, 2 for a generated one, and 0 for any other.
+func (b *builder) remoteness(s change.Symbol) int {
+	file, exists := b.view.Graph.Lookup(index.Ref{Path: s.Ref.Path})
+	id, isThere := s.ID.Get()
+	switch {
+	case exists && b.view.Graph.Is(file, index.Generated):
+		return 2
+	case isThere && b.view.Graph.Is(id, index.TestCode):
 		return 1
 	}
 	return 0

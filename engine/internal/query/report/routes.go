@@ -21,12 +21,17 @@ func (b *builder) addRoutes() {
 
 // endpoints lists the routes, each in some form. It returns "" if there are none.
 func (r *Impact) endpoints(form func(string) string) string {
+	const few = 3
+	shown := r.Routes
+	if r.options.Limit <= defaultLimit {
+		shown = shown[:min(len(shown), few)]
+	}
 	var names []string
-	for _, e := range r.Routes {
+	for _, e := range shown {
 		names = append(names, form(e.Route))
 	}
 	list := strings.Join(slices.Compact(names), ", ")
-	if more := r.RoutesTotal - len(r.Routes); more > 0 {
+	if more := r.RoutesTotal - len(shown); more > 0 {
 		list += fmt.Sprintf(" and %d more", more)
 	}
 	return list
@@ -34,7 +39,7 @@ func (r *Impact) endpoints(form func(string) string) string {
 
 func (r *Impact) writeRoutes(b *strings.Builder) {
 	if r.RoutesTotal > 0 {
-		fmt.Fprintf(b, "Reaches %s: %s\n", prose.Count(r.RoutesTotal, "endpoint"), r.endpoints(prose.Printable))
+		b.WriteString(prose.Fold("Reaches "+prose.Count(r.RoutesTotal, "endpoint")+": "+r.endpoints(prose.Printable)) + "\n")
 	}
 }
 

@@ -12,10 +12,9 @@ import (
 func (r *Impact) Text() string {
 	return r.write(plain, func(b *strings.Builder) {
 		for _, e := range r.byFile() {
-			if r.listsAsTest(e) {
-				continue
+			if !r.listsAsTest(e) {
+				b.WriteString(prose.Fold(e.label()+" "+prose.Printable(e.ID)+e.detail(r.needsVia(e))) + "\n")
 			}
-			fmt.Fprintf(b, "%s %s %.0f%s\n", e.label(), prose.Printable(e.ID), e.Score, e.detail(r.needsVia(e), e.path))
 		}
 	})
 }
@@ -60,25 +59,26 @@ func (r *Impact) write(paint palette, entries func(*strings.Builder)) string {
 			colour = red
 		}
 		b.WriteString(paint(colour, r.counts()+".") + "\n")
-		shown := len(r.Broken)
+		shown := r.options.Limit
 		if r.options.Limit <= defaultLimit {
 			shown = few
 		}
 		writeFindings(&b, r.Broken, r.BrokenTotal, shown, "")
+		writeFindings(&b, r.Suspect, r.SuspectTotal, min(shown, few), "suspect: ")
 	}
-	b.WriteString(paint(bold, r.title()) + "\n" + r.summary() + "\n")
+	b.WriteString(paint(bold, prose.Fold(r.title())) + "\n" + prose.Fold(r.summary()) + "\n")
 	if r.Coverage.Complete {
-		b.WriteString(paint(dim, r.Coverage.Line()) + "\n")
+		b.WriteString(paint(dim, prose.Fold(r.Coverage.Line())) + "\n")
 	} else {
 		b.WriteString(paint(yellow, strings.TrimSuffix(r.Coverage.String(), "\n")) + "\n")
 	}
-	b.WriteString(r.declarations())
+	r.writeSubjects(&b)
 	r.writeRoutes(&b)
 	if line := r.openEnds(); line != "" {
-		b.WriteString(line + "\n")
+		b.WriteString(prose.Fold(line) + "\n")
 	}
 	for _, note := range r.Notes {
-		b.WriteString("Note: " + note + "\n")
+		b.WriteString(prose.Fold("Note: "+note) + "\n")
 	}
 	var list strings.Builder
 	entries(&list)
@@ -98,98 +98,6 @@ func (r *Impact) write(paint palette, entries func(*strings.Builder)) string {
 	return b.String()
 }
 
-func (r *Impact) title() string {
-	changed := make([]string, len(r.Symbols))
-	for i, id := range r.Symbols {
-		changed[i] = prose.Printable(id)
-		if r.Changes[id] != "" {
-			changed[i] += " (" + r.Changes[id] + ")"
-		}
-	}
-	list := strings.Join(changed, ", ")
-	if more := r.SymbolsTotal - len(changed); more > 0 {
-		list += fmt.Sprintf(" and %d more", more)
-	}
-	root := prose.Printable(r.Root)
-	switch {
-	case r.Base == "" && list == "":
-		return "No answer yet in " + root
-	case r.Base == "":
-		return fmt.Sprintf("Impact of %s in %s", list, root)
-	case r.files == 0 && list == "":
-		return fmt.Sprintf("No changes since %s in %s. Name a symbol, or an earlier ref.", r.Base, root)
-	case list == "":
-		return fmt.Sprintf("No symbol has changed in the %s changed since %s in %s", prose.Count(r.files, "file"), r.Base, root)
-	}
-	return fmt.Sprintf("Impact of the changes since %s in %s: %s", r.Base, root, list)
-}
-
-// declarations returns a line that says where the first few symbols are declared.
-func (r *Impact) declarations() string {
-	var places []string
-	for _, id := range r.Symbols {
-		if place := r.Declared[id]; place != "" && r.SymbolsTotal > 1 {
-			places = append(places, place+" ("+shortName(id)+")")
-		} else if place != "" {
-			places = append(places, place)
-		}
-	}
-	if len(places) == 0 {
-		return ""
-	}
-	return "Declared at " + prose.Some(places, 4) + ".\n"
-}
-
-func (r *Impact) summary() string {
-	shown := 0
-	for _, e := range r.Impacted {
-		if !e.Test && !e.Foreign {
-			shown++
-		}
-	}
-	within := ""
-	if r.options.Depth > 0 {
-		within = " within " + prose.Count(r.options.Depth, "step")
-	}
-	line := fmt.Sprintf("%d impacted%s", r.Total, within)
-	if r.Total == 0 && r.TestsTotal > 0 {
-		line = fmt.Sprintf("%d impacted%s, all in tests", r.TestsTotal, within)
-	} else if shown < r.Total {
-		line += fmt.Sprintf(", showing top %d", shown)
-	}
-	parts := []string{prose.Count(r.Roles["caller"], "caller")}
-	if r.Roles["caller"] == 0 && r.testCallers > 0 {
-		parts[0] = prose.Count(r.testCallers, "test caller") + " and no other"
-	}
-	if r.Roles["caller"] == 0 && r.hasEntryPoint {
-		parts[0] += " (an entry point)"
-	}
-	switch {
-	case r.Coverage.Indexing:
-		parts[0] += " so far"
-	case !r.Coverage.Reach.IsEmpty():
-		parts[0] += " in what was analysed"
-	case !r.Coverage.Complete:
-		parts[0] += " that can be seen"
-	}
-	for _, role := range []string{"reference", "implementation", "callee"} {
-		if n := r.Roles[role]; n > 0 {
-			parts = append(parts, prose.Count(n, role))
-		}
-	}
-	if n := r.Roles["transitive"]; n > 0 {
-		parts = append(parts, fmt.Sprintf("%d transitive", n))
-	}
-	line += ": " + strings.Join(parts, ", ") + ". Reached by " + prose.Count(r.TestCases, "test") + within + "."
-	if r.PossibleTotal > 0 || r.Total == 0 {
-		line += " " + prose.Count(r.PossibleSitesTotal, "possible use") + "."
-	}
-	if r.ForeignTotal > 0 {
-		line += fmt.Sprintf(" %d more may call it through an interface from outside the project.", r.ForeignTotal)
-	}
-	return line
-}
-
 // needsVia reports whether the symbol through which an entry is reached is not obvious.
 func (r *Impact) needsVia(e Entry) bool { return e.Depth > 1 || r.SymbolsTotal > 1 }
 
@@ -207,10 +115,10 @@ func (e Entry) label() string {
 func (e Entry) brief(id string) string { return strings.TrimPrefix(id, "./"+e.path+":") }
 
 // detail says how and where an entry uses each symbol that it is linked to.
-func (e Entry) detail(via bool, file string) string {
+func (e Entry) detail(via bool) string {
 	var parts []string
 	for _, l := range e.links() {
-		parts = append(parts, e.describe(l, via, file))
+		parts = append(parts, e.describe(l, via))
 	}
 	if more := e.LinksTotal - len(e.Links); more > 0 {
 		parts = append(parts, " and via "+prose.Count(more, "more change"))
@@ -222,9 +130,8 @@ func (e Entry) detail(via bool, file string) string {
 	return prose.Printable(detail)
 }
 
-// describe spells one link. A site has no path if that is the one before it, or for the
-// first a file that goes without saying.
-func (e Entry) describe(l Link, via bool, file string) string {
+// describe spells one link.
+func (e Entry) describe(l Link, via bool) string {
 	var b strings.Builder
 	if l.Use != "" {
 		b.WriteString(" " + l.Use)
@@ -235,23 +142,36 @@ func (e Entry) describe(l Link, via bool, file string) string {
 	if l.Through != "" {
 		b.WriteString(" through " + e.brief(l.Through))
 	}
-	separator := " at "
-	for _, site := range l.Sites {
-		rest, isSame := strings.CutPrefix(site, file+":")
-		if !isSame {
-			file = site[:strings.LastIndexByte(site[:strings.LastIndexByte(site, ':')], ':')]
-		}
-		b.WriteString(separator + rest + e.parts.after(site))
-		separator = ", "
-	}
-	if more := l.SitesTotal - len(l.Sites); more > 0 {
-		fmt.Fprintf(&b, " and %d more", more)
-	}
+	b.WriteString(e.places(l))
 	if l.Origin != "" {
 		b.WriteString(" (inferred: " + l.Origin + ")")
 	}
 	if l.Broken {
 		b.WriteString(" (not updated)")
+	}
+	return b.String()
+}
+
+// places spells the first site in each file as file:line:col, and gives only the lines of the others.
+func (e Entry) places(l Link) string {
+	var b strings.Builder
+	var file, last string
+	separator, further := " at ", ""
+	for _, site := range l.Sites {
+		place := site[:strings.LastIndexByte(site, ':')]
+		colon := strings.LastIndexByte(place, ':')
+		switch {
+		case place[:colon] != file:
+			b.WriteString(separator + site + e.parts.after(site))
+			file, separator, further = place[:colon], ", ", ", line "
+		case place != last:
+			b.WriteString(further + place[colon+1:] + e.parts.after(site))
+			further = ", "
+		}
+		last = place
+	}
+	if more := l.SitesTotal - len(l.Sites); more > 0 {
+		fmt.Fprintf(&b, " and %d more", more)
 	}
 	return b.String()
 }

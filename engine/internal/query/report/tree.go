@@ -23,11 +23,10 @@ func (r *Impact) Tree(color bool) string {
 					branch, below = "└─ ", "   "
 				}
 				role := paint(e.color(), e.label())
-				score := paint(dim, fmt.Sprintf("%.0f", e.Score))
-				fmt.Fprintf(b, "%s%s %s %s\n", paint(dim, indent+branch), role, prose.Printable(e.ID), score)
+				fmt.Fprintf(b, "%s%s %s\n", paint(dim, indent+branch), role, prose.Printable(e.ID))
 				under := children[e.ID]
 				delete(children, e.ID)
-				if detail := e.detail(false, ""); detail != "" { // with its path, a terminal can link a site
+				if detail := e.detail(false); detail != "" {
 					stem := " "
 					if len(under) > 0 {
 						stem = "│"

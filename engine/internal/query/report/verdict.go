@@ -83,7 +83,7 @@ func (f Finding) line(grade string) string {
 func writeFindings(b *strings.Builder, found []Finding, total, limit int, grade string) {
 	found = found[:min(len(found), limit)]
 	for _, f := range found {
-		b.WriteString(f.line(grade) + "\n")
+		b.WriteString(prose.Fold(f.line(grade)) + "\n")
 	}
 	if more := total - len(found); more > 0 {
 		fmt.Fprintf(b, "and %d more: `ripple check --limit %d` lists all.\n", more, total)
