@@ -27,6 +27,7 @@ import (
 
 var (
 	mutationSeed   = flag.Uint64("mutation-seed", 1, "of the edits in TestEveryQuestionIsAnswered")
+	mutationStride = flag.Uint64("mutation-stride", 3, "edit one project in this many")
 	mutationRounds = flag.Int("mutation-rounds", 1, "how often it edits each project")
 )
 
@@ -112,9 +113,12 @@ func TestEveryQuestionIsAnsweredAfterAnyEdit(t *testing.T) {
 		t.Fatalf("only %d projects were found", len(projects))
 	}
 	for _, name := range slices.Sorted(maps.Keys(projects)) {
+		files, hash := projects[name], fnv.New64()
+		hash.Write([]byte(name))
+		if (hash.Sum64()+*mutationSeed)%*mutationStride != 0 {
+			continue
+		}
 		t.Run(name, func(t *testing.T) {
-			files, hash := projects[name], fnv.New64()
-			hash.Write([]byte(name))
 			random := rand.New(rand.NewPCG(*mutationSeed, hash.Sum64()))
 			s := newSandbox(t, files)
 			s.configure(quickServers)

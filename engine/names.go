@@ -65,9 +65,11 @@ func (q *query) symbol(name string) (index.ID, error) {
 		return 0, q.unknown(failure)
 	} else if err != nil {
 		return 0, err
-	} else if routes.Is(q.view.Graph, ids[0]) {
-		return routes.OnlyHandler(q.view.Graph, name, ids)
-	} else if q.view.Graph.Kind(ids[0]) == index.KindOutside {
+	}
+	switch g := q.view.Graph; {
+	case routes.Is(g, ids[0]):
+		return routes.OnlyHandler(g, name, ids)
+	case g.Kind(ids[0]) == index.KindOutside:
 		return q.standIn(ids[0])
 	}
 	return ids[0], nil

@@ -63,18 +63,7 @@ func (s *starter) addSeed(seed change.Symbol) {
 	r := s.result
 	g, id := r.Change.Latest(s.g, seed)
 	if g.Kind(id) == index.KindOutside {
-		if seed.Kind == change.Dependency {
-			for _, edge := range g.Users(id) {
-				s.addLoading(seed.Ref, edge.Other)
-			}
-		}
-		if seed.Ref.Space == index.Variables { // settings are mostly read as their file is loaded
-			for _, edge := range g.Users(id) {
-				if !g.Kind(edge.Other).Callable() {
-					s.addLoading(seed.Ref, edge.Other)
-				}
-			}
-		}
+		s.addOutside(seed, g.Users(id))
 		return
 	}
 	if parent, exists := s.g.Lookup(g.Ref(g.Parent(id))); exists && s.g.Kind(parent).IsType() {
@@ -97,6 +86,15 @@ func (s *starter) addSeed(seed change.Symbol) {
 	}
 	for _, edge := range s.g.Users(id) { // a value that is made of this one
 		if s.g.Kind(edge.Other) == index.KindValue && s.mayFailToLoad(seed, edge.Other) {
+			s.addLoading(seed.Ref, edge.Other)
+		}
+	}
+}
+
+// addOutside adds the files that may not load with another version of a library, or another value of a setting.
+func (s *starter) addOutside(seed change.Symbol, users []index.Edge) {
+	for _, edge := range users {
+		if seed.Kind == change.Dependency || seed.Ref.Space == index.Variables && !s.g.Kind(edge.Other).Callable() {
 			s.addLoading(seed.Ref, edge.Other)
 		}
 	}

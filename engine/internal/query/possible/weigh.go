@@ -86,6 +86,12 @@ func (p place) isRare() bool {
 	return !isPlain && !isShouted && len(symbolid.NamesOf(p.view)[p.name()]) <= few
 }
 
+// isAlone reports whether no other symbol has the name, and it stands in few places. A library's would in many.
+func (p place) isAlone() bool {
+	const few = 5
+	return len(symbolid.NamesOf(p.view)[p.name()]) == 1 && len(p.pool.sites) <= few
+}
+
 func (p place) isData() bool { return !p.pool.kind.Callable() && !p.pool.kind.IsType() }
 
 func (p place) isLikely() bool {
@@ -93,7 +99,7 @@ func (p place) isLikely() bool {
 	case Unimported:
 		return p.mayImportIt()
 	case Untyped, Derived:
-		return p.isRare() || p.hasFittingReceiver() || p.isNear && p.Chance >= fair || p.Why == Derived && p.isOwnModel()
+		return p.isRare() || p.isAlone() || p.hasFittingReceiver() || p.isNear && p.Chance >= fair || p.Why == Derived && p.isOwnModel()
 	case Key:
 		return p.isRare() || p.isNear && p.Chance >= fair
 	case Library:
@@ -123,16 +129,17 @@ func (p place) mayImportIt() bool {
 	file := p.pool.targets[0].g.Ref(p.pool.targets[0].id).Path
 	module := lang.ModuleName(p.pool.language, file)
 	return p.Path != file && slices.ContainsFunc(p.g.Info(owner).Gaps, func(gap index.Gap) bool {
-		isOwn := slices.Contains(words.Parts(path.Base(gap.Detail)), strings.ToLower(module)) || strings.Contains(gap.Detail, module)
+		last := path.Base(strings.ReplaceAll(gap.Detail, ".", "/"))
+		isOwn := strings.Contains(gap.Detail, module) || strings.Contains("/"+file, "/"+last+"/")
 		return gap.Reach == index.AnyName || slices.Contains(gap.Names, p.name()) && (isOwn || p.isRare())
 	})
 }
 
-// holderWords returns those of the names of the types that have the symbol, without a plural's ending.
+// holderWords returns those of the names of the types or the modules that have the symbol, without a plural's ending.
 func (p place) holderWords() (all []string) {
 	for _, t := range p.pool.targets[:min(len(p.pool.targets), 8)] {
-		name := t.g.Ref(t.id).Name
-		for _, word := range words.Parts(strings.TrimSuffix(name, index.Ref{Name: name}.Member())) {
+		ref := t.g.Ref(t.id)
+		for _, word := range words.Parts(cmp.Or(strings.TrimSuffix(ref.Name, ref.Member()), lang.Stem(ref.Path))) {
 			all = append(all, strings.TrimSuffix(word, "s"))
 		}
 	}
