@@ -6,7 +6,7 @@ import (
 	"ripple/engine/internal/lang/wiring"
 )
 
-var conventions = &wiring.Conventions{Receivers: []string{"this"}}
+var conventions = &wiring.Conventions{Receivers: []string{"this"}, HasMacros: true}
 
 var dialect = &syntax.Dialect{
 	Rules: map[string]syntax.Rule{

@@ -112,6 +112,7 @@ func (x *extractor) plainCall(e *syntax.Expr, target *decorated) []Node {
 	if !isOwn && !x.isLocal(e.Of) {
 		x.handOver(c, given)
 	}
+	x.callMacroRows(e)
 	for _, callee := range callees {
 		if _, isCode := x.code[callee]; !isCode {
 			x.Calls = append(x.Calls, Invocation{x.siteOfCall(e), callee})

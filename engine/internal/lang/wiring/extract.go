@@ -283,6 +283,7 @@ func (x *extractor) assign(e *syntax.Expr) []Node {
 		x.noteAssignment(target, text, e.Branch)
 	}
 	x.noteTable(e.Of, e.Arg(0))
+	x.noteMacroRows(e)
 	x.define(e, value)
 	x.evaluateAll(e.Args[min(len(e.Args), 1):])
 	return value

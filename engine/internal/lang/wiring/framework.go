@@ -22,6 +22,8 @@ type Conventions struct {
 	Exports    []string // the variables that stand for their file, as "module.exports" does
 	Extension  string   // the mark before a first parameter that takes the receiver of a call, if there is one
 
+	HasMacros bool // which may write the rows of a table
+
 	// Lookup matches code that finds a symbol by a name in a string. OwnLookup and OtherLookup match the code
 	// that finds a member by a name that it does not spell, on its own object and on any. Each may be nil.
 	Lookup, OwnLookup, OtherLookup func() *regexp.Regexp
