@@ -3,6 +3,7 @@
 package engine
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -141,6 +142,28 @@ var crowds = []struct {
 		_, err := e.Impact(s.Context(), ImpactOptions{Symbols: []string{"f"}, Sites: true})
 		s.must(err)
 	}},
+	{"keys", manyKeys, func(s *sandbox, e *Engine) {
+		_, err := e.Impact(s.Context(), ImpactOptions{Symbols: []string{"wide.c1", "NAME_1", "GET /r1"}, Tests: true})
+		s.must(err)
+	}},
+}
+
+// manyKeys returns n each of columns, tables, variables, events and routes, with a user of each.
+func manyKeys(n int) map[string]string {
+	const code = `export function f%d(db, bus, app) {
+  bus.on('event.%[1]d', f%[1]d)
+  bus.emit('event.%[1]d', fetch('/r%[1]d'), process.env.NAME_%[1]d)
+  return db.query('SELECT c%[1]d, own FROM wide JOIN t%[1]d')
+}
+app.get('/r%[1]d', f%[1]d)
+`
+	files := map[string]string{"app.js": "import express from 'express'\nexport const app = express()\n"}
+	for i := range n {
+		name := fmt.Sprintf("m%d.js", i/100)
+		files[name] = cmp.Or(files[name], "import { app } from './app.js'\n") + fmt.Sprintf(code, i)
+		files[fmt.Sprintf("migrations/%d.sql", i/10)] += fmt.Sprintf("CREATE TABLE t%d (own INT);\nALTER TABLE wide ADD c%[1]d INT;\n", i)
+	}
+	return files
 }
 
 // namesakes returns n methods of one name, and twice as many calls of it on values of no known type.

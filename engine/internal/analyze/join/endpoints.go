@@ -285,7 +285,7 @@ func (r *registry) climb(e endpoint, own *router, at place, path string, chains 
 	if isCycle := e.in(own) != nil; isCycle || *chains >= maxChains {
 		return
 	}
-	e.runs = slices.Concat(e.runs, r.guardsOf(own, &e, at.site, path))
+	e.runs = append(slices.Clip(e.runs), r.guardsOf(own, &e, at.site, path)...)
 	for _, base := range r.inherited(own.class) {
 		if base != own {
 			e.runs = append(e.runs, r.guardsOf(base, &e, at.site, path)...)
