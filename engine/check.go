@@ -23,7 +23,7 @@ func (e *Engine) Check(ctx context.Context, options CheckOptions) (Answer, error
 	if err := cmp.Or(checkFormat(options.Format, FormatGitHub), checkBounds(options.Limit, 0), errRef); err != nil {
 		return Answer{}, err
 	}
-	return e.ask(ctx, options.Request, nil, func(q *query) (Answer, error) {
+	return e.askOfSource(ctx, options.Request, nil, func(q *query) (Answer, error) {
 		set, err := q.change(ctx, nil, options.Ref)
 		if err != nil {
 			return Answer{}, err

@@ -73,7 +73,7 @@ func (e *Engine) choose(
 		return Answer{}, err
 	}
 	tokens.Preload()
-	return e.ask(ctx, options.Request, names, func(q *query) (Answer, error) {
+	return e.askOfSource(ctx, options.Request, names, func(q *query) (Answer, error) {
 		set, err := q.contextChange(ctx, options, terms.Task)
 		if err != nil {
 			return Answer{}, err

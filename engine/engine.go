@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"ripple/engine/internal/analyze/indexer"
+	"ripple/engine/internal/answer/coverage"
 	"ripple/engine/internal/answer/indexed"
 	"ripple/engine/internal/answer/redact"
 	"ripple/engine/internal/lang"
@@ -186,6 +187,20 @@ func (e *Engine) ask(
 		}
 	}
 	return Answer{}, errors.New("the files kept changing while they were being read: ask again")
+}
+
+// askOfSource is like ask, but fails where there is nothing to ask about, as when ripple is run in the wrong folder.
+func (e *Engine) askOfSource(
+	ctx context.Context, request Request, names []string, answer func(*query) (Answer, error),
+) (Answer, error) {
+	return e.ask(ctx, request, names, func(q *query) (Answer, error) {
+		if q.view.Graph.Len() == 0 && coverage.Of(q.view).Complete {
+			if _, err := q.Workspace.Git(false); err != nil {
+				return Answer{}, fmt.Errorf("%w, and holds no source: run ripple in a project, or name one with --repo DIR", err)
+			}
+		}
+		return answer(q)
+	})
 }
 
 // masked is the door through which every answer leaves. Code has been masked before

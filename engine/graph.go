@@ -36,7 +36,7 @@ func (e *Engine) Path(ctx context.Context, options PathOptions) (Answer, error) 
 	if options.Limit > limit.Chains {
 		return Answer{}, usage("%d chains are more than the %d that one request may ask for", options.Limit, limit.Chains)
 	}
-	return e.ask(ctx, options.Request, names, func(q *query) (Answer, error) {
+	return e.askOfSource(ctx, options.Request, names, func(q *query) (Answer, error) {
 		start, errStart := q.symbol(options.Start)
 		end, errEnd := q.symbol(options.End)
 		if err := cmp.Or(errStart, errEnd); err != nil {
@@ -70,7 +70,7 @@ func (e *Engine) Calls(ctx context.Context, options CallsOptions) (Answer, error
 	if err != nil {
 		return Answer{}, err
 	}
-	return e.ask(ctx, options.Request, names, func(q *query) (Answer, error) {
+	return e.askOfSource(ctx, options.Request, names, func(q *query) (Answer, error) {
 		id, err := q.symbol(options.Symbol)
 		if err != nil {
 			return Answer{}, err
@@ -105,7 +105,7 @@ func (e *Engine) Find(ctx context.Context, options FindOptions) (Answer, error) 
 	if err := cmp.Or(checkBounds(options.Limit, 0), checkFormat(options.Format)); err != nil {
 		return Answer{}, err
 	}
-	return e.ask(ctx, options.Request, nil, func(q *query) (Answer, error) {
+	return e.askOfSource(ctx, options.Request, nil, func(q *query) (Answer, error) {
 		found, err := find.New(q.view, words, most, func() (ids []index.ID) {
 			search := func(text string, n int) []index.Match { return q.Search(q.view, text, n) }
 			for _, c := range rank.Locate(q.view, rank.Query{Task: words, Search: search}).Candidates {
@@ -134,7 +134,7 @@ func (e *Engine) Unused(ctx context.Context, options UnusedOptions) (Answer, err
 	if err := cmp.Or(checkBounds(options.Limit, 0), checkFormat(options.Format)); err != nil {
 		return Answer{}, err
 	}
-	return e.ask(ctx, options.Request, nil, func(q *query) (Answer, error) {
+	return e.askOfSource(ctx, options.Request, nil, func(q *query) (Answer, error) {
 		found, err := unused.Find(q.view, cmp.Or(options.Limit, 15))
 		if err != nil {
 			return Answer{}, err
@@ -156,7 +156,7 @@ func (e *Engine) Routes(ctx context.Context, options RoutesOptions) (Answer, err
 	if err := cmp.Or(checkBounds(options.Limit, 0), checkFormat(options.Format)); err != nil {
 		return Answer{}, err
 	}
-	return e.ask(ctx, options.Request, nil, func(q *query) (Answer, error) {
+	return e.askOfSource(ctx, options.Request, nil, func(q *query) (Answer, error) {
 		list := routes.NewList(q.view, strings.TrimSpace(options.Query), cmp.Or(options.Limit, 200))
 		return inFormat(options.Format, list, list.Coverage)
 	})

@@ -45,7 +45,7 @@ func (e *Engine) Impact(ctx context.Context, options ImpactOptions) (Answer, err
 	if err != nil {
 		return Answer{}, err
 	}
-	return e.ask(ctx, options.Request, names, func(q *query) (Answer, error) {
+	return e.askOfSource(ctx, options.Request, names, func(q *query) (Answer, error) {
 		q.takesWords = true
 		set, err := q.change(ctx, options.Symbols, options.Ref)
 		if err != nil {

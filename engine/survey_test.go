@@ -39,6 +39,36 @@ func TestPackKeepsItsBudget(t *testing.T) {
 	}
 }
 
+func TestMapKeepsItsBudget(t *testing.T) {
+	files := map[string]string{"go.mod": "module m\n\ngo 1.22\n", "core/core.go": "package core\n\nfunc Hub() {}\n"}
+	for i := range 300 {
+		name := fmt.Sprintf("area%d/part%d/user%d.go", i%10, i%150, i)
+		files[name] = fmt.Sprintf("package part\n\nimport \"m/core\"\n\nfunc User%d() { core.Hub() }\n", i)
+	}
+	s := newSandbox(t, files)
+	e := s.open()
+	for _, format := range []Format{FormatText, FormatJSON, FormatMermaid} {
+		for _, budget := range []int{300, 701, 1500} {
+			answer, err := e.Map(t.Context(), MapOptions{MaxTokens: budget, Format: format})
+			s.must(err)
+			if n := tokens.Count(answer.Text); n > budget || format == FormatJSON && !json.Valid([]byte(answer.Text)) {
+				t.Errorf("%d tokens for a budget of %d:\n%s", n, budget, answer.Text)
+			}
+		}
+	}
+	answer, err := e.Map(t.Context(), MapOptions{Format: FormatJSON})
+	s.must(err)
+	var drawn struct{ Parts []struct{ Files int } }
+	s.must(json.Unmarshal([]byte(answer.Text), &drawn))
+	total := 0
+	for _, part := range drawn.Parts {
+		total += part.Files
+	}
+	if total != 301 || len(drawn.Parts) < 10 {
+		t.Errorf("%d parts hold %d files, want at least 10 with all 301", len(drawn.Parts), total)
+	}
+}
+
 func TestLimitedScanAccountsForEveryFile(t *testing.T) {
 	s := manyFiles(t)
 	s.write("huge.txt", strings.Repeat("x", 9<<20))

@@ -56,8 +56,12 @@ func workspaceTools(e *engine.Engine) []tool {
 		folder("diff", "Use to see the text changes since the user's baseline, or else HEAD.", (*engine.Engine).Diff),
 		folder("semdiff", "Use to see which symbols were added, removed, renamed, moved or changed since the baseline, with caller counts.", (*engine.Engine).Semdiff),
 		folder("digest", "Use to learn a folder's API: signatures and doc comments only.", (*engine.Engine).Digest),
-		newTool("tree", "Use to see the directory tree.",
+		newTool("tree", "Use to see the directory tree or, with map, how a new project is built.",
 			func(ctx context.Context, r engine.Request, a treeArguments) (engine.Answer, error) {
+				if a.Map {
+					r.Repo = a.Repo
+					return e.Map(ctx, engine.MapOptions{Request: r, Folder: a.Path})
+				}
 				return e.Tree(ctx, folderArguments{Path: a.Path, Repo: a.Repo}.options(r))
 			}),
 	}
@@ -98,6 +102,7 @@ func (a folderArguments) options(r engine.Request) engine.SurveyOptions {
 }
 
 type treeArguments struct {
+	Map  bool   `json:"map,omitempty"`
 	Path string `json:"path,omitempty"`
 	Repo string `json:"repo_path,omitempty"`
 }

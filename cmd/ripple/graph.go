@@ -76,6 +76,26 @@ func (c *cli) path() *cobra.Command {
 	return c.waits(command)
 }
 
+func (c *cli) projectMap() *cobra.Command {
+	var options engine.MapOptions
+	command := &cobra.Command{
+		Use:   "map [FOLDER]",
+		Short: "Show how the project is built, within a token budget",
+		Long: "Show the parts of the project or of a folder and which use which, its entry points, routes and\n" +
+			"schemas, the symbols that most code rests on, what is generated, and how to run the tests.",
+		Example: "  ripple map\n  ripple map web/src --max-tokens 4000\n  ripple map --format mermaid",
+		Args:    operands(0, 1, "at most one folder"),
+		RunE: c.answer(func(ctx context.Context, run invocation) (engine.Answer, error) {
+			options.Request = run.request
+			options.Folder = strings.Join(run.args, " ")
+			return run.engine.Map(ctx, options)
+		}),
+	}
+	command.Flags().IntVar(&options.MaxTokens, "max-tokens", 1500, "fit the map into `N` tokens of o200k_base")
+	choice(command, (*string)(&options.Format), "format", "the `FORMAT` of the answer", "text", "json", "mermaid")
+	return c.waits(command)
+}
+
 func (c *cli) unused() *cobra.Command {
 	var options engine.UnusedOptions
 	command := &cobra.Command{

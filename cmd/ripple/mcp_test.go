@@ -74,6 +74,7 @@ func TestToolsPrintWhatCommandsPrint(t *testing.T) {
 		{toolCall{"find_symbol", map[string]any{"query": "tot"}}, "find tot", "func Total("},
 		{toolCall{"find_symbol", map[string]any{"unused": true}}, "unused", ":Checkout 3-3, ./total.go:Total 3-4 (tests use it)"},
 		{toolCall{"find_symbol", map[string]any{"routes": true}}, "routes", "0 routes in "},
+		{toolCall{"tree", map[string]any{"map": true}}, "map", "go test ./..."},
 		{toolCall{"trace_calls", map[string]any{"symbol": "Checkout", "depth": 1}}, "calls Checkout --depth 1", ":Total"},
 		{toolCall{"trace_calls", map[string]any{"symbol": "TestCheckout", "to": "Total"}}, "path TestCheckout Total", "return Total(5)"},
 		{toolCall{"terminal_history", map[string]any{"here": false, "failed": true}}, "term --here=false --failed", "ripple cap"},

@@ -155,6 +155,7 @@ var answers = map[string]string{
 	"path":         "flow.Path",
 	"calls":        "flow.Tree",
 	"unused":       "unused.Result",
+	"map":          "overview.Map",
 	"find":         "find.Result",
 	"explain":      "selection.Explanation",
 	"commits":      "gitview.Log",

@@ -48,7 +48,7 @@ Exit codes: 0 done, 1 failed, 2 wrong usage.`,
 
 	cobra.EnableCommandSorting = false
 	addGroup(root, "Questions", c.check(), c.impact(), c.context(), c.explain(), c.verify(), c.learn())
-	addGroup(root, "The graph", c.find(), c.calls(), c.path(), c.routes(), c.unused())
+	addGroup(root, "The graph", c.projectMap(), c.find(), c.calls(), c.path(), c.routes(), c.unused())
 	addGroup(root, "Files and failures",
 		c.pack(), c.scan(), c.diff(), c.semdiff(), c.digest(), c.tree(), c.mark(), capCommand(), c.term())
 	addGroup(root, "Git", c.commits(), c.changes(), c.search(), c.readme())
