@@ -168,6 +168,9 @@ func Pattern(expression string) func() *regexp.Regexp {
 
 // A Demand is what makes a framework run some code.
 type Demand struct {
+	// Renames matches the code of a symbol that is asked for by another name than its own. It may be nil.
+	Renames func() *regexp.Regexp
+
 	Words      []string // code that spells one of these
 	IsRequest  bool     // a request for a route that the framework has itself
 	IsTemplate bool     // a template that names the code; what none is seen to name may be run by anything

@@ -151,13 +151,15 @@ func launches(p *lang.Project, file index.FileInfo) bool {
 		"script_runner", "selenium", "playwright", "importlib", "pkgutil")
 }
 
+var renamedTag = lang.Pattern(`@\w+\.(?:(?:filter|tag)\(\s*["']|\w+\([^)]*\bname\s*=)`)
+
 // demandOf knows what runs Django's management commands, its template tags and its admin site.
 func demandOf(file string) (lang.Demand, bool) {
 	switch {
 	case strings.Contains(file, "/management/commands/"):
 		return lang.Demand{Words: strings.Fields("call_command execute_from_command_line load_command_class subprocess pexpect runpy")}, true
 	case strings.Contains(file, "/templatetags/"):
-		return lang.Demand{IsTemplate: true}, true
+		return lang.Demand{IsTemplate: true, Renames: renamedTag}, true
 	case path.Base(file) == "admin.py":
 		return lang.Demand{Words: []string{"_registry", "get_model_admin", "selenium", "playwright"}, IsRequest: true}, true
 	}

@@ -27,6 +27,9 @@ func (l *linker) declaredDemand(id index.ID) (lang.Demand, bool) {
 // isRunByTemplates reports whether a symbol is registered for templates to run, and some are seen to name it.
 func (l *linker) isRunByTemplates(id index.ID) bool {
 	demand, _ := l.declaredDemand(id)
+	if demand.Renames != nil && demand.Renames().MatchString(l.Code(id)) {
+		return false
+	}
 	return demand.IsTemplate && slices.ContainsFunc(l.ends.Of(id), func(end openend.End) bool {
 		return end.Cause == openend.InTemplate
 	})
@@ -44,8 +47,11 @@ func (l *linker) demanders(loaded index.ID, demand lang.Demand) (links []link) {
 		if l.householdOf(file.ID) != l.householdOf(loaded) || !l.Spells(file, demand.Words...) {
 			continue
 		}
-		for id := range l.g.Siblings(file.ID) {
-			if l.g.Is(id, index.TestCode) || id != file.ID && lang.HoldsAny(l.Code(id), demand.Words...) {
+		spells := func(id index.ID) bool { return id != file.ID && lang.HoldsAny(l.Code(id), demand.Words...) }
+		symbols := slices.Collect(l.g.Siblings(file.ID))
+		isRenamed := !slices.ContainsFunc(symbols, spells) // by an import, so any symbol may use it
+		for _, id := range symbols {
+			if l.g.Is(id, index.TestCode) || isRenamed || spells(id) {
 				links = append(links, link{id, byLaunch, 1, nothing})
 			}
 		}
