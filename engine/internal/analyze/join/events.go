@@ -3,6 +3,10 @@ package join
 // This file leads from the sender of an event or a job to its listeners.
 
 import (
+	"path"
+	"slices"
+	"strings"
+
 	"ripple/engine/internal/base/words"
 	"ripple/engine/internal/lang/naming"
 	"ripple/engine/internal/lang/wiring"
@@ -23,9 +27,12 @@ type topic struct {
 
 func (j *joiner) addEvents() {
 	listeners := map[topic][]listener{}
+	var patterns []listener
 	for _, f := range j.files {
 		for i := range f.naming.Events {
-			if e := &f.naming.Events[i]; e.IsHeard {
+			if e := &f.naming.Events[i]; e.IsHeard && strings.Contains(e.Text, "*") && len(words.Parts(e.Text)) > 0 {
+				patterns = append(patterns, listener{e, f})
+			} else if e.IsHeard {
 				listeners[topic{e.Text, e.Symbol}] = append(listeners[topic{e.Text, e.Symbol}], listener{e, f})
 			}
 		}
@@ -37,12 +44,20 @@ func (j *joiner) addEvents() {
 				j.addListener(listener{&e, f})
 			case e.IsHeard:
 			case e.Text != "":
-				j.sendNamed(f.at(e.Place), e, listeners[topic{name: e.Text}])
+				j.sendNamed(f.at(e.Place), e, slices.Concat(listeners[topic{name: e.Text}], fittingName(patterns, e.Text)))
 			default:
 				j.sendSymbol(f.at(e.Place), e, listeners)
 			}
 		}
 	}
+}
+
+// fittingName returns the listeners whose patterns, such as "order.*", fit an event's name.
+func fittingName(patterns []listener, name string) []listener {
+	return slices.DeleteFunc(slices.Clone(patterns), func(l listener) bool {
+		fits, _ := path.Match(l.Text, name) // a malformed pattern fits nothing
+		return !fits
+	})
 }
 
 // addListener has a listener provide the name of its event, unless it is a test's.

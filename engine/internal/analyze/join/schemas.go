@@ -51,11 +51,15 @@ type schemas struct {
 	all      []*schemaType
 	byName   map[typeName][]*schemaType
 	bySymbol map[wiring.Node]*schemaType // of a type, the type; of a relation or a parameter, that of its values
+	aliases  map[typeName]string
 	database database
 }
 
 func (j *joiner) addSchemas() {
-	s := &schemas{joiner: j, byName: map[typeName][]*schemaType{}, bySymbol: map[wiring.Node]*schemaType{}}
+	s := &schemas{
+		joiner: j, byName: map[typeName][]*schemaType{}, bySymbol: map[wiring.Node]*schemaType{},
+		aliases: map[typeName]string{},
+	}
 	for _, f := range j.files {
 		for i := range f.naming.Members {
 			s.declare(f, &f.naming.Members[i])
@@ -66,7 +70,7 @@ func (j *joiner) addSchemas() {
 	s.database = j.replay()
 	for _, t := range s.all {
 		if t.Stored != "" {
-			s.database.addModel(t)
+			s.database.addModel(t, s.allFields(t))
 		}
 	}
 	s.database.provide()
@@ -82,6 +86,10 @@ func (j *joiner) addSchemas() {
 
 func (s *schemas) declare(f *file, m *naming.Member) {
 	name, at := nameOf(m.Schema, m.Type), f.at(m.Place)
+	if m.Name == "" && m.Target != "" {
+		s.aliases[name] = m.Target
+		return
+	}
 	var t *schemaType
 	if known := s.byName[name]; len(known) > 0 && (m.Schema == naming.Graph || m.Name != "") {
 		t = known[len(known)-1]
@@ -106,6 +114,20 @@ func (s *schemas) declare(f *file, m *naming.Member) {
 	}
 }
 
+// allFields returns a model's fields, with those that it inherits.
+func (s *schemas) allFields(model *schemaType) []*schemaField {
+	fields := slices.Clone(model.inOrder)
+	if model.Schema != naming.Models {
+		return fields
+	}
+	for _, class := range s.ancestry(model.owner()) {
+		if base := s.bySymbol[wiring.SymbolNode(class.ref())]; base != nil && base != model {
+			fields = append(fields, base.inOrder...)
+		}
+	}
+	return fields
+}
+
 func graphKey(typ, field string) index.Ref {
 	return index.Fields.Ref(strings.TrimSuffix(typ+"."+field, "."))
 }
@@ -113,6 +135,9 @@ func graphKey(typ, field string) index.Ref {
 // named returns the type of a name that is nearest to a file, or nil.
 func (s *schemas) named(from *file, schema naming.Schema, name string) *schemaType {
 	types := s.byName[nameOf(schema, name)]
+	if alias, ok := s.aliases[nameOf(schema, name)]; ok && len(types) == 0 {
+		types = s.byName[nameOf(schema, alias)]
+	}
 	if len(types) <= 1 {
 		return cmp.Or(types...)
 	}
@@ -304,6 +329,8 @@ func (s *schemas) lookUp(at site, from cursor, name string) cursor {
 		table.columns[name].addUse(at, from.table+"."+name)
 	case table != nil && s.database[name] != nil:
 		return cursor{table: name}
+	case table != nil && table.isDerived:
+		at.infer(index.Columns.Ref(from.table+"."+name), index.MayRequire, index.BySchema)
 	case from.isUnknown || from.class.file != nil && (table == nil || from.typ != nil):
 		at.infer(index.Keywords.Ref(name), index.Read, index.BySchema)
 		return cursor{isUnknown: true}

@@ -8,6 +8,7 @@ import (
 	"path"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -24,6 +25,7 @@ type stored struct {
 	declarations []site
 	models       []symbol // the classes or the fields that stand for it
 	columns      database // of a table
+	isDerived    bool     // it takes columns from others, so any may be there
 }
 
 func newStored() *stored { return &stored{columns: database{}} }
@@ -61,6 +63,36 @@ func inOrder(file string) string {
 	})
 }
 
+// turns numbers the migrations that name those which they follow, so that each comes after those.
+func (j *joiner) turns() map[*file]int {
+	byRevision := map[string][]*file{}
+	for _, f := range j.files {
+		if f.naming.Revision != "" {
+			byRevision[f.naming.Revision] = append(byRevision[f.naming.Revision], f)
+		}
+	}
+	turns := map[*file]int{}
+	var turnOf func(f *file) int
+	turnOf = func(f *file) int {
+		if _, isKnown := turns[f]; !isKnown {
+			turns[f] = 0 // which ends a cycle
+			for _, revision := range f.naming.Follows {
+				for _, earlier := range byRevision[revision] {
+					turn := turnOf(earlier) + 1
+					turns[f] = max(turns[f], turn)
+				}
+			}
+		}
+		return turns[f]
+	}
+	for _, f := range j.files {
+		if f.naming.Revision != "" {
+			turnOf(f)
+		}
+	}
+	return turns
+}
+
 // replay returns the tables of all histories together.
 func (j *joiner) replay() database {
 	type script struct {
@@ -69,10 +101,14 @@ func (j *joiner) replay() database {
 		isStep        bool
 	}
 	var scripts []script
+	turns := j.turns()
 	for _, f := range j.files {
 		if len(f.naming.Alterations) > 0 {
 			s := script{file: f, order: "whole"}
-			if s.folder, s.isStep = historyOf(f.Path); s.isStep {
+			s.folder, s.isStep = historyOf(f.Path)
+			if turn, ok := turns[f]; ok {
+				s.isStep, s.order = true, "step "+inOrder(strconv.Itoa(turn))
+			} else if s.isStep {
 				s.order = "step " + inOrder(f.Path)
 			}
 			scripts = append(scripts, s)
@@ -120,12 +156,14 @@ func (h *history) apply(at site, a naming.Alteration, isStep bool) {
 	if a.Op == sql.Drop || name == "" {
 		return
 	}
-	if a.Op == sql.Create || old == nil {
+	// A step cannot make a table that is there: it does so only if that is missing, or in another schema.
+	if old == nil || a.Op == sql.Create && (!isStep || a.Column != "") {
 		old = newStored()
 	} else if a.Op == sql.Modify && a.Column == "" { // only its columns change
 		return
 	}
 	set[name] = old
+	old.isDerived = old.isDerived || a.Op == sql.Derive
 	old.declarations = append(old.declarations, at)
 	h.mark(qualifier+name, old, false)
 }
@@ -147,12 +185,13 @@ func (d database) merge(other database) {
 			continue
 		}
 		d[name].declarations = append(d[name].declarations, own.declarations...)
+		d[name].isDerived = d[name].isDerived || own.isDerived
 		d[name].columns.merge(own.columns)
 	}
 }
 
 // addModel ties a model to its table. Where migrations make that, the model needs it. Otherwise the model declares it.
-func (d database) addModel(m *schemaType) {
+func (d database) addModel(m *schemaType, fields []*schemaField) {
 	isDeclared := d[m.Stored] != nil && len(d[m.Stored].declarations) > len(d[m.Stored].models)
 	d[m.Stored] = cmp.Or(d[m.Stored], newStored())
 	table := d[m.Stored]
@@ -165,7 +204,7 @@ func (d database) addModel(m *schemaType) {
 		s.models = append(s.models, at.owner())
 	}
 	tie(table, m.site, m.Stored)
-	for _, field := range m.inOrder {
+	for _, field := range fields {
 		if field.Stored != "" && table.columns[field.Stored] == nil && !isDeclared && (field.target == nil || m.Schema == naming.Models) {
 			table.columns[field.Stored] = newStored()
 		}
@@ -222,6 +261,9 @@ func (d database) addQuery(f *file, q naming.Query) {
 			if len(tables) == 0 && column.Qualifier != "" {
 				tables = d.having(column, []naming.Qualified{{Name: naming.Name{Text: column.Qualifier}}})
 			}
+			if len(tables) == 0 {
+				d.addDerived(f.at(column.Place), column, all)
+			}
 			for _, table := range tables {
 				key := table + "." + column.Text
 				if len(tables) == 1 {
@@ -234,11 +276,25 @@ func (d database) addQuery(f *file, q naming.Query) {
 	}
 }
 
+// addDerived records that a column may be one of those tables whose columns are not known.
+func (d database) addDerived(at site, column naming.Qualified, tables []naming.Qualified) {
+	for _, table := range tables {
+		if d[table.Text] != nil && d[table.Text].isDerived && mayMean(column, table) {
+			at.infer(index.Columns.Ref(table.Text+"."+column.Text), index.MayRequire, index.BySchema)
+		}
+	}
+}
+
+// mayMean reports whether a column's qualifier, if it has one, is that of a table.
+func mayMean(column, table naming.Qualified) bool {
+	return column.Qualifier == "" || column.Qualifier == cmp.Or(table.Qualifier, table.Text)
+}
+
 // having returns those of some tables that have a column, and that its qualifier may mean.
 func (d database) having(column naming.Qualified, tables []naming.Qualified) (names []string) {
 	for _, table := range tables {
-		isMeant := column.Qualifier == "" || column.Qualifier == cmp.Or(table.Qualifier, table.Text)
-		if isMeant && d[table.Text] != nil && d[table.Text].columns[column.Text] != nil && !slices.Contains(names, table.Text) {
+		hasIt := d[table.Text] != nil && d[table.Text].columns[column.Text] != nil
+		if hasIt && mayMean(column, table) && !slices.Contains(names, table.Text) {
 			names = append(names, table.Text)
 		}
 	}

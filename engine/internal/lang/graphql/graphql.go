@@ -49,6 +49,7 @@ type Operation struct {
 type Document struct {
 	Types      []Type
 	Operations []Operation
+	Roots      []Field // the types with which each kind of operation starts, where the schema says
 }
 
 // Parse reads a text of definitions, or one of operations. An offset is added to every name's.
@@ -62,7 +63,7 @@ func Parse(text string, offset int) (Document, error) {
 	if err != nil {
 		return Document{}, err
 	}
-	return Document{Types: r.types(schema)}, nil
+	return Document{Types: r.types(schema), Roots: r.roots(schema)}, nil
 }
 
 // asASCII blanks what only comments and strings may hold, since the parser counts characters and not bytes.
@@ -103,6 +104,15 @@ func (r reader) types(schema *ast.SchemaDocument) (types []Type) {
 		types = append(types, t)
 	}
 	return types
+}
+
+func (r reader) roots(schema *ast.SchemaDocument) (roots []Field) {
+	for _, definition := range append(schema.Schema, schema.SchemaExtension...) {
+		for _, root := range definition.OperationTypes {
+			roots = append(roots, Field{Name{words.Pascal(string(root.Operation)), r.offset + root.Position.Start}, root.Type})
+		}
+	}
+	return roots
 }
 
 // memberName is like name, and passes over a description.

@@ -38,6 +38,8 @@ func codeFacts(c *codec.Codec, f *Facts) {
 		codec.Number(c, &k.Kind)
 		codec.Number(c, &k.Provider)
 	})
+	codec.String(c, &f.Revision)
+	codec.List(c, &f.Follows, codec.String)
 	codec.Bool(c, &f.Stubs)
 	codec.String(c, &f.Origin)
 }

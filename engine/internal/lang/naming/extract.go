@@ -40,6 +40,7 @@ type Reader struct {
 	class  *syntax.Expr            // whose members are being read, or nil
 	values map[string]*syntax.Expr // what each variable or field was last given, by its spelling
 	holds  map[string]bool
+	undone []syntax.Span // the code that undoes a migration
 }
 
 // NewReader returns a reader that has no rules, for a file that is no program.
@@ -58,9 +59,10 @@ func (rules *Rules) Extract(s wiring.Source) {
 	}
 	if !r.Stubs {
 		r.readVariables()
-		r.readSQL()
 		r.readGraphQL()
 		r.visit(s.Program)
+		r.readSQL()
+		r.orderAlterations()
 	}
 	r.Store(s.File)
 }
@@ -69,6 +71,7 @@ func (r *Reader) visit(e *syntax.Expr) {
 	if e == nil {
 		return
 	}
+	r.readUndoing(e)
 	switch e.Form {
 	case syntax.Class:
 		defer func(outer *syntax.Expr) { r.class = outer }(r.class)
@@ -76,12 +79,10 @@ func (r *Reader) visit(e *syntax.Expr) {
 		r.readModel(e)
 		r.readResolverClass(e)
 	case syntax.Function:
-		if isAmong(e.Text, r.Migrations.Undoing) {
-			return
-		}
 		r.readListener(e)
 		r.readResolver(e)
 	case syntax.Assign:
+		r.readRevision(e)
 		defer r.remember(e)
 	case syntax.Call:
 		r.readEventCall(e)

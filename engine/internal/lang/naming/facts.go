@@ -24,6 +24,10 @@ type Facts struct {
 	Events      []Event
 	Keys        []Key
 
+	// Revision is the name of a migration that says itself which others it follows.
+	Revision string
+	Follows  []string
+
 	// Stubs is set if the file was generated from Protocol Buffers. Origin is then the path that it gives for those.
 	Stubs  bool
 	Origin string
@@ -73,6 +77,7 @@ const (
 )
 
 // A Member declares a type of a schema or, if it has a name, a field of that. Its place's symbol stands for it.
+// One with a target and no name only gives that type another name.
 type Member struct {
 	Place
 	Schema Schema

@@ -3,6 +3,8 @@ package naming
 // This file reads the migrations that are written as programs.
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 
 	"ripple/engine/internal/lang/sql"
@@ -11,7 +13,8 @@ import (
 
 // Migrations says how a program changes a database's schema.
 type Migrations struct {
-	Undoing string // the functions that undo a migration
+	Reversible        string // the calls whose second argument undoes their first
+	Revision, Follows string // the variables that name a migration, and those that it follows
 
 	// Tables holds the calls that take a table, and Columns those that take a table and then a column. A new name comes
 	// last. A call may have its qualifier, as in "Schema.create".
@@ -22,11 +25,62 @@ type Migrations struct {
 	Edits  map[string]sql.Op
 	Others string
 
+	// Batches names the calls that take a table, and give an object on which the calls of Columns take none.
+	Batches string
+
+	// Several names the calls whose further strings are columns too.
+	Several string
+
 	// Implied gives the columns that a call makes by convention. A star stands for the name that it is given.
 	Implied map[string]string
 }
 
+var undoing = pattern(`^(?:[dD]own(?:grade)?|[uU]ndo|[rR]ollback|[rR]evert|reverse|backwards)(?:$|[_A-Z\d])`)
+
+// readUndoing notes the code that undoes a migration. Every tool has that in something with a telling name.
+func (r *Reader) readUndoing(e *syntax.Expr) {
+	name := ""
+	switch {
+	case e.Is(syntax.Function, syntax.Pair):
+		name = e.Text
+	case e.Is(syntax.Assign):
+		name = e.Of.Callee()
+	case e.Is(syntax.Call) && e.Callee() == "down":
+		name = e.Callee()
+	case e.Is(syntax.Call) && isAmong(e.Callee(), r.Migrations.Reversible) && len(e.Args) > 1:
+		r.undone = append(r.undone, e.Args[1].Span)
+	}
+	if name != "" && undoing().MatchString(name) {
+		r.undone = append(r.undone, e.Span)
+	}
+}
+
+func (r *Reader) isUndone(offset int) bool {
+	return slices.ContainsFunc(r.undone, func(span syntax.Span) bool { return span.Start <= offset && offset < span.End })
+}
+
+// readRevision records what a migration's variables say of its turn.
+func (r *Reader) readRevision(assignment *syntax.Expr) {
+	switch name := assignment.Of.Callee(); {
+	case name == "" || r.Migrations.Revision == "" || !r.Holds(r.Migrations.Follows):
+	case name == r.Migrations.Revision:
+		r.Revision = TextOf(assignment.Arg(0))
+	case name == r.Migrations.Follows:
+		r.Follows = assignment.Arg(0).Words()
+	}
+}
+
+// orderAlterations puts those of calls and those of strings in the order of the text.
+func (r *Reader) orderAlterations() {
+	slices.SortStableFunc(r.Alterations, func(a, b Alteration) int { return cmp.Or(a.Line-b.Line, a.Col-b.Col) })
+}
+
 func (r *Reader) readMigration(call *syntax.Expr) {
+	if r.Migrations.Batches != "" && call.Of.Is(syntax.Select) {
+		if batch := r.valueOf(call.Of.Of); batch.Is(syntax.Call) && isAmong(batch.Callee(), r.Migrations.Batches) {
+			call = unbatched(call, batch)
+		}
+	}
 	table := strings.ToLower(TextOf(call.Arg(0)))
 	if table == "" || len(r.Meanings(call.Of.At)) > 0 {
 		return
@@ -50,6 +104,19 @@ func (r *Reader) readMigration(call *syntax.Expr) {
 		op, to = sql.Rename, TextOf(renamed)
 	}
 	r.alterColumns(op, call, column, table, to)
+	r.alterFurther(op, call, call.Args[2:], table)
+}
+
+// unbatched returns a call on a batch as it would be written without one.
+func unbatched(call, batch *syntax.Expr) *syntax.Expr {
+	if !batch.Of.Is(syntax.Select) || len(batch.Args) == 0 {
+		return call
+	}
+	whole, method := *call, *call.Of
+	method.Of = batch.Of.Of
+	whole.Of = &method
+	whole.Args = slices.Concat(batch.Args[:1], call.Args)
+	return &whole
 }
 
 func opOf(call *syntax.Expr, ops map[string]sql.Op) (sql.Op, bool) {
@@ -59,7 +126,11 @@ func opOf(call *syntax.Expr, ops map[string]sql.Op) (sql.Op, bool) {
 	if !call.Of.Is(syntax.Select) || len(ops) == 0 {
 		return 0, false
 	}
-	op, ok := ops[call.Of.Of.Callee()+"."+call.Callee()]
+	qualifier := call.Of.Of
+	for qualifier.Is(syntax.Call) && qualifier.Of.Is(syntax.Select) { // an earlier link of its chain
+		qualifier = qualifier.Of.Of
+	}
+	op, ok := ops[qualifier.Callee()+"."+call.Callee()]
 	return op, ok
 }
 
@@ -86,8 +157,18 @@ func (r *Reader) readEdits(table string, e *syntax.Expr) {
 		}
 	case column.Is(syntax.Literal):
 		r.alterColumns(op, e, column, table, TextOf(e.Arg(1)))
+		r.alterFurther(op, e, e.Args[1:], table)
 	default:
 		r.alterColumns(op, e, e.Of, table, "")
+	}
+}
+
+// alterFurther records an op on the columns that follow a call's first, if it takes several.
+func (r *Reader) alterFurther(op sql.Op, call *syntax.Expr, rest []*syntax.Expr, table string) {
+	for _, column := range rest {
+		if column.Is(syntax.Literal) && isAmong(call.Callee(), r.Migrations.Several) {
+			r.alterColumns(op, call, column, table, "")
+		}
 	}
 }
 
@@ -103,6 +184,9 @@ func (r *Reader) alterColumns(op sql.Op, call, column *syntax.Expr, table, to st
 }
 
 func (r *Reader) alter(op sql.Op, at *syntax.Expr, table, column, to string) {
+	if r.isUndone(at.Start) {
+		return
+	}
 	if op != sql.Rename {
 		to = ""
 	}

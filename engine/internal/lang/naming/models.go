@@ -29,6 +29,9 @@ type ORM struct {
 
 	// DefaultTable returns the table of a class that has columns and names none. It may be nil.
 	DefaultTable func(file, class string) string
+
+	// IsField reports whether a call that is none of Columns makes a column of its field's name. It may be nil.
+	IsField func(r *Reader, call *syntax.Expr) bool
 }
 
 // readModel records a class's table, and the columns and relations of its fields.
@@ -77,8 +80,7 @@ func (r *Reader) tableOf(class *syntax.Expr) string {
 func (r *Reader) fieldOf(class, name, call *syntax.Expr) (Member, bool) {
 	field := Member{Place: r.PlaceAt(name.At), Schema: Models, Type: class.Text, Name: name.Text}
 	relation, isRelation := r.ORM.Queries.RelationOf(call.Callee())
-	isColumn := isAmong(call.Callee(), r.ORM.Columns) ||
-		strings.HasSuffix(call.Callee(), "Field") && call.Of.Of.Callee() == "models"
+	isColumn := isAmong(call.Callee(), r.ORM.Columns) || r.ORM.IsField != nil && r.ORM.IsField(r, call)
 	switch {
 	case isRelation:
 		target := cmp.Or(Keyword(call, "to"), call.Arg(0))

@@ -51,9 +51,10 @@ type Resolvers struct {
 	Suffix   string // that such a class may have after the type's name
 	Declarer string // a call in such a class that declares the field which it is given
 
-	// Fields gives, for each decorator of a method that resolves a field, the type of that. With
-	// none, it is the type of the method's first parameter.
+	// Fields gives, for each decorator of a method that resolves a field, the type of that. With none, it
+	// is the type in the decorator Holder of the method's class, or else that of its first parameter.
 	Fields map[string]string
+	Holder string
 }
 
 // readResolverClass records a class that is a type, with its members as fields.
@@ -88,22 +89,40 @@ func (r *Reader) readResolver(function *syntax.Expr) {
 		if !isResolver || !r.Holds(r.Resolvers.Needs) {
 			continue
 		}
-		typ = cmp.Or(TextOf(Keyword(decorator, "typeName")), typ, r.firstParameterType(function))
+		typ = cmp.Or(TextOf(Keyword(decorator, "typeName")), typ, r.holderType())
+		if typ == "" && len(function.Params) > 0 {
+			typ = r.typeIn(function.Params[0])
+		}
 		name := cmp.Or(TextOf(decorator.Arg(0)), TextOf(Keyword(decorator, "name field value")), function.Text)
 		if typ != "" {
-			r.Members = append(r.Members, Member{Place: r.PlaceAt(function.At), Schema: Graph, Type: typ, Name: name})
+			r.Members = append(r.Members, Member{
+				Place: r.PlaceAt(function.At), Schema: Graph, Type: typ, Name: name,
+				Target: r.typeIn(decorator.Arg(0)),
+			})
 		}
 	}
 }
 
-// firstParameterType returns the name of the first of the project's types that a function's first parameter names.
-func (r *Reader) firstParameterType(function *syntax.Expr) string {
-	if len(function.Params) == 0 {
+// holderType returns the type for which the class at hand resolves fields, or "".
+func (r *Reader) holderType() string {
+	if r.class == nil {
 		return ""
 	}
-	first := function.Params[0]
-	for offset, word := range words.All(r.Spelling(first)) {
-		if m, ok := r.symbolAt(first.Start + offset); ok && m.Kind.IsType() {
+	for _, decorator := range r.class.Decorators {
+		if isAmong(decorator.Callee(), r.Resolvers.Holder) {
+			return cmp.Or(TextOf(decorator.Arg(0)), r.typeIn(decorator.Arg(0)))
+		}
+	}
+	return ""
+}
+
+// typeIn returns the name of the first of the project's types that an expression names, or "".
+func (r *Reader) typeIn(e *syntax.Expr) string {
+	if e == nil {
+		return ""
+	}
+	for offset, word := range words.All(r.Spelling(e)) {
+		if m, ok := r.symbolAt(e.Start + offset); ok && m.Kind.IsType() {
 			return word
 		}
 	}

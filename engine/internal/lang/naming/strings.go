@@ -112,10 +112,10 @@ func (r *Reader) readStatements(pieces []index.Span) {
 	var query Query
 	for i, text := range texts {
 		var alterations []sql.Alteration
-		if strings.Contains(text, " TABLE ") || strings.Contains(text, " table ") {
+		if sql.MayAlter(text) {
 			alterations = sql.Alterations(text)
 		}
-		if len(alterations) > 0 && !isTest {
+		if len(alterations) > 0 && !isTest && !r.isUndone(pieces[i].Start) {
 			r.AddAlterations(alterations, pieces[i].Start)
 		} else if len(alterations) == 0 && isFragment(text) {
 			query.Fragments = append(query.Fragments, r.FragmentOf(text, pieces[i].Start))
@@ -174,6 +174,9 @@ func (r *Reader) AddGraphQL(d graphql.Document) {
 				Place: r.PlaceAt(f.Offset), Schema: Graph, Type: t.Text, Name: f.Text, Target: f.Type,
 			})
 		}
+	}
+	for _, root := range d.Roots {
+		r.Members = append(r.Members, Member{Place: r.PlaceAt(root.Offset), Schema: Graph, Type: root.Text, Target: root.Type})
 	}
 	for _, operation := range d.Operations {
 		r.addSelection(operation.Root, 0)

@@ -13,6 +13,8 @@ import (
 	"ripple/engine/internal/lang/sketch"
 	"ripple/engine/internal/lang/sql"
 	"ripple/engine/internal/lang/syntax"
+	"ripple/engine/internal/lang/wiring"
+	"ripple/index"
 )
 
 var eloquent = &sketch.Queries{
@@ -47,23 +49,28 @@ var namingRules = &naming.Rules{
 		Tables: "$table table",
 	},
 	Migrations: naming.Migrations{
-		Undoing: "down",
 		Tables: map[string]sql.Op{
 			"Schema.create": sql.Create, "Schema.table": sql.Modify, "Schema.rename": sql.Rename,
 			"Schema.drop": sql.Drop, "Schema.dropIfExists": sql.Drop,
 		},
-		Edits: map[string]sql.Op{"dropColumn": sql.Drop, "renameColumn": sql.Rename},
+		Edits: map[string]sql.Op{
+			"dropColumn": sql.Drop, "dropConstrainedForeignId": sql.Drop, "dropMorphs": sql.Drop, "dropSoftDeletes": sql.Drop,
+			"dropTimestamps": sql.Drop, "renameColumn": sql.Rename,
+		},
+		Several: "dropColumn",
 		Others: `charset collation comment dropForeign dropIndex dropPrimary dropUnique engine foreign fullText index primary
 			renameIndex unique`,
 		Implied: map[string]string{
 			"id": "id", "timestamps": "created_at updated_at", "nullableTimestamps": "created_at updated_at",
 			"softDeletes": "deleted_at", "rememberToken": "remember_token", "morphs": "*_id *_type",
-			"nullableMorphs": "*_id *_type",
+			"nullableMorphs": "*_id *_type", "dropMorphs": "*_id *_type", "dropSoftDeletes": "deleted_at",
+			"dropTimestamps": "created_at updated_at",
 		},
 	},
 	Renders: "view markdown",
 	Read: func(r *naming.Reader, e *syntax.Expr) {
 		readListeners(r, e)
+		readSubscriber(r, e)
 		readComponent(r, e)
 	},
 }
@@ -80,6 +87,37 @@ func readListeners(r *naming.Reader, e *syntax.Expr) {
 			r.Events = append(r.Events, naming.Event{Name: place, Symbol: classes[0], IsHeard: true, Handler: listener})
 		}
 	}
+}
+
+// readSubscriber records the methods that a subscriber lists, each for the event's class or name before it.
+func readSubscriber(r *naming.Reader, method *syntax.Expr) {
+	if !method.Is(syntax.Function) || method.Text != "getSubscribedEvents" {
+		return
+	}
+	class, _ := syntax.Split(r.File.Symbols[r.OwnerAt(method.At)].Name)
+	for _, pair := range pairsIn(method) {
+		event := naming.Event{Name: naming.Name{Place: r.PlaceAt(pair.Start), Text: pair.Text}, IsHeard: true}
+		if classes := r.TypesIn(pair.Span); len(classes) > 0 {
+			event.Text, event.Symbol = "", classes[0]
+		} else if !strings.ContainsAny(r.Spelling(pair)[:1], `'"`) {
+			continue
+		}
+		for _, name := range pair.Words() {
+			event.Handler = wiring.SymbolNode(index.Ref{Path: r.File.Path, Name: syntax.Join(class, name)})
+			r.Events = append(r.Events, event)
+		}
+	}
+}
+
+// pairsIn returns the outermost pairs in an expression.
+func pairsIn(e *syntax.Expr) (pairs []*syntax.Expr) {
+	if e.Is(syntax.Pair) {
+		return []*syntax.Expr{e}
+	}
+	for _, part := range e.Parts() {
+		pairs = append(pairs, pairsIn(part)...)
+	}
+	return pairs
 }
 
 // readComponent records the tag of a class of Blade or Livewire.

@@ -4,11 +4,15 @@ package python
 
 import (
 	"path"
+	"slices"
 	"strings"
 
+	"ripple/engine/internal/lang"
 	"ripple/engine/internal/lang/naming"
 	"ripple/engine/internal/lang/sketch"
 	"ripple/engine/internal/lang/sql"
+	"ripple/engine/internal/lang/syntax"
+	"ripple/index"
 )
 
 var querySets = &sketch.Queries{
@@ -43,9 +47,13 @@ var namingRules = &naming.Rules{
 		Columns:   "Column mapped_column",
 
 		DefaultTable: djangoTable,
+		IsField:      isModelField,
 	},
 	Migrations: naming.Migrations{
-		Undoing: "downgrade",
+		Reversible: "RunSQL",
+		Revision:   "revision",
+		Follows:    "down_revision",
+		Batches:    "batch_alter_table",
 		Tables: map[string]sql.Op{
 			"op.create_table": sql.Create, "op.drop_table": sql.Drop, "op.rename_table": sql.Rename,
 		},
@@ -57,6 +65,36 @@ var namingRules = &naming.Rules{
 		Types:  "type input interface ObjectType DjangoObjectType",
 		Prefix: "resolve_",
 	},
+	Read: readSettings,
+}
+
+// isModelField reports whether a call makes a field of a Django model, with a class of Django's or of any library.
+func isModelField(r *naming.Reader, call *syntax.Expr) bool {
+	qualifier := call.Of.Of.Callee()
+	isOfModel := qualifier == "models" || call.Callee() != "Field" && qualifier != "forms" && qualifier != "serializers" &&
+		strings.Contains(r.File.Path, "/models") && r.Holds("django.db")
+	return strings.HasSuffix(call.Callee(), "Field") && isOfModel
+}
+
+var variablePrefix = lang.Pattern(`\benv_prefix["']?\s*[=:]\s*["'](\w*)`)
+
+// readSettings records the variables of the environment from which pydantic fills the fields of a class.
+func readSettings(r *naming.Reader, class *syntax.Expr) {
+	isSettings := func(base *syntax.Expr) bool { return base.Callee() == "BaseSettings" }
+	if !class.Is(syntax.Class) || !slices.ContainsFunc(class.Params, isSettings) {
+		return
+	}
+	prefix := ""
+	if match := variablePrefix().FindStringSubmatch(r.Spelling(class)); match != nil {
+		prefix = match[1]
+	}
+	own := r.File.Symbols[r.OwnerAt(class.At)].Name
+	for _, symbol := range r.File.Symbols {
+		holder, name := syntax.Split(symbol.Name)
+		if holder == own && symbol.Kind == index.KindField && name != "model_config" && !strings.HasPrefix(name, "_") {
+			r.AddKey(symbol.Decls[0].Name, index.Variables.Ref(strings.ToUpper(prefix+name)), index.Require)
+		}
+	}
 }
 
 // djangoTable returns the table that Django gives a model: the name of its application, and then its own.

@@ -41,20 +41,20 @@ var namingRules = &naming.Rules{
 		Tables: "table_name",
 	},
 	Migrations: naming.Migrations{
-		Undoing: "down",
 		Tables: map[string]sql.Op{
 			"create_table": sql.Create, "change_table": sql.Modify, "drop_table": sql.Drop, "rename_table": sql.Rename,
 		},
 		Columns: map[string]sql.Op{
 			"add_column": sql.Create, "change_column": sql.Modify, "change_column_null": sql.Modify,
 			"change_column_default": sql.Modify, "remove_column": sql.Drop, "rename_column": sql.Rename,
-			"add_reference": sql.Create, "remove_reference": sql.Drop,
+			"add_reference": sql.Create, "remove_reference": sql.Drop, "remove_columns": sql.Drop,
 		},
-		Edits:  map[string]sql.Op{"remove": sql.Drop, "rename": sql.Rename, "change": sql.Modify},
-		Others: "check_constraint foreign_key index remove_index rename_index",
+		Edits:   map[string]sql.Op{"remove": sql.Drop, "rename": sql.Rename, "change": sql.Modify, "remove_references": sql.Drop},
+		Others:  "check_constraint foreign_key index remove_check_constraint remove_foreign_key remove_index rename_index",
+		Several: "bigint boolean date datetime decimal float integer references remove remove_columns string text",
 		Implied: map[string]string{
 			"timestamps": "created_at updated_at", "references": "*_id", "belongs_to": "*_id",
-			"add_reference": "*_id", "remove_reference": "*_id",
+			"add_reference": "*_id", "remove_reference": "*_id", "remove_references": "*_id",
 		},
 	},
 	Resolvers: naming.Resolvers{Needs: "field", Types: "BaseObject", Suffix: "Type", Declarer: "field"},

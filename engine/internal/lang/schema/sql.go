@@ -2,7 +2,7 @@ package schema
 
 import (
 	"cmp"
-	"strings"
+	"slices"
 
 	"ripple/engine/internal/lang"
 	"ripple/engine/internal/lang/naming"
@@ -10,11 +10,15 @@ import (
 	"ripple/engine/internal/lang/syntax"
 )
 
+// undoing matches the path of a script that undoes a migration.
+var undoing = lang.Pattern(`(?i:(?:^|[/._-])(?:down|undo|rollback|revert)\.|(?:^|/)(?:down|undo|rollbacks?|revert)/)|` +
+	`(?:^|/)U\d[\d._]*__`)
+
 // readSQL declares what a script makes or renames. The queries of a migration are for the schema as it was then,
 // so only those of other scripts are recorded.
 func readSQL(d *syntax.Document) func(*naming.Reader) {
 	text := d.Text.Content
-	if lang.HoldsAny(strings.ToLower(d.Path), ".down.", "_down.", "/down.") {
+	if undoing().MatchString(d.Path) {
 		return func(*naming.Reader) {}
 	}
 	alterations := sql.Alterations(text)
@@ -32,7 +36,8 @@ func readSQL(d *syntax.Document) func(*naming.Reader) {
 	}
 	return func(r *naming.Reader) {
 		r.AddAlterations(alterations, 0)
-		if len(alterations) == 0 && !lang.IsMigration(d.Path) {
+		isOfTable := func(a sql.Alteration) bool { return a.Column.Text != "" }
+		if !slices.ContainsFunc(alterations, isOfTable) && !lang.IsMigration(d.Path) {
 			addQueries(d, r)
 		}
 	}

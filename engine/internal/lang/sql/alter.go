@@ -18,6 +18,7 @@ const (
 	Modify           // changes its type or its constraints
 	Rename
 	Drop
+	Derive // makes a view, or a table that takes its columns from others
 )
 
 // An Alteration is one change to a database's schema.
@@ -33,6 +34,13 @@ var undoing = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?im)^-- *(?:\+goose +down|\+migrate +down|migrate:down|//@undo)\b`)
 })
 
+// MayAlter reports whether a text is worth reading for alterations.
+func MayAlter(text string) bool {
+	return slices.ContainsFunc([]string{" TABLE ", " table ", " VIEW ", " view "}, func(word string) bool {
+		return strings.Contains(text, word)
+	})
+}
+
 // Alterations returns those of a script, in order.
 func Alterations(text string) (all []Alteration) {
 	if at := undoing().FindStringIndex(text); at != nil {
@@ -43,16 +51,21 @@ func Alterations(text string) (all []Alteration) {
 		if !first.is("create", "alter", "drop", "rename") {
 			continue
 		}
-		statement := tokens.from(i+1).after("or", "replace", "virtual", "unlogged", "foreign", "external")
-		if !statement.at(0).is("table") {
+		statement := tokens.from(i+1).after("or", "replace", "virtual", "unlogged", "foreign", "external", "materialized")
+		if !statement.at(0).is("table", "view") {
 			continue
 		}
+		isView := statement.at(0).is("view")
 		statement = statement.from(1).after("if", "not", "exists", "only").untilNextStatement()
 		if len(statement.at(0).names) == 0 {
 			continue
 		}
 		r := reader{start: first.start, end: statement[len(statement)-1].end}
-		r.read(first.text, statement)
+		if isView && first.is("create") {
+			r.addTable(Derive, statement[0].name(), Name{})
+		} else {
+			r.read(first.text, statement)
+		}
 		all = append(all, r.found...)
 	}
 	return all
@@ -61,7 +74,7 @@ func Alterations(text string) (all []Alteration) {
 // untilNextStatement cuts a run at a semicolon, which some dialects do without.
 func (r run) untilNextStatement() run {
 	for i, t := range r {
-		if t.is(";") || t.is("create", "alter", "drop") && r.at(i+1).is("table") {
+		if t.is(";") || t.is("create", "alter", "drop") && r.at(i+1).is("table", "view") {
 			return r[:i]
 		}
 	}
@@ -95,9 +108,7 @@ func (r *reader) read(verb string, statement run) {
 		if clauses.at(0).is("on") { // a cluster
 			clauses = clauses.from(3)
 		}
-		for _, clause := range clauses.split(",") {
-			r.readClause(table, clause)
-		}
+		r.readClauses(table, clauses.split(","))
 	case "drop":
 		for _, part := range statement.split(",") {
 			r.addTable(Drop, part[0].name(), Name{})
@@ -113,11 +124,15 @@ func (r *reader) read(verb string, statement run) {
 
 func (r *reader) readCreation(table Name, rest run) {
 	open := slices.IndexFunc(rest, func(t token) bool { return t.is("(", "as", "like", "partition") })
-	if !rest.at(open).is("(") { // its columns are those of another table, and it may well take that one's place
-		r.addTable(Modify, table, Name{})
+	if !rest.at(open).is("(") {
+		r.addTable(Derive, table, Name{})
 		return
 	}
-	r.addTable(Create, table, Name{})
+	if slices.ContainsFunc(rest, func(t token) bool { return t.is("inherits") }) || rest.at(open+1).is("like") {
+		r.addTable(Derive, table, Name{})
+	} else {
+		r.addTable(Create, table, Name{})
+	}
 	r.readDefinitions(table, rest[open+1:])
 }
 
@@ -139,6 +154,19 @@ func isConstraint(definition run) bool {
 	isName := func(t token) bool { return len(t.names) > 0 }
 	return definition.at(1).is("(") || definition.at(2).is("(") && isName(definition.at(3)) ||
 		slices.ContainsFunc(definition, func(t token) bool { return t.is("granularity") })
+}
+
+// readClauses reads those of one statement. SQL Server lists further columns to drop by their bare names.
+func (r *reader) readClauses(table Name, clauses []run) {
+	isDropping := false
+	for _, clause := range clauses {
+		if isDropping && clause.at(1).is("", "go") && !clause[0].is("force") {
+			r.addColumn(Drop, table, clause[:1], Name{})
+			continue
+		}
+		isDropping = clause[0].is("drop") && clause.at(1).is("column")
+		r.readClause(table, clause)
+	}
 }
 
 func (r *reader) readClause(table Name, clause run) {

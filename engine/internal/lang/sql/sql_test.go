@@ -11,7 +11,10 @@ func TestAlterations(t *testing.T) {
 		"CREATE TABLE a (x INT, key TEXT, KEY k (x), UNIQUE (x), y DECIMAL(1, 2))": "+a +a.x +a.key +a.y",
 		"create table if not exists [dbo].[A] ([X] int)":                           "+a +a.x",
 		"CREATE TABLE db.a ON CLUSTER c (x UUID) ENGINE = MergeTree":               "+a +a.x",
-		"CREATE TABLE a AS SELECT (1)":                                             "~a",
+		"CREATE TABLE a AS SELECT (1)":                                             "=a",
+		"CREATE TABLE a (LIKE b, x INT)":                                           "=a +a.x",
+		"DROP VIEW a; CREATE OR REPLACE VIEW a (x) AS SELECT 1":                    "-a =a",
+		"ALTER TABLE a DROP COLUMN x, y, ALGORITHM = COPY":                         "-a.x -a.y",
 		"CREATE TEMPORARY TABLE a (x INT)":                                         "",
 		"ALTER TABLE a ADD x INT, DROP COLUMN IF EXISTS y, ADD CONSTRAINT z":       "+a.x -a.y",
 		"ALTER TABLE a ADD COLUMN key TEXT; ALTER TABLE a DROP INDEX i":            "+a.key",
@@ -24,7 +27,7 @@ func TestAlterations(t *testing.T) {
 		var got []string
 		for _, a := range Alterations(script) {
 			name := strings.TrimSuffix(a.Table.Text+"."+a.Column.Text, ".")
-			got = append(got, strings.TrimSuffix(fmt.Sprintf("%c%s:%s", "+~>-"[a.Op], name, a.To.Text), ":"))
+			got = append(got, strings.TrimSuffix(fmt.Sprintf("%c%s:%s", "+~>-="[a.Op], name, a.To.Text), ":"))
 		}
 		if strings.Join(got, " ") != want {
 			t.Errorf("%q gives %q, want %q", script, got, want)

@@ -27,19 +27,22 @@ var namingRules = &naming.Rules{
 	},
 	ORM: naming.ORM{Tables: "Entity"},
 	Migrations: naming.Migrations{
-		Undoing: "down",
 		Tables: map[string]sql.Op{
 			"schema.createTable": sql.Create, "schema.alterTable": sql.Modify, "schema.table": sql.Modify,
 			"schema.dropTable": sql.Drop, "schema.dropTableIfExists": sql.Drop, "schema.renameTable": sql.Rename,
 		},
-		Edits:   map[string]sql.Op{"dropColumn": sql.Drop, "renameColumn": sql.Rename},
+		Edits:   map[string]sql.Op{"dropColumn": sql.Drop, "dropColumns": sql.Drop, "renameColumn": sql.Rename},
+		Several: "dropColumns",
 		Others:  "charset collate comment dropForeign dropIndex dropPrimary dropUnique engine foreign index primary unique",
 		Implied: map[string]string{"increments": "id", "timestamps": "created_at updated_at"},
 	},
 	Resolvers: naming.Resolvers{
 		Needs:  "graphql",
 		Types:  "ObjectType InputType",
-		Fields: map[string]string{"Query": "Query", "Mutation": "Mutation", "Subscription": "Subscription"},
+		Holder: "Resolver",
+		Fields: map[string]string{
+			"Query": "Query", "Mutation": "Mutation", "Subscription": "Subscription", "ResolveField": "", "FieldResolver": "",
+		},
 	},
 	Read: func(r *naming.Reader, e *syntax.Expr) {
 		readPrisma(r, e)
