@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"ripple/engine/internal/base/prose"
+	"ripple/engine/internal/query/change"
 	"ripple/engine/internal/query/report"
 	"ripple/engine/internal/query/verdict"
 )
@@ -20,7 +21,7 @@ type ImpactOptions struct {
 	Format  Format   // text, json, markdown, mermaid, html or commands
 	Sites   bool     // list every direct use, with its line of code
 	Offset  int      // skip this many of those, to go on where an answer was cut
-	Tests   bool     // list the tests to run, with their commands
+	Tests   bool     // list the tests to run, with their commands; a page always does
 	Tree    bool     // draw the text form as a tree, for a terminal
 	Color   bool     // colour that tree
 }
@@ -40,6 +41,7 @@ func (e *Engine) Impact(ctx context.Context, options ImpactOptions) (Answer, err
 	}
 	if options.Format == FormatHTML {
 		options.Limit = cmp.Or(options.Limit, pageLimit)
+		options.Tests = true
 	}
 	names, err := e.checkChange(options.Symbols, options.Ref)
 	if err != nil {
@@ -66,7 +68,7 @@ func (e *Engine) Impact(ctx context.Context, options ImpactOptions) (Answer, err
 			return Answer{}, err
 		}
 		text, err := options.underCeiling(max(options.Limit, 1), r.CountSites(), func(n int) (string, error) {
-			return q.writeImpact(r.WithSites(options.Offset, n), options)
+			return q.writeImpact(r.WithSites(options.Offset, n), set, options)
 		})
 		return Answer{Text: text, Complete: r.Coverage.Complete}, err
 	})
@@ -75,12 +77,12 @@ func (e *Engine) Impact(ctx context.Context, options ImpactOptions) (Answer, err
 // pageLimit is how many symbols a page holds unless it is told otherwise.
 const pageLimit = 10_000
 
-func (q *query) writeImpact(r *report.Impact, options ImpactOptions) (string, error) {
+func (q *query) writeImpact(r *report.Impact, set *change.Set, options ImpactOptions) (string, error) {
 	switch {
 	case options.Format == FormatJSON:
 		return prose.JSON(r)
 	case options.Format == FormatHTML:
-		return r.HTML(q.view)
+		return r.HTML(q.view, set)
 	case options.Format == FormatMarkdown:
 		return r.Markdown(), nil
 	case options.Format == FormatMermaid:

@@ -1,5 +1,6 @@
 // Uses the pages that TestPagesInChromium wrote: node page.mjs CHROMIUM FOLDER
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
@@ -21,7 +22,7 @@ const styleOf = (locator, property) => locator.evaluate((e, name) => getComputed
 
 try {
   await open("impact.html");
-  assert.deepEqual(await titles(), ["The change · 1", "Direct · 3", "2 steps · 1", "Tests · 1"]);
+  assert.deepEqual(await titles(), ["The change · 1", "Direct · 2 + 1 possible", "2 steps · 1", "Tests to run · 1"]);
 
   await tab.locator(".card.possible").getByRole("button", { name: "jobs.yml" }).click();
   assert.match(await detail(), /possible · configuration.*run: …Total…/s);
@@ -44,6 +45,8 @@ try {
   assert.equal(await chosen(), "Checkout");
   await tab.keyboard.press("ArrowLeft");
   assert.equal(await chosen(), "Total");
+  await tab.keyboard.press("ArrowRight");
+  assert.equal(await chosen(), "Checkout");
 
   const light = await styleOf(tab.locator("body"), "backgroundColor");
   await tab.emulateMedia({ colorScheme: "dark" });
@@ -51,8 +54,49 @@ try {
 
   // The grades differ in more than colour.
   await open("path.html");
-  const lines = ["Shutdown", "closeAll", "File.Close"].map((name) => styleOf(symbol(name), "borderLeftStyle"));
+  const lines = ["closeAll", "stock", "File.Close"].map((name) => styleOf(symbol(name), "borderLeftStyle"));
   assert.deepEqual(await Promise.all(lines), ["solid", "dashed", "dotted"]);
+  assert.match(await detail(), /^File.Close.*resolved · as a value.*inferred by route: a request/s);
+
+  // The page of a diff says what the text does, in its first screen.
+  await open("review.html");
+  const text = readFileSync(join(folder, "review.txt"), "utf8");
+  const head = await tab.locator("header").innerText();
+  const shared = [/^Broken: .*/m, /^checkout.go:\d+:\d+: .*/m, /^\d+ impacted.*/m, /^Tests to run: .*/m, /^go test .*/m];
+  for (const pattern of shared) {
+    const [line] = text.match(pattern);
+    assert.ok(head.includes(line), `the head lacks "${line}":\n${head}`);
+  }
+  assert.ok(await tab.locator("header").evaluate((e) => e.scrollHeight <= e.clientHeight), "the head scrolls");
+  const listed = [...text.split("Tests to run:")[1].matchAll(/^\.\/\S+:(Test\w+)/gm)].map((match) => match[1]);
+  const drawn = (await tab.locator(".card.test .symbol").allInnerTexts()).filter((name) => name !== "helper");
+  assert.equal(listed.length, Number(text.match(/^Tests to run: (\d+)/m)[1]));
+  assert.deepEqual(drawn.sort(), listed.sort());
+  const changes = [...text.matchAll(/^changed \S+:(\w+) \((\w+)\)/gm)];
+  assert.equal(changes.length, 4);
+  for (const [, name, kind] of changes) {
+    await symbol(name).click();
+    assert.match(await detail(), new RegExp(`^${name}\\s+changed: ${kind}.*\\n[-+]`, "s"));
+  }
+
+  // A changed symbol has its diff, however far down that is, and its users.
+  await symbol("Long").click();
+  assert.match(await detail(), /-\s+return n \+ 1\n\+\s+return n \+ 2.*Direct · 1\s+LongAgo/s);
+
+  // The very name is found first, n goes on, and the address keeps the choice.
+  await tab.getByRole("searchbox").fill("Ago");
+  await tab.keyboard.press("Enter");
+  assert.equal(await chosen(), "Ago");
+  await tab.keyboard.press("n");
+  assert.equal(await chosen(), "LongAgo");
+  assert.equal(await tab.getByRole("status").innerText(), "2 of 2");
+  await tab.reload();
+  assert.equal(await chosen(), "LongAgo");
+  await tab.goBack();
+  assert.equal(await chosen(), "Ago");
+
+  await open("data.html");
+  assert.equal(await tab.title(), "Impact of rates.csv, since HEAD");
 
   await open("calls.html");
   assert.deepEqual(await titles(), ["Start · 1", "Step 1 · 1", "Step 2 · 1"]);

@@ -42,6 +42,26 @@ func Spans(symbol *index.Symbol) (spans []Span) {
 // Whole returns all the declarations of a symbol.
 func Whole(code *indexed.Code, symbol *index.Symbol) Excerpt { return Lines(code, Spans(symbol)...) }
 
+// Own returns a symbol's code, less the functions and types declared inside it.
+func Own(g *index.Graph, id index.ID, code *indexed.Code) Excerpt {
+	whole := Whole(code, g.Symbol(id))
+	if g.Kind(id).Callable() || g.Kind(id) == index.KindInterface {
+		return whole
+	}
+	var holes []Span
+	for inner := range g.Siblings(id) {
+		decls := g.Symbol(inner).Decls
+		isMember := g.Parent(inner) == id && g.Kind(inner) != index.KindField
+		nested := isMember && decls[0].StartLine > g.Symbol(id).Decls[0].NameLine
+		if inner != id && (nested || g.Kind(id) == index.KindFile) {
+			for _, decl := range decls {
+				holes = append(holes, Span{First: decl.StartLine, Last: decl.EndLine})
+			}
+		}
+	}
+	return whole.Without(holes)
+}
+
 // Of returns all of a text that is no file, and that is masked already.
 func Of(text *source.Text) Excerpt {
 	return Lines(&indexed.Code{Text: text, Plain: text}, Span{1, text.LineCount()})

@@ -127,6 +127,16 @@ func (s *Set) Subjects() []Symbol {
 	return subjects
 }
 
+// Former returns the text that a symbol's file had, and the symbol's ID in Before, if that file has changed.
+func (s *Set) Former(symbol Symbol) (_ *source.Text, _ index.ID, ok bool) {
+	file, isChanged := s.File(symbol.Ref.Path)
+	before, existed := symbol.Before.Get()
+	if !isChanged || file.Old == nil || !existed || s.Before.Info(before).Hash != file.Old.Hash {
+		return nil, 0, false
+	}
+	return file.Old, before, true
+}
+
 // IDs returns the changed symbols that exist.
 func (s *Set) IDs() map[index.ID]bool {
 	ids := make(map[index.ID]bool, len(s.Symbols))

@@ -15,6 +15,7 @@ import (
 // HTML draws the chains. A symbol stands in the furthest column that any of them gives it.
 func (p *Path) HTML(v *indexed.View) (string, error) {
 	drawn := page.New(v, p.Title(), "", p.Coverage, p.Notes)
+	drawn.Ranked = true
 	columns := map[string]int{}
 	for _, hops := range p.Chains {
 		for i, h := range hops {
@@ -25,6 +26,8 @@ func (p *Path) HTML(v *indexed.View) (string, error) {
 		drawn.Columns = []string{"Start", "Not reached"}
 		drawn.Node(p.From, 0)
 		drawn.Node(p.To, 1)
+	} else {
+		drawn.Chosen = p.Chains[0][len(p.Chains[0])-1].To // whose way back is the first chain
 	}
 	for _, hops := range p.Chains {
 		drawn.Node(hops[0].From, 0)
@@ -74,18 +77,7 @@ func draw(v *indexed.View, p *page.Page, h Hop, column int) *page.Node {
 	for _, use := range NewWalker(v).Places(h.step) {
 		places = append(places, fmt.Sprintf("%s:%d:%d", v.Graph.Ref(h.step.From).Path, use.Line, use.Col))
 	}
-	remark := strings.ReplaceAll(Remark(v.Graph, h.step), ") (", ", ")
-	remark = strings.TrimPrefix(strings.Trim(remark, " ()"), "possible: ")
-	n.Links = append(n.Links, p.Link(h.From, h.grade(), remark, places, len(places)))
+	remark := strings.TrimPrefix(strings.Trim(remarkOnWay(v.Graph, h.step), " ()"), "possible: ")
+	n.Links = append(n.Links, p.Link(h.From, page.Weigh(h.Origin, h.Possible), remark, places, len(places)))
 	return n
-}
-
-func (h Hop) grade() page.Grade {
-	switch {
-	case h.Possible:
-		return page.Possible
-	case h.step.Way == Passes, h.Origin != "":
-		return page.Inferred
-	}
-	return page.Resolved
 }

@@ -3,7 +3,7 @@
 const maxCards = 7; // in a column, for each of the sure and the possible
 const size = { card: 196, head: 26, row: 22, gap: 44, top: 32 };
 
-const gradeOf = (node) => node.links?.[0].grade ?? "resolved";
+const gradeOf = (node) => (node.unsure ? "possible" : node.column === 0 ? "resolved" : node.links?.[0].grade ?? "resolved");
 const parentOf = (path) => path.slice(0, Math.max(path.lastIndexOf("/"), 0));
 const depthOf = (folder) => (folder ? folder.split("/").length : 0);
 
@@ -55,8 +55,8 @@ function bundle(cards, byID, columns) {
 }
 
 // Gives each card, whose height is known, an x and a y. dagre orders a column so that few links
-// cross. The cards are then stacked from the top, where reading starts.
-function place(cards, bundles, columns) {
+// cross, unless it is to stay ranked. The cards are then stacked from the top, where reading starts.
+function place(cards, bundles, columns, ranked) {
   const graph = new dagre.graphlib.Graph().setGraph({ rankdir: "LR" });
   columns.forEach((column) => graph.setNode(`column ${column}`, { width: 1, height: 1 }));
   for (const card of cards) {
@@ -70,7 +70,8 @@ function place(cards, bundles, columns) {
   }
   dagre.layout(graph);
   const bottoms = columns.map(() => size.top);
-  for (const card of cards.toSorted((a, b) => a.possible - b.possible || graph.node(a.key).y - graph.node(b.key).y)) {
+  const height = (card) => (ranked ? card.nodes[0].rank : graph.node(card.key).y);
+  for (const card of cards.toSorted((a, b) => a.possible - b.possible || height(a) - height(b))) {
     const at = columns.indexOf(card.column);
     Object.assign(card, { x: at * (size.card + size.gap), y: bottoms[at] });
     bottoms[at] += card.height + 12;

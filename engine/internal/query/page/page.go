@@ -11,6 +11,7 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"html"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -27,6 +28,8 @@ var (
 	style string
 	//go:embed fold.js
 	fold string
+	//go:embed detail.js
+	detail string
 	//go:embed page.js
 	script string
 	//go:embed third_party/dagre.min.js
@@ -35,15 +38,8 @@ var (
 	licence string
 )
 
-// A Grade is how sure a link is.
-type Grade string
-
-// The grades of evidence.
-const (
-	Resolved Grade = "resolved"
-	Inferred Grade = "inferred"
-	Possible Grade = "possible"
-)
+// maxLine bounds a line of code, in bytes.
+const maxLine = 240
 
 // A Page is symbols in columns, each linked to those that it is reached from.
 type Page struct {
@@ -55,6 +51,10 @@ type Page struct {
 	Columns  []string `json:"columns"` // their titles; the first holds what was asked about
 	Nodes    []*Node  `json:"nodes"`   // the most important first
 
+	Panels []Panel `json:"panels"`           // under the summary
+	Chosen string  `json:"chosen,omitempty"` // the symbol to start at, if not the first
+	Ranked bool    `json:"ranked,omitempty"` // cards keep the order of their symbols, though links then cross
+
 	// Code holds the lines that may be shown, by path and number.
 	Code map[string]map[int]string `json:"code"`
 
@@ -63,23 +63,41 @@ type Page struct {
 	withheld map[Site]bool // the single lines of which Code holds only the key
 }
 
+// A Panel is something to act on, in the head of the page.
+type Panel struct {
+	Title   string `json:"title"`
+	IsAlarm bool   `json:"alarm,omitempty"`
+	Warning string `json:"warning,omitempty"`
+	Rows    []Row  `json:"rows,omitempty"`
+}
+
+// A Row is a line of a panel.
+type Row struct {
+	Text    string `json:"text"`
+	Command string `json:"command,omitempty"`
+	Node    string `json:"node,omitempty"` // that a click chooses, if it is on the page
+}
+
 // A Node is one symbol.
 type Node struct {
-	ID       string `json:"id"`
-	Path     string `json:"path"`
-	Name     string `json:"name"`
-	Column   int    `json:"column"`
-	Label    string `json:"label,omitempty"`
-	Test     bool   `json:"test,omitempty"`
-	Broken   bool   `json:"broken,omitempty"`
-	Declared *Site  `json:"declared,omitempty"`
-	Links    []Link `json:"links,omitempty"` // the first leads back to what was asked about
+	ID       string   `json:"id"`
+	Path     string   `json:"path"`
+	Name     string   `json:"name"`
+	Column   int      `json:"column"`
+	Label    string   `json:"label,omitempty"`
+	Test     bool     `json:"test,omitempty"`
+	Broken   bool     `json:"broken,omitempty"`
+	Unsure   bool     `json:"unsure,omitempty"` // it is only possible, whatever its links say
+	Change   string   `json:"change,omitempty"` // its kind
+	Diff     []string `json:"diff,omitempty"`   // the lines of its hunks
+	Declared *Site    `json:"declared,omitempty"`
+	Links    []Link   `json:"links,omitempty"` // the first leads back to what was asked about
 }
 
 // A Link ties a symbol to one that it is reached from.
 type Link struct {
-	To     string `json:"to"`
-	Grade  Grade  `json:"grade"`
+	To string `json:"to"`
+	Evidence
 	Remark string `json:"remark,omitempty"`
 	Sites  []Site `json:"sites,omitempty"`
 	More   int    `json:"more,omitempty"` // sites
@@ -124,6 +142,21 @@ func (p *Page) Node(id string, column int) *Node {
 	return n
 }
 
+// Has reports whether a symbol is on the page.
+func (p *Page) Has(id string) bool { return p.byID[id] != nil }
+
+// SetDiff gives a node the start of a diff, whose code must be masked.
+func (n *Node) SetDiff(diff string) {
+	const maxLines = 400
+	lines := slices.Collect(strings.Lines(diff))
+	for _, line := range lines[:min(len(lines), maxLines)] {
+		n.Diff = append(n.Diff, prose.Printable(prose.Clip(strings.TrimRight(line, "\r\n"), maxLine)))
+	}
+	if more := len(lines) - maxLines; more > 0 {
+		n.Diff = append(n.Diff, "@@ and "+prose.Count(more, "more line"))
+	}
+}
+
 // split takes an ID apart. Both a path and a name may hold colons, so the graph is asked.
 func split(g *index.Graph, id string) (_ index.Ref, _ index.ID, declared bool) {
 	text, inProject := strings.CutPrefix(id, "./")
@@ -141,14 +174,14 @@ func split(g *index.Graph, id string) (_ index.Ref, _ index.ID, declared bool) {
 }
 
 // Link returns a link with the code of some places, each spelled path:line:column, out of a total.
-func (p *Page) Link(to string, grade Grade, remark string, places []string, total int) Link {
+func (p *Page) Link(to string, evidence Evidence, remark string, places []string, total int) Link {
 	const maxSites = 20
-	link := Link{To: to, Grade: grade, Remark: strings.TrimSpace(remark), More: total}
+	link := Link{To: to, Evidence: evidence, Remark: strings.TrimSpace(remark), More: total}
 	for _, place := range places[:min(len(places), maxSites)] {
 		place, col := cutNumber(place)
 		path, line := cutNumber(place)
 		if n := len(link.Sites) - 1; n < 0 || link.Sites[n].Line != line || link.Sites[n].Path != path {
-			link.Sites = append(link.Sites, p.use(grade, path, line, col))
+			link.Sites = append(link.Sites, p.use(evidence.Grade, path, line, col))
 		}
 		link.More--
 	}
@@ -179,7 +212,6 @@ func cutNumber(place string) (string, int) {
 
 // site keeps some lines of a file. Of a very long one it keeps the part near a column.
 func (p *Page) site(path string, line, first, last, col int) Site {
-	const maxLine = 240
 	site := Site{Path: path, Line: line, First: line, Last: line - 1}
 	code, ok := p.read(path)
 	if !ok {
@@ -225,7 +257,7 @@ func (p *Page) HTML() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	code := licence + library + fold + script
+	code := licence + library + fold + detail + script
 	return strings.NewReplacer(
 		"{title}", html.EscapeString(p.Title), "{data}", string(data),
 		"{style}", style, "{script}", code, "{script hash}", hash(code),

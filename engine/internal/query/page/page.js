@@ -1,4 +1,4 @@
-// Draws the cards and the chosen symbol. Whatever comes from the data becomes a text node, never markup.
+// Draws the head and the cards, and takes the keys. Whatever comes from the data becomes a text node, never markup.
 
 const $ = (id) => document.getElementById(id);
 const page = JSON.parse($("data").textContent);
@@ -7,7 +7,8 @@ const byID = new Map(nodes.map((node) => [node.id, node]));
 const cards = makeCards(nodes);
 const columns = [...new Set(cards.map((card) => card.column))].sort((a, b) => a - b);
 const bundles = bundle(cards, byID, columns);
-const state = { chosen: nodes.find((node) => node.column === 0), words: [] };
+const start = byID.get(page.chosen) ?? nodes.find((node) => node.column === 0);
+const state = { chosen: start, words: [], found: [], left: [] }; // left holds the symbols that Left has come from
 const firstRows = cards.length > 12 ? 4 : 12;
 
 function element(tag, attributes, ...children) {
@@ -32,6 +33,13 @@ function wayBack(node) {
   return way;
 }
 
+// Names a column, and counts some of its symbols. Those that are only possible are counted apart.
+function heading(column, members) {
+  const possible = members.filter((node) => gradeOf(node) === "possible").length;
+  const counts = [members.length > possible && members.length - possible, possible && `${possible} possible`];
+  return `${page.columns[column]} · ${counts.filter(Boolean).join(" + ")}`;
+}
+
 function curve(from, to) {
   const [x1, x2] = from.x < to.x ? [from.x + size.card, to.x] : [from.x, to.x + (from.x > to.x ? size.card : 0)];
   const middle = from.x === to.x ? x1 - size.gap / 2 : (x1 + x2) / 2;
@@ -45,7 +53,7 @@ function drawRow(node, way) {
     "aria-current": node === state.chosen && "true",
     onclick: () => choose(node),
     onkeydown: (event) => move(event, node),
-  }, nameOf(node)));
+  }, element("span", {}, nameOf(node)), node.change && element("small", { "aria-hidden": "true" }, node.change)));
 }
 
 function drawCard(card, way) {
@@ -75,104 +83,123 @@ function draw() {
     card.rows = card.nodes.filter((node) => shown.has(node));
     card.height = size.head + size.row * (card.rows.length + (card.matching.some((node) => !shown.has(node)) ? 1 : 0));
   }
-  const { width, height } = cards.length ? place(cards, bundles, columns) : { width: 0, height: 0 };
+  const { width, height } = cards.length ? place(cards, bundles, columns, page.ranked) : { width: 0, height: 0 };
   const head = (card) => ({ x: card.x, y: card.y + size.head / 2 });
   const row = (node) => ({ x: node.card.x, y: node.card.y + size.head + size.row * (node.card.rows.indexOf(node) + 0.5) });
-  const count = (column) => nodes.filter((node) => node.column === column).length;
   $("graph").style.cssText = `width:${width}px; height:${height}px`;
-  $("graph").replaceChildren(
+  $("graph").replaceChildren( // the lines first, so that they pass behind the cards
     element("svg", { "aria-hidden": "true" }, ...bundles.map(({ left, right, grade, count }) =>
       element("path", { class: grade, d: curve(head(left), head(right)), "stroke-width": 1 + Math.log10(count) }))),
-    ...columns.flatMap((column, at) => [
-      element("h2", { style: `left:${at * (size.card + size.gap)}px` }, `${page.columns[column]} · ${count(column)}`),
-      ...cards.filter((card) => card.column === column).sort((a, b) => a.y - b.y).map((card) => drawCard(card, way)),
-    ]),
     element("svg", { id: "way", "aria-hidden": "true" }, ...way.slice(1).map((to, i) =>
       element("path", { class: gradeOf(way[i]), d: curve(row(way[i]), row(to)) }))),
+    ...columns.flatMap((column, at) => [
+      element("h2", { style: `left:${at * (size.card + size.gap)}px` }, heading(column, nodes.filter((node) => node.column === column))),
+      ...cards.filter((card) => card.column === column).sort((a, b) => a.y - b.y).map((card) => drawCard(card, way)),
+    ]),
   );
 }
 
-function drawSite({ path, line, first, last }) {
-  const lines = Array.from({ length: last - first + 1 }, (_, i) => page.code[path][first + i]);
-  const indent = Math.min(...lines.filter((text) => text.trim()).map((text) => text.length - text.trimStart().length));
-  return element("figure", {}, element("figcaption", {}, `${path}:${line}`), lines.length && element("pre", {}, ...lines.map((text, i) =>
-    element(first + i === line ? "mark" : "span", { "data-line": first + i }, text.slice(indent)))));
+function drawPanel({ title, alarm, warning, rows }) {
+  const drawRow = ({ text, command, node }) => element("li", {},
+    byID.has(node) ? element("button", { onclick: () => choose(byID.get(node)) }, text) : text,
+    command && element("code", { tabindex: "0" }, command));
+  return element("section", {},
+    element("h2", { class: alarm && "broken" }, title),
+    warning && element("p", { class: "warning" }, warning),
+    rows && element("ul", {}, ...rows.map(drawRow)));
 }
 
-function drawLink(link, maxSites) {
-  const to = byID.get(link.to);
-  const sites = link.sites ?? [];
-  const more = (link.more ?? 0) + Math.max(sites.length - maxSites, 0);
-  return element("section", { class: link.grade },
-    element("button", { title: to.id, onclick: () => choose(to) }, nameOf(to)),
-    element("p", {}, [link.grade, link.remark].filter(Boolean).join(" · ")),
-    ...sites.slice(0, maxSites).map(drawSite),
-    more && element("p", {}, `and ${more} more`));
-}
-
-function drawDetail() {
-  const node = state.chosen;
-  const further = wayBack(node).slice(1, -1).map((on) => drawLink(on.links[0], 1));
-  $("detail").replaceChildren(...[
-    element("h2", { class: node.broken && "broken" }, nameOf(node)),
-    element("p", {}, node.label),
-    node.declared ? drawSite(node.declared) : element("p", {}, node.path),
-    node.links && element("h3", {}, "Reached from"),
-    ...(node.links ?? []).map((link) => drawLink(link, Infinity)),
-    further.length && element("h3", {}, "The way back"),
-    ...further,
-  ].filter(Boolean));
-}
-
-function choose(node) {
+function show(node) {
   state.chosen = node;
   draw();
-  drawDetail();
+  drawDetail(node);
+  const at = state.found.indexOf(node);
+  if (at >= 0) $("matches").textContent = `${at + 1} of ${state.found.length}`;
   node.button.focus();
 }
 
-// The arrows go up and down a column, and sideways along a link, or else to the top of the next column.
+// Shows a symbol, and puts it in the address. Back passes over those that were only stepped through.
+function choose(node, isStep = false) {
+  if (node !== state.chosen) {
+    const write = isStep && history.state?.isStep ? "replaceState" : "pushState";
+    history[write]({ isStep }, "", "#" + encodeURIComponent(node.id));
+  }
+  show(node);
+}
+
+const addressed = () => nodes.find((node) => location.hash === "#" + encodeURIComponent(node.id));
+
+// Up and Down go along a column. Left goes the way back, and Right undoes that, or else follows a link.
 function move(event, node) {
   const rowsOf = (column) => cards.filter((card) => card.column === column).sort((a, b) => a.y - b.y).flatMap((card) => card.rows);
   const along = (by) => rowsOf(node.column)[rowsOf(node.column).indexOf(node) + by];
-  const across = (by) => {
-    const linked = (other) => other.links?.[0].to === node.id || node.links?.[0].to === other.id;
-    return nodes.find((other) => Math.sign(other.column - node.column) === by && linked(other)) ??
-      rowsOf(columns[columns.indexOf(node.column) + by])[0];
-  };
-  const next = { ArrowUp: () => along(-1), ArrowDown: () => along(1), ArrowLeft: () => across(-1), ArrowRight: () => across(1) }[event.key]?.();
-  if (next) {
-    event.preventDefault();
-    choose(next);
-  }
+  const beside = (by) => rowsOf(columns[columns.indexOf(node.column) + by])[0];
+  const follows = (other) => wayBack(other)[1] === node;
+  const next = {
+    ArrowUp: () => along(-1),
+    ArrowDown: () => along(1),
+    ArrowLeft: () => wayBack(node)[1] ?? beside(-1),
+    ArrowRight: () => state.left.findLast(follows) ?? nodes.find(follows) ?? beside(1),
+  }[event.key]?.();
+  if (!next || event.altKey || event.metaKey) return; // with those, the browser goes back or forward
+  if (event.key === "ArrowLeft") state.left.push(node);
+  event.preventDefault();
+  choose(next, true);
+}
+
+// Returns the symbols that match, with those first that have the very name.
+function search(text) {
+  const lower = text.toLowerCase();
+  const fits = [
+    (node) => node.id === text || nameOf(node) === text,
+    (node) => node.name.endsWith("." + text),
+    (node) => nameOf(node).toLowerCase() === lower,
+    (node) => nameOf(node).toLowerCase().includes(lower),
+    () => true,
+  ];
+  const distance = (node) => fits.findIndex((fit) => fit(node));
+  return nodes.filter(matches).sort((a, b) => distance(a) - distance(b));
+}
+
+function chooseMatch(by) {
+  const at = state.found.indexOf(state.chosen);
+  if (state.found.length) choose(state.found.at(at < 0 ? Math.min(by, 0) : (at + by) % state.found.length), true);
 }
 
 $("search").oninput = () => {
-  state.words = $("search").value.toLowerCase().split(/\s+/).filter(Boolean);
-  $("matches").textContent = state.words.length ? `${nodes.filter(matches).length} found` : "";
+  const text = $("search").value.trim();
+  state.words = text.toLowerCase().split(/\s+/).filter(Boolean);
+  state.found = text ? search(text) : [];
+  $("matches").textContent = text ? `${state.found.length} found` : "";
   draw();
 };
 $("search").onkeydown = (event) => {
-  const first = nodes.find(matches);
-  if (event.key === "Enter" && first) {
+  if (event.key === "Enter" && state.found.length) {
     event.preventDefault();
-    choose(first);
+    choose(state.found[0]);
   }
 };
 document.onkeydown = (event) => {
-  if (event.key === "/" && event.target !== $("search")) {
+  const act = { "/": () => $("search").select(), n: () => chooseMatch(1), N: () => chooseMatch(-1) }[event.key];
+  if (act && event.target !== $("search") && !event.ctrlKey && !event.metaKey) {
     event.preventDefault();
-    $("search").select();
+    act();
   }
 };
+window.onpopstate = () => start && show(addressed() ?? start);
 
 const remarks = [...page.gaps.map((gap) => `Gap: ${gap}`), ...(page.notes ?? [])];
 $("summary").textContent = page.summary;
+$("panels").append(...(page.panels ?? []).map(drawPanel));
 $("coverage").className = page.gaps.length ? "partial" : "";
+$("coverage").open = !start; // then it is all that there is to read
 $("coverage").append(
   element("summary", {}, page.coverage + (remarks.length ? ` Notes: ${remarks.length}` : "")),
   ...remarks.map((text) => element("p", {}, text)),
-  element("p", {}, "Keys: / searches, Enter takes the first match, and the arrows move between symbols."),
 );
-draw();
-if (state.chosen) drawDetail();
+if (addressed()) {
+  show(addressed());
+} else {
+  draw();
+  if (start) drawDetail(start);
+}

@@ -120,7 +120,7 @@ func (s *Selection) newDraft(seed change.Symbol, covered map[index.ID]excerpt.Ex
 			return nil
 		}
 		// A named type is shown with its methods; a changed one has them as seeds if they changed too.
-		d.code = own(s.g, id, code)
+		d.code = excerpt.Own(s.g, id, code)
 		d.focus = []int{s.g.Symbol(id).Decls[0].NameLine}
 		if seed.Kind == change.Named && s.g.Kind(id).IsType() && !s.fromTask {
 			d.code = excerpt.Whole(code, s.g.Symbol(id))
@@ -178,37 +178,17 @@ func (s *Selection) isCovered(id index.ID, covered map[index.ID]excerpt.Excerpt)
 	return s.g.FileOf(parent) == s.g.FileOf(id) && covered[parent].Has(s.g.Symbol(id).Decls[0].NameLine)
 }
 
-// own returns a symbol's code, less the functions and types declared inside it.
-func own(g *index.Graph, id index.ID, code *indexed.Code) excerpt.Excerpt {
-	whole := excerpt.Whole(code, g.Symbol(id))
-	if g.Kind(id).Callable() || g.Kind(id) == index.KindInterface {
-		return whole
-	}
-	var holes []excerpt.Span
-	for inner := range g.Siblings(id) {
-		decls := g.Symbol(inner).Decls
-		isMember := g.Parent(inner) == id && g.Kind(inner) != index.KindField
-		nested := isMember && decls[0].StartLine > g.Symbol(id).Decls[0].NameLine
-		if inner != id && (nested || g.Kind(id) == index.KindFile) {
-			for _, decl := range decls {
-				holes = append(holes, excerpt.Span{First: decl.StartLine, Last: decl.EndLine})
-			}
-		}
-	}
-	return whole.Without(holes)
-}
-
 // oldCode returns a symbol as it was before the change.
 func (s *Selection) oldCode(seed change.Symbol) (excerpt.Excerpt, bool) {
-	file, ok := s.change.File(seed.Ref.Path)
-	before, existed := seed.Before.Get()
-	if !ok || file.Old == nil || !existed || s.change.Before.Info(before).Hash != file.Old.Hash {
+	text, before, ok := s.change.Former(seed)
+	if !ok {
 		return excerpt.Excerpt{}, false
 	}
-	if s.old[file.Path] == nil {
-		s.old[file.Path] = indexed.Mask(s.view.Snapshot, file.Path, file.Old)
+	file := seed.Ref.Path
+	if s.old[file] == nil {
+		s.old[file] = indexed.Mask(s.view.Snapshot, file, text)
 	}
-	return own(s.change.Before, before, s.old[file.Path]), true
+	return excerpt.Own(s.change.Before, before, s.old[file]), true
 }
 
 func (d *draft) withoutComments() *piece {

@@ -80,7 +80,7 @@ func (s *Selection) makeRelated(id index.ID, role string, d depth) (*piece, []ex
 	if !ok {
 		return nil, nil
 	}
-	e := own(s.g, id, code)
+	e := excerpt.Own(s.g, id, code)
 	comments := excerpt.CommentsOf(s.languages, s.g, id)
 	if len(e.Spans) == 0 {
 		return nil, nil
