@@ -117,6 +117,10 @@ func (r release) pack(platform string, docs []file) (p packages, err error) {
 	if err != nil {
 		return p, err
 	}
+	notices, err := r.notices(program, goos)
+	if err != nil {
+		return p, err
+	}
 	compress, suffix := tarGzip, ".tar.gz"
 	if goos == "windows" {
 		compress, suffix = zipFiles, ".zip"
@@ -125,12 +129,12 @@ func (r release) pack(platform string, docs []file) (p packages, err error) {
 	p.archive.name, p.bundle.name = base+suffix, base+".mcpb"
 
 	var group errgroup.Group
-	group.Go(func() (err error) { p.archive.data, err = compress(append([]file{program}, docs...)); return err })
-	group.Go(func() (err error) { p.npm, err = r.npmProgram(platform, program); return err })
-	group.Go(func() (err error) { p.wheel, err = r.wheel(platform, program, docs[0]); return err })
+	group.Go(func() (err error) { p.archive.data, err = compress(append([]file{program, notices}, docs...)); return err })
+	group.Go(func() (err error) { p.npm, err = r.npmProgram(platform, program, notices); return err })
+	group.Go(func() (err error) { p.wheel, err = r.wheel(platform, program, notices, docs[0]); return err })
 	manifest, err := jsonFile("manifest.json", r.bundleManifest(goos, program.name))
 	if err == nil {
-		p.bundle.data, err = zipFiles([]file{manifest, program})
+		p.bundle.data, err = zipFiles([]file{manifest, program, notices})
 	}
 	err = errors.Join(err, group.Wait())
 	return p, err

@@ -22,10 +22,10 @@ func (r release) npmNameFor(platform string) string {
 	return r.npmName + "-" + system + "-" + processor
 }
 
-func (r release) npmProgram(platform string, program file) (file, error) {
+func (r release) npmProgram(platform string, program, notices file) (file, error) {
 	system, processor := npmPlatform(platform)
 	fields := object{"os": []string{system}, "cpu": []string{processor}, "preferUnplugged": true}
-	return r.npmPackage(r.npmNameFor(platform), fields, program)
+	return r.npmPackage(r.npmNameFor(platform), fields, program, notices)
 }
 
 func (r release) npmLauncher(readme file) (file, error) {

@@ -34,7 +34,7 @@ func pythonVersion(version string) string {
 	return m[1] + strings.NewReplacer("alpha", "a", "beta", "b", "dev", ".dev").Replace(m[2]) + cmp.Or(m[3], "0")
 }
 
-func (r release) wheel(platform string, program, readme file) (file, error) {
+func (r release) wheel(platform string, program, notices, readme file) (file, error) {
 	version := pythonVersion(r.version)
 	base := strings.ToLower(regexp.MustCompile(`[-_.]+`).ReplaceAllString(r.pypiName, "_")) + "-" + version
 	metadata := fmt.Sprintf("Metadata-Version: 2.1\nName: %s\nVersion: %s\nSummary: %s\nAuthor: %s\nDescription-Content-Type: text/markdown\n\n%s",
@@ -48,6 +48,7 @@ func (r release) wheel(platform string, program, readme file) (file, error) {
 		program,
 		{name: base + ".dist-info/METADATA", data: []byte(metadata)},
 		{name: base + ".dist-info/WHEEL", data: format},
+		{name: base + ".dist-info/licenses/" + notices.name, data: notices.data},
 	}
 
 	record := file{name: base + ".dist-info/RECORD"}

@@ -3,9 +3,13 @@
 package main
 
 import (
+	"archive/zip"
 	"crypto/sha256"
+	"debug/buildinfo"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -79,6 +83,7 @@ func TestRunsFromEachPackage(t *testing.T) {
 	if got := release.output(t, program, "version"); got != "ripple version 1.2.3\n" {
 		t.Errorf("got %q", got)
 	}
+	checkNotices(t, release, program, base)
 	doesMainJob(t, bare(t, shop, "git", "go"), program, "Total", "Checkout")
 	doesMainJob(t, bare(t, taxes, "git", "ty"), program, "total", "checkout")
 
@@ -95,6 +100,46 @@ func TestRunsFromEachPackage(t *testing.T) {
 		release.output(t, "python3", "-m", "pip", "install", "--no-index", "--find-links", ".", "--target", "python", "example-ripple==1.2.3")
 		doesMainJob(t, bare(t, taxes, "git", "ty"), filepath.Join(release.dir, "python", "bin", "ripple"), "total", "checkout")
 	})
+}
+
+// checkNotices checks that the archive has a notice for all that its program links, and the other packages the same.
+func checkNotices(t *testing.T, release project, program, base string) {
+	t.Helper()
+	const name = "THIRD_PARTY_NOTICES.txt"
+	notices := release.output(t, "cat", name)
+	info, err := buildinfo.ReadFile(program)
+	if err != nil {
+		t.Fatal(err)
+	}
+	wanted := []string{"\nGo 1.", "\ndagre: ", "Chris Pettitt", "src/unicode/LICENSE", "Apache License"}
+	for _, module := range info.Deps {
+		wanted = append(wanted, "\n"+module.Path+" "+module.Version+": ")
+	}
+	for _, text := range wanted {
+		if !strings.Contains(notices, text) {
+			t.Errorf("the notices lack %q", text)
+		}
+	}
+	only := func(pattern string) string {
+		files, _ := filepath.Glob(filepath.Join(release.dir, pattern))
+		if len(files) != 1 {
+			t.Fatalf("%s is %q, want one file", pattern, files)
+		}
+		return files[0]
+	}
+	if release.output(t, "tar", "-xzOf", only("*-"+runtime.GOOS+"-*.tgz"), "package/"+name) != notices {
+		t.Error("the npm package has other notices")
+	}
+	for file, folder := range map[string]string{base + ".mcpb": "", "*.whl": "example_ripple-1.2.3.dist-info/licenses/"} {
+		archive, err := zip.OpenReader(only(file))
+		if err != nil {
+			t.Fatal(err)
+		}
+		data, err := fs.ReadFile(archive, folder+name)
+		if err := errors.Join(err, archive.Close()); err != nil || string(data) != notices {
+			t.Errorf("%s has other notices (%v)", file, err)
+		}
+	}
 }
 
 func TestLongInstallFromAClone(t *testing.T) {
