@@ -1,7 +1,7 @@
 // Folds symbols into cards, one for each folder of a column, and places the cards.
 
 const maxCards = 7; // in a column, for each of the sure and the possible
-const size = { card: 196, head: 26, row: 22, gap: 44, top: 32 };
+const size = { card: 196, head: 26, row: 22, gap: 44, top: 38 };
 
 const gradeOf = (node) => (node.unsure ? "possible" : node.column === 0 ? "resolved" : node.links?.[0].grade ?? "resolved");
 const parentOf = (path) => path.slice(0, Math.max(path.lastIndexOf("/"), 0));
@@ -41,7 +41,7 @@ function makeCards(nodes) {
 }
 
 // Returns the links from the cards of one column to those of the next. Each card keeps only its
-// heaviest of each grade. Longer links would run behind cards, and are drawn for the chosen symbol alone.
+// heaviest of each grade. Longer links would crowd the page, and are drawn for the chosen symbol alone.
 function bundle(cards, byID, columns) {
   const maxBundles = 2;
   return cards.flatMap((right) => {

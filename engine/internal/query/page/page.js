@@ -40,7 +40,13 @@ function heading(column, members) {
   return `${page.columns[column]} · ${counts.filter(Boolean).join(" + ")}`;
 }
 
+// A line that spans columns goes over the top of them, lest it seem to pass through their symbols.
 function curve(from, to) {
+  if (Math.abs(from.x - to.x) > size.card + size.gap) {
+    const [left, right] = from.x < to.x ? [from, to] : [to, from];
+    const [up, down, lane] = [left.x + size.card + size.gap / 2, right.x - size.gap / 2, size.top - 6];
+    return `M${left.x + size.card},${left.y} H${up} V${lane} H${down} V${right.y} H${right.x}`;
+  }
   const [x1, x2] = from.x < to.x ? [from.x + size.card, to.x] : [from.x, to.x + (from.x > to.x ? size.card : 0)];
   const middle = from.x === to.x ? x1 - size.gap / 2 : (x1 + x2) / 2;
   return `M${x1},${from.y} C${middle},${from.y} ${middle},${to.y} ${x2},${to.y}`;

@@ -35,15 +35,14 @@ func (r *Impact) HTML(v *indexed.View, c *change.Set) (string, error) {
 	if line := r.openEnds(); line != "" {
 		p.Notes = append(slices.Clip(p.Notes), line)
 	}
-	if r.hasVerdict() {
-		p.Panels = append(p.Panels, r.Verdict.panel())
-	}
-	p.Panels = append(p.Panels, r.Tests.panel())
-
 	if err := r.drawChange(v, c, p); err != nil {
 		return "", err
 	}
-	r.drawTests(p)
+	changedTests := r.drawTests(p)
+	if r.hasVerdict() {
+		p.Panels = append(p.Panels, r.Verdict.panel())
+	}
+	p.Panels = append(p.Panels, r.Tests.panel(changedTests))
 	r.drawEntries(p)
 	r.linkTests(p)
 	r.drawPossible(p)
@@ -103,9 +102,8 @@ func (r *Impact) drawChange(v *indexed.View, c *change.Set, p *page.Page) error 
 	return reader.Err
 }
 
-// drawTests adds the tests to run, the likeliest first. One that has itself changed stays with the change.
-func (r *Impact) drawTests(p *page.Page) {
-	changed := 0
+// drawTests adds the tests to run, the likeliest first. It counts those that stay with the change instead.
+func (r *Impact) drawTests(p *page.Page) (changed int) {
 	for _, test := range r.Tests.Cases {
 		n := p.Node(test.ID, testColumn)
 		if n.Column == changeColumn {
@@ -114,9 +112,7 @@ func (r *Impact) drawTests(p *page.Page) {
 		}
 		n.Test, n.Unsure, n.Label = true, !test.Certain, "test"+test.way()
 	}
-	if changed > 0 {
-		p.Columns[testColumn] = fmt.Sprintf("Tests, besides %d changed", changed)
-	}
+	return changed
 }
 
 func (r *Impact) drawEntries(p *page.Page) {
@@ -193,8 +189,11 @@ func (v *Verdict) panel() page.Panel {
 	return panel
 }
 
-func (t *Tests) panel() page.Panel {
+func (t *Tests) panel(changed int) page.Panel {
 	panel := page.Panel{Title: "Tests to run: " + t.counts()}
+	if changed > 0 {
+		panel.Title += fmt.Sprintf(" (%d in the column of the change)", changed)
+	}
 	if t.WholeSuite {
 		panel.Warning = suiteAdvice
 	}
