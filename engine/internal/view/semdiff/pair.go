@@ -32,7 +32,7 @@ func pair(g *index.Graph, languages *lang.Set, set *change.Set) map[index.ID]ind
 	for _, s := range set.Symbols {
 		latest, id := set.Latest(g, s)
 		switch file, _ := set.File(s.Ref.Path); {
-		case s.Ref.Name == "":
+		case s.Ref.Name == "", s.Ref.IsOutside():
 		case s.Kind == change.Removed:
 			removed = append(removed, r.side(latest, id, file.Old))
 		case s.Kind == change.Added:

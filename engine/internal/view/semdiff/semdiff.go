@@ -49,8 +49,7 @@ func Blocks(g *index.Graph, languages *lang.Set, set *change.Set, folder string)
 			inFolder = inFolder || survey.Under(folder, set.Before.Ref(before).Path)
 		}
 		switch {
-		case !inFolder, s.Kind == change.Dependency, s.Kind == change.Rerouted,
-			s.Kind == change.Removed && (gone[id] || s.Ref.Name == ""):
+		case !inFolder, s.Ref.IsOutside(), s.Kind == change.Removed && (gone[id] || s.Ref.Name == ""):
 			continue
 		case s.ID.IsNone():
 			past = append(past, id)
