@@ -7,7 +7,7 @@
 # make fuzz               runs each fuzz target for FUZZTIME, by default 10m
 # make vsix               packages the VS Code extension as dist/ripple.vsix
 # make lint               needs golangci-lint 2 and actionlint
-# make dist               builds a release in dist/; needs zig; see docs/packages.md
+# make dist               builds a release in dist/; needs zig; see docs/contributing.md
 # make bench CORPUS=DIR   times ripple beside its peers; BENCHFLAGS=-h lists the flags
 
 # Tests move ripple's cache, and find the installed servers through this.

@@ -48,7 +48,7 @@ func (d dialect) project(n, perFile int, callee func(i int) int) map[string]stri
 	return files
 }
 
-// BenchmarkGrowth gives the figures in docs/limits.md. Each job is timed at a tenth of its
+// BenchmarkGrowth gives the figures in docs/measurements.md. Each job is timed at a tenth of its
 // size and then whole, from an empty cache.
 func BenchmarkGrowth(b *testing.B) {
 	shapes := []struct {

@@ -48,7 +48,7 @@ var description = &servers.Description{
 	Quirks: servers.Quirks{HoldsClass: holdsClass, Adapt: withoutScriptMetadata},
 }
 
-// The trade between the servers, as docs/accuracy.md and docs/performance.md measure it.
+// The trade between the servers, as docs/measurements.md has it.
 const (
 	exact = "would find about one call in a hundred more, and take several times as long to index"
 	quick = "would index several times as fast, and find about one call in a hundred fewer"
