@@ -258,11 +258,12 @@ type cursor struct {
 func (s *schemas) addPaths(f *file) {
 	cursors := make([]cursor, len(f.naming.Steps))
 	for i, step := range f.naming.Steps {
-		if step.After == 0 {
+		switch {
+		case step.After == 0:
 			cursors[i] = s.start(f, step)
-		} else if step.Schema == naming.Models {
+		case step.Schema == naming.Models:
 			cursors[i] = s.lookUp(f.at(step.Place), cursors[step.After-1], step.Text)
-		} else {
+		default:
 			cursors[i] = s.follow(f.at(step.Place), cursors[step.After-1], step.Text)
 		}
 	}

@@ -121,24 +121,30 @@ func (f *finder) compare(path string, old, now *outline.Unit) {
 	}
 	for _, pair := range [][2]*outline.Unit{{old, now}, {now, old}} {
 		f.compareSymbols(pair[0], pair[1])
-		for _, binding := range pair[0].Memo.Bindings {
-			if !slices.Contains(pair[1].Memo.Bindings, binding) {
-				f.rebind(path, binding.Name)
-				if member, ok := strings.CutPrefix(binding.Name, syntax.Backward); ok {
-					f.taintWord(member)
-				}
-				if binding.Name == syntax.Everywhere {
-					for other := range f.After {
-						f.found[other] = true
-					}
-				}
-			}
-		}
+		f.compareBindings(path, pair[0], pair[1])
 	}
 	if offersHash(old) != offersHash(now) {
 		f.taint(outline.MembersKey(index.Ref{Path: path}))
 		for _, offer := range slices.Concat(old.Memo.Offers, now.Memo.Offers) {
 			f.touched[outline.WordKey(offer.Name)] = true
+		}
+	}
+}
+
+// compareBindings taints the names that one state binds and the other does not.
+func (f *finder) compareBindings(path string, one, other *outline.Unit) {
+	for _, binding := range one.Memo.Bindings {
+		if slices.Contains(other.Memo.Bindings, binding) {
+			continue
+		}
+		f.rebind(path, binding.Name)
+		if member, ok := strings.CutPrefix(binding.Name, syntax.Backward); ok {
+			f.taintWord(member)
+		}
+		if binding.Name == syntax.Everywhere {
+			for file := range f.After {
+				f.found[file] = true
+			}
 		}
 	}
 }

@@ -108,13 +108,13 @@ func (r *reader) read(verb string, statement run) {
 		if clauses.at(0).is("on") { // a cluster
 			clauses = clauses.from(3)
 		}
-		r.readClauses(table, clauses.split(","))
+		r.readClauses(table, clauses.split())
 	case "drop":
-		for _, part := range statement.split(",") {
+		for _, part := range statement.split() {
 			r.addTable(Drop, part[0].name(), Name{})
 		}
 	case "rename":
-		for _, part := range statement.split(",") {
+		for _, part := range statement.split() {
 			if part.at(1).is("to") {
 				r.addTable(Rename, part[0].name(), part.at(2).name())
 			}
@@ -137,7 +137,7 @@ func (r *reader) readCreation(table Name, rest run) {
 }
 
 func (r *reader) readDefinitions(table Name, list run) {
-	for _, definition := range list.split(",") {
+	for _, definition := range list.split() {
 		if !isConstraint(definition) {
 			r.addColumn(Create, table, definition, Name{})
 		}

@@ -55,8 +55,8 @@ func (r run) after(texts ...string) run {
 // from returns the run less its first n tokens.
 func (r run) from(n int) run { return r[min(n, len(r)):] }
 
-// split parts a run at a mark, where that is outside brackets. It ends at a bracket that it has not opened.
-func (r run) split(mark string) (parts []run) {
+// split parts a run at the commas outside brackets. It ends at a bracket that it has not opened.
+func (r run) split() (parts []run) {
 	depth, start, end := 0, 0, len(r)
 	for i := 0; i < end; i++ {
 		switch {
@@ -66,7 +66,7 @@ func (r run) split(mark string) (parts []run) {
 			end = i
 		case r[i].is(")"):
 			depth--
-		case r[i].is(mark) && depth == 0:
+		case r[i].is(",") && depth == 0:
 			parts = append(parts, r[start:i])
 			start = i + 1
 		}

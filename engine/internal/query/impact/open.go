@@ -14,40 +14,17 @@ import (
 
 func (f *linkFinder) addOpenEnds() {
 	g := f.g
-	loaders := func(id index.ID) link { return f.guessed(loadersOf{g.FileOf(id), true}, byOpenEnd) }
 	if endpoints := f.ends.Served(f.id); len(endpoints) > 0 && !g.Is(f.id, index.TestCode) {
 		for _, endpoint := range endpoints {
 			f.addRequirers(endpoint)
 		}
 		// A test that requests no known endpoint may do so in a way that was not recognised.
-		byAnyTest := loaders(f.id)
+		byAnyTest := f.toLoaders(f.id)
 		byAnyTest.needs = noRequest
 		f.links = append(f.links, byAnyTest)
 	}
 	for _, end := range f.ends.Of(f.id) {
-		if end.NeedsNoMention() && (end.Cause != openend.Registered || !f.isRunByTemplates(f.id)) {
-			f.links = append(f.links, loaders(f.id))
-		}
-		for _, file := range end.Files {
-			f.links = append(f.links, f.guessed(readersOf{file}, byTemplate))
-		}
-		switch end.Cause {
-		case openend.InSettings:
-			for _, user := range end.Users {
-				f.links = append(f.links, loaders(user))
-			}
-		case openend.Handed: // top-level code hands it over as soon as its file is loaded
-			for _, edge := range g.Users(f.id) {
-				if edge.Kinds&index.Read != 0 && !g.Kind(edge.Other).Callable() {
-					f.links = append(f.links, loaders(edge.Other))
-				}
-			}
-		case openend.Globbed:
-			for _, user := range end.Users {
-				f.add(user, byPath)
-			}
-		default:
-		}
+		f.addOpenEnd(end)
 	}
 	for _, r := range f.ends.Keys.Computing(f.id) {
 		f.add(r.User, byComputedName)
@@ -58,6 +35,39 @@ func (f *linkFinder) addOpenEnds() {
 	if isExported && !isDemanded && !g.Is(f.id, index.TestCode) && !f.ends.IsImported(g.FileOf(f.id), false) {
 		f.links = append(f.links, f.startersOf(g.FileOf(f.id))...)
 	}
+}
+
+// addOpenEnd adds what may run the symbol for one cause.
+func (f *linkFinder) addOpenEnd(end openend.End) {
+	g := f.g
+	if end.NeedsNoMention() && (end.Cause != openend.Registered || !f.isRunByTemplates(f.id)) {
+		f.links = append(f.links, f.toLoaders(f.id))
+	}
+	for _, file := range end.Files {
+		f.links = append(f.links, f.guessed(readersOf{file}, byTemplate))
+	}
+	switch end.Cause {
+	case openend.InSettings:
+		for _, user := range end.Users {
+			f.links = append(f.links, f.toLoaders(user))
+		}
+	case openend.Handed: // top-level code hands it over as soon as its file is loaded
+		for _, edge := range g.Users(f.id) {
+			if edge.Kinds&index.Read != 0 && !g.Kind(edge.Other).Callable() {
+				f.links = append(f.links, f.toLoaders(edge.Other))
+			}
+		}
+	case openend.Globbed:
+		for _, user := range end.Users {
+			f.add(user, byPath)
+		}
+	default:
+	}
+}
+
+// toLoaders returns the link to whatever loads the file of an open end.
+func (f *linkFinder) toLoaders(id index.ID) link {
+	return f.guessed(loadersOf{f.g.FileOf(id), true}, byOpenEnd)
 }
 
 // isHook reports whether a library may call the symbol on a value of its type.

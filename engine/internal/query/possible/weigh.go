@@ -45,7 +45,7 @@ func (f *finder) weigh() {
 			at := place{scale: s, pool: p, Site: site, isNear: isIndexed && near[f.g.FileOf(owner)]}
 			switch {
 			case isIndexed && f.g.Is(owner, index.Generated), lang.IsMigration(site.Path), !at.isLikely():
-				site.Chance = site.Chance * unlikely
+				site.Chance *= unlikely
 			case site.Why != Maker && site.Why != InString:
 				site.Chance = max(site.Chance, fair+site.Chance/4)
 			}

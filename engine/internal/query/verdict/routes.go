@@ -160,7 +160,7 @@ func (j *judge) addReversals(key index.ID) {
 		}
 		if reversing().MatchString(s.Content[max(start-40, 0):start]) {
 			j.add(s.file, spanOf(start, name), finding)
-		} else if _, isString := spanAt(s.facts, s.offset); isString && strings.ContainsAny(name, "-:.") {
+		} else if isInString(s.facts, s.offset) && strings.ContainsAny(name, "-:.") {
 			j.add(s.file, spanOf(start, name), Finding{Why: finding.Why, Because: finding.Because})
 		}
 	}
@@ -170,9 +170,10 @@ func wholeIn(line, name string) bool {
 	return lang.HoldsAny(line, `"`+name+`"`, "'"+name+"'", ":"+name+"\n", ":"+name+",", ":"+name+" ")
 }
 
-func spanAt(facts *index.File, offset int) (index.Span, bool) {
+func isInString(facts *index.File, offset int) bool {
 	if facts == nil {
-		return index.Span{}, false
+		return false
 	}
-	return syntax.SpanAt(facts.Strings, offset)
+	_, ok := syntax.SpanAt(facts.Strings, offset)
+	return ok
 }

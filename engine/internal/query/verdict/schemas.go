@@ -104,7 +104,7 @@ func (j *judge) addMemberReads(fields map[string]index.Ref) {
 		}
 	}
 	for _, s := range j.sightings(names) {
-		_, inString := spanAt(s.facts, s.offset)
+		inString := isInString(s.facts, s.offset)
 		isMember := strings.HasSuffix(s.before(), ".") || strings.HasSuffix(s.before(), "->")
 		if isMember && !inString && !lang.IsMigration(s.path) && (s.facts == nil || s.facts.Symbols[0].Flags&index.Generated == 0) {
 			lost := fields[s.word]
