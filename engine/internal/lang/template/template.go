@@ -19,9 +19,13 @@ var extensions = []string{
 	".liquid", ".mako", ".mdx", ".mustache", ".njk", ".pug", ".razor", ".slim", ".tmpl", ".tpl", ".twig", ".xhtml",
 }
 
+// outputs holds the extensions that say what a template gives, and so mark one only in a folder of them.
+var outputs = []string{".csv", ".eml", ".ics", ".json", ".md", ".svg", ".txt", ".xml"}
+
 // Is reports whether a file is a template.
 func Is(file string) bool {
-	return slices.Contains(extensions, path.Ext(file)) || strings.Contains(path.Base(file), ".blade.")
+	return slices.Contains(extensions, path.Ext(file)) || strings.Contains(path.Base(file), ".blade.") ||
+		slices.Contains(outputs, path.Ext(file)) && strings.Contains("/"+file, "/templates/")
 }
 
 func pattern(expression string) func() *regexp.Regexp {

@@ -348,11 +348,19 @@ func (f *finder) findAsMember() {
 func (f *finder) isNoHookOf(base string) bool {
 	known, ok := f.language.Info().Types.Bases[base]
 	name := f.g.Ref(f.id).Member()
-	if !ok || f.g.Kind(f.id) != index.KindMethod || known.Hooks().MatchString(name) {
+	if !ok || f.g.Kind(f.id) != index.KindMethod || known.Hooks().MatchString(name) || f.isListed(name) {
 		return false
 	}
 	_, mayBeUsed := f.g.Lookup(index.Untyped.Ref(name))
 	return mayBeUsed || f.isUsed() || len(f.found) > 0
+}
+
+// isListed reports whether a class's field has a name as a string, as a serializer's list of what to read does.
+func (f *finder) isListed(name string) bool {
+	quoted, ok := f.g.Lookup(index.Quoted.Ref(name))
+	return ok && slices.ContainsFunc(f.g.Users(quoted), func(edge index.Edge) bool {
+		return f.g.Kind(edge.Other) == index.KindField
+	})
 }
 
 func (f *finder) inherit(c class) {
