@@ -80,6 +80,10 @@ func (r *registry) add(at site, route wiring.Route) {
 		classes = r.classesNamed(syntax.Join(r.moduleOf(routers[0]), route.Class), at.Language)
 	}
 	methods, paths := r.methodsAndPaths(route)
+	// A pattern of that kind always has a slash. Routers of jobs and of messages have methods of the same names.
+	if route.Subtree && !strings.ContainsAny(paths[0], "/"+hole) {
+		return
+	}
 	isLikely := (base.hasCode() || len(classes) > 0) && strings.HasPrefix(paths[0], "/")
 	if slices.ContainsFunc(route.Handlers, r.isMounted) || base.isHeld && !isLikely {
 		return
@@ -301,7 +305,11 @@ func (r *registry) climb(e endpoint, own *router, at place, path string, chains 
 	e.method = cmp.Or(e.method, own.method)
 	e.matching |= own.matching
 	e.tokens = slices.Concat(e.tokens, own.tokens)
-	for i, whole := range e.under(r.prefixesOf(own), path) {
+	prefixes := r.prefixesOf(own)
+	if r.spares(own, e.method, path) {
+		prefixes = nil
+	}
+	for i, whole := range e.under(prefixes, path) {
 		placed := e
 		placed.pattern = r.parse(whole).pattern
 		placed.within = append(slices.Clip(e.within), position{own, placed.pattern, at})
@@ -320,6 +328,15 @@ func (r *registry) climb(e endpoint, own *router, at place, path string, chains 
 			r.finish(placed, own, path, whole)
 		}
 	}
+}
+
+// spares reports whether a router gives a route no prefix.
+func (r *registry) spares(own *router, method, path string) bool {
+	return slices.ContainsFunc(own.spared, func(spared string) bool {
+		ownMethod, ownPath, _ := strings.Cut(spared, " ")
+		fit, fits := r.parse(urlpath.Join(ownPath)).pattern.Match(urlpath.ParseURL(path))
+		return fits && !fit.Guessed && (ownMethod == "" || ownMethod == method)
+	})
 }
 
 // mount goes on with an endpoint in the parent of its router.

@@ -22,7 +22,8 @@ type router struct {
 	class                symbol // that it is, or is made of
 	mounts               []mount
 	guards               []*guard
-	atStart              bool // see wiring.Router
+	atStart              bool     // see wiring.Router
+	spared               []string // likewise
 }
 
 // A token is a word in a path, with what it stands for.
@@ -114,6 +115,7 @@ func (r *registry) describe(declared wiring.Router) {
 	own.matching |= declared.Matching
 	own.tokens = append(own.tokens, r.tokensOf(declared.Tokens)...)
 	own.atStart = own.atStart || declared.AtStart
+	own.spared = append(own.spared, declared.Spared...)
 }
 
 // prefixMade returns the prefix of a router whose class may work one out in its constructor.

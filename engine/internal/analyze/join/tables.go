@@ -121,8 +121,8 @@ func (j *joiner) replay() database {
 			histories[s.folder] = &history{database{}, map[string]bool{}}
 		}
 		for _, a := range s.naming.Alterations {
-			if h := histories[s.folder]; s.isStep || !h.hasDropped(a) {
-				h.apply(s.at(a.Place), a, s.isStep)
+			if s.isStep || !lags(s.Path, a, histories[s.folder], histories) {
+				histories[s.folder].apply(s.at(a.Place), a, s.isStep)
 			}
 		}
 	}
@@ -131,6 +131,17 @@ func (j *joiner) replay() database {
 		all.merge(histories[folder].tables)
 	}
 	return all
+}
+
+// lags reports whether a file that restates a schema has what a migration has taken away. A copy
+// that is kept aside, as among the docs, may be that of any history.
+func lags(file string, a naming.Alteration, own *history, all map[string]*history) bool {
+	for _, h := range all {
+		if (h == own || lang.IsAside(file)) && h.hasDropped(a) {
+			return true
+		}
+	}
+	return false
 }
 
 // hasDropped reports whether a migration has taken away what an alteration is for.

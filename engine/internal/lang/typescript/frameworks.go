@@ -153,14 +153,21 @@ var clients = wiring.Framework{Rules: []wiring.Rule{
 		Names: "request __request ajax", Does: wiring.Send, Path: "url|path", Methods: "method|type", Method: "GET",
 		Amend: offCypress,
 	},
-	{Names: verbs + " GET POST PUT PATCH DELETE", Does: wiring.Send, Path: "0", Unless: "url"},
-	{Names: verbs, Does: wiring.Send, Path: "url"},
+	{Names: verbs + " GET POST PUT PATCH DELETE", Does: wiring.Send, Path: "url|0", Amend: lessBody},
 	{
 		Names: "axios.create ky.create ky.extend $fetch.create ofetch.create createClient", Does: wiring.NewClient,
 		Path: "baseURL|baseUrl|prefixUrl",
 	},
 	{Names: "request supertest agent", Does: wiring.NewClient, App: "0", Unless: "url"},
 }}
+
+// lessBody leaves out the data that follows a request's URL, if that has a key "url" of its own.
+func lessBody(call, _ *syntax.Expr) *syntax.Expr {
+	if !call.Arg(0).Is(syntax.List) && wiring.Option(call, "url") != nil {
+		return wiring.With(call, call.Arg(0))
+	}
+	return call
+}
 
 // withMethodFirst gives each form of Cypress's request its method before its URL.
 func withMethodFirst(call, _ *syntax.Expr) *syntax.Expr {

@@ -40,7 +40,7 @@ var nest = wiring.Framework{
 			Names: "RouterModule.register RouterModule.forRoutes", Does: wiring.NewRouter, Under: nestVersioned,
 			Nested: "0",
 		},
-		{Names: "setGlobalPrefix", Does: wiring.NewRouter, Path: "0", Under: nestApp},
+		{Names: "setGlobalPrefix", Does: wiring.NewRouter, Path: "0", Under: nestApp, Spares: "exclude"},
 		{
 			Names: "enableVersioning", Does: wiring.NewRouter, Path: "0", Under: nestVersioned, Fills: nestVersion,
 			Amend: inURI,

@@ -215,6 +215,10 @@ func (a action) describeRouter() Router {
 	if name := a.arg(a.rule.Name); name != nil {
 		router.Name = a.textOf(name)
 	}
+	for _, spared := range a.arg(a.rule.Spares).Parts() {
+		method := strings.TrimPrefix(Option(spared, "method").Callee(), "ALL")
+		router.Spared = append(router.Spared, method+" "+cmp.Or(Option(spared, "path"), spared).Spelling())
+	}
 	return router
 }
 

@@ -91,6 +91,7 @@ func codeRouter(c *codec.Codec, r *Router) {
 	codeText(c, &r.Name)
 	codec.String(c, &r.Method)
 	codec.Bool(c, &r.AtStart)
+	codec.List(c, &r.Spared, codec.String)
 }
 
 func codeMount(c *codec.Codec, m *Mount) {

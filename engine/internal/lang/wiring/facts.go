@@ -180,6 +180,9 @@ type Router struct {
 	Tokens   []Argument // the words in its routes' whole paths that stand for other text
 	AtStart  bool       // it is set up as the program starts, so a test may do without its prefix
 
+	// Spared holds the routes that do without its prefix, each as a method, which may be blank, a space and a path.
+	Spared []string
+
 	// If it is made of a class of the project's: that, and what its constructor is given.
 	Class Node
 	Args  []Argument

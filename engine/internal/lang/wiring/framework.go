@@ -94,6 +94,9 @@ type Rule struct {
 	// Nested is a tree of a new router's children: literals with a path, a module and children.
 	Nested string
 
+	// Spares lists the routes that do without a new router's prefix: paths, or literals with a path and a method.
+	Spares string
+
 	// Method is that of a route or a request if neither its name nor Methods says.
 	Method string
 
