@@ -44,7 +44,8 @@ func (j *joiner) addEvents() {
 				j.addListener(listener{&e, f})
 			case e.IsHeard:
 			case e.Text != "":
-				j.sendNamed(f.at(e.Place), e, slices.Concat(listeners[topic{name: e.Text}], fittingName(patterns, e.Text)))
+				hearing := slices.Concat(listeners[topic{name: e.Text}], fittingName(patterns, e.Text))
+				j.sendNamed(f.at(e.Place), e, hearing)
 			default:
 				j.sendSymbol(f.at(e.Place), e, listeners)
 			}

@@ -109,7 +109,8 @@ func (r reader) types(schema *ast.SchemaDocument) (types []Type) {
 func (r reader) roots(schema *ast.SchemaDocument) (roots []Field) {
 	for _, definition := range append(schema.Schema, schema.SchemaExtension...) {
 		for _, root := range definition.OperationTypes {
-			roots = append(roots, Field{Name{words.Pascal(string(root.Operation)), r.offset + root.Position.Start}, root.Type})
+			kind := Name{words.Pascal(string(root.Operation)), r.offset + root.Position.Start}
+			roots = append(roots, Field{kind, root.Type})
 		}
 	}
 	return roots

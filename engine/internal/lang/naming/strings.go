@@ -176,7 +176,9 @@ func (r *Reader) AddGraphQL(d graphql.Document) {
 		}
 	}
 	for _, root := range d.Roots {
-		r.Members = append(r.Members, Member{Place: r.PlaceAt(root.Offset), Schema: Graph, Type: root.Text, Target: root.Type})
+		r.Members = append(r.Members, Member{
+			Place: r.PlaceAt(root.Offset), Schema: Graph, Type: root.Text, Target: root.Type,
+		})
 	}
 	for _, operation := range d.Operations {
 		r.addSelection(operation.Root, 0)

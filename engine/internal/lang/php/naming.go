@@ -54,8 +54,8 @@ var namingRules = &naming.Rules{
 			"Schema.drop": sql.Drop, "Schema.dropIfExists": sql.Drop,
 		},
 		Edits: map[string]sql.Op{
-			"dropColumn": sql.Drop, "dropConstrainedForeignId": sql.Drop, "dropMorphs": sql.Drop, "dropSoftDeletes": sql.Drop,
-			"dropTimestamps": sql.Drop, "renameColumn": sql.Rename,
+			"dropColumn": sql.Drop, "dropConstrainedForeignId": sql.Drop, "dropMorphs": sql.Drop,
+			"dropSoftDeletes": sql.Drop, "dropTimestamps": sql.Drop, "renameColumn": sql.Rename,
 		},
 		Several: "dropColumn",
 		Others: `charset collation comment dropForeign dropIndex dropPrimary dropUnique engine foreign fullText index primary

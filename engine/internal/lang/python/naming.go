@@ -71,8 +71,8 @@ var namingRules = &naming.Rules{
 // isModelField reports whether a call makes a field of a Django model, with a class of Django's or of any library.
 func isModelField(r *naming.Reader, call *syntax.Expr) bool {
 	qualifier := call.Of.Of.Callee()
-	isOfModel := qualifier == "models" || call.Callee() != "Field" && qualifier != "forms" && qualifier != "serializers" &&
-		strings.Contains(r.File.Path, "/models") && r.Holds("django.db")
+	isOther := call.Callee() == "Field" || qualifier == "forms" || qualifier == "serializers"
+	isOfModel := qualifier == "models" || !isOther && strings.Contains(r.File.Path, "/models") && r.Holds("django.db")
 	return strings.HasSuffix(call.Callee(), "Field") && isOfModel
 }
 

@@ -49,8 +49,11 @@ var namingRules = &naming.Rules{
 			"change_column_default": sql.Modify, "remove_column": sql.Drop, "rename_column": sql.Rename,
 			"add_reference": sql.Create, "remove_reference": sql.Drop, "remove_columns": sql.Drop,
 		},
-		Edits:   map[string]sql.Op{"remove": sql.Drop, "rename": sql.Rename, "change": sql.Modify, "remove_references": sql.Drop},
-		Others:  "check_constraint foreign_key index remove_check_constraint remove_foreign_key remove_index rename_index",
+		Edits: map[string]sql.Op{
+			"remove": sql.Drop, "rename": sql.Rename, "change": sql.Modify, "remove_references": sql.Drop,
+		},
+		Others: `check_constraint foreign_key index remove_check_constraint remove_foreign_key remove_index
+			rename_index`,
 		Several: "bigint boolean date datetime decimal float integer references remove remove_columns string text",
 		Implied: map[string]string{
 			"timestamps": "created_at updated_at", "references": "*_id", "belongs_to": "*_id",

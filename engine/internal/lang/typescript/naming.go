@@ -41,7 +41,8 @@ var namingRules = &naming.Rules{
 		Types:  "ObjectType InputType",
 		Holder: "Resolver",
 		Fields: map[string]string{
-			"Query": "Query", "Mutation": "Mutation", "Subscription": "Subscription", "ResolveField": "", "FieldResolver": "",
+			"Query": "Query", "Mutation": "Mutation", "Subscription": "Subscription",
+			"ResolveField": "", "FieldResolver": "",
 		},
 	},
 	Read: func(r *naming.Reader, e *syntax.Expr) {
