@@ -127,9 +127,10 @@ func (r release) pack(platform string, docs []file) (p packages, err error) {
 	}
 	base := fmt.Sprintf("ripple_%s_%s_%s", r.version, goos, goarch)
 	p.archive.name, p.bundle.name = base+suffix, base+".mcpb"
+	archived := append([]file{program, notices}, docs...)
 
 	var group errgroup.Group
-	group.Go(func() (err error) { p.archive.data, err = compress(append([]file{program, notices}, docs...)); return err })
+	group.Go(func() (err error) { p.archive.data, err = compress(archived); return err })
 	group.Go(func() (err error) { p.npm, err = r.npmProgram(platform, program, notices); return err })
 	group.Go(func() (err error) { p.wheel, err = r.wheel(platform, program, notices, docs[0]); return err })
 	manifest, err := jsonFile("manifest.json", r.bundleManifest(goos, program.name))

@@ -33,7 +33,7 @@ func divide(items []item, top string, n int) map[string][]item {
 	}
 	tree := newTree(weights, top)
 	least := 1 + sort.Search(favour*total, func(i int) bool { return len(tree.choose(i+1)) <= n })
-	chosen := tree.choose(least)
+	chosen := tree.choose(max(least, total/(2*n))) // room to spare is no reason for groups of next to nothing
 
 	byChosen := map[string][]item{}
 	for _, it := range items {

@@ -40,9 +40,9 @@ func (r *Impact) HTML(v *indexed.View, c *change.Set) (string, error) {
 	}
 	changedTests := r.drawTests(p)
 	if r.hasVerdict() {
-		p.Panels = append(p.Panels, r.Verdict.panel())
+		p.Panels = append(p.Panels, verdictPanel(r.Verdict))
 	}
-	p.Panels = append(p.Panels, r.Tests.panel(changedTests))
+	p.Panels = append(p.Panels, testsPanel(r.Tests, changedTests))
 	r.drawEntries(p)
 	r.linkTests(p)
 	r.drawPossible(p)
@@ -178,7 +178,7 @@ func (e Entry) caption() string {
 	return caption
 }
 
-func (v *Verdict) panel() page.Panel {
+func verdictPanel(v *Verdict) page.Panel {
 	panel := page.Panel{Title: v.counts() + ".", IsAlarm: v.BrokenTotal > 0}
 	for _, f := range v.Broken {
 		panel.Rows = append(panel.Rows, page.Row{Text: f.line(""), Node: f.ID})
@@ -189,7 +189,7 @@ func (v *Verdict) panel() page.Panel {
 	return panel
 }
 
-func (t *Tests) panel(changed int) page.Panel {
+func testsPanel(t *Tests, changed int) page.Panel {
 	panel := page.Panel{Title: "Tests to run: " + t.counts()}
 	if changed > 0 {
 		panel.Title += fmt.Sprintf(" (%d in the column of the change)", changed)
