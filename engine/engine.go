@@ -196,7 +196,8 @@ func (e *Engine) askOfSource(
 	return e.ask(ctx, request, names, func(q *query) (Answer, error) {
 		if q.view.Graph.Len() == 0 && coverage.Of(q.view).Complete {
 			if _, err := q.Workspace.Git(false); err != nil {
-				return Answer{}, fmt.Errorf("%w, and holds no source: run ripple in a project, or name one with --repo DIR", err)
+				const advice = "run ripple in a project, or name one with --repo DIR"
+				return Answer{}, fmt.Errorf("%w, and holds no source: %s", err, advice)
 			}
 		}
 		return answer(q)

@@ -38,7 +38,7 @@ func (e *Engine) Map(ctx context.Context, options MapOptions) (Answer, error) {
 			return Answer{}, err
 		}
 		if q.view.Project().Has(folder) {
-			return Answer{}, fmt.Errorf("%s is a file: name a folder, or see its declarations with `ripple digest`", folder)
+			return Answer{}, fmt.Errorf("%s is a file: name a folder, or ask `ripple digest`", folder)
 		}
 		return fitMap(overview.Take(q.view, folder), options.Format, budget)
 	})

@@ -130,7 +130,8 @@ func checkNotices(t *testing.T, release project, program, base string) {
 	if release.output(t, "tar", "-xzOf", only("*-"+runtime.GOOS+"-*.tgz"), "package/"+name) != notices {
 		t.Error("the npm package has other notices")
 	}
-	for file, folder := range map[string]string{base + ".mcpb": "", "*.whl": "example_ripple-1.2.3.dist-info/licenses/"} {
+	zipped := map[string]string{base + ".mcpb": "", "*.whl": "example_ripple-1.2.3.dist-info/licenses/"}
+	for file, folder := range zipped {
 		archive, err := zip.OpenReader(only(file))
 		if err != nil {
 			t.Fatal(err)

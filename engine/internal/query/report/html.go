@@ -152,7 +152,7 @@ func (r *Impact) drawPossible(p *page.Page) {
 		spelled := slices.IndexFunc(r.Symbols, func(id string) bool {
 			return strings.Contains(user.Text, index.Ref{Name: shortName(id)}.Member())
 		})
-		link := p.Link(r.Symbols[max(spelled, 0)], page.Evidence{Grade: page.Possible}, user.Why, user.Sites, user.SitesTotal)
+		link := p.Link(r.Symbols[max(spelled, 0)], page.Weigh("", true), user.Why, user.Sites, user.SitesTotal)
 		n := p.Node(user.ID, directColumn)
 		n.Label = cmp.Or(n.Label, "possible user, by the name alone")
 		n.Links = append(n.Links, link)
