@@ -183,6 +183,7 @@ func (s *sandbox) askEverything(e *Engine, edited []declaration) {
 		answered(e.Semdiff(ctx, SurveyOptions{Output: Output{Format: format}}))
 		answered(e.Unused(ctx, UnusedOptions{Format: format}))
 		answered(e.Routes(ctx, RoutesOptions{Format: format}))
+		answered(e.Map(ctx, MapOptions{Format: format}))
 		answered(e.Find(ctx, FindOptions{Query: "renamed " + words.Of(edited[0].ref.Member()), Format: format}))
 	}
 	answered(e.Digest(ctx, SurveyOptions{}))
