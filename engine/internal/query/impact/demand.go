@@ -49,9 +49,9 @@ func (l *linker) demanders(loaded index.ID, demand lang.Demand) (links []link) {
 		}
 		spells := func(id index.ID) bool { return id != file.ID && lang.HoldsAny(l.Code(id), demand.Words...) }
 		symbols := slices.Collect(l.g.Siblings(file.ID))
-		isRenamed := !slices.ContainsFunc(symbols, spells) // by an import, so any symbol may use it
+		isRenamed := !slices.ContainsFunc(symbols, spells) // by an import, so any function may use it
 		for _, id := range symbols {
-			if l.g.Is(id, index.TestCode) || isRenamed || spells(id) {
+			if l.g.Is(id, index.TestCode) || isRenamed && l.g.Kind(id).Callable() || spells(id) {
 				links = append(links, link{id, byLaunch, 1, nothing})
 			}
 		}

@@ -355,11 +355,13 @@ func (f *finder) isNoHookOf(base string) bool {
 	return mayBeUsed || f.isUsed() || len(f.found) > 0
 }
 
-// isListed reports whether a class's field has a name as a string, as a serializer's list of what to read does.
+// isListed reports whether the options of a class, in a class inside it, have a name as a string. No code reads
+// those, so no use leads on from there.
 func (f *finder) isListed(name string) bool {
 	quoted, ok := f.g.Lookup(index.Quoted.Ref(name))
 	return ok && slices.ContainsFunc(f.g.Users(quoted), func(edge index.Edge) bool {
-		return f.g.Kind(edge.Other) == index.KindField
+		options := f.g.Parent(edge.Other)
+		return f.g.Kind(edge.Other) == index.KindField && f.g.Kind(f.g.Parent(options)).IsType()
 	})
 }
 
