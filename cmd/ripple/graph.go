@@ -83,7 +83,7 @@ func (c *cli) projectMap() *cobra.Command {
 		Short: "Show how the project is built, within a token budget",
 		Long: "Show the parts of the project or of a folder and which use which, its entry points, routes and\n" +
 			"schemas, the symbols that most code rests on, what is generated, and how to run the tests.",
-		Example: "  ripple map\n  ripple map web/src --max-tokens 4000\n  ripple map --format mermaid",
+		Example: "  ripple map\n  ripple map src/auth --max-tokens 4000\n  ripple map --format mermaid",
 		Args:    operands(0, 1, "at most one folder"),
 		RunE: c.answer(func(ctx context.Context, run invocation) (engine.Answer, error) {
 			options.Request = run.request
