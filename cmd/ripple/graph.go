@@ -102,7 +102,7 @@ func (c *cli) unused() *cobra.Command {
 		Use:   "unused",
 		Short: "List the code that no entry point reaches",
 		Long: "List the code that nothing reaches, a whole cluster at a time. What only tests reach,\n" +
-			"and what is public, is listed apart. Whatever has a possible use is left out.",
+			"what is public, and what something unseen may use are each listed apart.",
 		Example: "  ripple unused\n  ripple unused --limit 1000 --format json",
 		Args:    noArgs,
 		RunE: c.answer(func(ctx context.Context, run invocation) (engine.Answer, error) {

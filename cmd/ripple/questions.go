@@ -63,7 +63,7 @@ func (c *cli) impact() *cobra.Command {
 	})
 	flags.StringVar(&options.Ref, "ref", "", refHelp)
 	flags.IntVar(&options.Limit, "limit", 10, "show the top `N`; unless this is given, html shows 10,000")
-	flags.IntVar(&options.Depth, "depth", 0, "look only `N` steps from the change, which needs no whole index")
+	flags.IntVar(&options.Depth, "depth", 0, "look only `N` steps from the change; --tests still looks all the way")
 	flags.BoolVar(&options.Sites, "sites", false, "list every direct use as file:line:col: text")
 	flags.IntVar(&options.Offset, "offset", 0, "skip the first `N` of the sites")
 	flags.BoolVar(&options.Tests, "tests", false, "list the tests that reach the change, with commands that run them")

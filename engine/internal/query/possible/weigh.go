@@ -99,7 +99,8 @@ func (p place) isLikely() bool {
 	case Unimported:
 		return p.mayImportIt()
 	case Untyped, Derived:
-		return p.isRare() || p.isAlone() || p.hasFittingReceiver() || p.isNear && p.Chance >= fair || p.Why == Derived && p.isOwnModel()
+		return p.isRare() || p.isAlone() || p.hasFittingReceiver() || p.isNear && p.Chance >= fair ||
+			p.Why == Derived && p.isOwnModel()
 	case Key:
 		return p.isRare() || p.isNear && p.Chance >= fair
 	case Library:
@@ -123,7 +124,8 @@ func (p place) isFoundByName() bool {
 	return p.pool.language != nil && p.pool.language.Info().Modules.Loading == lang.ByName
 }
 
-// mayImportIt reports whether the file has an import that did not resolve and may lead to the symbol. Others are of libraries.
+// mayImportIt reports whether the file has an import that did not resolve and may lead to the symbol.
+// Others are of libraries.
 func (p place) mayImportIt() bool {
 	owner, _ := p.Owner.Get()
 	file := p.pool.targets[0].g.Ref(p.pool.targets[0].id).Path

@@ -69,7 +69,8 @@ func (c *Check) headline() string {
 	if !c.Coverage.Complete && c.BrokenTotal == 0 {
 		seen = ", as far as can be seen"
 	}
-	return fmt.Sprintf("%s%s, after the changes to %s since %s.", c.counts(), seen, prose.Count(c.FilesTotal, "file"), c.Base)
+	return fmt.Sprintf("%s%s, after the changes to %s since %s.",
+		c.counts(), seen, prose.Count(c.FilesTotal, "file"), c.Base)
 }
 
 // Text writes each place as a compiler would. If all is well, it writes one line.
@@ -78,10 +79,10 @@ func (c *Check) Text() string {
 	writeFindings(&b, c.Broken, c.BrokenTotal, len(c.Broken), "")
 	writeFindings(&b, c.Suspect, c.SuspectTotal, len(c.Suspect), "suspect: ")
 	for _, gap := range c.Coverage.Gaps {
-		b.WriteString("gap: " + gap + "\n")
+		b.WriteString(prose.Fold("gap: "+gap) + "\n")
 	}
 	for _, note := range c.Notes {
-		b.WriteString("Note: " + note + "\n")
+		b.WriteString(prose.Fold("Note: "+note) + "\n")
 	}
 	b.WriteString(c.headline())
 	if len(c.QuickCommands) > 0 && !c.Coverage.Indexing {
@@ -97,8 +98,9 @@ func (c *Check) Annotations() string {
 	var b strings.Builder
 	annotate := func(level, title string, found []Finding) {
 		for _, f := range found {
-			fmt.Fprintf(&b, "::%s file=%s,line=%d,col=%d,title=%s::%s\n", level, property.Replace(f.place.Path), f.place.Line, f.place.Col,
-				title, message.Replace(f.Why+" (changed: "+f.Because+")"))
+			fmt.Fprintf(&b, "::%s file=%s,line=%d,col=%d,title=%s::%s\n", level,
+				property.Replace(f.place.Path), f.place.Line, f.place.Col, title,
+				message.Replace(f.Why+" (changed: "+f.Because+")"))
 		}
 	}
 	annotate("error", "Broken by this change", c.Broken)

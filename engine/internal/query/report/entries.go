@@ -50,6 +50,18 @@ func (e Entry) links() []Link {
 	return e.Links
 }
 
+// eachLink returns the entries, each once for every link that it lists, with that link as its own.
+func (r *Impact) eachLink() (entries []Entry) {
+	for _, e := range r.Impacted {
+		links := e.links()
+		e.Links, e.LinksTotal = nil, 0
+		for _, e.Link = range links {
+			entries = append(entries, e)
+		}
+	}
+	return entries
+}
+
 func (b *builder) addEntries() {
 	r := b.result
 	for role := impact.Caller; role <= impact.Transitive; role++ {

@@ -83,7 +83,8 @@ func (r *Impact) Markdown() string {
 		r.commentOnTests(&c)
 	}
 	if c.omitted > 0 {
-		fmt.Fprintf(&c, "\n%s left out to keep this comment short: run `ripple impact` for all.\n", prose.Count(c.omitted, "line"))
+		fmt.Fprintf(&c, "\n%s left out to keep this comment short: run `ripple impact` for all.\n",
+			prose.Count(c.omitted, "line"))
 	}
 	return c.String()
 }

@@ -35,10 +35,12 @@ func (b *builder) addNotes() {
 	}
 	b.hasEntryPoint = len(entries) > 0
 	if b.hasEntryPoint {
-		b.Notes = append(b.Notes, "Entry point, handed by a route, a decorator or an annotation to code that calls it: "+prose.Some(entries, 5)+".")
+		b.Notes = append(b.Notes, "Entry point, handed by a route, a decorator or an annotation to code that calls it: "+
+			prose.Some(entries, 5)+".")
 	}
 	if len(implicit) > 0 {
-		b.Notes = append(b.Notes, "Called implicitly, by the language, its runtime or a library, so not every caller can be listed: "+prose.Some(implicit, 5)+".")
+		b.Notes = append(b.Notes, "Called implicitly, by the language, its runtime or a library, "+
+			"so not every caller can be listed: "+prose.Some(implicit, 5)+".")
 	}
 	if len(public) > 0 {
 		b.Notes = append(b.Notes, "Public API, which code outside this project may use: "+prose.Some(public, 5)+".")

@@ -44,7 +44,7 @@ func (b *builder) addPossible() error {
 		p := Possible{ID: user.Ref.String(), Why: user.Sites[0].Why.String(), SitesTotal: len(user.Sites)}
 		p.Text = b.quotePossible(user.Sites[0], maxPossibleLine)
 		sites := user.Sites
-		if b.options.Limit <= defaultLimit {
+		if b.isBrief() {
 			sites = sites[:min(len(sites), defaultPossibleSites)]
 		}
 		for _, site := range sites {
@@ -91,9 +91,27 @@ func (r *Impact) writePossible(b *strings.Builder, paint palette) {
 		detail := paint(dim, prose.Printable(p.detail()))
 		b.WriteString(prose.Fold(r.paintSite(paint, p.Sites[0])+" "+detail+": "+prose.Printable(p.Text)) + "\n")
 	}
-	if more := r.PossibleTotal - len(r.Possible); more > 0 {
-		fmt.Fprintf(b, "and %s, %d of them unlikely: --sites lists all.\n", prose.Count(more, "more user"), min(more, r.UnlikelyTotal))
+	if rest := r.otherPossible(); rest != "" {
+		b.WriteString("and " + rest + ": --sites lists all.\n")
 	}
+}
+
+// otherPossible counts the uses of the possible users that have no row. It returns "" if all have one.
+func (r *Impact) otherPossible() string {
+	users, uses := r.PossibleTotal-len(r.Possible), r.PossibleSitesTotal
+	for _, p := range r.Possible {
+		uses -= p.SitesTotal
+	}
+	text := fmt.Sprintf("%d more, by %s", uses, prose.Count(users, "user"))
+	switch {
+	case users == 0:
+		return ""
+	case r.UnlikelyTotal >= users:
+		return text + ", none likely"
+	case r.UnlikelyTotal > 0:
+		return fmt.Sprintf("%s, of which %d unlikely", text, r.UnlikelyTotal)
+	}
+	return text
 }
 
 func (p Possible) detail() string {
@@ -108,10 +126,19 @@ func (p Possible) detail() string {
 }
 
 func (r *Impact) commentOnPossible(c *comment) {
-	if r.PossibleTotal > 0 {
-		c.line("\n**Possible uses**, by the name alone: %d\n", r.PossibleSitesTotal)
+	if r.PossibleTotal == 0 {
+		return
 	}
+	heading := fmt.Sprintf("**Possible uses**, by the name alone: %d", r.PossibleSitesTotal)
+	if len(r.Possible) == 0 {
+		c.line("\n%s, and none is likely", heading)
+		return
+	}
+	c.line("\n%s\n", heading)
 	for _, p := range r.Possible {
 		c.line("- %s %s %s", prose.CodeSpan(p.Sites[0]), escape(p.detail()), prose.CodeSpan(p.Text))
+	}
+	if rest := r.otherPossible(); rest != "" {
+		c.line("- and %s", rest)
 	}
 }

@@ -152,7 +152,7 @@ func New(v *indexed.View, c *change.Set, options Options) (*Impact, error) {
 func (b *builder) limit() int { return cmp.Or(b.options.Limit, defaultLimit) }
 
 // isBrief reports whether each entry is to be kept short.
-func (b *builder) isBrief() bool { return b.options.Limit <= defaultLimit }
+func (r *Impact) isBrief() bool { return r.options.Limit <= defaultLimit }
 
 func (b *builder) addSymbols() {
 	symbols := b.result.Change.Subjects()

@@ -23,7 +23,7 @@ func (b *builder) addRoutes() {
 func (r *Impact) endpoints(form func(string) string) string {
 	const few = 3
 	shown := r.Routes
-	if r.options.Limit <= defaultLimit {
+	if r.isBrief() {
 		shown = shown[:min(len(shown), few)]
 	}
 	var names []string
@@ -39,7 +39,8 @@ func (r *Impact) endpoints(form func(string) string) string {
 
 func (r *Impact) writeRoutes(b *strings.Builder) {
 	if r.RoutesTotal > 0 {
-		b.WriteString(prose.Fold("Reaches "+prose.Count(r.RoutesTotal, "endpoint")+": "+r.endpoints(prose.Printable)) + "\n")
+		line := "Reaches " + prose.Count(r.RoutesTotal, "endpoint") + ": " + r.endpoints(prose.Printable)
+		b.WriteString(prose.Fold(line) + "\n")
 	}
 }
 

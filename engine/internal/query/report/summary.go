@@ -21,7 +21,8 @@ func (r *Impact) title() string {
 	case r.files == 0 && r.SymbolsTotal == 0:
 		return fmt.Sprintf("No changes since %s in %s. Name a symbol, or an earlier ref.", r.Base, root)
 	case r.SymbolsTotal == 0:
-		return fmt.Sprintf("No symbol has changed in the %s changed since %s in %s", prose.Count(r.files, "file"), r.Base, root)
+		return fmt.Sprintf("No symbol has changed in the %s changed since %s in %s",
+			prose.Count(r.files, "file"), r.Base, root)
 	}
 	return fmt.Sprintf("Impact of the changes since %s in %s: %s in %s",
 		r.Base, root, prose.Count(r.SymbolsTotal, "symbol"), prose.Count(r.files, "file"))

@@ -78,9 +78,8 @@ func (b *builder) addTests() {
 		}
 	}
 	room := replySize - len(b.Text())
-	isShort := b.options.Limit <= defaultLimit
 	t.room = scriptSize
-	if isShort && !b.options.Script {
+	if b.isBrief() && !b.options.Script {
 		t.room = max(room, 1200) / 3
 	}
 	t.Quick = quickCount(found.List, t.Certain)
@@ -107,7 +106,7 @@ func (b *builder) addTests() {
 	room -= rest.Len()
 	for _, c := range t.Cases[:min(len(t.Cases), max(b.options.Limit, defaultLimit))] {
 		room -= len(c.ID + c.way())
-		if isShort && room < 0 && t.shown > 0 {
+		if b.isBrief() && room < 0 && t.shown > 0 {
 			break
 		}
 		t.shown++
@@ -255,11 +254,13 @@ func (r *Impact) writeTests(b *strings.Builder, paint palette) {
 		if lines := strings.Join(run.commands, "\n"); len(lines) <= 2*t.room {
 			b.WriteString(lines + "\n")
 		} else { // a part of them would pass for all
-			fmt.Fprintf(b, "%s, too long to show: ask for the format \"commands\".\n", prose.Count(len(run.commands), "command"))
+			fmt.Fprintf(b, "%s, too long to show: ask for the format \"commands\".\n",
+				prose.Count(len(run.commands), "command"))
 		}
 	}
 	if t.NoCommand > 0 {
-		fmt.Fprintf(b, "No command for %s: for another system, or of a runner that the project does not declare.\n", prose.Count(t.NoCommand, "test"))
+		fmt.Fprintf(b, "No command for %s: for another system, or of a runner that the project does not declare.\n",
+			prose.Count(t.NoCommand, "test"))
 	}
 }
 

@@ -60,11 +60,11 @@ func (r *Impact) write(paint palette, entries func(*strings.Builder)) string {
 		}
 		b.WriteString(paint(colour, r.counts()+".") + "\n")
 		shown := r.options.Limit
-		if r.options.Limit <= defaultLimit {
+		if r.isBrief() {
 			shown = few
 		}
 		writeFindings(&b, r.Broken, r.BrokenTotal, shown, "")
-		writeFindings(&b, r.Suspect, r.SuspectTotal, min(shown, few), "suspect: ")
+		writeFindings(&b, r.Suspect, r.SuspectTotal, shown, "suspect: ")
 	}
 	b.WriteString(paint(bold, prose.Fold(r.title())) + "\n" + prose.Fold(r.summary()) + "\n")
 	if r.Coverage.Complete {
@@ -86,7 +86,8 @@ func (r *Impact) write(paint palette, entries func(*strings.Builder)) string {
 		b.WriteString("\n" + list.String())
 	}
 	if r.options.Sites {
-		fmt.Fprintf(&b, "\n%s\n", paint(bold, prose.Count(r.SitesTotal, "site")+", with declarations, imports, overrides and tests:"))
+		heading := prose.Count(r.SitesTotal, "site") + ", with declarations, imports, overrides and tests:"
+		fmt.Fprintf(&b, "\n%s\n", paint(bold, heading))
 		for _, s := range r.Sites {
 			fmt.Fprintf(&b, "%s: %s\n", r.paintSite(paint, s.Place), prose.Printable(s.Text))
 		}

@@ -43,18 +43,6 @@ func (r *Impact) Tree(color bool) string {
 	})
 }
 
-// eachLink returns the entries, each once for every link that it lists, with that link as its own.
-func (r *Impact) eachLink() (entries []Entry) {
-	for _, e := range r.Impacted {
-		links := e.links()
-		e.Links, e.LinksTotal = nil, 0
-		for _, e.Link = range links {
-			entries = append(entries, e)
-		}
-	}
-	return entries
-}
-
 type root struct {
 	id      string
 	entries []Entry

@@ -33,20 +33,27 @@ type Finding struct {
 // maxWhy bounds a checker's message, in bytes.
 const maxWhy = 240
 
+// findingOf describes a place, without its text.
+func findingOf(f verdict.Finding) Finding {
+	place := impact.Site{Path: f.Path, Line: f.Line, Col: f.Col}
+	return Finding{
+		Site: place.String(), ID: f.Owner.String(), Why: prose.Clip(f.Why, maxWhy), Because: f.Because.String(),
+		place: place,
+	}
+}
+
 // describeVerdict lists up to some number of each kind of place.
 func (b *builder) describeVerdict(v *verdict.Verdict, limit int) *Verdict {
 	describe := func(found []verdict.Finding) []Finding {
 		list := []Finding{}
 		for _, f := range found[:min(len(found), limit)] {
-			site := impact.Site{Path: f.Path, Line: f.Line, Col: f.Col}
+			finding := findingOf(f)
 			text, isKey := b.view.KeyOnly(f.Path, f.Line, f.Col)
 			if !isKey {
-				text = b.quote(site, maxLine)
+				text = b.quote(finding.place, maxLine)
 			}
-			list = append(list, Finding{
-				Site: b.place(site), ID: f.Owner.String(), Why: prose.Clip(f.Why, maxWhy), Because: f.Because.String(),
-				Text: prose.Clip(text, maxLine), place: site,
-			})
+			finding.Site, finding.Text = b.place(finding.place), prose.Clip(text, maxLine)
+			list = append(list, finding)
 		}
 		return list
 	}
@@ -86,7 +93,7 @@ func writeFindings(b *strings.Builder, found []Finding, total, limit int, grade 
 		b.WriteString(prose.Fold(f.line(grade)) + "\n")
 	}
 	if more := total - len(found); more > 0 {
-		fmt.Fprintf(b, "and %d more: `ripple check --limit %d` lists all.\n", more, total)
+		fmt.Fprintf(b, "and %d more: a higher limit lists all.\n", more)
 	}
 }
 
@@ -115,11 +122,11 @@ func Reminder(broken []verdict.Finding) string {
 	}
 	var b strings.Builder
 	fmt.Fprintf(&b, "ripple found that your edits have broken %s:\n", prose.Count(len(broken), "place"))
-	var list []Finding
-	for _, f := range broken {
-		site := fmt.Sprintf("%s:%d:%d", f.Path, f.Line, f.Col)
-		list = append(list, Finding{Site: site, ID: f.Owner.String(), Why: prose.Clip(f.Why, maxWhy), Because: f.Because.String()})
+	for _, f := range broken[:min(len(broken), limit)] {
+		b.WriteString(prose.Fold(findingOf(f).line("")) + "\n")
 	}
-	writeFindings(&b, list, len(list), limit, "")
+	if more := len(broken) - limit; more > 0 {
+		fmt.Fprintf(&b, "and %d more: `ripple check --limit %d` lists all.\n", more, len(broken))
+	}
 	return b.String() + "Mend them before you finish, or say why they should stay.\n"
 }

@@ -82,6 +82,29 @@ func (e Entry) String() string {
 	return prose.Printable(e.Route + " → " + e.Handler)
 }
 
+// hasNoPath reports whether nothing is known of a route's path.
+func (e Entry) hasNoPath() bool {
+	_, path := split(e.Route)
+	return e.Partial && strings.Trim(path, "/"+urlpath.Unknown) == ""
+}
+
+// rows parts the routes into those that get a line each, and those that share one: the routes with no
+// path, if they are many and were not asked for.
+func (l *List) rows() (single, folded []Entry) {
+	const few = 3
+	for _, e := range l.Routes {
+		if e.hasNoPath() {
+			folded = append(folded, e)
+		} else {
+			single = append(single, e)
+		}
+	}
+	if len(folded) <= few || strings.Contains(l.text, urlpath.Unknown) {
+		return l.Routes, nil
+	}
+	return single, folded
+}
+
 // Text writes a route a line.
 func (l *List) Text() string {
 	var b strings.Builder
@@ -96,12 +119,27 @@ func (l *List) Text() string {
 	if len(l.Routes) > 0 {
 		b.WriteString("\n")
 	}
-	for _, e := range l.Routes {
+	single, folded := l.rows()
+	for _, e := range single {
 		counts := prose.Count(e.Clients, "client") + ", " + prose.Count(e.Tests, "test")
 		if e.Possible > 0 {
 			counts += fmt.Sprintf(", %d possible", e.Possible)
 		}
 		b.WriteString(e.String() + " (" + counts + ")\n")
 	}
+	if len(folded) > 0 {
+		b.WriteString(prose.Fold(sumUp(folded)) + "\n")
+	}
 	return b.String()
+}
+
+// sumUp counts some routes with no path, and says where they are.
+func sumUp(entries []Entry) string {
+	var files []string
+	for _, e := range entries {
+		files = append(files, e.Site[:strings.LastIndexByte(e.Site, ':')])
+	}
+	slices.Sort(files)
+	return fmt.Sprintf("%s whose path is not known, in %s: `ripple routes /%s` lists them.",
+		prose.Count(len(entries), "route"), prose.Some(slices.Compact(files), 2), urlpath.Unknown)
 }

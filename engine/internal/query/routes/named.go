@@ -100,5 +100,6 @@ func OnlyHandler(g *index.Graph, text string, endpoints []index.ID) (index.ID, e
 	for _, r := range found {
 		handlers = append(handlers, Describe(g, r).String())
 	}
-	return 0, fmt.Errorf("%q is not handled by one symbol, so name the one that you mean: %s", text, prose.Some(handlers, 5))
+	return 0, fmt.Errorf("%q is not handled by one symbol, so name the one that you mean: %s",
+		text, prose.Some(handlers, 5))
 }
