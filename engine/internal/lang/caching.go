@@ -81,7 +81,7 @@ func CachingOf(heading, body string, isLocal func(place string, isRebound bool) 
 		}
 		isUpdate := isRebound && usesOwnValue
 		if lookup, ok := findLookup(place, body[:write.Start]); ok && !isUpdate {
-			caching.Fills = append(caching.Fills, spared(body, lookup, write)...)
+			caching.Fills = append(caching.Fills, spared(body, place, lookup, write)...)
 		}
 	}
 	for _, fill := range caching.Fills {
@@ -106,31 +106,41 @@ func cutPlace(code, place string) (after string, found bool) {
 	return code[match[1]:], true
 }
 
-// spared returns the code around a write that an earlier lookup may pass over, if there is any.
-func spared(body string, lookup int, write index.Span) []index.Span {
+// spared returns the code around a write to a place that an earlier lookup may pass over, if there is any.
+func spared(body, place string, lookup int, write index.Span) []index.Span {
 	fill := index.Span{Start: lookup, End: write.End}
+	rest := index.Span{Start: write.End, End: write.End} // what follows the write, and is passed over with it
 	between := body[lineStart(body, lookup):write.Start]
-	isFlag := setsFlag().MatchString(body[write.Start:write.End]) // the work may come after that
 	switch indent := indentAt(body, lookup); {
 	case readsInto().MatchString(between) && !refillsVariable(between): // it only saves what was there
 		return nil
 	case leaves().MatchString(between):
-		if isFlag {
-			fill.End = len(body)
-		}
+		rest.End = len(body)
 	case indentAt(body, write.Start) > indent || !strings.Contains(between, "\n"):
 		for next := range lineStarts(body[:write.Start], lookup) {
 			if indentAt(body, next) <= indent { // the block around the write
 				fill.Start = next
 			}
 		}
-		if isFlag {
-			fill.End = blockEnd(body, write.End, indent)
-		}
+		rest.End = blockEnd(body, write.End, indent)
 	case !refillsVariable(between):
 		return nil
 	}
-	return []index.Span{fill}
+	if setsFlag().MatchString(body[write.Start:write.End]) { // the work may come after that
+		return []index.Span{fill, rest}
+	}
+	return append(statementsWith(body, rest, place), fill)
+}
+
+// statementsWith returns the statements in a part of some code that go on to set a place's value up.
+func statementsWith(code string, part index.Span, place string) (found []index.Span) {
+	for start := range lineStarts(code[:part.End], part.Start) {
+		end := statementEnd(code, start)
+		if _, isUsed := cutPlace(code[start:end], place); isUsed && !leaves().MatchString(code[start:end]) {
+			found = append(found, index.Span{Start: start, End: end})
+		}
+	}
+	return found
 }
 
 // blockEnd returns the end of the lines, from an offset on, that are indented further than some.

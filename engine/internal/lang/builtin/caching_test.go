@@ -19,6 +19,8 @@ func TestCachesAreRecognised(t *testing.T) {
 		{"python", "def f():", "\n  global done\n  if not done:\n    done = True\n    fill()\n  other()", true},
 		{"python", "def f():", "\n  global done\n  other()\n  if done:\n    return\n  done = True\n  fill()", true},
 		{"python", "def f():", "\n  global ill\n  if ill is None:\n    ill = fill()\n  other()", true},
+		{"python", "def f(c):", "\n  if c.v is None:\n    c.v = new()\n    c.v.a = fill()\n  other(c.v)", true},
+		{"python", "def f():", "\n  global v\n  if v:\n    return v\n  v = new()\n  fill(v)\n  return other(v)", true},
 		{"python", "def f(v):", "\n  if v is None:\n    v = fill()\n  other()", false},
 		{"python", "def f(**options):", "\n  if 'a' not in options:\n    options['a'] = fill()", false},
 		{"python", "def f(self):", "\n  old = self.v\n  self.v = fill()", false},

@@ -47,6 +47,9 @@ func cachingOf(heading, body string) lang.Caching {
 	if sharedFixture().MatchString(heading) && !strings.Contains(heading, "cache") {
 		return lang.Caching{IsSetUp: true}
 	}
+	if lang.HoldsAny(heading, "def __missing__(", "defaultdict(") { // the dictionary answers from then on
+		return lang.Caching{IsWrapped: true}
+	}
 	heading = strings.Replace(heading, "(cls", "(", 1)  // which is no function that it is given
 	hasClosure := lang.HoldsAny(body, "def ", "lambda") // which may keep a variable beyond the call
 	return lang.CachingOf(heading, body, func(place string, isRebound bool) bool {

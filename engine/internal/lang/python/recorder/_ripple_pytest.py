@@ -24,6 +24,7 @@ class Plugin:
     def __init__(self):
         self.cases = Counter()  # how many each test has, whether or not all are chosen
         self.groups = {}  # by the definition of each shared fixture that is set up
+        self.needs = {}  # by the name of each shared fixture: those that it has asked for
         self.interrupted = []  # what was running when each fixture's teardown began
         self.reports = []  # of the running test
         self.used = []  # its groups
@@ -52,19 +53,38 @@ class Plugin:
     def pytest_runtest_teardown(self, item):
         # The request also knows of the fixtures that the test asked for as it ran.
         names = set(getattr(getattr(item, "_request", None), "fixturenames", ()))
+        waiting = list(names)
+        while waiting:
+            more = self.needs.get(waiting.pop(), set()) - names
+            names |= more
+            waiting += more
         self.used += [group for fixture, group in self.groups.items() if fixture.argname in names]
         yield
 
     @around
-    def pytest_fixture_setup(self, fixturedef):
+    def pytest_fixture_setup(self, fixturedef, request):
         if fixturedef.scope == "function":
             yield
             return
+        self.note_needs(fixturedef, request)
         group = self.groups[fixturedef] = new_group()
         fixturedef.addfinalizer(lambda: self.end_teardown(fixturedef))  # the first to be added is the last to run
         with running_for(group):
             yield
         fixturedef.addfinalizer(lambda: self.begin_teardown(group))
+
+    def note_needs(self, fixture, request):
+        """What a shared fixture asks for as it runs is otherwise known only of its first test."""
+        needs = self.needs.setdefault(fixture.argname, set())
+        needs.update(fixture.argnames)
+        ask = request.getfixturevalue
+
+        def note_and_ask(argname):
+            __tracebackhide__ = True
+            needs.add(argname)
+            return ask(argname)
+
+        request.getfixturevalue = note_and_ask
 
     def begin_teardown(self, group):
         self.interrupted.append(log.switch(group))
