@@ -37,6 +37,9 @@ func (e *Engine) importRecord(ctx context.Context, request Request, path string)
 	if err != nil {
 		return Answer{}, errors.Unwrap(err)
 	}
+	if !info.Mode().IsRegular() && !info.IsDir() {
+		return Answer{}, errors.New("it is a pipe or a device: name a plain file")
+	}
 	if !record.Is(data) {
 		report, err := readReport(e.languages, path, data)
 		if err != nil {

@@ -13,18 +13,19 @@ const maxRuns = 32
 
 // Merge adds the runs of another record, which it takes over. For each test, the later run holds.
 func (r *Record) Merge(other *Record) {
+	offset := len(r.files)
+	r.files = append(r.files, other.files...)
 	for _, run := range other.Runs {
 		isKnown := func(old Run) bool { return old.Time.Equal(run.Time) && old.Language == run.Language }
 		if slices.ContainsFunc(r.Runs, isKnown) {
 			continue
 		}
 		for i := range run.files {
-			run.files[i] += len(r.files)
+			run.files[i] += offset
 		}
 		r.inheritWatched(&run)
 		r.Runs = append(r.Runs, run)
 	}
-	r.files = append(r.files, other.files...)
 	slices.SortStableFunc(r.Runs, func(a, b Run) int { return a.Time.Compare(b.Time) })
 	r.markRenewed()
 	r.dropRuns()
@@ -48,7 +49,7 @@ func (r *Record) inheritWatched(run *Run) {
 		}
 	}
 	for path, lost := range isLost {
-		if !lost {
+		if !lost && r.find(run, path) != nil {
 			run.watched = append(run.watched, path)
 		}
 	}

@@ -48,7 +48,11 @@ func Path(root string) (string, error) {
 
 // Load returns the record of a project, which has no runs if there is none.
 func Load(snapshot *workspace.Snapshot) (*Record, error) {
-	path, err := Path(snapshot.Root())
+	return load(snapshot.Root(), func(data []byte) (*Record, error) { return Decode(data, snapshot) })
+}
+
+func load(root string, decode func([]byte) (*Record, error)) (*Record, error) {
+	path, err := Path(root)
 	if err != nil {
 		return new(Record), nil //nolint:nilerr // without a folder, nothing was ever stored
 	}
@@ -58,7 +62,7 @@ func Load(snapshot *workspace.Snapshot) (*Record, error) {
 	}
 	var r *Record
 	if err == nil {
-		r, err = Decode(data, snapshot)
+		r, err = decode(data)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("the record %s cannot be used: %w", path, err)
@@ -66,8 +70,8 @@ func Load(snapshot *workspace.Snapshot) (*Record, error) {
 	return r, nil
 }
 
-// Add merges a record into that of a project, and returns the result. One that is damaged or foreign is
-// replaced, but not one of a later ripple.
+// Add merges a record into that of a project, and returns the result. One that is damaged is replaced, but
+// not one of a later ripple. Runs that do not fit this checkout are kept, as they may fit another worktree or branch.
 func Add(ctx context.Context, snapshot *workspace.Snapshot, more *Record) (*Record, error) {
 	path, err := Path(snapshot.Root())
 	if err == nil {
@@ -81,8 +85,8 @@ func Add(ctx context.Context, snapshot *workspace.Snapshot, more *Record) (*Reco
 		return nil, err
 	}
 	defer lock.Close()
-	r, err := Load(snapshot)
-	if errors.Is(err, ErrDamaged) || errors.Is(err, errForeign) {
+	r, err := load(snapshot.Root(), decodeAny)
+	if errors.Is(err, ErrDamaged) {
 		r = new(Record)
 	} else if err != nil {
 		return nil, err
@@ -102,6 +106,18 @@ func (r *Record) Encode() []byte {
 
 // Decode returns the record in a stored form, if that is sound and is of a project.
 func Decode(data []byte, snapshot *workspace.Snapshot) (*Record, error) {
+	r, err := decodeAny(data)
+	if err != nil {
+		return nil, err
+	}
+	if len(r.Runs) > 0 && !slices.ContainsFunc(r.Runs, func(run Run) bool { return run.fits(snapshot) }) {
+		return nil, errForeign
+	}
+	return r, nil
+}
+
+// decodeAny is [Decode] for a record of any project.
+func decodeAny(data []byte) (*Record, error) {
 	const sumSize = 8
 	line, fields, _ := bytes.Cut(data, []byte("\n"))
 	if !Is(line) || len(fields) < sumSize {
@@ -117,9 +133,6 @@ func Decode(data []byte, snapshot *workspace.Snapshot) (*Record, error) {
 	r := codec.Decode(fields[:len(fields)-sumSize], codeRecord)
 	if r == nil || !r.hasAllFiles() {
 		return nil, ErrDamaged
-	}
-	if len(r.Runs) > 0 && !slices.ContainsFunc(r.Runs, func(run Run) bool { return run.fits(snapshot) }) {
-		return nil, errForeign
 	}
 	return r, nil
 }
