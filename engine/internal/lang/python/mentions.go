@@ -83,7 +83,22 @@ func (r *reader) isClassMember(n tree.Node) bool {
 	if owner.Kind.IsType() {
 		class = owner.Name
 	}
-	return class != "" && !r.IsLocal(n) && !r.InBody(n.Start()) && r.Sees(syntax.Join(class, n.Text()))
+	isInClass := class != "" && !r.IsLocal(n) && !r.InBody(n.Start())
+	return isInClass && r.Sees(syntax.Join(class, n.Text())) && !isInInnerScope(n)
+}
+
+// isInInnerScope reports whether a node is in the part of a lambda or a comprehension that
+// cannot see the names of a class around it.
+func isInInnerScope(n tree.Node) bool {
+	for outer := n.Parent(); outer.Exists(); outer = outer.Parent() {
+		if outer.Is("lambda") && outer.Field("body").Holds(n) {
+			return true
+		}
+		if first := outer.Part("for_in_clause"); first.Exists() && !first.Field("right").Holds(n) {
+			return true
+		}
+	}
+	return false
 }
 
 // hasSteadySelf reports whether a node is in a method in which self is a plain value
