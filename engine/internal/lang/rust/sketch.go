@@ -228,15 +228,17 @@ func (m *modules) find(from, name string) (string, bool) {
 	return m.inside(from, name), false
 }
 
-// noteRivals marks the items of a trait's implementation, of which a type may have several, and
-// the items under a cfg, which another may stand in for.
+// noteRivals marks the items of a trait's implementation, of which a type may have several, those
+// that only one instance of a generic type has, and those under a cfg, which another may stand in for.
 func (r reader) noteRivals() {
 	for _, symbol := range r.File.Symbols[1:] {
 		for _, decl := range symbol.Decls {
 			implementation := r.Tree.At(decl.Name).Parent().Within("impl_item")
 			isConditional := strings.Contains(r.Text.Content[decl.Start:max(decl.Start, decl.Name)], "#[cfg")
 			isMember := implementation.Field("body").Holds(r.Tree.At(decl.Name))
-			if isConditional || isMember && implementation.Field("trait").Exists() {
+			isGeneric := implementation.Field("type_parameters").Exists()
+			isForOneInstance := implementation.Field("type").Is("generic_type") && !isGeneric
+			if isConditional || isMember && (implementation.Field("trait").Exists() || isForOneInstance) {
 				r.Sketch.Symbols[symbol.Name].HasRivals = true
 			}
 		}
