@@ -514,9 +514,10 @@ public class RippleJavac {
             return super.visitMemberReference(tree, unused);
         }
 
+        /** As in an editor, the offset may be just after the name. */
         private TreePath pathAt(int offset) {
             var entry = byStart.floorEntry(offset);
-            return entry != null && offset < entry.getValue().end() ? entry.getValue().path() : null;
+            return entry != null && offset <= entry.getValue().end() ? entry.getValue().path() : null;
         }
 
         Element typeAt(int offset) {
