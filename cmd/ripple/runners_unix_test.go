@@ -7,6 +7,7 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -30,11 +31,19 @@ func TestRunners(t *testing.T) {
 		return *slowRunners, nil
 	}
 	params.Cmds["packages"] = positive(linkPackages)
+	params.Cmds["plugin"] = positive(plugin)
 	params.Cmds["repeat"] = positive(repeat)
 	params.Cmds["breaking"] = positive(breaking)
 	params.Cmds["lists"] = positive(lists)
 	params.Cmds["replace"] = positive(replace)
 	testscript.Run(t, params)
+}
+
+// plugin ends a test unless pytest has a plug-in.
+func plugin(ts *testscript.TestScript, args []string) {
+	if output, _ := exec.Command("pytest", "-VV").CombinedOutput(); !strings.Contains(string(output), args[0]) {
+		lack(ts.Value(testKey{}).(ender), "install "+args[0]+" beside pytest")
+	}
 }
 
 // linkPackages gives the project the installed JavaScript runners.
