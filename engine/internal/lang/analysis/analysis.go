@@ -42,6 +42,9 @@ type Error struct {
 	index.Span
 	Code    string // the checker's name for its kind, which outlasts a change of wording
 	Message string
+
+	// MayBeNewer says that the code may be right in its version of the language, which is later than the checker's.
+	MayBeNewer bool
 }
 
 // A Tree is one state of a project's files: the working tree, or the working

@@ -214,6 +214,7 @@ func (j *judge) addError(f *file, e analysis.Error, isWhole bool) {
 	switch {
 	case fault == lang.LibraryFault:
 		return
+	case e.MayBeNewer && !isEnded && !isResigned:
 	case fault == lang.SyntaxFault:
 		finding.IsBroken = true
 	case fault == lang.ModuleFault:
@@ -226,6 +227,7 @@ func (j *judge) addError(f *file, e analysis.Error, isWhole bool) {
 		}
 	case isEnded && (isCompiled(f) || fault == lang.NameFault || fault == lang.MemberFault && !gone.mayBeInherited):
 		finding.Because, finding.IsBroken = gone.Ref, true
+	case fault == lang.NameFault && (!isWhole || !isCompiled(f)) && j.mayImportFromLibrary(f, e):
 	case fault == lang.NameFault:
 		finding.IsBroken = isWhole && isCompiled(f) || j.isProjectName(f, textOf(f, e))
 	case !isWhole && j.namesHeirOfLibrary(e.Message): // its members are not all known

@@ -42,9 +42,13 @@ func (a *analyzer) Errors(ctx context.Context, job *analysis.Job, paths []string
 
 // ownErrors returns the errors in a file. After one of syntax, the others mean little.
 func (x *extractor) ownErrors() (found []analysis.Error) {
+	isNewer := x.project.modules.newer[x.file.folder.module]
 	add := func(offset int, spelled, code, message string) {
-		span := index.Span{Start: offset, End: offset + len(spelled)}
-		found = append(found, analysis.Error{Span: span, Code: code, Message: message})
+		isTimeless := code == NoImport || code == ImportCycle || code == NotUsed || message == "undefined: "+spelled
+		found = append(found, analysis.Error{
+			Span: index.Span{Start: offset, End: offset + len(spelled)}, Code: code, Message: message,
+			MayBeNewer: isNewer && !isTimeless,
+		})
 	}
 	text := x.text.Content
 	if list, ok := errors.AsType[scanner.ErrorList](x.syntaxError); ok && len(list) > 0 {

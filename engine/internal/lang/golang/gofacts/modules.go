@@ -5,10 +5,12 @@ package gofacts
 // whole for one missing module, and would see one build at a time.
 
 import (
+	"go/version"
 	"maps"
 	"os"
 	"path"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -33,6 +35,8 @@ type modules struct {
 	folderOf map[string]string // the reverse; of two with one path, the nearer to the root
 	outside  map[string]string // the absolute folder of each dependency
 
+	newer map[string]bool // the folders of the modules that are in a later Go than ripple was built with
+
 	absent []string // the paths of dependencies that are not on this machine
 
 	problem string // the first go.mod that cannot be read, and why
@@ -52,6 +56,7 @@ func loadModules(tree analysis.Tree, tools toolchain) *modules {
 		root:     tree.Root(),
 		tools:    tools,
 		pathOf:   map[string]string{},
+		newer:    map[string]bool{},
 		folderOf: map[string]string{},
 		outside:  map[string]string{},
 	}
@@ -139,6 +144,9 @@ func (m *modules) addModule(folder, content string, r *requirements) {
 		if file, err = modfile.ParseLax("go.mod", []byte(content), nil); err != nil {
 			return
 		}
+	}
+	if file.Go != nil {
+		m.newer[folder] = version.Compare(version.Lang("go"+file.Go.Version), version.Lang(runtime.Version())) > 0
 	}
 	for _, need := range file.Require {
 		versions := []string{r.versions[need.Mod.Path], need.Mod.Version}
