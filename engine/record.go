@@ -98,6 +98,9 @@ func (e *Engine) ExportRecord(ctx context.Context, request Request, path string)
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
 		return Answer{}, fmt.Errorf("cannot write the record to %s: name a plain file", prose.Printable(path))
 	}
+	if old, _ := os.ReadFile(path); len(old) > 0 && !record.Is(old) {
+		return Answer{}, fmt.Errorf("%s is no record, and would be lost: name another file", prose.Printable(path))
+	}
 	if err := home.WriteFile(path, stored.Encode()); err != nil {
 		return Answer{}, fmt.Errorf("cannot write the record: %w", err)
 	}

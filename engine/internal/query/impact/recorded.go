@@ -35,6 +35,9 @@ type verdict struct {
 	byGraph    bool // a part of the change that its run could not see may reach it
 }
 
+// goesByGraph reports whether the runs can say nothing of the test.
+func (v verdict) goesByGraph() bool { return v.time.IsZero() || v.isUnproven || v.byGraph }
+
 // A reviser applies a record to one list.
 type reviser struct {
 	*Tests
@@ -133,8 +136,39 @@ func (r *reviser) isSeen(run *recordedRun, seed change.Symbol, id index.ID) bool
 		return false
 	}
 	// A decorator may compile a function, or send it elsewhere, so that it is never entered here.
-	hasRun := slices.ContainsFunc(r.record.Runs, func(run record.Run) bool { return run.Trace(seed.Ref) != nil })
-	return hasRun || !r.isDecorated(id)
+	return r.hasRun(seed.Ref) || !r.isDecorated(id)
+}
+
+func (r *reviser) hasRun(ref index.Ref) bool {
+	return slices.ContainsFunc(r.record.Runs, func(run record.Run) bool { return run.Trace(ref) != nil })
+}
+
+// witnesses returns the numbers of the tests that must stay to compile the edited files: the likeliest one for each
+// file of which no test ran a changed symbol. An edit to a function that nothing enters can still stop its file loading.
+func (r *reviser) witnesses() map[int]bool {
+	seedsOf, hasRun := map[string][]int{}, map[string]bool{}
+	for i, seed := range r.result.Change.Symbols {
+		if seed.Kind != change.Named && !seed.Ref.IsOutside() {
+			seedsOf[seed.Ref.Path] = append(seedsOf[seed.Ref.Path], i)
+			hasRun[seed.Ref.Path] = hasRun[seed.Ref.Path] || r.hasRun(seed.Ref)
+		}
+	}
+	mayBeDropped := func(test Test) bool {
+		return !r.verdicts[test.Number].goesByGraph() && !r.verdicts[test.Number].isStale
+	}
+	numbers := map[int]bool{}
+	if !slices.ContainsFunc(r.List, mayBeDropped) {
+		return numbers
+	}
+	for path, seeds := range seedsOf {
+		if hasRun[path] {
+			continue
+		}
+		if tests := r.testsByGraph(seeds); len(tests) > 0 {
+			numbers[tests[0].Number] = true
+		}
+	}
+	return numbers
 }
 
 // isNewFunction reports whether a symbol is one that nothing runs but by calling it.
@@ -197,9 +231,10 @@ func (r *reviser) relist() (revision Revision) {
 		listed[r.List[i].Number] = &r.List[i]
 	}
 	revision.Oldest = r.record.Runs[len(r.record.Runs)-1].Time
+	witnesses := r.witnesses()
 	var list []Test
 	for n, v := range r.verdicts {
-		isKept := v.time.IsZero() || v.isUnproven || v.byGraph || v.tie != untied
+		isKept := v.goesByGraph() || v.tie != untied || witnesses[n]
 		switch {
 		case listed[n] == nil && (v.tie <= byLink || v.tie == byCache && !r.isMissed(n)):
 			continue
