@@ -225,6 +225,7 @@ func (j *judge) addError(f *file, e analysis.Error, isWhole bool) {
 		if isRemoved {
 			finding.Because, finding.IsBroken = removed, true
 		}
+	case isEnded && fault == lang.MemberFault && !isWhole && j.mayBeLibraryMember(e, gone):
 	case isEnded && (isCompiled(f) || fault == lang.NameFault || fault == lang.MemberFault && !gone.mayBeInherited):
 		finding.Because, finding.IsBroken = gone.Ref, true
 	case fault == lang.NameFault && (!isWhole || !isCompiled(f)) && j.mayImportFromLibrary(f, e):
@@ -343,6 +344,12 @@ func (j *judge) namesHeirOfLibrary(message string) bool {
 		}
 	}
 	return false
+}
+
+// mayBeLibraryMember reports whether a member that a type lacks may be a missing library's, and only share a common
+// word with one that is gone.
+func (j *judge) mayBeLibraryMember(e analysis.Error, gone ended) bool {
+	return words.IsPlain(gone.Member()) && !namesHolder(e.Message, gone.Ref) && j.namesHeirOfLibrary(e.Message)
 }
 
 // namesHolder reports whether a message names a member's type.
