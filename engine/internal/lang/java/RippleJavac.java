@@ -588,9 +588,13 @@ public class RippleJavac {
         private List<Element> membersOf(TypeElement type, Name name, Tree use) {
             List<Element> found = new ArrayList<>();
             for (Element member : type == null ? List.<Element>of() : elements.getAllMembers(type)) {
-                if (member.getSimpleName().equals(name) && fits(member, use)) {
+                if (member.getSimpleName().equals(name) && isOfKind(member, use)) {
                     found.add(member);
                 }
+            }
+            // A call that no method can take is still one of theirs, unless a missing base may have another.
+            if (found.stream().anyMatch(member -> fits(member, use)) || !found.isEmpty() && hasMissingBase(type)) {
+                found.removeIf(member -> !fits(member, use));
             }
             for (Element member : found) {
                 if (member.getEnclosingElement() != found.get(0).getEnclosingElement()) {
@@ -600,12 +604,23 @@ public class RippleJavac {
             return found;
         }
 
+        private static boolean isOfKind(Element member, Tree use) {
+            return use instanceof MethodInvocationTree
+                    ? member instanceof ExecutableElement
+                    : member.getModifiers().contains(Modifier.STATIC);
+        }
+
         private static boolean fits(Element member, Tree use) {
-            if (!(use instanceof MethodInvocationTree call)) {
-                return member.getModifiers().contains(Modifier.STATIC);
-            }
-            return member instanceof ExecutableElement method
-                    && (method.isVarArgs() || method.getParameters().size() == call.getArguments().size());
+            return !(use instanceof MethodInvocationTree call && member instanceof ExecutableElement method)
+                    || method.isVarArgs()
+                    || method.getParameters().size() == call.getArguments().size();
+        }
+
+        private static boolean hasMissingBase(TypeElement type) {
+            List<TypeMirror> bases = new ArrayList<>(type.getInterfaces());
+            bases.add(type.getSuperclass());
+            return bases.stream().anyMatch(base -> base.getKind() == TypeKind.ERROR
+                    || base instanceof DeclaredType declared && hasMissingBase((TypeElement) declared.asElement()));
         }
 
         /** Returns the class of an expression's value. For a failed call, all candidates must agree. */
