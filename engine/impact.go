@@ -39,6 +39,7 @@ func (e *Engine) Impact(ctx context.Context, options ImpactOptions) (Answer, err
 	if err := cmp.Or(format, checkBounds(0, options.Depth)); err != nil {
 		return Answer{}, err
 	}
+	isWholePage := options.Format == FormatHTML && options.Limit == 0
 	if options.Format == FormatHTML {
 		options.Limit = cmp.Or(options.Limit, pageLimit)
 		options.Tests = true
@@ -61,7 +62,7 @@ func (e *Engine) Impact(ctx context.Context, options ImpactOptions) (Answer, err
 		}
 		r, err := report.New(q.view, set, report.Options{
 			Verdict: judged, Workspace: q.Workspace,
-			Limit: options.Limit, Depth: options.Depth, Sites: options.Sites,
+			Limit: options.Limit, Depth: options.Depth, Sites: options.Sites, OnlyLikely: isWholePage,
 			Tests: options.Tests || options.Format == FormatCommands, Script: options.Format == FormatCommands,
 		})
 		if err != nil {

@@ -61,7 +61,7 @@ func stock(http.ResponseWriter, *http.Request) { Shutdown() }
 	p := newProject(t, files)
 	folder := t.TempDir()
 	for name, command := range map[string]string{
-		"impact": "impact Total", "path": "path Fetch File.Close", "calls": "calls Outer", "large": "impact Hub",
+		"impact": "impact Total --limit 100", "path": "path Fetch File.Close", "calls": "calls Outer", "large": "impact Hub",
 	} {
 		page := p.output(t, binary, append(strings.Fields(command), "--format", "html")...)
 		if strings.Contains(page, secret) || strings.Contains(page, p.dir) {
@@ -70,6 +70,9 @@ func stock(http.ResponseWriter, *http.Request) { Shutdown() }
 		if err := writeFiles(folder, map[string]string{name + ".html": page}); err != nil {
 			t.Fatal(err)
 		}
+	}
+	if strings.Contains(p.output(t, binary, "impact", "Total", "--format", "html"), "jobs.yml") {
+		t.Error("with no limit given, the page has an unlikely use")
 	}
 	if err := writeFiles(folder, reviews(t)); err != nil {
 		t.Fatal(err)

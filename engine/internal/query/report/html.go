@@ -35,6 +35,9 @@ func (r *Impact) HTML(v *indexed.View, c *change.Set) (string, error) {
 	if line := r.openEnds(); line != "" {
 		p.Notes = append(slices.Clip(p.Notes), line)
 	}
+	if rest := r.otherPossible(); rest != "" {
+		p.Notes = append(slices.Clip(p.Notes), "Possible uses that are not drawn: "+rest+". A --limit draws them.")
+	}
 	if err := r.drawChange(v, c, p); err != nil {
 		return "", err
 	}

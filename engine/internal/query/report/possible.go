@@ -33,12 +33,13 @@ func placeOf(site possible.Site) impact.Site {
 func (b *builder) addPossible() error {
 	users, err := possible.Of(b.view, b.result.Change)
 	b.PossibleTotal = len(users)
+	onlyLikely := (b.isBrief() || b.options.OnlyLikely) && len(b.result.Change.Words) == 0
 	for i, user := range users {
 		b.PossibleSitesTotal += len(user.Sites)
 		if !user.IsLikely() {
 			b.UnlikelyTotal++
 		}
-		if i >= b.limit() || !user.IsLikely() && b.isBrief() && len(b.result.Change.Words) == 0 {
+		if i >= b.limit() || onlyLikely && !user.IsLikely() {
 			continue
 		}
 		p := Possible{ID: user.Ref.String(), Why: user.Sites[0].Why.String(), SitesTotal: len(user.Sites)}

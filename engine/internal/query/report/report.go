@@ -29,6 +29,8 @@ type Options struct {
 
 	Verdict   *verdict.Verdict     // nil unless the change is one of files
 	Workspace *workspace.Workspace // with which the tests are revised by the project's record
+
+	OnlyLikely bool // leave out the unlikely possible users, though the limit is high
 }
 
 // Impact is the answer, in the form of its JSON.
