@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"strings"
 
+	"ripple/engine/internal/base/lazy"
 	"ripple/engine/internal/base/words"
 	"ripple/index"
 )
@@ -25,36 +26,36 @@ type Caching struct {
 
 var (
 	// wrapsWithCache matches a decorator that caches, or a call of such a function that is given the code.
-	wrapsWithCache = Pattern(`(?i)(?:^|\n)\s*@[\w.]*(?:cache|memo|lazy|once|reify|singleton)\w*|` +
+	wrapsWithCache = lazy.Regexp(`(?i)(?:^|\n)\s*@[\w.]*(?:cache|memo|lazy|once|reify|singleton)\w*|` +
 		`=\s*[\w.]*(?:cache|memo|lazy|once|singleton)\w*\(`)
 
 	// forbidsCache matches the names of those that only instruct a client.
-	forbidsCache = Pattern(`(?i)(?:never|no)_?cache|cache_?control`)
+	forbidsCache = lazy.Regexp(`(?i)(?:never|no)_?cache|cache_?control`)
 
 	// store matches a write, with the place and the way of writing to it.
-	store = Pattern(`([\w$]+(?:(?:\.|->|::)[#\w$]+)*?)(\[[^\n=]*\]\s*=[^=]|\s*=[^=>]|` +
+	store = lazy.Regexp(`([\w$]+(?:(?:\.|->|::)[#\w$]+)*?)(\[[^\n=]*\]\s*=[^=]|\s*=[^=>]|` +
 		`(?:\[[^\n=]*\])?\s*(?:\?\?|\|\|)=|` +
 		`(?:\.|->|::)(?:set|put|add|append|push|update|setdefault|get_or_set|getOrSet|remember\w*)\()`)
 
 	// storesIfMissing matches the ways of writing that also test the place.
-	storesIfMissing = Pattern(`\?\?=|\|\|=|setdefault|get_or_set|getOrSet|remember`)
+	storesIfMissing = lazy.Regexp(`\?\?=|\|\|=|setdefault|get_or_set|getOrSet|remember`)
 
 	// orElse matches what follows a value that is kept if there is one.
-	orElse = Pattern(`^(?:\[[^\n\]]*\])?\s*(?:\|\||\?[?:]|or\b)`)
+	orElse = lazy.Regexp(`^(?:\[[^\n\]]*\])?\s*(?:\|\||\?[?:]|or\b)`)
 
 	// empties matches a write that clears a place.
-	empties = Pattern(`=\s*(?:None|null|undefined|[Ff]alse|\[\]|\{\})\W*$`)
+	empties = lazy.Regexp(`=\s*(?:None|null|undefined|[Ff]alse|\[\]|\{\})\W*$`)
 
-	leaves    = Pattern(`\b(?:return|continue)\b`)
-	condition = Pattern(`\b(?:if|return)\b.*|.*(?:\?\?|\|\||\bor\b)`)
-	readsInto = Pattern(`^\s*(?:(?:var|let) )?\$?(\w+)\s*=`)
+	leaves    = lazy.Regexp(`\b(?:return|continue)\b`)
+	condition = lazy.Regexp(`\b(?:if|return)\b.*|.*(?:\?\?|\|\||\bor\b)`)
+	readsInto = lazy.Regexp(`^\s*(?:(?:var|let) )?\$?(\w+)\s*=`)
 
-	bareCall        = Pattern(`(?:^|[^.\w>:])(\w+)(?:\.(?:call|apply))?\(`)
-	parameters      = Pattern(`(?s)\(.*`)
-	innerParameters = Pattern(`\b(?:def|function) ?\w*\([^)]*|\([^()]*\) *=>|\w+ *=>`)
+	bareCall        = lazy.Regexp(`(?:^|[^.\w>:])(\w+)(?:\.(?:call|apply))?\(`)
+	parameters      = lazy.Regexp(`(?s)\(.*`)
+	innerParameters = lazy.Regexp(`\b(?:def|function) ?\w*\([^)]*|\([^()]*\) *=>|\w+ *=>`)
 
 	// setsFlag matches a write that only notes that something has been done.
-	setsFlag = Pattern(`(?i)=\s*(?:true|1)\W*$|\.add\(`)
+	setsFlag = lazy.Regexp(`(?i)=\s*(?:true|1)\W*$|\.add\(`)
 )
 
 // CachingOf is [Recording.Caching] for a function that is wrapped in a cache, or that tests whether a place

@@ -7,7 +7,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"ripple/index"
 )
@@ -159,11 +158,6 @@ func HasAnyPrefix(text string, prefixes ...string) bool {
 // HasAnySuffix reports whether a text ends in any of some others.
 func HasAnySuffix(text string, suffixes ...string) bool {
 	return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(text, suffix) })
-}
-
-// Pattern returns a regular expression that is compiled when it is first needed.
-func Pattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
 }
 
 // A Demand is what makes a framework run some code.

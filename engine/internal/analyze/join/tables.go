@@ -6,12 +6,11 @@ import (
 	"cmp"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
+	"ripple/engine/internal/base/lazy"
 	"ripple/engine/internal/base/words"
 	"ripple/engine/internal/lang"
 	"ripple/engine/internal/lang/naming"
@@ -40,8 +39,8 @@ type history struct {
 }
 
 var (
-	version = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:^|/)[vV]?\d`) })
-	number  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\d+`) })
+	version = lazy.Regexp(`(?:^|/)[vV]?\d`)
+	number  = lazy.Regexp(`\d+`)
 )
 
 // historyOf returns the folder of the history that a file is a part of, and whether it is a step in that.

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"ripple/engine/internal/answer/redact"
+	"ripple/engine/internal/base/lazy"
 	"ripple/engine/internal/base/words"
 	"ripple/engine/internal/lang"
 	"ripple/index"
@@ -68,7 +69,7 @@ func wordAt(text string) string {
 
 // leadingKey matches the start of a line of YAML, JSON, TOML, properties or a script, up to its value.
 // An equals sign with no value after it may be the end of some base64.
-var leadingKey = lang.Pattern(`^\s*(?:- +|export +|ENV +|ARG +)?["']?([A-Za-z_][\w.-]*)["']?` +
+var leadingKey = lazy.Regexp(`^\s*(?:- +|export +|ENV +|ARG +)?["']?([A-Za-z_][\w.-]*)["']?` +
 	`(?:(:)(?:\s|$|")|=[^\s=]|\s+=)`)
 
 // withoutValues spells a line as its key and a name in it, with "…" for all else.

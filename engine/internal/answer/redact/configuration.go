@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"ripple/engine/internal/base/lazy"
 )
 
 var (
@@ -16,7 +18,7 @@ var (
 	notConfiguration = strings.Fields(`.adoc .md .mdx .rst .htm .html .css .less .sass .scss
 		.gql .graphql .graphqls .prisma .proto .thrift`)
 
-	translations = pattern(`(?:^|/)(?:i18n|intl|l10n|lang|_?locales?|translations)/|(?:^|/)messages[\w-]*\.properties$`)
+	translations = lazy.Regexp(`(?:^|/)(?:i18n|intl|l10n|lang|_?locales?|translations)/|(?:^|/)messages[\w-]*\.properties$`)
 )
 
 // mayConfigure reports whether a file that is not source may hold settings. An unknown kind may.
@@ -27,19 +29,19 @@ func mayConfigure(name string) bool {
 
 var (
 	secretHints = []string{"pass", "pw", "secret", "token", "credential", "key"}
-	hump        = pattern(`([a-z\d])([A-Z])`)
+	hump        = lazy.Regexp(`([a-z\d])([A-Z])`)
 
-	secretKey = pattern(`(?:passw(?:or)?d|passphrase|secret|token|credentials?)\d*(?:_|$)|` +
+	secretKey = lazy.Regexp(`(?:passw(?:or)?d|passphrase|secret|token|credentials?)\d*(?:_|$)|` +
 		`(?:^|_|require|store|key)(?:pass|pwd)\d*$|_pw$|` +
 		`(?:access|api|app|auth|encryption|license|master|private|secret|signing)_?key\d*(?:_|$)`)
 
 	// aboutSecret matches the end of a key that only says where a secret is, or what it is like.
-	aboutSecret = pattern(`_(?:age|algorithm|arn|dir|enabled|encoder|endpoint|env|expir[a-z]+(?:_in)?|field|file|` +
+	aboutSecret = lazy.Regexp(`_(?:age|algorithm|arn|dir|enabled|encoder|endpoint|env|expir[a-z]+(?:_in)?|field|file|` +
 		`header|length|lifetime|limit|name|path|policy|provider|ref|ttl|timeout|type|ur[il]|` +
 		`seconds|minutes|hours|days)$`)
 
 	// upstream matches the directives with which nginx passes a request on.
-	upstream = pattern(`^(?:proxy|fastcgi|uwsgi|scgi|grpc)_pass$`)
+	upstream = lazy.Regexp(`^(?:proxy|fastcgi|uwsgi|scgi|grpc)_pass$`)
 )
 
 // holdsSecret reports whether the value of a key is a secret.
@@ -68,38 +70,38 @@ const (
 )
 
 var (
-	anywhere  = pattern(``)
-	lineStart = pattern(`^[\s#;]*(?:- +)?["']?$`)
+	anywhere  = lazy.Regexp(``)
+	lineStart = lazy.Regexp(`^[\s#;]*(?:- +)?["']?$`)
 )
 
 // The first form that fits is taken.
 var forms = []form{
 	// ${DB_PASSWORD:-x}
-	{pattern(`\$\{$`), pattern(`^(?::?[-=]|:)([^?+}\r\n][^}\r\n]*)\}|^()`)},
+	{lazy.Regexp(`\$\{$`), lazy.Regexp(`^(?::?[-=]|:)([^?+}\r\n][^}\r\n]*)\}|^()`)},
 	// - "DB_PASSWORD=x y"
-	{pattern(`(?:^|[-[,])\s*"$`), pattern(`^=((?:[^"\\\r\n]|\\.)+)"`)},
-	{pattern(`(?:^|[-[,])\s*'$`), pattern(`^=([^'\r\n]+)'`)},
+	{lazy.Regexp(`(?:^|[-[,])\s*"$`), lazy.Regexp(`^=((?:[^"\\\r\n]|\\.)+)"`)},
+	{lazy.Regexp(`(?:^|[-[,])\s*'$`), lazy.Regexp(`^=([^'\r\n]+)'`)},
 	// password: x y
-	{lineStart, pattern(`^` + sign + yamlMarks + lineValue)},
+	{lineStart, lazy.Regexp(`^` + sign + yamlMarks + lineValue)},
 	// run: PASSWORD=x make
-	{anywhere, pattern(`^` + sign + anyValue)},
+	{anywhere, lazy.Regexp(`^` + sign + anyValue)},
 	// <password>x</password>, and <entry key="password">x</entry>
-	{pattern(`<(?:[^<>/][^<>]*["':])?$`), pattern(`^["']?>\s*(?:<!\[CDATA\[(.*?)\]\]>|([^<\r\n]*[^<\s])\s*</)`)},
+	{lazy.Regexp(`<(?:[^<>/][^<>]*["':])?$`), lazy.Regexp(`^["']?>\s*(?:<!\[CDATA\[(.*?)\]\]>|([^<\r\n]*[^<\s])\s*</)`)},
 	// <key>Password</key> <string>x</string>
-	{pattern(`<(?:key|name)>$`), pattern(`^</\w+>\s*<(?:string|value)>([^<\r\n]*)`)},
+	{lazy.Regexp(`<(?:key|name)>$`), lazy.Regexp(`^</\w+>\s*<(?:string|value)>([^<\r\n]*)`)},
 	// name: DB_PASSWORD, and then value: x
-	{pattern(`(?i)(?:name|key)` + sign + `["']?$`), pattern(`^["']?,?\s*\n\s*"?(?i:\w*value)` + sign + lineValue)},
-	{pattern(`(?i)(?:name|key)` + sign + `["']?$`), pattern(`^["']?,?\s*"?(?i:\w*value)` + sign + anyValue)},
+	{lazy.Regexp(`(?i)(?:name|key)` + sign + `["']?$`), lazy.Regexp(`^["']?,?\s*\n\s*"?(?i:\w*value)` + sign + lineValue)},
+	{lazy.Regexp(`(?i)(?:name|key)` + sign + `["']?$`), lazy.Regexp(`^["']?,?\s*"?(?i:\w*value)` + sign + anyValue)},
 	// variable "password" { default = "x" }
-	{pattern(`^variable "$`), pattern(`^"\s*\{[^{}]*?\bdefault` + sign + anyValue)},
+	{lazy.Regexp(`^variable "$`), lazy.Regexp(`^"\s*\{[^{}]*?\bdefault` + sign + anyValue)},
 	// ENV PASSWORD x
-	{pattern(`^\s*(?:ENV|[sS]et[eE]nv) +$`), pattern(`^[ \t]+` + lineValue)},
+	{lazy.Regexp(`^\s*(?:ENV|[sS]et[eE]nv) +$`), lazy.Regexp(`^[ \t]+` + lineValue)},
 	// db.password x
-	{pattern(`^\s*$`), pattern(`^[ \t]+([^\s"']\S*)[ \t]*(?:\r?\n|$)`)},
+	{lazy.Regexp(`^\s*$`), lazy.Regexp(`^[ \t]+([^\s"']\S*)[ \t]*(?:\r?\n|$)`)},
 	// --password x
-	{pattern(`(?:^|\s)--$`), pattern(`^ +(?:` + inQuotes + `|([^\s"'|&<>\\-][^\s"']*))`)},
+	{lazy.Regexp(`(?:^|\s)--$`), lazy.Regexp(`^ +(?:` + inQuotes + `|([^\s"'|&<>\\-][^\s"']*))`)},
 	// PASSWORD 'x'
-	{pattern(`(?:^|\s)$`), pattern(`^ +(?:"([^\s"]+)"|'([^\s']+)')`)},
+	{lazy.Regexp(`(?:^|\s)$`), lazy.Regexp(`^ +(?:"([^\s"]+)"|'([^\s']+)')`)},
 }
 
 // findInConfiguration returns the literal values of the keys that name secrets.
@@ -150,10 +152,10 @@ func firstGroup(match []int) (start, end int) {
 }
 
 var (
-	fallback = pattern(`^\$\{[\w.]+(?::?[-=]|:)([^?+}][^}]*)\}$`)
+	fallback = lazy.Regexp(`^\$\{[\w.]+(?::?[-=]|:)([^?+}][^}]*)\}$`)
 
 	// noLiteral matches switches, versions, the start of a table, and what takes a value from elsewhere.
-	noLiteral = pattern(`^(?:(?i:true|false|yes|no|on|off|null|none|nil|read|write)|~|[~^>=]*\d+\.\d+\.\d+|` +
+	noLiteral = lazy.Regexp(`^(?:(?i:true|false|yes|no|on|off|null|none|nil|read|write)|~|[~^>=]*\d+\.\d+\.\d+|` +
 		`[~^]\d+[.\d]*|[{[(]|\[\]|\{ .*|\{".*|#|# .*|[|>][+-]?|![A-Z]\w+ .*|[\w.]+\(.*\)|%env\(.*|` +
 		`(?:var|local|data|module|each|env|secrets|random_password)\.[\w.]+)$`)
 )
@@ -170,9 +172,9 @@ func literalIn(text string, start, end int) []secret {
 }
 
 var (
-	opensBlock  = pattern(`^["']?:[ \t]+(?:!\w+ +)?[|>][+\d-]*[ \t]*(?:#.*)?\r?\n`)
-	opensScalar = pattern(`^["']?:[ \t]*\r?\n[ \t]+[^\s#:{[-](?:[^:\n]|:\S)*(?:\n|$)`)
-	opensFence  = pattern(`^` + sign + `(?:<<-?(\w+)|("""|'''))[ \t]*\r?\n`)
+	opensBlock  = lazy.Regexp(`^["']?:[ \t]+(?:!\w+ +)?[|>][+\d-]*[ \t]*(?:#.*)?\r?\n`)
+	opensScalar = lazy.Regexp(`^["']?:[ \t]*\r?\n[ \t]+[^\s#:{[-](?:[^:\n]|:\S)*(?:\n|$)`)
+	opensFence  = lazy.Regexp(`^` + sign + `(?:<<-?(\w+)|("""|'''))[ \t]*\r?\n`)
 )
 
 // linesBelow returns the lines of a value, if that starts below its key, which ends at text[end].

@@ -3,6 +3,8 @@ package redact
 import (
 	"strings"
 	"testing"
+
+	"ripple/engine/internal/base/lazy"
 )
 
 func maskAs(name, text string, isSource bool) string {
@@ -43,7 +45,7 @@ func TestValuesOfSecretKeysAreMasked(t *testing.T) {
 		"CREATE USER app PASSWORD '«a»';",
 	} {
 		text := strings.NewReplacer("«", "", "»", "").Replace(marked)
-		want := pattern(`«.*?»`)().ReplaceAllString(marked, "[masked:secret]")
+		want := lazy.Regexp(`«.*?»`)().ReplaceAllString(marked, "[masked:secret]")
 		if got := maskAs("settings", text, false); got != want {
 			t.Errorf("%q became %q", text, got)
 		}

@@ -8,6 +8,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"ripple/engine/internal/base/lazy"
 )
 
 // reach bounds the search on either side of a sign, in a text that is all signs.
@@ -41,7 +43,7 @@ func places(text string, sign byte) iter.Seq[int] {
 }
 
 // slashes matches those after a scheme, also as JSON may escape them.
-var slashes = pattern(`^(?:\\*/|\\+u002[fF]){2}`)
+var slashes = lazy.Regexp(`^(?:\\*/|\\+u002[fF]){2}`)
 
 // findInURLs returns the passwords of "scheme://user:password@host", and of "?password=" after that.
 func findInURLs(text string, wanted func(scheme string) bool) []secret {
@@ -74,10 +76,10 @@ func findInURLs(text string, wanted func(scheme string) bool) []secret {
 	return found
 }
 
-var parameter = pattern(`(?i)(?:[?&;:,(]|\\u0026)\w*(?:password|passwd|pwd)=([^&;]+)`)
+var parameter = lazy.Regexp(`(?i)(?:[?&;:,(]|\\u0026)\w*(?:password|passwd|pwd)=([^&;]+)`)
 
 // encodedProperty matches a password in a list of properties that is itself a parameter's value.
-var encodedProperty = pattern(`(?i)(?:=|%3B)(?:password|pwd)%3D([^&]+?)(?:%3B|&|$)`)
+var encodedProperty = lazy.Regexp(`(?i)(?:=|%3B)(?:password|pwd)%3D([^&]+?)(?:%3B|&|$)`)
 
 func isAlphanumeric(r rune) bool { return r < 0x80 && alphanumeric.has(byte(r)) }
 
@@ -113,14 +115,14 @@ func passwordOf(url string) (start, end int, ok bool) {
 
 var (
 	// mysqlHost matches what follows the password in "user:password@tcp(host)/name" and "user:password@/name".
-	mysqlHost  = pattern(`^@(?:(?:tcp[46]?|unix|cloudsql[\w-]*)\(|\([\w.:-]+\)\\?/|\\?/\w)`)
-	mysqlUser  = pattern(`^(?:.*://)?[^:]*[\w%}]:`)
-	oracleUser = pattern(`jdbc:oracle:\w+:\w+\\?/`)
+	mysqlHost  = lazy.Regexp(`^@(?:(?:tcp[46]?|unix|cloudsql[\w-]*)\(|\([\w.:-]+\)\\?/|\\?/\w)`)
+	mysqlUser  = lazy.Regexp(`^(?:.*://)?[^:]*[\w%}]:`)
+	oracleUser = lazy.Regexp(`jdbc:oracle:\w+:\w+\\?/`)
 
 	// plainHost and plainUser match the two sides of the password in "user:password@host/name".
-	plainHost = pattern(`^@[A-Za-z][\w.-]*(?:(?::\d+)?(?:\\?/\w|\?\w+=)|\.snowflakecomputing\.)`)
-	plainUser = pattern(`^(?:[\w.<-]*[=(>])?([\w.@%${}-]+):`)
-	version   = pattern(`^@v\d+[./]`)
+	plainHost = lazy.Regexp(`^@[A-Za-z][\w.-]*(?:(?::\d+)?(?:\\?/\w|\?\w+=)|\.snowflakecomputing\.)`)
+	plainUser = lazy.Regexp(`^(?:[\w.<-]*[=(>])?([\w.@%${}-]+):`)
+	version   = lazy.Regexp(`^@v\d+[./]`)
 )
 
 // opaqueSchemes are those whose addresses and packages are spelled like a user and a password.
@@ -183,29 +185,29 @@ const property = `(?:server|data source|host|port|user|user id|uid|username|data
 
 var notations = []notation{
 	{ // JDBC, where the URL is put together from several strings or lines
-		before: pattern(`[?&]\w+$|&amp;\w+$`),
-		near:   pattern(`jdbc:`),
-		value:  pattern(`^=(` + bareValue(`\s&<`) + `)`),
+		before: lazy.Regexp(`[?&]\w+$|&amp;\w+$`),
+		near:   lazy.Regexp(`jdbc:`),
+		value:  lazy.Regexp(`^=(` + bareValue(`\s&<`) + `)`),
 	},
 	{ // libpq: host=db password=x
-		before: pattern(`[ "']password$`),
-		near:   pattern(`\b(?:host|dbname|sslmode)=[^\s,;]+ \w+=|=[^\s,;]+ (?:host|dbname|sslmode)=`),
-		value:  pattern(`^=(?:` + quotedValue + `|(` + bareValue(`\s`) + `))`),
+		before: lazy.Regexp(`[ "']password$`),
+		near:   lazy.Regexp(`\b(?:host|dbname|sslmode)=[^\s,;]+ \w+=|=[^\s,;]+ (?:host|dbname|sslmode)=`),
+		value:  lazy.Regexp(`^=(?:` + quotedValue + `|(` + bareValue(`\s`) + `))`),
 	},
 	{ // Redis in .NET: cache:6379,password=x
-		before: pattern(`(?i)(?:["'][\w.-]+|[\w.-]:\d{2,5})(?:,[\w.:-]+(?:=\w+)?)*,password$`),
-		near:   pattern(`,`),
-		value:  pattern(`^=(` + bareValue(`\s,<`) + `)`),
+		before: lazy.Regexp(`(?i)(?:["'][\w.-]+|[\w.-]:\d{2,5})(?:,[\w.:-]+(?:=\w+)?)*,password$`),
+		near:   lazy.Regexp(`,`),
+		value:  lazy.Regexp(`^=(` + bareValue(`\s,<`) + `)`),
 	},
 	{ // ADO.NET, ODBC and SQL Server's JDBC: Server=db;Password=x
-		before: pattern(`(?i)(?:[;"'>=\n]\s*|\\n *|: |^)(?:ssl |jet oledb:database )?\w+$`),
-		near:   pattern(`(?i)\b` + property + `=[^;\n]*;|; *` + property + `=|jdbc:\S*;`),
-		value:  pattern(`^=(?:` + quotedValue + `|(\{[^}"\n]*\}|` + bareValue(`;<`) + `))`),
+		before: lazy.Regexp(`(?i)(?:[;"'>=\n]\s*|\\n *|: |^)(?:ssl |jet oledb:database )?\w+$`),
+		near:   lazy.Regexp(`(?i)\b` + property + `=[^;\n]*;|; *` + property + `=|jdbc:\S*;`),
+		value:  lazy.Regexp(`^=(?:` + quotedValue + `|(\{[^}"\n]*\}|` + bareValue(`;<`) + `))`),
 	},
 	{ // the same with spaces, which only the most telling names and a closing quote set apart from code
-		before: pattern(`; *\w+ $`),
-		near:   pattern(`(?i)\b(?:server|data source|initial catalog|user id) = [^;\n]*;[^\n]*(?:password|pwd) =`),
-		value:  pattern(`^= *(` + bareValue(`;<`) + `)(?:;[^\n]*)?\\*["'<]`),
+		before: lazy.Regexp(`; *\w+ $`),
+		near:   lazy.Regexp(`(?i)\b(?:server|data source|initial catalog|user id) = [^;\n]*;[^\n]*(?:password|pwd) =`),
+		value:  lazy.Regexp(`^= *(` + bareValue(`;<`) + `)(?:;[^\n]*)?\\*["'<]`),
 	},
 }
 

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"ripple/engine/internal/base/lazy"
 )
 
 // MaskURLs is like [Mask], and also masks the passwords in the URLs of the web.
@@ -50,7 +52,7 @@ func maskWith(text string, find func(string) []secret) (masked string, lines []i
 // NamesSecret reports whether a name, such as API_TOKEN, suggests that its value is a secret.
 func NamesSecret(name string) bool { return secretName().MatchString(name) }
 
-var secretName = pattern(`(?i:passw|passphrase|secret|credential|(?:api|access|private)[_-]?key|` +
+var secretName = lazy.Regexp(`(?i:passw|passphrase|secret|credential|(?:api|access|private)[_-]?key|` +
 	`[_.-](?:pass|pwd|token)\b)|TOKEN|_KEY|[a-z]Token\b`)
 
 // A setting is a way to give a secret. The last group of its pattern is the value.

@@ -8,10 +8,10 @@ package redact
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"ripple/engine/internal/base/lazy"
 )
 
 const marker = "[masked:"
@@ -62,13 +62,8 @@ func replace(text string, secrets []secret) (masked string, lines []int) {
 	return out.String(), lines
 }
 
-// pattern compiles an expression when it is first needed, which for most answers is never.
-func pattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
-
 // placeholder matches the ways in which shells, templates and format strings leave room for a value.
-var placeholder = pattern(`^(?:$|[$#]\{|\$\(|\{\{|<%|\{(?:\d*|\D*)\}$|\{[\w.]*[\[(]|%[sv]$|%\(\w+\)s$|\*+$|` +
+var placeholder = lazy.Regexp(`^(?:$|[$#]\{|\$\(|\{\{|<%|\{(?:\d*|\D*)\}$|\{[\w.]*[\[(]|%[sv]$|%\(\w+\)s$|\*+$|` +
 	`\$[A-Z_]*$|%[A-Z_]+%$|\$(?i:[a-z_>-]*(?:pass|pw|secret)[a-z_]*)$)`)
 
 // isPlaceholder reports whether a value is a marker, or only names a variable.

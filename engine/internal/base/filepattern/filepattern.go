@@ -7,18 +7,18 @@ package filepattern
 import (
 	"iter"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"ripple/engine/internal/base/lazy"
 )
 
 const maxLength = 200
 
 var (
-	token  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\pL\pN_*@~+:\[\]./-]+`) })
-	suffix = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\pL\pN_*\]]\.[\pL_*][\pL\pN_*]*$`) })
-	stars  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\*(?:/?\*)*`) })
+	token  = lazy.Regexp(`[\pL\pN_*@~+:\[\]./-]+`)
+	suffix = lazy.Regexp(`[\pL\pN_*\]]\.[\pL_*][\pL\pN_*]*$`)
+	stars  = lazy.Regexp(`\*(?:/?\*)*`)
 )
 
 // In yields the patterns that a text of a file spells, each with its offset.

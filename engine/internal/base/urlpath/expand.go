@@ -8,7 +8,8 @@ import (
 	"regexp/syntax"
 	"slices"
 	"strings"
-	"sync"
+
+	"ripple/engine/internal/base/lazy"
 )
 
 // maxPaths bounds those that one stands for.
@@ -45,7 +46,7 @@ func product(starts, ends []string) (all []string) {
 	return all
 }
 
-var lookaround = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\(\?<?[=!](?:[^()]|\([^()]*\))*\)`) })
+var lookaround = lazy.Regexp(`\(\?<?[=!](?:[^()]|\([^()]*\))*\)`)
 
 // Expand returns the paths that a regular expression stands for, which starts with a caret or names a
 // group. Any other path stands for itself. If it is no prefix, one with no dollar takes all that follows.
@@ -119,7 +120,7 @@ var converters = map[string]string{
 	"bool": `(?i)true|false`, "float": `-?[0-9.]+`,
 }
 
-var isNamed = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\w*(?:$|[:(=])`) })
+var isNamed = lazy.Regexp(`^\w*(?:$|[:(=])`)
 
 // ruleOf returns the test that a parameter's constraint stands for, or nil if that is not understood.
 func ruleOf(constraint string) func(string) bool {
@@ -134,7 +135,7 @@ func ruleOf(constraint string) func(string) bool {
 	return rule.MatchString
 }
 
-var token = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\{(\w+)(?::exists)?(?:=(\w+))?\}`) })
+var token = lazy.Regexp(`\{(\w+)(?::exists)?(?:=(\w+))?\}`)
 
 // Fill returns a path with a value in the place of a word in square brackets. The word may also be a
 // parameter. If the value is its default, and all that follows is optional, the path may then end before it.

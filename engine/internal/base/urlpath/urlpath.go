@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"ripple/engine/internal/base/lazy"
 )
 
 // Hole stands, in a URL or a path, for text that is not known.
@@ -56,7 +58,7 @@ var (
 		)
 		return regexp.MustCompile(braces + "|" + angles + "|" + colon + "|" + brackets + `|\*+\w*|[` + Hole + Unknown + "]+")
 	})
-	word = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\w+`) })
+	word = lazy.Regexp(`\w+`)
 )
 
 // Join returns the path of some prefixes and a route's own.

@@ -11,15 +11,16 @@ import (
 	"slices"
 	"strings"
 
+	"ripple/engine/internal/base/lazy"
 	"ripple/engine/internal/base/prose"
 	"ripple/engine/internal/lang"
 	"ripple/index"
 )
 
 var (
-	googleTest = lang.Pattern(`\b(?:TYPED_)?TEST(?:_[FP])?\(`)
-	makeTarget = lang.Pattern(`(?m)^(check|test|tests)\s*:`)
-	ctestUse   = lang.Pattern(`(?i)enable_testing|include\s*\(\s*CTest|add_tests?\s*\(|_discover_tests`)
+	googleTest = lazy.Regexp(`\b(?:TYPED_)?TEST(?:_[FP])?\(`)
+	makeTarget = lazy.Regexp(`(?m)^(check|test|tests)\s*:`)
+	ctestUse   = lazy.Regexp(`(?i)enable_testing|include\s*\(\s*CTest|add_tests?\s*\(|_discover_tests`)
 )
 
 func testRunner(p *lang.Project, file string) *lang.Runner {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/sourcegraph/go-lsp"
 
+	"ripple/engine/internal/base/lazy"
 	"ripple/engine/internal/base/program"
 	"ripple/engine/internal/base/source"
 	"ripple/engine/internal/lang"
@@ -136,7 +137,7 @@ func adapt(file string, text *source.Text) string {
 	return text.Content + lines
 }
 
-var firstInclude = lang.Pattern(`(?m)^#include\b`)
+var firstInclude = lazy.Regexp(`(?m)^#include\b`)
 
 // withoutPreamble keeps clangd from compiling and indexing a file's headers apart, which in C takes far longer than to
 // read them. Its preamble ends at a directive that starts with a comment, and it knows an include by its line alone.

@@ -9,6 +9,7 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
+	"ripple/engine/internal/base/lazy"
 	"ripple/engine/internal/lang"
 )
 
@@ -16,9 +17,9 @@ var (
 	folders    = []string{"i18n", "l10n", "lang", "langs", "languages", "locale", "locales", "messages", "translations"}
 	extensions = []string{".json", ".yaml", ".yml", ".properties", ".arb", ".php"}
 
-	english = lang.Pattern(`(?:^|[/._-])en(?:[-_][A-Za-z]{2})?[/.]|(?:^|/)messages\.properties$`)
-	locale  = lang.Pattern(`^[a-z]{2,3}(?:[-_][A-Za-z]{2,4})?$`)
-	plural  = lang.Pattern(`(?:[_.](?:zero|one|two|few|many|other|plural))$`)
+	english = lazy.Regexp(`(?:^|[/._-])en(?:[-_][A-Za-z]{2})?[/.]|(?:^|/)messages\.properties$`)
+	locale  = lazy.Regexp(`^[a-z]{2,3}(?:[-_][A-Za-z]{2,4})?$`)
+	plural  = lazy.Regexp(`(?:[_.](?:zero|one|two|few|many|other|plural))$`)
 )
 
 // Is reports whether a file holds translations.

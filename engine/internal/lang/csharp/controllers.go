@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"ripple/engine/internal/base/lazy"
 	"ripple/engine/internal/base/urlpath"
-	"ripple/engine/internal/lang"
 	"ripple/engine/internal/lang/syntax"
 	"ripple/engine/internal/lang/wiring"
 	"ripple/index"
@@ -72,7 +72,7 @@ func (r reader) routeControllers(program *syntax.Expr) {
 	}
 }
 
-var mentionsMVC = lang.Pattern(`AspNetCore|ActionResult|\[Http[A-Z]`)
+var mentionsMVC = lazy.Regexp(`AspNetCore|ActionResult|\[Http[A-Z]`)
 
 // markController gives a class the decorator that makes it a router. An abstract one only hands its routes down.
 func (r reader) markController(class, prefixes *syntax.Expr) {
@@ -162,8 +162,8 @@ func count(attributes []*syntax.Expr, name string) int {
 }
 
 var (
-	pageFile    = lang.Pattern(`^(?:.*?/Areas(/[^/]+)|.*?)/Pages(/.+)\.cshtml\.cs$`)
-	pageHandler = lang.Pattern(`^On(Get|Post|Put|Patch|Delete|Head|Options)([A-Z]\w*?)??(?:Async)?$`)
+	pageFile    = lazy.Regexp(`^(?:.*?/Areas(/[^/]+)|.*?)/Pages(/.+)\.cshtml\.cs$`)
+	pageHandler = lazy.Regexp(`^On(Get|Post|Put|Patch|Delete|Head|Options)([A-Z]\w*?)??(?:Async)?$`)
 )
 
 // routeHandler spells the routes of a method of a Razor Page's model. The page's markup may add its

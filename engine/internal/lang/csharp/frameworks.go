@@ -3,15 +3,15 @@ package csharp
 import (
 	"strings"
 
-	"ripple/engine/internal/lang"
+	"ripple/engine/internal/base/lazy"
 	"ripple/engine/internal/lang/syntax"
 	"ripple/engine/internal/lang/wiring"
 )
 
 var conventions = &wiring.Conventions{
 	Frameworks:  []wiring.Framework{wiring.Spelled(aspNet), httpClient},
-	Lookup:      lang.Pattern(`GetMethod\(|GetType\(\w|InvokeMember`),
-	OtherLookup: lang.Pattern(`GetMethod(?:s\(|\(\w+[,)])`),
+	Lookup:      lazy.Regexp(`GetMethod\(|GetType\(\w|InvokeMember`),
+	OtherLookup: lazy.Regexp(`GetMethod(?:s\(|\(\w+[,)])`),
 	Receivers:   []string{"this"},
 	Extension:   "this ",
 	Invokers:    []string{"Invoke"},

@@ -6,13 +6,13 @@ import (
 	"slices"
 	"strings"
 
-	"ripple/engine/internal/lang"
+	"ripple/engine/internal/base/lazy"
 	"ripple/engine/internal/lang/lexer"
 	"ripple/engine/internal/lang/syntax"
 	"ripple/engine/internal/lang/tree"
 )
 
-var condition = lang.Pattern(`(?m)^[ \t]*#[ \t]*(?:if|elif|else|endif)\b.*`)
+var condition = lazy.Regexp(`(?m)^[ \t]*#[ \t]*(?:if|elif|else|endif)\b.*`)
 
 // mend hides the conditions, which the grammar knows only around whole members and statements.
 // It also takes away each extension block, and leaves its members to the class around it.
@@ -38,7 +38,7 @@ type extension struct {
 	heading, body syntax.Span // the body is without its braces
 }
 
-var extensionStart = lang.Pattern(`extension\s*[(<]`)
+var extensionStart = lazy.Regexp(`extension\s*[(<]`)
 
 func extensionsIn(text string) (found []extension) {
 	if !extensionStart().MatchString(text) {

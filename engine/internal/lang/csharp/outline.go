@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"ripple/engine/internal/lang"
+	"ripple/engine/internal/base/lazy"
 	"ripple/engine/internal/lang/syntax"
 	"ripple/engine/internal/lang/tree"
 	"ripple/index"
@@ -89,7 +89,7 @@ func (r reader) declare(f *syntax.Found) {
 var calledByPattern = strings.Fields("Main Dispose DisposeAsync Deconstruct GetEnumerator GetAsyncEnumerator GetAwaiter")
 
 // message matches the private methods that Unity and Web Forms call by name on the heirs of their classes.
-var message = lang.Pattern(`^(?:Awake|Start|Reset|(?:Fixed|Late)?Update|(?:Page|Application|Session)_\w+|` +
+var message = lazy.Regexp(`^(?:Awake|Start|Reset|(?:Fixed|Late)?Update|(?:Page|Application|Session)_\w+|` +
 	`On(?:Enable|Disable|Destroy|Validate|GUI|(?:Application|Collision|Trigger|Mouse|Draw|Became|Animator)\w+))$`)
 
 // says reports whether a declaration has any of some modifiers.

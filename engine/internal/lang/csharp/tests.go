@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"ripple/engine/internal/base/lazy"
 	"ripple/engine/internal/base/prose"
 	"ripple/engine/internal/lang"
 	"ripple/index"
@@ -55,7 +56,7 @@ func purposeOf(p *lang.Project, _, file string) lang.Purpose {
 }
 
 // bridge matches what has VSTest's command start Microsoft.Testing.Platform, which refuses VSTest's settings.
-var bridge = lang.Pattern(`(?i)<TestingPlatformDotnetTestSupport[^>]*>\s*true|"MSTest\.Sdk["/]|"TUnit["\.]`)
+var bridge = lazy.Regexp(`(?i)<TestingPlatformDotnetTestSupport[^>]*>\s*true|"MSTest\.Sdk["/]|"TUnit["\.]`)
 
 func dotnet(p *lang.Project, project string) *lang.Runner {
 	settings := []string{p.Text(project)}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"ripple/engine/internal/base/lazy"
 	"ripple/engine/internal/lang"
 	"ripple/index"
 )
@@ -34,7 +35,7 @@ func purposeOf(p *lang.Project, module, file string) lang.Purpose {
 	return lang.Unstated
 }
 
-var mainClause = lang.Pattern(`(?m)^package main\b`)
+var mainClause = lazy.Regexp(`(?m)^package main\b`)
 
 func hasProgram(p *lang.Project, module string) bool {
 	for file := range p.Below(module) {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"ripple/engine/internal/base/lazy"
 	"ripple/engine/internal/base/prose"
 	"ripple/engine/internal/lang"
 	"ripple/engine/internal/lang/golang/gofacts"
@@ -71,7 +72,7 @@ func launches(p *lang.Project, file index.FileInfo) bool {
 	return lang.HoldsAny(text, "exec.Command", "exec.Cmd{", `/testscript"`, `/gexec"`, `/icmd"`)
 }
 
-var toolCommand = lang.Pattern(`exec\.Command(?:Context)?\((?:[\w.()]+, )?(?:"go", "(?:env|list|mod|test|version|vet)"|"git")`)
+var toolCommand = lazy.Regexp(`exec\.Command(?:Context)?\((?:[\w.()]+, )?(?:"go", "(?:env|list|mod|test|version|vet)"|"git")`)
 
 // isLong reports whether a package has too many tests on a list to name them. Go cannot be
 // told to run a file.

@@ -11,6 +11,7 @@ import (
 	"github.com/vektah/gqlparser/v2/ast"
 	"github.com/vektah/gqlparser/v2/parser"
 
+	"ripple/engine/internal/base/lazy"
 	"ripple/engine/internal/base/words"
 )
 
@@ -161,7 +162,7 @@ var (
 			`(?:query|mutation|subscription)\b[ \w]*[({@]|fragment +\w+ +on\b|` +
 			`(?:extend +)?(?:type|input|interface|enum) +\w+[ \w&]*[{@]|\{\s+\w)`)
 	})
-	hole = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[$#]\{[^{}]*\}|\\[nt]|\\`) })
+	hole = lazy.Regexp(`[$#]\{[^{}]*\}|\\[nt]|\\`)
 )
 
 // Embedded returns the definitions that start between two offsets of a program, which are those of a string,

@@ -9,13 +9,12 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"golang.org/x/mod/semver"
 
+	"ripple/engine/internal/base/lazy"
 	"ripple/engine/internal/base/program"
 	"ripple/engine/internal/lang/analysis"
 	"ripple/engine/internal/lang/jvm"
@@ -24,9 +23,7 @@ import (
 // An artifact is a library, of any version.
 type artifact struct{ group, name string }
 
-var gradleCoordinates = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`["']([\w-]+(?:\.[\w-]+)*)(?::|["']\s*,\s*name\s*[:=]\s*["'])([\w-][\w.-]*)[:"']`)
-})
+var gradleCoordinates = lazy.Regexp(`["']([\w-]+(?:\.[\w-]+)*)(?::|["']\s*,\s*name\s*[:=]\s*["'])([\w-][\w.-]*)[:"']`)
 
 // jars returns those in the project, and the newest that has been downloaded of each
 // library that the build names, or that those pass on, as junit-jupiter does its API.

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"ripple/engine/internal/base/lazy"
 	"ripple/engine/internal/lang"
 )
 
@@ -61,15 +62,15 @@ func versionsOf(libraries []library, variables map[string]string, rest string) m
 }
 
 var (
-	words          = lang.Pattern(`[\w.-]+`)
-	xmlComments    = lang.Pattern(`(?s)<!--.*?-->`)
-	pomLibraries   = lang.Pattern(`(?s)<dependency\s*>.*?</dependency>`)
-	pomGroup       = lang.Pattern(`<groupId>\s*([^<\s]*)`)
-	pomExclusions  = lang.Pattern(`(?s)<exclusions>.*</exclusions>`)
-	pomProperties  = lang.Pattern(`(?s)<properties>.*?</properties>`)
-	pomProperty    = lang.Pattern(`<([\w.-]+)>([^<]*)</`)
-	gradleVariable = lang.Pattern(`^\s*(?:def |va[lr] |ext\.)?([\w.-]+)\s*=\s*["'](\d[^"']*)["']\s*$`)
-	lockedLibrary  = lang.Pattern(`^([\w.-]+):[\w.-]+:`)
+	words          = lazy.Regexp(`[\w.-]+`)
+	xmlComments    = lazy.Regexp(`(?s)<!--.*?-->`)
+	pomLibraries   = lazy.Regexp(`(?s)<dependency\s*>.*?</dependency>`)
+	pomGroup       = lazy.Regexp(`<groupId>\s*([^<\s]*)`)
+	pomExclusions  = lazy.Regexp(`(?s)<exclusions>.*</exclusions>`)
+	pomProperties  = lazy.Regexp(`(?s)<properties>.*?</properties>`)
+	pomProperty    = lazy.Regexp(`<([\w.-]+)>([^<]*)</`)
+	gradleVariable = lazy.Regexp(`^\s*(?:def |va[lr] |ext\.)?([\w.-]+)\s*=\s*["'](\d[^"']*)["']\s*$`)
+	lockedLibrary  = lazy.Regexp(`^([\w.-]+):[\w.-]+:`)
 )
 
 func readPOM(content string) map[string]string {

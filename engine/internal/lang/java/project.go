@@ -9,11 +9,10 @@ import (
 	"maps"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"ripple/engine/internal/base/lazy"
 	"ripple/engine/internal/base/program"
 	"ripple/engine/internal/base/source"
 	"ripple/engine/internal/lang"
@@ -106,9 +105,7 @@ func sourceRoots(tree analysis.Tree) []string {
 }
 
 // packageLine matches a file's start up to its package's name, which comes before any brace.
-var packageLine = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\A(?://.*\n|/\*(?:[^*]|\*+[^*/])*\*+/|[^{/])*?\bpackage\s+([\pL\pN_$.]+)`)
-})
+var packageLine = lazy.Regexp(`\A(?://.*\n|/\*(?:[^*]|\*+[^*/])*\*+/|[^{/])*?\bpackage\s+([\pL\pN_$.]+)`)
 
 // packageOf returns the name of the package that a file declares, or "".
 func packageOf(text *source.Text) string {

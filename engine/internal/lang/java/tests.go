@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"ripple/engine/internal/base/lazy"
 	"ripple/engine/internal/lang"
 	"ripple/engine/internal/lang/jvm"
 	"ripple/index"
@@ -25,7 +26,7 @@ func collects(p *lang.Project, holder, function index.ID) bool {
 	return isTest && p.IsConcrete(holder)
 }
 
-var classAnnotation = lang.Pattern(`@(?:org\.testng\.annotations\.)?Test\b`)
+var classAnnotation = lazy.Regexp(`@(?:org\.testng\.annotations\.)?Test\b`)
 
 // inheritsTestNG reports whether a base of a class has TestNG's @Test.
 func inheritsTestNG(p *lang.Project, class index.ID) bool {

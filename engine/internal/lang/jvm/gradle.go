@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"ripple/engine/internal/base/lazy"
 	"ripple/engine/internal/base/prose"
 	"ripple/engine/internal/lang"
 )
@@ -72,7 +73,7 @@ func projectPath(settings, folder string) (string, bool) {
 	return ":" + name + ":", isIncluded && !lang.HoldsAny(strings.ReplaceAll(settings, "rootProject.name", ""), "projectDir", ".name")
 }
 
-var testTask = lang.Pattern(`(?:\btask\s+|(?:\btask|register|create)(?:<\w+>)?\s*\(\s*["'])(\w+)[^\n{]*\{|\bval\s+(\w+)\s+by\s+tasks\.(?:registering|creating)[^\n{]*\{`)
+var testTask = lazy.Regexp(`(?:\btask\s+|(?:\btask|register|create)(?:<\w+>)?\s*\(\s*["'])(\w+)[^\n{]*\{|\bval\s+(\w+)\s+by\s+tasks\.(?:registering|creating)[^\n{]*\{`)
 
 // gradleTask returns the task that runs a source set, and whether it takes --tests.
 func gradleTask(p *lang.Project, top, project, sourceSet string) (string, bool) {

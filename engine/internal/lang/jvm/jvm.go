@@ -6,6 +6,7 @@ import (
 	"path"
 	"strings"
 
+	"ripple/engine/internal/base/lazy"
 	"ripple/engine/internal/lang"
 )
 
@@ -36,7 +37,7 @@ type source struct {
 	renames bool   // its tests run under other names than their methods'
 }
 
-var packageClause = lang.Pattern(`(?m)^\s*package\s+([\w.]+)`)
+var packageClause = lazy.Regexp(`(?m)^\s*package\s+([\w.]+)`)
 
 // filters names each test, or else its class. The separator comes between the two.
 func filters(p *lang.Project, tests []lang.Test, separator string) []string {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"ripple/engine/internal/base/lazy"
 	"ripple/engine/internal/base/prose"
 	"ripple/engine/internal/lang"
 )
@@ -72,8 +73,8 @@ func aggregator(p *lang.Project, module string) (folder string, profiles []strin
 }
 
 var (
-	integrationName = lang.Pattern(`^IT[A-Z]|IT(?:Case)?$`)
-	unitName        = lang.Pattern(`^Test|Test(?:s|Case)?$`)
+	integrationName = lazy.Regexp(`^IT[A-Z]|IT(?:Case)?$`)
+	unitName        = lazy.Regexp(`^Test|Test(?:s|Case)?$`)
 )
 
 // mavenRunner runs from the top of the build, so that the modules that one needs are built.

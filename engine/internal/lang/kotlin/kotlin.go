@@ -2,6 +2,7 @@
 package kotlin
 
 import (
+	"ripple/engine/internal/base/lazy"
 	"ripple/engine/internal/lang"
 	"ripple/engine/internal/lang/defined"
 	"ripple/engine/internal/lang/jvm"
@@ -62,8 +63,8 @@ func (Language) Output() lang.Output {
 
 var conventions = &wiring.Conventions{
 	Frameworks:  []wiring.Framework{wiring.Spring},
-	Lookup:      lang.Pattern(`get(?:Declared)?Method\(|forName\(`),
-	OtherLookup: lang.Pattern(`get(?:Declared)?Method(?:s\(|\(\w)|\.memberFunctions`),
+	Lookup:      lazy.Regexp(`get(?:Declared)?Method\(|forName\(`),
+	OtherLookup: lazy.Regexp(`get(?:Declared)?Method(?:s\(|\(\w)|\.memberFunctions`),
 	Receivers:   []string{"this"},
 	PlainBases:  jvm.PlainBases,
 	Invokers:    []string{"invoke"},

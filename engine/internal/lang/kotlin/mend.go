@@ -4,27 +4,27 @@ import (
 	"regexp"
 	"strings"
 
-	"ripple/engine/internal/lang"
+	"ripple/engine/internal/base/lazy"
 	"ripple/engine/internal/lang/lexer"
 )
 
 // unreadable holds, in their groups, the parts that the grammar does better without.
 var unreadable = []func() *regexp.Regexp{
 	// The type arguments of a call, which it may take for comparisons.
-	lang.Pattern(`\w(<[A-Z][\w, ?.*<>]*>)\(`),
+	lazy.Regexp(`\w(<[A-Z][\w, ?.*<>]*>)\(`),
 	// The prefix of a string with several dollars, and context parameters.
-	lang.Pattern(`(\$\$+)"`),
-	lang.Pattern(`(?m)^\s*(context\([^()\n]*\))`),
+	lazy.Regexp(`(\$\$+)"`),
+	lazy.Regexp(`(?m)^\s*(context\([^()\n]*\))`),
 	// The line breaks before a primary constructor, and the annotations that it has there.
-	lang.Pattern(`\bclass \w+(?:<.*>)?(\n\s*(?:` + annotation + `)*)(?:\w+ )*constructor\(`),
+	lazy.Regexp(`\bclass \w+(?:<.*>)?(\n\s*(?:` + annotation + `)*)(?:\w+ )*constructor\(`),
 	// The annotations of a type with no body, which it takes for an expression.
-	lang.Pattern(`(?m)^\s*((?:` + annotation + `)+)(?:\w+ )*(?:class|interface|object) \w+(?:\([^(){}]*\))?$`),
+	lazy.Regexp(`(?m)^\s*((?:` + annotation + `)+)(?:\w+ )*(?:class|interface|object) \w+(?:\([^(){}]*\))?$`),
 }
 
 const annotation = `@[\w.:]+(?:\((?:[^()]|\([^()]*\))*\))?\s+`
 
 // guard matches a branch of a "when" that has one. It holds any "else", and the "if".
-var guard = lang.Pattern(`(?m)(?:^|[{;])[ \t]*(?:(else)|[\w!"'][^\n=>{}]*?(?:<.*>)?) +(if)\b[^\n]*->`)
+var guard = lazy.Regexp(`(?m)(?:^|[{;])[ \t]*(?:(else)|[\w!"'][^\n=>{}]*?(?:<.*>)?) +(if)\b[^\n]*->`)
 
 // mend blanks what is unreadable, makes a guard one more condition of its branch, and breaks
 // the lines on which a class's last member meets its brace, or on which two branches stand.

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"ripple/engine/internal/base/lazy"
 	"ripple/engine/internal/lang/sql"
 	"ripple/engine/internal/lang/syntax"
 )
@@ -35,7 +36,7 @@ type Migrations struct {
 	Implied map[string]string
 }
 
-var undoing = pattern(`^(?:[dD]own(?:grade)?|[uU]ndo|[rR]ollback|[rR]evert|reverse|backwards)(?:$|[_A-Z\d])`)
+var undoing = lazy.Regexp(`^(?:[dD]own(?:grade)?|[uU]ndo|[rR]ollback|[rR]evert|reverse|backwards)(?:$|[_A-Z\d])`)
 
 // readUndoing notes the code that undoes a migration. Every tool has that in something with a telling name.
 func (r *Reader) readUndoing(e *syntax.Expr) {

@@ -6,13 +6,14 @@ import (
 	"cmp"
 	"strings"
 
+	"ripple/engine/internal/base/lazy"
 	"ripple/engine/internal/base/words"
 	"ripple/engine/internal/lang/syntax"
 )
 
 var (
-	generator  = pattern(`protoc|protobuf|(?i:protocol (?:buffer )?compiler)|gRPC`)
-	sourceFile = pattern(`[\w./-]+\.proto\b`)
+	generator  = lazy.Regexp(`protoc|protobuf|(?i:protocol (?:buffer )?compiler)|gRPC`)
+	sourceFile = lazy.Regexp(`[\w./-]+\.proto\b`)
 )
 
 // readOrigin notes whether a generated file comes from Protocol Buffers, as its first comments say.

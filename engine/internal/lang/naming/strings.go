@@ -3,11 +3,10 @@ package naming
 // This file reads what is spelled in strings, alike in every language: variables of the environment, SQL and GraphQL.
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"ripple/engine/internal/base/lazy"
 	"ripple/engine/internal/base/words"
 	"ripple/engine/internal/lang/graphql"
 	"ripple/engine/internal/lang/sql"
@@ -15,20 +14,16 @@ import (
 	"ripple/index"
 )
 
-func pattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
-
 const variableName = `([A-Z][A-Z0-9_]*[A-Z0-9])\b`
 
 var (
 	// variable matches from the word "env" on: a call or an index that is given a name, a member, or a field's tag.
-	variable = pattern(`^(?:(?i:env(?:iron|ironment)?(?:_?(?:var|variable|config|bool|int|str|string|secret|list))?)` +
+	variable = lazy.Regexp(`^(?:(?i:env(?:iron|ironment)?(?:_?(?:var|variable|config|bool|int|str|string|secret|list))?)` +
 		`(?:[A-Z_]\w*)?(?:(?:\.|::|->)\w+)?!?\s*[(\[:]\s*["']` + variableName + `["',]|env\??\.` + variableName + `)`)
 
 	// destructured matches up to the word "env", where members are taken from what that names.
-	destructured = pattern(`\{([^{}]*)\}\s*=\s*[\w.]*$`)
-	takenName    = pattern(`(?:^|,)\s*` + variableName)
+	destructured = lazy.Regexp(`\{([^{}]*)\}\s*=\s*[\w.]*$`)
+	takenName    = lazy.Regexp(`(?:^|,)\s*` + variableName)
 )
 
 // readVariables records the variables of the environment that the file reads or sets.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"ripple/engine/internal/lang"
+	"ripple/engine/internal/base/lazy"
 	"ripple/engine/internal/lang/sketch"
 	"ripple/engine/internal/lang/syntax"
 	"ripple/index"
@@ -19,7 +19,7 @@ type documentedType struct {
 	isResult        bool
 }
 
-var typeTag = lang.Pattern(`@(var|return)\s+(?:\?|null\|)?(\$this|[\\\w]*[A-Z]\w*|self|static)(?:\|null)?(?:\s|\*)`)
+var typeTag = lazy.Regexp(`@(var|return)\s+(?:\?|null\|)?(\$this|[\\\w]*[A-Z]\w*|self|static)(?:\|null)?(?:\s|\*)`)
 
 func (r *reader) noteDocumented(symbol int, f *syntax.Found) {
 	start := r.CommentStart(f.Start)

@@ -5,16 +5,16 @@ package php
 import (
 	"strings"
 
-	"ripple/engine/internal/lang"
+	"ripple/engine/internal/base/lazy"
 	"ripple/engine/internal/lang/syntax"
 	"ripple/engine/internal/lang/wiring"
 )
 
 var conventions = &wiring.Conventions{
 	Frameworks:  []wiring.Framework{wiring.Spelled(laravel), kernel},
-	Lookup:      lang.Pattern(`(?:->|::)[${]|call_user_func|method_exists|\$\w+\(`),
-	OwnLookup:   lang.Pattern(`(?:\$this->|static::|self::)\{?\$\w+\}?\(`),
-	OtherLookup: lang.Pattern(`(?:->|::)\{?\$\w+\}?\(|call_user_func\w*\(\[\$\w+, *\$`),
+	Lookup:      lazy.Regexp(`(?:->|::)[${]|call_user_func|method_exists|\$\w+\(`),
+	OwnLookup:   lazy.Regexp(`(?:\$this->|static::|self::)\{?\$\w+\}?\(`),
+	OtherLookup: lazy.Regexp(`(?:->|::)\{?\$\w+\}?\(|call_user_func\w*\(\[\$\w+, *\$`),
 	Receivers:   []string{"$this"},
 	PlainBases:  []string{"Exception", "InvalidArgumentException", "LogicException", "RuntimeException"},
 }

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"ripple/engine/internal/base/lazy"
 	"ripple/engine/internal/base/words"
-	"ripple/engine/internal/lang"
 	"ripple/engine/internal/lang/naming"
 	"ripple/engine/internal/lang/sketch"
 	"ripple/engine/internal/lang/sql"
@@ -133,8 +133,8 @@ func readComponent(r *naming.Reader, class *syntax.Expr) {
 }
 
 var (
-	accessor = lang.Pattern(`^[gs]et([A-Z]\w*)Attribute$`)
-	scope    = lang.Pattern(`^scope([A-Z]\w*)$`)
+	accessor = lazy.Regexp(`^[gs]et([A-Z]\w*)Attribute$`)
+	scope    = lazy.Regexp(`^scope([A-Z]\w*)$`)
 )
 
 // derivedNames is [lang.Names.Derived]. Eloquent reads an accessor as an attribute, and calls a scope without its prefix.

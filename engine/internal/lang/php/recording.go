@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"ripple/engine/internal/base/lazy"
 	"ripple/engine/internal/lang"
 	"ripple/engine/internal/lang/runlog"
 )
@@ -18,11 +19,11 @@ var recording = lang.Recording{ReadReport: readCoverage, IsPartlyReported: limit
 
 var (
 	// coversOnly matches what makes PHPUnit report only the code that a test says it is for.
-	coversOnly = lang.Pattern(`@covers|\bCovers(?:Class|Function|Method|Trait|Nothing|Namespace)|\bcovers\(`)
+	coversOnly = lazy.Regexp(`@covers|\bCovers(?:Class|Function|Method|Trait|Nothing|Namespace)|\bcovers\(`)
 
-	outerNames = lang.Pattern(`\b(?:static|global)\s+\$.*`)
-	dataSet    = lang.Pattern(`(?s)(?: with data set |#).*`)
-	sharedHook = lang.Pattern(`(?i)BeforeClass|AfterClass`)
+	outerNames = lazy.Regexp(`\b(?:static|global)\s+\$.*`)
+	dataSet    = lazy.Regexp(`(?s)(?: with data set |#).*`)
+	sharedHook = lazy.Regexp(`(?i)BeforeClass|AfterClass`)
 )
 
 func limitsCoverage(text string) bool { return coversOnly().MatchString(text) }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"ripple/engine/internal/base/lazy"
 	"ripple/engine/internal/lang"
 	"ripple/index"
 )
@@ -21,7 +22,7 @@ var configNames = []string{
 // A pytestConfig is the section of a file that configures pytest. The zero value has its defaults.
 type pytestConfig struct{ folder, text string }
 
-var pytestSection = lang.Pattern(`(?m)^\[(?:tool[.:])?pytest(?:\.ini_options)?\].*\n?(?:(?:[^\[\n].*)?(?:\n|\z))*`)
+var pytestSection = lazy.Regexp(`(?m)^\[(?:tool[.:])?pytest(?:\.ini_options)?\].*\n?(?:(?:[^\[\n].*)?(?:\n|\z))*`)
 
 // configOf returns the configuration that pytest finds from a folder.
 func configOf(p *lang.Project, folder string) pytestConfig {
@@ -52,7 +53,7 @@ func (c pytestConfig) words(option string, defaults ...string) []string {
 	return defaults
 }
 
-var nextOption = lang.Pattern(`\n\w+[ \t]*=`)
+var nextOption = lazy.Regexp(`\n\w+[ \t]*=`)
 
 // findsFile reports whether pytest looks into a file that it is not given by name.
 func (c pytestConfig) findsFile(file string) bool {
@@ -103,11 +104,11 @@ const (
 )
 
 var (
-	testSwitch   = lang.Pattern(`__test__\b[^=]*=\s*(\w+)`)
-	testCaseBase = lang.Pattern(`\(.*TestCase\b`)
-	plainBase    = lang.Pattern(`\b(?:abc\.|typing\.)?(?:ABC|object|Protocol|Generic\[[^\]]*\])[,)\s]|` +
+	testSwitch   = lazy.Regexp(`__test__\b[^=]*=\s*(\w+)`)
+	testCaseBase = lazy.Regexp(`\(.*TestCase\b`)
+	plainBase    = lazy.Regexp(`\b(?:abc\.|typing\.)?(?:ABC|object|Protocol|Generic\[[^\]]*\])[,)\s]|` +
 		`metaclass\s*=[^,)]*`)
-	baseName = lang.Pattern(`[\w.]+(?:\[[^\]]*\])?`)
+	baseName = lazy.Regexp(`[\w.]+(?:\[[^\]]*\])?`)
 )
 
 func classOf(p *lang.Project, class index.ID) testClass {

@@ -3,13 +3,13 @@ package python
 import (
 	"strings"
 
-	"ripple/engine/internal/lang"
+	"ripple/engine/internal/base/lazy"
 	"ripple/engine/internal/lang/lexer"
 )
 
 var (
-	fileComment = lang.Pattern(`\A#.*?\b(coding[:=]\s*[-\w.]+)\s*(?:-\*-|;.*|:.*)?$|\A#\s*((?:cython|distutils):.*)`)
-	typeComment = lang.Pattern(`#\s*(type:[^#]*)`)
+	fileComment = lazy.Regexp(`\A#.*?\b(coding[:=]\s*[-\w.]+)\s*(?:-\*-|;.*|:.*)?$|\A#\s*((?:cython|distutils):.*)`)
+	typeComment = lazy.Regexp(`#\s*(type:[^#]*)`)
 )
 
 // directive knows a file's encoding and its options for Cython, comments that give types, and doctests.

@@ -3,10 +3,10 @@ package python
 import (
 	"strings"
 
-	"ripple/engine/internal/lang"
+	"ripple/engine/internal/base/lazy"
 )
 
-var escape = lang.Pattern(`\\(?:x[[:xdigit:]]{2}|u[[:xdigit:]]{4}|U[[:xdigit:]]{8}|N\{[\w -]+\}|.)`)
+var escape = lazy.Regexp(`\\(?:x[[:xdigit:]]{2}|u[[:xdigit:]]{4}|U[[:xdigit:]]{8}|N\{[\w -]+\}|.)`)
 
 // plainEscapes spells the digits and names in a string's escapes in small letters.
 func plainEscapes(piece, literal string) string {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"ripple/engine/internal/base/lazy"
 	"ripple/engine/internal/lang"
 	"ripple/engine/internal/lang/syntax"
 	"ripple/engine/internal/lang/wiring"
@@ -12,10 +13,10 @@ import (
 
 var conventions = &wiring.Conventions{
 	Frameworks:  []wiring.Framework{decorated, fastAPI, starlette, flask, django, restFramework, formats, clients},
-	Lookup:      lang.Pattern(`getattr\(|globals\(\)|locals\(\)|vars\(|__dict__|methodcaller`),
-	OwnLookup:   lang.Pattern(`getattr\((?:self|cls), *[a-z_][\w.\[\]]*(?:\(\))? *[,)]|globals\(\)\[[\w.]+\]`),
-	OtherLookup: lang.Pattern(`getattr\([\w.]+(?:\(\))?, *[a-z_][\w.\[\]]*(?:\(\))? *[,)]|getmembers\(`),
-	Walk: lang.Pattern(`(?:iter_modules|walk_packages)\((?:[\w.]*?(\w+)\.__path__)?|` +
+	Lookup:      lazy.Regexp(`getattr\(|globals\(\)|locals\(\)|vars\(|__dict__|methodcaller`),
+	OwnLookup:   lazy.Regexp(`getattr\((?:self|cls), *[a-z_][\w.\[\]]*(?:\(\))? *[,)]|globals\(\)\[[\w.]+\]`),
+	OtherLookup: lazy.Regexp(`getattr\([\w.]+(?:\(\))?, *[a-z_][\w.\[\]]*(?:\(\))? *[,)]|getmembers\(`),
+	Walk: lazy.Regexp(`(?:iter_modules|walk_packages)\((?:[\w.]*?(\w+)\.__path__)?|` +
 		`import_module\(f?["'](?:\{__(?:name|package)__\})?\.[{%"']`),
 	Receivers: []string{"self", "cls"},
 	PlainBases: strings.Fields(`ABC ABCMeta BaseException Enum Exception Flag Generic IntEnum IntFlag NamedTuple Protocol StrEnum
@@ -265,16 +266,16 @@ func notMocking(call, _ *syntax.Expr) *syntax.Expr {
 
 // bases holds the models and forms of Django and pydantic. Keras has a Model too.
 var bases = map[string]lang.Base{
-	"Model": {Hooks: lang.Pattern(`^(?:__.*|a?save.*|a?delete|.*clean.*|validate_.*|a?refresh_from_db|from_db|natural_key|` +
+	"Model": {Hooks: lazy.Regexp(`^(?:__.*|a?save.*|a?delete|.*clean.*|validate_.*|a?refresh_from_db|from_db|natural_key|` +
 		`check|get_absolute_url|get_\w+_display|get_deferred_fields|get_constraints|serializable_value|` +
 		`call|build|compile|\w+_step|\w+_config)$`)},
-	"BaseModel": {Hooks: lang.Pattern(`^(?:__.*|model_.*|dict|json|copy|validate)$`), IsNamed: true},
+	"BaseModel": {Hooks: lazy.Regexp(`^(?:__.*|model_.*|dict|json|copy|validate)$`), IsNamed: true},
 	"Form":      form,
 	"ModelForm": form,
 }
 
 var form = lang.Base{
-	Hooks: lang.Pattern(`^(?:__.*|.*clean.*|validate.*|filter_.*|is_valid|save|add_.*|as_.*|has_.*|render|order_fields|` +
+	Hooks: lazy.Regexp(`^(?:__.*|.*clean.*|validate.*|filter_.*|is_valid|save|add_.*|as_.*|has_.*|render|order_fields|` +
 		`get_context|get_initial_for_field)$`),
 	IsNamed: true,
 }

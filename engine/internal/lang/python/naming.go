@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"ripple/engine/internal/lang"
+	"ripple/engine/internal/base/lazy"
 	"ripple/engine/internal/lang/naming"
 	"ripple/engine/internal/lang/sketch"
 	"ripple/engine/internal/lang/sql"
@@ -76,7 +76,7 @@ func isModelField(r *naming.Reader, call *syntax.Expr) bool {
 	return strings.HasSuffix(call.Callee(), "Field") && isOfModel
 }
 
-var variablePrefix = lang.Pattern(`\benv_prefix["']?\s*[=:]\s*["'](\w*)`)
+var variablePrefix = lazy.Regexp(`\benv_prefix["']?\s*[=:]\s*["'](\w*)`)
 
 // readSettings records the variables of the environment from which pydantic fills the fields of a class.
 func readSettings(r *naming.Reader, class *syntax.Expr) {

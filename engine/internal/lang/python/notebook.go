@@ -14,6 +14,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"ripple/engine/internal/base/lazy"
 	"ripple/engine/internal/lang"
 	"ripple/engine/internal/lang/lexer"
 	"ripple/engine/internal/lang/syntax"
@@ -173,9 +174,9 @@ func place(script, code []byte, offsets []int) {
 
 var (
 	// runsCode matches a magic that is followed by Python.
-	runsCode  = lang.Pattern(`(?m)^[ \t]*(%(?:time|timeit|prun)(?: -\w+(?: ?\d+)?)*) `)
-	cellMagic = lang.Pattern(`\A\s*%%(\w+)`)
-	lineMagic = lang.Pattern(`(?m)^[ \t]*(?:[\w, ]+= *)?((?:%%?[A-Za-z]|![^=]|\?)(?:.*\\\n)*.*|[\w.]+\?\??)$`)
+	runsCode  = lazy.Regexp(`(?m)^[ \t]*(%(?:time|timeit|prun)(?: -\w+(?: ?\d+)?)*) `)
+	cellMagic = lazy.Regexp(`\A\s*%%(\w+)`)
+	lineMagic = lazy.Regexp(`(?m)^[ \t]*(?:[\w, ]+= *)?((?:%%?[A-Za-z]|![^=]|\?)(?:.*\\\n)*.*|[\w.]+\?\??)$`)
 )
 
 // withoutMagics puts a number in the place of each of IPython's commands.

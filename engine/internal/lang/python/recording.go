@@ -14,6 +14,7 @@ import (
 	"strconv"
 	"strings"
 
+	"ripple/engine/internal/base/lazy"
 	"ripple/engine/internal/lang"
 	"ripple/engine/internal/lang/runlog"
 	"ripple/internal/bom"
@@ -37,10 +38,10 @@ func recorderVariables(folder string) []string {
 }
 
 var (
-	outerNames    = lang.Pattern(`\b(?:global|nonlocal)\b.*`)
-	freshNames    = lang.Pattern(`(?m)^\s*\w+(?::[^=\n]*)? = (?:[{\[]|(?:dict|list|set)\()`)
-	keywords      = lang.Pattern(`\*\*\w+`)
-	sharedFixture = lang.Pattern(`scope\s*=|\bdef (?:setUpClass|setUpModule|setUpTestData|setup_class|setup_module)\b`)
+	outerNames    = lazy.Regexp(`\b(?:global|nonlocal)\b.*`)
+	freshNames    = lazy.Regexp(`(?m)^\s*\w+(?::[^=\n]*)? = (?:[{\[]|(?:dict|list|set)\()`)
+	keywords      = lazy.Regexp(`\*\*\w+`)
+	sharedFixture = lazy.Regexp(`scope\s*=|\bdef (?:setUpClass|setUpModule|setUpTestData|setup_class|setup_module)\b`)
 )
 
 func cachingOf(heading, body string) lang.Caching {
@@ -77,7 +78,7 @@ type coverageReport struct {
 }
 
 // caseOrPhase matches what pytest-cov adds to the name of a test.
-var caseOrPhase = lang.Pattern(`(?s)(?:\[.*\])?(?:\|(?:setup|run|teardown))?$`)
+var caseOrPhase = lazy.Regexp(`(?s)(?:\[.*\])?(?:\|(?:setup|run|teardown))?$`)
 
 func readCoverage(files fs.FS, name string) (*runlog.Report, error) {
 	data, err := fs.ReadFile(files, name)

@@ -11,7 +11,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
-	"ripple/engine/internal/lang"
+	"ripple/engine/internal/base/lazy"
 )
 
 // rootSettings are where tools are told of import roots, in any of their files. A star is any key.
@@ -147,9 +147,9 @@ func rootOf(name, folder string) string {
 }
 
 var (
-	packageDirs = lang.Pattern(`\bpackage_dir["']?\s*[=:]\s*\{[^}]*`)
-	quotedPairs = lang.Pattern(`["']([\w.]*)["']\s*:\s*["']([^"']*)["']`)
-	searches    = lang.Pattern(`\bfind_(?:namespace_)?packages\(\s*` +
+	packageDirs = lazy.Regexp(`\bpackage_dir["']?\s*[=:]\s*\{[^}]*`)
+	quotedPairs = lazy.Regexp(`["']([\w.]*)["']\s*:\s*["']([^"']*)["']`)
+	searches    = lazy.Regexp(`\bfind_(?:namespace_)?packages\(\s*` +
 		`(?:(?:[^()]|\([^()]*\))*\bwhere\s*=\s*)?["']([^"']*)["']`)
 )
 

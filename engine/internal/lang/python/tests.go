@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"ripple/engine/internal/base/lazy"
 	"ripple/engine/internal/lang"
 	"ripple/index"
 )
@@ -73,9 +74,9 @@ func preloadedFor(p *lang.Project, file string) []string {
 }
 
 var (
-	pluginList = lang.Pattern(`pytest_plugins\s*\+?=\s*(?:\[[^\]]*|\([^)]*|.*)|` +
+	pluginList = lazy.Regexp(`pytest_plugins\s*\+?=\s*(?:\[[^\]]*|\([^)]*|.*)|` +
 		`[\s"']-p[\s"',]*[\w.]+|pytest11.*(?:\n.+)*`)
-	dottedName = lang.Pattern(`[\w.]+`)
+	dottedName = lazy.Regexp(`[\w.]+`)
 )
 
 // moduleName spells a file or a folder as it is imported from a folder above it.
@@ -122,7 +123,7 @@ func findDocuments(p *lang.Project) (files []string) {
 	return files
 }
 
-var doctestGlob = lang.Pattern(`--doctest-glob[= ]+(\S+)`)
+var doctestGlob = lazy.Regexp(`--doctest-glob[= ]+(\S+)`)
 
 // readsDocstring reports whether the words of a docstring differ, where a program may see that: its symbol is
 // given to a framework, as for a command's help, or the code of its file or of a user reads docstrings. So is
@@ -142,7 +143,7 @@ func readsDocstring(p *lang.Project, id index.ID, old, now string) bool {
 }
 
 // hashComment matches the comments that are no docstrings, and the quotes of those that are.
-var hashComment = lang.Pattern(`(?m)^#.*|["']`)
+var hashComment = lazy.Regexp(`(?m)^#.*|["']`)
 
 // launches knows that Django loads its applications for every test.
 func launches(p *lang.Project, file index.FileInfo) bool {
@@ -151,7 +152,7 @@ func launches(p *lang.Project, file index.FileInfo) bool {
 		"script_runner", "selenium", "playwright", "importlib", "pkgutil")
 }
 
-var renamedTag = lang.Pattern(`@\w+\.(?:(?:filter|tag)\(\s*["']|\w+\([^)]*\bname\s*=)`)
+var renamedTag = lazy.Regexp(`@\w+\.(?:(?:filter|tag)\(\s*["']|\w+\([^)]*\bname\s*=)`)
 
 // demandOf knows what runs Django's management commands, its template tags and its admin site.
 func demandOf(file string) (lang.Demand, bool) {

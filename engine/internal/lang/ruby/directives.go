@@ -3,11 +3,11 @@ package ruby
 import (
 	"strings"
 
-	"ripple/engine/internal/lang"
+	"ripple/engine/internal/base/lazy"
 	"ripple/engine/internal/lang/lexer"
 )
 
-var magicComment = lang.Pattern(
+var magicComment = lazy.Regexp(
 	`(?i)(?:\A#|-\*-|;|\bvim:.*?)\s*((?:(?:file)?(?:en)?coding|frozen[-_]string[-_]literal|` +
 		`shareable[-_]constant[-_]value|warn[-_]indent|typed|rbs_inline)\s*[:=]\s*[\w.-]+)`)
 

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"ripple/engine/internal/lang"
+	"ripple/engine/internal/base/lazy"
 	"ripple/engine/internal/lang/syntax"
 	"ripple/engine/internal/lang/tree"
 	"ripple/index"
@@ -73,7 +73,7 @@ func (r *reader) mentionVariable(n tree.Node) {
 
 func (r *reader) classAt(n tree.Node) string { return r.classes[n.Within("class", "module")] }
 
-var callback = lang.Pattern(`^(?:(?:prepend_)?(?:before|after|around)_\w+|validate|helper_method|alias_method|rescue_from)$`)
+var callback = lazy.Regexp(`^(?:(?:prepend_)?(?:before|after|around)_\w+|validate|helper_method|alias_method|rescue_from)$`)
 
 // namesOwnMethod reports whether a symbol is given to a call that has its class run the method of that name.
 func namesOwnMethod(symbol tree.Node) bool {

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"ripple/engine/internal/base/lazy"
 	"ripple/engine/internal/base/urlpath"
-	"ripple/engine/internal/lang"
 	"ripple/engine/internal/lang/lexer"
 	"ripple/engine/internal/lang/syntax"
 	"ripple/engine/internal/lang/wiring"
@@ -17,9 +17,9 @@ import (
 
 var conventions = &wiring.Conventions{
 	Frameworks:  []wiring.Framework{wiring.Spelled(rails)},
-	Lookup:      lang.Pattern(`send\b|\bmethod\(|const_get|constantize|\btry\(`),
-	OwnLookup:   lang.Pattern(`(?:[^.\w]|self\.)(?:public_)?send[( ][a-z_]`),
-	OtherLookup: lang.Pattern(`\.(?:public_)?send[( ][A-Za-z_@]`),
+	Lookup:      lazy.Regexp(`send\b|\bmethod\(|const_get|constantize|\btry\(`),
+	OwnLookup:   lazy.Regexp(`(?:[^.\w]|self\.)(?:public_)?send[( ][a-z_]`),
+	OtherLookup: lazy.Regexp(`\.(?:public_)?send[( ][A-Za-z_@]`),
 	Receivers:   []string{"self"},
 	Invokers:    []string{"call"},
 	PlainBases:  []string{"ArgumentError", "Comparable", "Enumerable", "RuntimeError", "StandardError"},
@@ -82,7 +82,7 @@ func (r *reader) spellRoutes() {
 	spellHelpers(r.Program, controller)
 }
 
-var controllerTest = lang.Pattern(`(?:^|/)controllers/(.+)_controller_(?:spec|test)\.rb$`)
+var controllerTest = lazy.Regexp(`(?:^|/)controllers/(.+)_controller_(?:spec|test)\.rb$`)
 
 // spellHelpers also takes the controller that the file tests, if any, whose actions it may request by their names.
 func spellHelpers(e *syntax.Expr, controller string) {

@@ -7,12 +7,13 @@ import (
 	"slices"
 	"strings"
 
+	"ripple/engine/internal/base/lazy"
 	"ripple/engine/internal/base/prose"
 	"ripple/engine/internal/lang"
 	"ripple/index"
 )
 
-var testBlock = lang.Pattern(`(?m)^\s*(?:(?:it|test|specify|scenario|should)[ (]+["'{d]|(?:RSpec\.)?describe\b)`)
+var testBlock = lazy.Regexp(`(?m)^\s*(?:(?:it|test|specify|scenario|should)[ (]+["'{d]|(?:RSpec\.)?describe\b)`)
 
 func isTestFile(file string) bool {
 	name := path.Base(file)
@@ -68,7 +69,7 @@ func testRunner(p *lang.Project, file string) *lang.Runner {
 
 // railsPath matches the only arguments that Rails up to 7.0 takes for paths. It passes over any other,
 // and then runs its usual tests, which leave out the system's.
-var railsPath = lang.Pattern(`^\w+/`)
+var railsPath = lazy.Regexp(`^\w+/`)
 
 func railsRunner(folder string) *lang.Runner {
 	place := func(t lang.Test) string {

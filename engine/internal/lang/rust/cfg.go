@@ -1,10 +1,9 @@
 package rust
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 
+	"ripple/engine/internal/base/lazy"
 	"ripple/engine/internal/base/source"
 )
 
@@ -13,9 +12,7 @@ const alwaysSet = "r"
 
 // condition matches a cfg attribute, and holds its condition. That must be ASCII, so that
 // spaces can take its place, and may not be a macro's variable.
-var condition = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`#!?\s*\[\s*cfg\s*\(\s*([\w"][\s!-#%-Z^-~]*)\)\s*\]`)
-})
+var condition = lazy.Regexp(`#!?\s*\[\s*cfg\s*\(\s*([\w"][\s!-#%-Z^-~]*)\)\s*\]`)
 
 // adapt makes every #[cfg(...)] true, so that the code of all systems and features is seen.
 func adapt(_ string, text *source.Text) string {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
+	"ripple/engine/internal/base/lazy"
 	"ripple/engine/internal/base/prose"
 	"ripple/engine/internal/lang"
 	"ripple/index"
@@ -162,8 +163,8 @@ func purposeOf(p *lang.Project, folder, _ string) lang.Purpose {
 }
 
 var (
-	noDoctests    = lang.Pattern(`(?m)^doctest\s*=\s*false`)
-	runnableFence = lang.Pattern("^[`~]+(?:[ ,]|rust|no_run|should_panic|compile_fail|edition\\d+|E\\d+)*$")
+	noDoctests    = lazy.Regexp(`(?m)^doctest\s*=\s*false`)
+	runnableFence = lazy.Regexp("^[`~]+(?:[ ,]|rust|no_run|should_panic|compile_fail|edition\\d+|E\\d+)*$")
 )
 
 func (Language) Output() lang.Output {

@@ -5,15 +5,15 @@ import (
 	"slices"
 	"strings"
 
-	"ripple/engine/internal/lang"
+	"ripple/engine/internal/base/lazy"
 	"ripple/engine/internal/lang/lexer"
 	"ripple/engine/internal/lang/naming"
 	"ripple/engine/internal/lang/syntax"
 )
 
 var (
-	tableMapping  = lang.Pattern(`@@map\(\s*(?:name:\s*)?"([^"]+)"`)
-	columnMapping = lang.Pattern(`[^@]@map\(\s*(?:name:\s*)?"([^"]+)"`)
+	tableMapping  = lazy.Regexp(`@@map\(\s*(?:name:\s*)?"([^"]+)"`)
+	columnMapping = lazy.Regexp(`[^@]@map\(\s*(?:name:\s*)?"([^"]+)"`)
 )
 
 // A prismaReader declares the blocks of one file, in which each line is a field or an attribute.

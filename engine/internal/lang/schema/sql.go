@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"ripple/engine/internal/base/lazy"
 	"ripple/engine/internal/lang"
 	"ripple/engine/internal/lang/naming"
 	"ripple/engine/internal/lang/sql"
@@ -11,7 +12,7 @@ import (
 )
 
 // undoing matches the path of a script that undoes a migration.
-var undoing = lang.Pattern(`(?i:(?:^|[/._-])(?:down|undo|rollback|revert)\.|(?:^|/)(?:down|undo|rollbacks?|revert)/)|` +
+var undoing = lazy.Regexp(`(?i:(?:^|[/._-])(?:down|undo|rollback|revert)\.|(?:^|/)(?:down|undo|rollbacks?|revert)/)|` +
 	`(?:^|/)U\d[\d._]*__`)
 
 // readSQL declares what a script makes or renames. The queries of a migration are for the schema as it was then,

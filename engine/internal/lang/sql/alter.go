@@ -3,10 +3,10 @@ package sql
 // This file reads the statements that make and change tables.
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"ripple/engine/internal/base/lazy"
 )
 
 // An Op is what an [Alteration] does. Each is done to a column if one is named, and else to the table.
@@ -30,9 +30,7 @@ type Alteration struct {
 }
 
 // undoing matches the comment with which a migration starts to undo itself.
-var undoing = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?im)^-- *(?:\+goose +down|\+migrate +down|migrate:down|//@undo)\b`)
-})
+var undoing = lazy.Regexp(`(?im)^-- *(?:\+goose +down|\+migrate +down|migrate:down|//@undo)\b`)
 
 // MayAlter reports whether a text is worth reading for alterations.
 func MayAlter(text string) bool {

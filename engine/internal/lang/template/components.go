@@ -6,14 +6,16 @@ import (
 	"iter"
 	"regexp"
 	"strings"
+
+	"ripple/engine/internal/base/lazy"
 )
 
 // Words are some words of a text, each with its offset.
 type Words = iter.Seq2[int, string]
 
 var (
-	element   = pattern(`<([A-Z]\w*|[a-z]\w*[-:][\w.:-]*\w)[\s/>]`)
-	directive = pattern(`[\s\[*]([a-z]+[A-Z]\w*)[\]=\s/>]|[^|]\|\s*([a-z]\w+)`)
+	element   = lazy.Regexp(`<([A-Z]\w*|[a-z]\w*[-:][\w.:-]*\w)[\s/>]`)
+	directive = lazy.Regexp(`[\s\[*]([a-z]+[A-Z]\w*)[\]=\s/>]|[^|]\|\s*([a-z]\w+)`)
 )
 
 // Tags yields the tags that are none of HTML's own: those with a capital or a dash.

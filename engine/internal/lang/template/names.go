@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"ripple/engine/internal/base/lazy"
 	"ripple/engine/internal/base/words"
 )
 
@@ -20,9 +21,9 @@ func IsEmbedded(text string) bool {
 var unmarked = []string{".cshtml", ".haml", ".pug", ".razor", ".slim", ".mako"}
 
 var (
-	tag = pattern(`<[A-Za-z][\w-]*\s[^<>]*=["']`)
+	tag = lazy.Regexp(`<[A-Za-z][\w-]*\s[^<>]*=["']`)
 
-	code = pattern(`\A(?:` + anyCode + `)`)
+	code = lazy.Regexp(`\A(?:` + anyCode + `)`)
 )
 
 const anyCode = `(?s)\{\{.*?\}\}|\{%.*?%\}|\{!!.*?!!\}|<%.*?%>|<\?.*?\?>|<#.*?>|[$#*]\{.*?\}|@\w+ ?\([^\n]*\)|` +

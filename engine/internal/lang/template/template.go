@@ -6,11 +6,10 @@ package template
 import (
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"ripple/engine/internal/base/lazy"
 	"ripple/engine/internal/base/urlpath"
 )
 
@@ -28,10 +27,6 @@ func Is(file string) bool {
 		slices.Contains(outputs, path.Ext(file)) && strings.Contains("/"+file, "/templates/")
 }
 
-func pattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
-
 // methods gives the method of the request that each attribute makes. A form states its own elsewhere.
 var methods = map[string]string{
 	"href": "GET", "src": "GET", "action": "", "formaction": "",
@@ -41,10 +36,10 @@ var methods = map[string]string{
 }
 
 var (
-	attribute = pattern(
+	attribute = lazy.Regexp(
 		`(?i)\b(` + strings.Join(slices.Sorted(maps.Keys(methods)), "|") + `)\s*=\s*(?:"([^"]*)"|'([^']*)')`)
-	wrapper    = pattern(`^@\{|^~|\([^/]*\)\}$`) // as in @{/items/{id}(id=1)} and ~/items
-	expression = pattern(`\{\{.*?\}\}|\{%.*?%\}|<[%?].*?[%?]>|(?:__)?\$\{.*?\}(?:__)?`)
+	wrapper    = lazy.Regexp(`^@\{|^~|\([^/]*\)\}$`) // as in @{/items/{id}(id=1)} and ~/items
+	expression = lazy.Regexp(`\{\{.*?\}\}|\{%.*?%\}|<[%?].*?[%?]>|(?:__)?\$\{.*?\}(?:__)?`)
 )
 
 // A Link is the value of an attribute that holds a URL.
@@ -84,7 +79,7 @@ func Stem(file string) string {
 // an object's class, where nothing names it.
 func IsPartial(file string) bool { return strings.HasPrefix(path.Base(file), "_") && Is(file) }
 
-var inclusion = pattern(`(?:\brender|@include\w*|@extends|@component|@each|\binclude|\bextends|\{\{>)` +
+var inclusion = lazy.Regexp(`(?:\brender|@include\w*|@extends|@component|@each|\binclude|\bextends|\{\{>)` +
 	`[ (]*(?:(?:partial|template|layout): *)?["']([\w./-]+)["']`)
 
 // Included yields the templates that one asks for by their short names, as patterns of paths.

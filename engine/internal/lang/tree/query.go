@@ -10,8 +10,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"unsafe"
+
+	"ripple/engine/internal/base/lazy"
 )
 
 // A Query is a list of patterns for one grammar. It is safe for concurrent use.
@@ -47,9 +48,7 @@ type predicate struct {
 	holds   func(text string) bool
 }
 
-var queryToken = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`;.*|"(?:[^"\\]|\\.)*"|#[\w-]+\?|@[\w.]+|!?\w+:?|\S`)
-})
+var queryToken = lazy.Regexp(`;.*|"(?:[^"\\]|\\.)*"|#[\w-]+\?|@[\w.]+|!?\w+:?|\S`)
 
 // NewQuery compiles a query for a grammar, as its Go module's Language function returns it.
 // Queries are part of the program, so it panics on a bad one.

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"ripple/engine/internal/base/lazy"
 	"ripple/engine/internal/lang"
 )
 
@@ -14,10 +15,10 @@ func (Language) Checks() lang.Checks {
 }
 
 var (
-	exportOfOne  = lang.Pattern(`(?m)^export\s+(?:async\s+)?(?:function[\s*]+|(?:const|let|var|class)\s+)([\w$]+)|\bexports\.([\w$]+)`)
-	exportOfList = lang.Pattern(`(?m)^(?:export|module\.exports\s*=)\s*\{([^{}]*)\}`)
-	anyExport    = lang.Pattern(`\bexports?\b`)
-	exportedName = lang.Pattern(`[\w$]+`)
+	exportOfOne  = lazy.Regexp(`(?m)^export\s+(?:async\s+)?(?:function[\s*]+|(?:const|let|var|class)\s+)([\w$]+)|\bexports\.([\w$]+)`)
+	exportOfList = lazy.Regexp(`(?m)^(?:export|module\.exports\s*=)\s*\{([^{}]*)\}`)
+	anyExport    = lazy.Regexp(`\bexports?\b`)
+	exportedName = lazy.Regexp(`[\w$]+`)
 )
 
 // exportedNames errs towards more names: every word in a list of exports is one.

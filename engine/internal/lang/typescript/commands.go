@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"ripple/engine/internal/base/lazy"
 	"ripple/engine/internal/base/prose"
 	"ripple/engine/internal/lang"
 )
@@ -99,7 +100,7 @@ func (t *tool) endsInList(words []string) bool {
 }
 
 // patternSign matches what has a meaning in a glob or a regular expression, as in app/[id] and app/(shop).
-var patternSign = lang.Pattern(`[][(){}*?+!|^$\\]`)
+var patternSign = lazy.Regexp(`[][(){}*?+!|^$\\]`)
 
 // withAwkwardFiles returns the commands for the files whose names the tool would take for patterns
 // that they do not match. It would then run the other files, and pass.

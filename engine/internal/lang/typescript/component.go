@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"ripple/engine/internal/base/lazy"
 	"ripple/engine/internal/base/source"
 	"ripple/engine/internal/lang"
 	"ripple/engine/internal/lang/lexer"
@@ -25,7 +26,7 @@ func adapt(file string, text *source.Text) string {
 	return text.Content + "\n;export default function (_: any): any {}\n"
 }
 
-var jsxScript = lang.Pattern(`<script[^>]*\blang=["']?[jt]sx`)
+var jsxScript = lazy.Regexp(`<script[^>]*\blang=["']?[jt]sx`)
 
 func hasJSX(file, text string) bool {
 	return path.Ext(file) == ".astro" || jsxScript().MatchString(text)

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"ripple/engine/internal/lang"
+	"ripple/engine/internal/base/lazy"
 	"ripple/engine/internal/lang/lexer"
 )
 
@@ -23,10 +23,10 @@ var (
 	namingTags = strings.Fields("param arg argument property prop")
 
 	// fileTag matches those that govern their file.
-	fileTag = lang.Pattern(`\A(?:jsx|vitest-|jest-|ts-(?:no)?check|(?:no)?flow|refresh\z|bun\z)`)
+	fileTag = lazy.Regexp(`\A(?:jsx|vitest-|jest-|ts-(?:no)?check|(?:no)?flow|refresh\z|bun\z)`)
 
 	// magic matches the comments that bundlers obey with no tag.
-	magic = lang.Pattern(`\A(?:webpack[A-Z]\w*\s*:|turbopack[A-Z]\w*\s*:|__[A-Z_]+__|(?:GraphQL|html|css|sql)\z)`)
+	magic = lazy.Regexp(`\A(?:webpack[A-Z]\w*\s*:|turbopack[A-Z]\w*\s*:|__[A-Z_]+__|(?:GraphQL|html|css|sql)\z)`)
 )
 
 func directive(comment string) (d lexer.Directive) {

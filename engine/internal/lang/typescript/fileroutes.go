@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"ripple/engine/internal/lang"
+	"ripple/engine/internal/base/lazy"
 	"ripple/engine/internal/lang/syntax"
 	"ripple/engine/internal/lang/wiring"
 	"ripple/index"
@@ -32,8 +32,8 @@ func fileRoutes(file *index.File, text string) []wiring.FileRoute {
 }
 
 var (
-	exportList = lang.Pattern(`export\s*(?:(?:const|let|var)\s*)?\{([^}]*)\}`)
-	exportItem = lang.Pattern(`(\w+)(?:(?:\s+as\s+|\s*:\s*)(\w+))?`)
+	exportList = lazy.Regexp(`export\s*(?:(?:const|let|var)\s*)?\{([^}]*)\}`)
+	exportItem = lazy.Regexp(`(\w+)(?:(?:\s+as\s+|\s*:\s*)(\w+))?`)
 )
 
 // export returns the offset of the name that the file exports as another, and whether it does.
@@ -89,7 +89,7 @@ func urlOf(folders string) string {
 }
 
 // appFolder matches a path up to the root of Next.js's routes. A package of a workspace may be named "app" too.
-var appFolder = lang.Pattern(`^.*?/(?:apps|packages)/app(/(?:src/)?app/)|^.*?(/src/app/)|^.*?(/app/)`)
+var appFolder = lazy.Regexp(`^.*?/(?:apps|packages)/app(/(?:src/)?app/)|^.*?(/src/app/)|^.*?(/app/)`)
 
 func (f routeFile) next() []wiring.FileRoute {
 	switch _, page, inPages := strings.Cut(f.folder, "/pages/api/"); {
@@ -116,11 +116,11 @@ func (f routeFile) next() []wiring.FileRoute {
 }
 
 var (
-	nextImport = lang.Pattern(`NextRequest|next/server|next-auth|next-intl|/nextjs`)
-	matcher    = lang.Pattern(`(?s)matcher:\s*(\[.*?['"\s,]\]|'[^']*'|"[^"]*")`)
-	quotedPath = lang.Pattern(`['"](/[^'"]*)['"]`)
-	excluding  = lang.Pattern(`^/\(\(\?!(.*)\)\.\*\)$`)
-	plainPath  = lang.Pattern(`^[\w/-]+$`)
+	nextImport = lazy.Regexp(`NextRequest|next/server|next-auth|next-intl|/nextjs`)
+	matcher    = lazy.Regexp(`(?s)matcher:\s*(\[.*?['"\s,]\]|'[^']*'|"[^"]*")`)
+	quotedPath = lazy.Regexp(`['"](/[^'"]*)['"]`)
+	excluding  = lazy.Regexp(`^/\(\(\?!(.*)\)\.\*\)$`)
+	plainPath  = lazy.Regexp(`^[\w/-]+$`)
 )
 
 // matcherIn returns the paths that middleware is limited to. Where that is not understood, it runs for more.
@@ -198,7 +198,7 @@ func (f routeFile) loaders(own, data string) (routes []wiring.FileRoute) {
 	return routes
 }
 
-var nitroFolder = lang.Pattern(`^(.*?/server/)(api|routes|middleware)/(.*)`)
+var nitroFolder = lazy.Regexp(`^(.*?/server/)(api|routes|middleware)/(.*)`)
 
 func (f routeFile) nuxt() []wiring.FileRoute {
 	m := nitroFolder().FindStringSubmatch(f.folder)

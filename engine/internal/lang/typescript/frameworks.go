@@ -5,17 +5,17 @@ import (
 	"slices"
 	"strings"
 
+	"ripple/engine/internal/base/lazy"
 	"ripple/engine/internal/base/urlpath"
-	"ripple/engine/internal/lang"
 	"ripple/engine/internal/lang/syntax"
 	"ripple/engine/internal/lang/wiring"
 )
 
 var conventions = &wiring.Conventions{
 	Frameworks:  []wiring.Framework{routers, express, hono, honoApps, fastify, nest, nitro, clients},
-	Lookup:      lang.Pattern(`\]\(|\]\?\.\(|this\[|Reflect\.get`),
-	OwnLookup:   lang.Pattern(`this\[[a-z_][\w.]*\](?:\?\.)?\(`),
-	OtherLookup: lang.Pattern(`\[[a-z_][\w.]*(?:\[\w+\])?\](?:\?\.)?\(`),
+	Lookup:      lazy.Regexp(`\]\(|\]\?\.\(|this\[|Reflect\.get`),
+	OwnLookup:   lazy.Regexp(`this\[[a-z_][\w.]*\](?:\?\.)?\(`),
+	OtherLookup: lazy.Regexp(`\[[a-z_][\w.]*(?:\[\w+\])?\](?:\?\.)?\(`),
 	Receivers:   []string{"this"},
 	PlainBases:  strings.Fields("Array Controller Error Injectable Map Object Omit Partial Pick Record Set TypeError"),
 	PlainCalls: strings.Fields(`assign call apply catch finally findIndex flatMap forwardRef freeze from has includes indexOf isArray
@@ -55,7 +55,7 @@ func plainRoute(call, _ *syntax.Expr) *syntax.Expr {
 }
 
 // optionalPart tells Express's braces from those around the pattern of one of Hono's parameters.
-var optionalPart = lang.Pattern(`\{[/:*]|\{\.:`)
+var optionalPart = lazy.Regexp(`\{[/:*]|\{\.:`)
 
 // handlingErrors picks the middleware that takes errors, or the rest. The former runs for the routes before it.
 func handlingErrors(wanted bool) func(call, _ *syntax.Expr) *syntax.Expr {

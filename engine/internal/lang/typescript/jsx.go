@@ -5,7 +5,7 @@ package typescript
 import (
 	"strings"
 
-	"ripple/engine/internal/lang"
+	"ripple/engine/internal/base/lazy"
 	"ripple/engine/internal/lang/syntax"
 	"ripple/engine/internal/lang/tree"
 )
@@ -43,7 +43,7 @@ func verbatimWords(element tree.Node) (words []syntax.Word) {
 	return words
 }
 
-var whiteSpace = lang.Pattern(`[ \t\n]+`)
+var whiteSpace = lazy.Regexp(`[ \t\n]+`)
 
 // spacesIn returns the offsets of the spaces among an element's children. JSX drops the white
 // space at either end of a text if that holds a line break.

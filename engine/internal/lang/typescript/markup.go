@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"ripple/engine/internal/lang"
+	"ripple/engine/internal/base/lazy"
 	"ripple/engine/internal/lang/lexer"
 	"ripple/engine/internal/lang/syntax"
 )
@@ -59,11 +59,11 @@ func readMarkup(file, text string) *markup {
 }
 
 var (
-	frontMatter   = lang.Pattern(`(?s)\A\s*---(.*?)\n\s*---`)
-	tagStart      = lang.Pattern(`\A<(/?)([A-Za-z][\w.:-]*)`)
-	styleValue    = lang.Pattern(`\bv-bind\(['"]?([^'")]+)`)
-	indentedStyle = lang.Pattern(`\blang=["']?(?:sass|styl)`)
-	ownDefault    = lang.Pattern(`(?m)^[ \t]*(export default)\s+((?:abstract )?class\b)?`)
+	frontMatter   = lazy.Regexp(`(?s)\A\s*---(.*?)\n\s*---`)
+	tagStart      = lazy.Regexp(`\A<(/?)([A-Za-z][\w.:-]*)`)
+	styleValue    = lazy.Regexp(`\bv-bind\(['"]?([^'")]+)`)
+	indentedStyle = lazy.Regexp(`\blang=["']?(?:sass|styl)`)
+	ownDefault    = lazy.Regexp(`(?m)^[ \t]*(export default)\s+((?:abstract )?class\b)?`)
 )
 
 // step reads what starts at an offset, and returns its end.
@@ -356,8 +356,8 @@ func (m *markup) keepDefaults(pattern syntax.Span) {
 }
 
 var (
-	vueLoop         = lang.Pattern(`(?s)\A(.*?)\s(?:in|of)\s`)
-	dynamicArgument = lang.Pattern(`\A(?:[:@#]|v-[\w-]+:)\[(.+)\]`)
+	vueLoop         = lazy.Regexp(`(?s)\A(.*?)\s(?:in|of)\s`)
+	dynamicArgument = lazy.Regexp(`\A(?:[:@#]|v-[\w-]+:)\[(.+)\]`)
 )
 
 func (m *markup) vueTag(name string, at int, attributes []attribute) {
@@ -442,9 +442,9 @@ var (
 	// svelteFunctions holds the directives that name a function.
 	svelteFunctions = strings.Fields("use transition in out animate")
 
-	keyword     = lang.Pattern(`\A\s*(?:\.\.\.|:else if\b|[#:/@]\w+)?`)
-	eachClause  = lang.Pattern(`(?s)\A(.*)\sas\s([^(]*)(?:\((.*)\))?`)
-	awaitClause = lang.Pattern(`(?s)\A(.*)\s(?:then|catch)\b(.*)`)
+	keyword     = lazy.Regexp(`\A\s*(?:\.\.\.|:else if\b|[#:/@]\w+)?`)
+	eachClause  = lazy.Regexp(`(?s)\A(.*)\sas\s([^(]*)(?:\((.*)\))?`)
+	awaitClause = lazy.Regexp(`(?s)\A(.*)\s(?:then|catch)\b(.*)`)
 )
 
 // braces reads an expression, or a tag of one of Svelte's blocks, and returns its end.

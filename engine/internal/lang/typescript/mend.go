@@ -6,12 +6,12 @@ import (
 	"regexp"
 	"strings"
 
-	"ripple/engine/internal/lang"
+	"ripple/engine/internal/base/lazy"
 )
 
 // unendedMember matches a line that ends with no separator, and then comments and a line that
 // starts a generic call signature. It holds the space after the first line's code.
-var unendedMember = lang.Pattern(
+var unendedMember = lazy.Regexp(
 	`(?m)^[ \t]*(?:[^\s/*](?:[^/\n]|/[^/\n])*)?(?:[\w\])}'"]|>)(\s)` +
 		`(?:\s|//.*|/\*(?:[^*]|\*+[^*/])*\*+/)*` +
 		`^[ \t]*<(?:$|(?:const )?\w+(?: extends|,| =|>\())`)
@@ -21,11 +21,11 @@ var newer = []struct {
 	pattern func() *regexp.Regexp
 	instead string
 }{
-	{lang.Pattern(`\bexport (type) \*`), ""},
-	{lang.Pattern(`\bimport (defer) \*`), ""},
-	{lang.Pattern(`(?m)(?:^|[^.\w])(accessor)[ \t]+[\w#$\["']`), ""},
-	{lang.Pattern(`\bfor\s*(?:await\s*)?\(\s*((?:await\s+)?using)\s+[\w$]+\s+of\b`), "const"},
-	{lang.Pattern(`(?m)(?:^|[{;(])\s*((?:await +)?using) +[\w$]+\s*[:=]`), "const"},
+	{lazy.Regexp(`\bexport (type) \*`), ""},
+	{lazy.Regexp(`\bimport (defer) \*`), ""},
+	{lazy.Regexp(`(?m)(?:^|[^.\w])(accessor)[ \t]+[\w#$\["']`), ""},
+	{lazy.Regexp(`\bfor\s*(?:await\s*)?\(\s*((?:await\s+)?using)\s+[\w$]+\s+of\b`), "const"},
+	{lazy.Regexp(`(?m)(?:^|[{;(])\s*((?:await +)?using) +[\w$]+\s*[:=]`), "const"},
 }
 
 // respell rewrites what is newer than the grammars.

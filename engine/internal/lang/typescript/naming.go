@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"ripple/engine/internal/base/lazy"
 	"ripple/engine/internal/base/words"
-	"ripple/engine/internal/lang"
 	"ripple/engine/internal/lang/naming"
 	"ripple/engine/internal/lang/sketch"
 	"ripple/engine/internal/lang/sql"
@@ -58,10 +58,10 @@ const (
 )
 
 // prismaType matches a generated type of arguments. Its group is the model.
-var prismaType = lang.Pattern(`\bPrisma\.(\w+?)(?:Unchecked)?(?:Where|Select|Include|OrderBy|Create|Update|Upsert|Find|Delete)`)
+var prismaType = lazy.Regexp(`\bPrisma\.(\w+?)(?:Unchecked)?(?:Where|Select|Include|OrderBy|Create|Update|Upsert|Find|Delete)`)
 
 // accessName matches the name of a function that may pass its arguments on to a client.
-var accessName = lang.Pattern(`^(?:count|create|delete|find|get|list|save|update|upsert)[A-Z]`)
+var accessName = lazy.Regexp(`^(?:count|create|delete|find|get|list|save|update|upsert)[A-Z]`)
 
 // readPrisma records the fields in a client's arguments: those of its own methods, of a variable that has a generated
 // type, and of a function that may pass them on.
@@ -143,7 +143,7 @@ func addKeys(r *naming.Reader, e *syntax.Expr, after int) {
 	}
 }
 
-var selectorName = lang.Pattern(`[A-Za-z][\w-]*`)
+var selectorName = lazy.Regexp(`[A-Za-z][\w-]*`)
 
 // readComponents records the names under which symbols are rendered with no import, and the markup that may do so.
 func readComponents(r *naming.Reader, e *syntax.Expr) {

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"ripple/engine/internal/base/lazy"
 	"ripple/engine/internal/lang"
 )
 
@@ -147,7 +148,7 @@ func (o options) find(name string) (role, string) {
 }
 
 // switchValue matches what may follow an option that needs no value, as in "--bail 1".
-var switchValue = lang.Pattern(`^(?:true|false|\d+)$`)
+var switchValue = lazy.Regexp(`^(?:true|false|\d+)$`)
 
 // next returns the argument with which some words start.
 func (o options) next(words []word) argument {

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"ripple/engine/internal/base/lazy"
 	"ripple/engine/internal/lang"
 )
 
@@ -28,10 +29,10 @@ func recorderVariables(folder string) []string {
 }
 
 var (
-	declaredNames = lang.Pattern(`\b(?:var|let|const)\b[^=;\n]*`)
-	freshNames    = lang.Pattern(`\b(?:var|let|const) [\w$]+(?::[^=\n]*)? = (?:[{\[]|new |Object\.create\()`)
-	parameters    = lang.Pattern(`(?s)\(.*`)
-	innerFunction = lang.Pattern(`\bfunction\b|=>`)
+	declaredNames = lazy.Regexp(`\b(?:var|let|const)\b[^=;\n]*`)
+	freshNames    = lazy.Regexp(`\b(?:var|let|const) [\w$]+(?::[^=\n]*)? = (?:[{\[]|new |Object\.create\()`)
+	parameters    = lazy.Regexp(`(?s)\(.*`)
+	innerFunction = lazy.Regexp(`\bfunction\b|=>`)
 )
 
 func cachingOf(heading, body string) lang.Caching {

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"ripple/engine/internal/base/lazy"
 	"ripple/engine/internal/base/prose"
 	"ripple/engine/internal/lang"
 	"ripple/index"
@@ -142,7 +143,7 @@ func (call *invocation) scriptsFor(p *lang.Project, file string) []string {
 }
 
 // delegates matches a script that only runs those of a workspace's packages.
-var delegates = lang.Pattern(`\b(?:turbo|lerna)\b|--workspaces|--recursive|pnpm -r|yarn workspaces`)
+var delegates = lazy.Regexp(`\b(?:turbo|lerna)\b|--workspaces|--recursive|pnpm -r|yarn workspaces`)
 
 // kindOf returns a file's name from its first dot: ".e2e.spec.ts".
 func kindOf(file string) string {

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"ripple/engine/internal/base/lazy"
 	"ripple/engine/internal/lang"
 )
 
@@ -106,7 +107,7 @@ type scriptReader struct {
 }
 
 // harmless matches the commands that a run of tests does not depend on.
-var harmless = lang.Pattern(`^(?:npx )?(?:eslint|xo|standard|semistandard|prettier|biome|oxlint|tslint|jshint|tsd|` +
+var harmless = lazy.Regexp(`^(?:npx )?(?:eslint|xo|standard|semistandard|prettier|biome|oxlint|tslint|jshint|tsd|` +
 	`echo|attw|publint)\b|\btsc\b.*--noEmit`)
 
 func (r *scriptReader) read(name string, extra []word) {
@@ -176,10 +177,10 @@ func (r *scriptReader) scriptRunBy(words []word) (name string, arguments []word,
 	return name, rest, true
 }
 
-var setsVariable = lang.Pattern(`^\w+=`)
+var setsVariable = lazy.Regexp(`^\w+=`)
 
 // onlyStarts matches a wrapper that changes nothing for the tests that it runs.
-var onlyStarts = lang.Pattern(`^(?:(?:npx|bunx|pnpm|yarn)(?: (?:exec|run|-y|--yes|--no-install|-s|--silent|--))*|` +
+var onlyStarts = lazy.Regexp(`^(?:(?:npx|bunx|pnpm|yarn)(?: (?:exec|run|-y|--yes|--no-install|-s|--silent|--))*|` +
 	`(?:nyc|c8)(?: (?:--|--all|--100|--check-coverage|--(?:reporter|lines|branches|functions|statements)[ =]\S+))*)$`)
 
 // setsEnvironment reports whether a word before a program gives it variables.

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"ripple/engine/internal/lang"
+	"ripple/engine/internal/base/lazy"
 	"ripple/engine/internal/lang/lexer"
 	"ripple/engine/internal/lang/syntax"
 )
@@ -194,7 +194,7 @@ func (m *markup) holdsCode(a attribute) bool {
 	return vueCode().MatchString(a.name)
 }
 
-var vueCode = lang.Pattern(`\A(?:v-|[:@.#]|(?:ref|generic|slot-scope)\z)`)
+var vueCode = lazy.Regexp(`\A(?:v-|[:@.#]|(?:ref|generic|slot-scope)\z)`)
 
 // spellValue adds an attribute's value that holds code. In Vue it is all code, and elsewhere
 // what stands around the braces is text.

@@ -6,11 +6,11 @@ import (
 	"strconv"
 	"strings"
 
-	"ripple/engine/internal/lang"
+	"ripple/engine/internal/base/lazy"
 	"ripple/engine/internal/lang/syntax"
 )
 
-var styleToken = lang.Pattern(
+var styleToken = lazy.Regexp(
 	`(?s)/\*.*?\*/|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|\d*\.\d+|\d+|#?[\pL_][\pL\w-]*|#\w+|\s+|.`)
 
 // White space does not count after the first of these signs, nor before the second.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"ripple/engine/internal/base/lazy"
 	"ripple/engine/internal/lang"
 	"ripple/index"
 )
@@ -67,6 +68,6 @@ func (Language) Output() lang.Output {
 	return lang.Output{Alarm: `\berror TS\d+:`, Library: `node_modules`}
 }
 
-var testCall = lang.Pattern(`^\s*(?:Deno\.)?(?:it|test)(?:\.\w+)*\s*[(\x60]`)
+var testCall = lazy.Regexp(`^\s*(?:Deno\.)?(?:it|test)(?:\.\w+)*\s*[(\x60]`)
 
 func startsTest(line string) bool { return testCall().MatchString(line) }

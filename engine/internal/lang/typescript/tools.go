@@ -12,6 +12,7 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
+	"ripple/engine/internal/base/lazy"
 	"ripple/engine/internal/lang"
 	"ripple/engine/internal/lang/lexer"
 )
@@ -268,7 +269,7 @@ func (call *invocation) preloads(p *lang.Project) []string {
 	return files
 }
 
-var extendedGlob = lang.Pattern(`([?@+*]?)\(([^()]*)\)`)
+var extendedGlob = lazy.Regexp(`([?@+*]?)\(([^()]*)\)`)
 
 // matchesGlob reports whether a file fits a pattern, which may have the groups of bash.
 func matchesGlob(pattern, file string) bool {

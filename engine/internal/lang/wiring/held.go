@@ -3,11 +3,10 @@ package wiring
 // This file keeps track of the strings that variables and fields hold, that functions return, and that calls give.
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"ripple/engine/internal/base/lazy"
 	"ripple/engine/internal/lang/syntax"
 	"ripple/index"
 )
@@ -159,9 +158,7 @@ func (x *extractor) parameterText(function Node, i int, param *syntax.Expr) Text
 }
 
 // wordParameter matches a signature whose first parameter may pick one of several routes.
-var wordParameter = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\( ?(?:self, )?(?:type|kind|resource|entity|collection|action)\b`)
-})
+var wordParameter = lazy.Regexp(`\( ?(?:self, )?(?:type|kind|resource|entity|collection|action)\b`)
 
 // supply records the strings of a call that may give a function its URL.
 func (x *extractor) supply(call *syntax.Expr, callees []Node) {

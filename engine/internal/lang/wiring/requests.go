@@ -3,11 +3,10 @@ package wiring
 // This file records clients, and the requests that they send.
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"ripple/engine/internal/base/lazy"
 	"ripple/engine/internal/lang/syntax"
 )
 
@@ -20,9 +19,7 @@ func (a action) newClient() []Node {
 	return []Node{client.Node}
 }
 
-var clientName = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)client|api|http|request|agent|session|axios|reqwest|rest|template|mock|server|instance|^(ky|got|c|ac|\$|this|self)$`)
-})
+var clientName = lazy.Regexp(`(?i)client|api|http|request|agent|session|axios|reqwest|rest|template|mock|server|instance|^(ky|got|c|ac|\$|this|self)$`)
 
 func (a action) send() {
 	address := a.arg(a.rule.Path)

@@ -1,10 +1,9 @@
 package wiring
 
 import (
-	"regexp"
 	"slices"
-	"sync"
 
+	"ripple/engine/internal/base/lazy"
 	"ripple/engine/internal/lang/syntax"
 )
 
@@ -34,7 +33,7 @@ var Spring = Framework{Name: "Spring", Rules: []Rule{
 	{Names: "uri", Does: Send, Sure: true, Path: "0", Methods: "chain", Method: "GET"},
 }}
 
-var property = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\\?\$\{[^{}:]*(:[^{}]*)?\}`) })
+var property = lazy.Regexp(`\\?\$\{[^{}:]*(:[^{}]*)?\}`)
 
 // withProperties puts a property's default in the place of ${name:default}. One with no default is unknown.
 func withProperties(e, _ *syntax.Expr) *syntax.Expr {

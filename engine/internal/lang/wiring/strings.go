@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"ripple/engine/internal/base/filepattern"
+	"ripple/engine/internal/base/lazy"
 	"ripple/engine/internal/lang/syntax"
 	"ripple/engine/internal/lang/template"
 	"ripple/index"
@@ -26,14 +27,10 @@ type spelling struct {
 }
 
 var (
-	blank = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`[$#]?\{[^{}]*\}|\$\w+|%(?:\(\w+\))?[sdv]`)
-	})
-	joinedAfter  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\s*(?:\+|\.[\s$])`) })
-	joinedBefore = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:\+|\s\.)\s*$`) })
-	computedName = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(?:\w*[A-Za-z]{2}\w*\*\w*|_?\*\w*[A-Za-z]{2}\w*|_\*)$`)
-	})
+	blank        = lazy.Regexp(`[$#]?\{[^{}]*\}|\$\w+|%(?:\(\w+\))?[sdv]`)
+	joinedAfter  = lazy.Regexp(`^\s*(?:\+|\.[\s$])`)
+	joinedBefore = lazy.Regexp(`(?:\+|\s\.)\s*$`)
+	computedName = lazy.Regexp(`^(?:\w*[A-Za-z]{2}\w*\*\w*|_?\*\w*[A-Za-z]{2}\w*|_\*)$`)
 )
 
 // spellings yields a file's strings, with the pieces around their holes put together.

@@ -3,11 +3,10 @@ package wiring
 // This file works out the strings that URLs and paths are made of.
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"ripple/engine/internal/base/lazy"
 	"ripple/engine/internal/lang/syntax"
 	"ripple/index"
 )
@@ -261,7 +260,7 @@ func (x *extractor) argumentsOf(call *syntax.Expr) (args []Argument) {
 // isOption reports whether a key of a literal may say where a request goes.
 func isOption(key string) bool { return key == "method" || isAboutURLs(key) }
 
-var placeholder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`%(\(\w+\))?[sdv]|\{[\w:?]*\}`) })
+var placeholder = lazy.Regexp(`%(\(\w+\))?[sdv]|\{[\w:?]*\}`)
 
 // format fills the placeholders of a text with some values, in order.
 func (x *extractor) format(pattern Text, values []*syntax.Expr) (text Text) {

@@ -6,9 +6,9 @@ import (
 	"cmp"
 
 	"ripple/engine/internal/answer/indexed"
+	"ripple/engine/internal/base/lazy"
 	"ripple/engine/internal/base/source"
 	"ripple/engine/internal/base/words"
-	"ripple/engine/internal/lang"
 	"ripple/engine/internal/lang/template"
 	"ripple/engine/internal/query/keys"
 	"ripple/index"
@@ -22,7 +22,7 @@ type LostName struct {
 }
 
 // given matches a key, a keyword or a variable of an object that is set.
-var given = lang.Pattern(`["'](\w+)["'](?:\s*:|\s*=>|\]\s*=[^=])|[(,{]\s*(\w+)(?:=[^=]|:[^:])|@(\w+)\s*=[^=]`)
+var given = lazy.Regexp(`["'](\w+)["'](?:\s*:|\s*=>|\]\s*=[^=])|[(,{]\s*(\w+)(?:=[^=]|:[^:])|@(\w+)\s*=[^=]`)
 
 // LostContext returns the places of such names.
 func (s *Set) LostContext(v *indexed.View) (lost []LostName, err error) {

@@ -5,6 +5,7 @@ package impact
 import (
 	"slices"
 
+	"ripple/engine/internal/base/lazy"
 	"ripple/engine/internal/lang"
 	"ripple/engine/internal/query/openend"
 	"ripple/index"
@@ -63,8 +64,8 @@ func (l *linker) demanders(loaded index.ID, demand lang.Demand) (links []link) {
 const minRequesters = 20
 
 var (
-	spellsPath  = lang.Pattern("[\"'`}](?:/[\\w{$\"'`]|https?://(?:localhost|127\\.))")
-	namesClient = lang.Pattern(`(?i)client|browser|driver|selenium|playwright|[wa]sgi|(?:sub|child_)process|spawn|` +
+	spellsPath  = lazy.Regexp("[\"'`}](?:/[\\w{$\"'`]|https?://(?:localhost|127\\.))")
+	namesClient = lazy.Regexp(`(?i)client|browser|driver|selenium|playwright|[wa]sgi|(?:sub|child_)process|spawn|` +
 		`(?:\b|live|_)server|request_?factory|\b(?:app|page|visit|urlopen|urlpatterns|resolve|get_resolver)\b`)
 )
 

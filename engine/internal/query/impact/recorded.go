@@ -11,7 +11,7 @@ import (
 
 	"ripple/engine/internal/answer/coverage"
 	"ripple/engine/internal/answer/indexed"
-	"ripple/engine/internal/lang"
+	"ripple/engine/internal/base/lazy"
 	"ripple/engine/internal/project/workspace"
 	"ripple/engine/internal/query/change"
 	"ripple/engine/internal/query/record"
@@ -177,7 +177,7 @@ func (r *reviser) isNewFunction(run *recordedRun, seed change.Symbol, id index.I
 	return seed.Kind == change.Added && isOwn && !r.isDecorated(id) && !r.mayFailToLoad(seed, id)
 }
 
-var decorator = lang.Pattern(`(?m)^\s*@\w`)
+var decorator = lazy.Regexp(`(?m)^\s*@\w`)
 
 func (l *linker) isDecorated(id index.ID) bool { return decorator().MatchString(l.heading(id)) }
 

@@ -9,6 +9,7 @@ import (
 
 	"ripple/engine/internal/answer/coverage"
 	"ripple/engine/internal/answer/indexed"
+	"ripple/engine/internal/base/lazy"
 	"ripple/engine/internal/lang"
 	"ripple/engine/internal/query/change"
 	"ripple/engine/internal/query/openend"
@@ -117,11 +118,11 @@ func (s *starter) addRemoved(seed change.Symbol, before *index.Graph, id index.I
 }
 
 var (
-	quoted = lang.Pattern(`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|(?i)\b(?:true|false|none|null|nil)\b`)
+	quoted = lazy.Regexp(`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|(?i)\b(?:true|false|none|null|nil)\b`)
 
 	// computed matches a value that is more than a literal, and activeHeading a decorator or such a default.
-	computed      = lang.Pattern(`(?s)=.*(?:\b[A-Za-z_]|\()`)
-	activeHeading = lang.Pattern(`(?m)^\s*@\w|=\s*[\w.]+[(\[]`)
+	computed      = lazy.Regexp(`(?s)=.*(?:\b[A-Za-z_]|\()`)
+	activeHeading = lazy.Regexp(`(?m)^\s*@\w|=\s*[\w.]+[(\[]`)
 )
 
 // mayFailToLoad reports whether a symbol that a change touches has code which is run when its file is loaded.

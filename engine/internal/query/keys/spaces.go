@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"ripple/engine/internal/base/filepattern"
+	"ripple/engine/internal/base/lazy"
 	"ripple/engine/internal/base/urlpath"
 	"ripple/engine/internal/base/words"
 	"ripple/engine/internal/lang"
@@ -150,7 +151,7 @@ func namesOfFile(file string) []string {
 }
 
 // value matches a setting that is one name, with what qualifies it: "shop.cli:main" or "App\Jobs\Notice".
-var value = lang.Pattern(`(?m)(?:[:=>,\[-]|^)[ \t]*["']?([A-Za-z_][\w.:\\#@$]*\w)["']?[ \t]*(?:$|[,<\]}/\r]|\s\w+=)`)
+var value = lazy.Regexp(`(?m)(?:[:=>,\[-]|^)[ \t]*["']?([A-Za-z_][\w.:\\#@$]*\w)["']?[ \t]*(?:$|[,<\]}/\r]|\s\w+=)`)
 
 // readNames gives each word of a template's code, and each of a setting's value with the word before it.
 func readNames(file, text string, add func(int, string, string)) {

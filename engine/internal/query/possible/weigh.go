@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"ripple/engine/internal/base/lazy"
 	"ripple/engine/internal/base/source"
 	"ripple/engine/internal/base/words"
 	"ripple/engine/internal/lang"
@@ -223,8 +224,8 @@ const margin = 40
 
 var (
 	// reversal matches up to a word in the name of a route, where a template asks for its URL.
-	reversal = lang.Pattern(`(?:url|route|path)\w*[ (]+["'][\w:.-]*$`)
-	keyEnd   = lang.Pattern(`\A\s*(?:\??:[^=:]|=[^=]|\})`)
+	reversal = lazy.Regexp(`(?:url|route|path)\w*[ (]+["'][\w:.-]*$`)
+	keyEnd   = lazy.Regexp(`\A\s*(?:\??:[^=:]|=[^=]|\})`)
 )
 
 // standsAsMember reports whether the text around a name makes it a member or a key, and no variable.

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"ripple/engine/internal/base/lazy"
 	"ripple/engine/internal/base/prose"
 	"ripple/index"
 )
@@ -63,7 +64,7 @@ func Keywords(text string) []index.Term {
 
 var (
 	// boilerplate is what a tracker's template leaves in a report.
-	boilerplate = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?s)<!--.*?-->`) })
+	boilerplate = lazy.Regexp(`(?s)<!--.*?-->`)
 	codeBlock   = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile("(?s:```.*?```)|(?m:^(?:\t|  |>>> ).*)")
 	})

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"ripple/engine/internal/base/lazy"
 	"ripple/engine/internal/base/prose"
 	"ripple/engine/internal/lang"
 	"ripple/engine/internal/lang/runlog"
@@ -102,7 +103,7 @@ func (r *reportReader) isPartlyReported(file string) bool {
 }
 
 // spawning matches the usual words for starting a process.
-var spawning = lang.Pattern(`(?i)\b(?:\w*process(?:ing)?[.'"\\]|new Process\b|ProcessPool|popen|proc_open|` +
+var spawning = lazy.Regexp(`(?i)\b(?:\w*process(?:ing)?[.'"\\]|new Process\b|ProcessPool|popen|proc_open|` +
 	`pexpect|execa\b|pytester|(?:spawn|fork|system|passthru|(?:shell_)?exec(?:File)?)(?:Sync)?\()`)
 
 // matchFiles finds the report's files, which it may spell from another folder or on another machine.

@@ -13,6 +13,7 @@ import (
 	"strconv"
 	"strings"
 
+	"ripple/engine/internal/base/lazy"
 	"ripple/engine/internal/base/limit"
 	"ripple/engine/internal/lang"
 	"ripple/index"
@@ -84,7 +85,7 @@ func Resolve(g *index.Graph, languages *lang.Set, root, id string) (index.ID, er
 }
 
 // linkToLines matches a place as a forge's links spell it: a.go#L40-L80.
-var linkToLines = lang.Pattern(`^(.+)#(L\d+(?:-L\d+)?)$`)
+var linkToLines = lazy.Regexp(`^(.+)#(L\d+(?:-L\d+)?)$`)
 
 // ResolveFrom is like [Resolve], but first reads a relative path from a folder, if one is
 // given. A whole ID means the same in every folder.

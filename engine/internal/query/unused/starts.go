@@ -4,14 +4,12 @@ package unused
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"ripple/engine/internal/answer/indexed"
+	"ripple/engine/internal/base/lazy"
 	"ripple/engine/internal/base/prose"
-	"ripple/engine/internal/lang"
 	"ripple/engine/internal/query/openend"
 	"ripple/engine/internal/query/routes"
 	"ripple/index"
@@ -38,7 +36,7 @@ func (j *judge) isEntry(id index.ID) bool {
 }
 
 // attribute matches a decorator or an attribute, and its group the last word of the name.
-var attribute = lang.Pattern(`(?m)^\s*(?:@\b|#\[)(?:\w+\.)*(\w*)`)
+var attribute = lazy.Regexp(`(?m)^\s*(?:@\b|#\[)(?:\w+\.)*(\w*)`)
 
 // isRegistered reports whether merely declaring a symbol may hand it to someone: it has a decorator or an
 // attribute, or is a value made by a call.
@@ -59,7 +57,7 @@ func (j *judge) isRegistered(id index.ID) bool {
 	})
 }
 
-var counted = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\w+[ \t]*(?://.*)?$|\biota\b`) })
+var counted = lazy.Regexp(`^\w+[ \t]*(?://.*)?$|\biota\b`)
 
 // holdsPlace reports whether a symbol is one of a run of counted constants: to delete it would renumber the rest.
 func (j *judge) holdsPlace(id index.ID) bool {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"ripple/engine/internal/base/lazy"
 	"ripple/engine/internal/base/source"
 	"ripple/engine/internal/base/words"
 	"ripple/engine/internal/lang"
@@ -106,7 +107,7 @@ func hasDecorator(g *index.Graph, id index.ID) bool {
 	})
 }
 
-var baseCall = lang.Pattern(`(?:\bparent::|\bbase\.|\bsuper(?:\([\w, ]*\))?\.)\z`)
+var baseCall = lazy.Regexp(`(?:\bparent::|\bbase\.|\bsuper(?:\([\w, ]*\))?\.)\z`)
 
 // addCallsOf adds the calls of a target that fit none of a function's signatures, unless they did not before either.
 func (j *judge) addCallsOf(function index.Ref, target index.ID, now, old []signature, isSure bool) {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"ripple/engine/internal/base/lazy"
 	"ripple/engine/internal/base/words"
 	"ripple/engine/internal/lang"
 	"ripple/engine/internal/lang/syntax"
@@ -81,7 +82,7 @@ func asSpoken(l lang.Language, name string) string {
 	return name
 }
 
-var getter = lang.Pattern(`^(?:get|is|has)([A-Z])(\w*)$`)
+var getter = lazy.Regexp(`^(?:get|is|has)([A-Z])(\w*)$`)
 
 // gaveWayToLibrary reports whether the project has no type of a name any more, and the change imports one.
 func (j *judge) gaveWayToLibrary(name string) bool {
@@ -106,7 +107,7 @@ func (j *judge) callsBase(id index.ID) bool {
 	return baseWord().MatchString(text[min(decl.Start, len(text)):min(decl.End, len(text))])
 }
 
-var baseWord = lang.Pattern(`\b(?:super|override)\b|\bparent::|\bbase\.`)
+var baseWord = lazy.Regexp(`\b(?:super|override)\b|\bparent::|\bbase\.`)
 
 // isDistinctive reports whether a name is of several words, and so unlikely to mean anything else.
 func isDistinctive(name string) bool {
@@ -292,9 +293,9 @@ func (n *name) isProvided(e ended) bool {
 }
 
 var (
-	assigned = lang.Pattern(`\A[ \t]*(?:\|\|)?=[^=>~]`)
-	keyed    = lang.Pattern(`\A["']?(?::[^:]|["']\]?[ \t]*=[^=])`)
-	aliased  = lang.Pattern(`(?i)\sas\s+["'\x60]?\z`)
+	assigned = lazy.Regexp(`\A[ \t]*(?:\|\|)?=[^=>~]`)
+	keyed    = lazy.Regexp(`\A["']?(?::[^:]|["']\]?[ \t]*=[^=])`)
+	aliased  = lazy.Regexp(`(?i)\sas\s+["'\x60]?\z`)
 )
 
 // provides reports whether a sighting gives its name a value: it is assigned, is a key, or is a query's alias.

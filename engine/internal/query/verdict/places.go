@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"ripple/engine/internal/base/filepattern"
+	"ripple/engine/internal/base/lazy"
 	"ripple/engine/internal/lang"
 	"ripple/engine/internal/lang/catalog"
 	"ripple/engine/internal/lang/syntax"
@@ -258,7 +259,7 @@ func (s sighting) isTemplateCode(text string, start int) bool {
 	return strings.HasSuffix(s.before(), "|") || strings.HasSuffix(s.before(), "{% ")
 }
 
-var binding = lang.Pattern(`(?:\bfor|\bas|\bwith|\blet|\bconst|\bfunction|\bmacro|\|)\s*(?:[\w, ]*,\s*)?\z`)
+var binding = lazy.Regexp(`(?:\bfor|\bas|\bwith|\blet|\bconst|\bfunction|\bmacro|\|)\s*(?:[\w, ]*,\s*)?\z`)
 
 // isBound reports whether a sighting is the variable of a loop or a block.
 func (s sighting) isBound() bool {
@@ -266,7 +267,7 @@ func (s sighting) isBound() bool {
 	return binding().MatchString(line) && (!strings.HasSuffix(line, "|") || lang.HasAnyPrefix(s.after(), "|", ","))
 }
 
-var settingWord = lang.Pattern(`[\w.:#@\\/-]*\z`)
+var settingWord = lazy.Regexp(`[\w.:#@\\/-]*\z`)
 
 // inSettings is for any file that is neither source nor a template.
 func (n *name) inSettings(s sighting, e ended) grade {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"ripple/engine/internal/base/lazy"
 	"ripple/engine/internal/base/words"
 	"ripple/engine/internal/lang"
 	"ripple/engine/internal/lang/syntax"
@@ -125,8 +126,8 @@ func (j *judge) isWrittenAnew(text string, test func(line string) bool) bool {
 }
 
 var (
-	naming    = lang.Pattern(`\b(?:name|as|basename|endpoint)\s*(?:=>?|:|\()`)
-	reversing = lang.Pattern(`(?i)(?:url\w*|reverse\w*|redirect\w*|route\w*|path|view_?name)["']?[ (=:]*["']\z`)
+	naming    = lazy.Regexp(`\b(?:name|as|basename|endpoint)\s*(?:=>?|:|\()`)
+	reversing = lazy.Regexp(`(?i)(?:url\w*|reverse\w*|redirect\w*|route\w*|path|view_?name)["']?[ (=:]*["']\z`)
 )
 
 // addReversals adds the strings that give a lost name of a route, and the helpers that are named for it.

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"ripple/engine/internal/base/lazy"
 	"ripple/engine/internal/base/words"
-	"ripple/engine/internal/lang"
 	"ripple/engine/internal/lang/catalog"
 	"ripple/engine/internal/lang/template"
 	"ripple/index"
@@ -55,8 +55,8 @@ func (j *judge) lostTranslations() map[string]string {
 }
 
 var (
-	translating = lang.Pattern(`(?i)(?:\b|[$_])(?:t|tc|tr|_|__|choice|trans\w*|i18n\w*|lang|id|keypath|getMessage|instant)["']?[ (=:{]*\z`)
-	keyStart    = lang.Pattern(`["'\x60][\w.:-]*\z`)
+	translating = lazy.Regexp(`(?i)(?:\b|[$_])(?:t|tc|tr|_|__|choice|trans\w*|i18n\w*|lang|id|keypath|getMessage|instant)["']?[ (=:{]*\z`)
+	keyStart    = lazy.Regexp(`["'\x60][\w.:-]*\z`)
 )
 
 func (j *judge) addLostTranslations() {
@@ -82,7 +82,7 @@ func (j *judge) addLostTranslations() {
 	}
 }
 
-var scoping = lang.Pattern(`(?:useTranslations|getTranslations|keyPrefix|namespace)\s*[(:=]\s*["']([\w.-]+)["']`)
+var scoping = lazy.Regexp(`(?:useTranslations|getTranslations|keyPrefix|namespace)\s*[(:=]\s*["']([\w.-]+)["']`)
 
 // meanings returns the keys that a string may stand for: after a namespace, in a scope that its file
 // sets, or below the path of its template.

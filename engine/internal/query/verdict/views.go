@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"ripple/engine/internal/base/lazy"
 	"ripple/engine/internal/base/words"
 	"ripple/engine/internal/lang"
 	"ripple/engine/internal/lang/template"
@@ -14,10 +15,10 @@ import (
 )
 
 var (
-	viewsFolder = lang.Pattern(`(?i)^(?:.*/)?(?:views|templates)/`)
-	rendering   = lang.Pattern(`(?i)(?:view\w*|render\w*|include\w*|extends|partial|template|layout|@each|@component|View::make)` +
+	viewsFolder = lazy.Regexp(`(?i)^(?:.*/)?(?:views|templates)/`)
+	rendering   = lazy.Regexp(`(?i)(?:view\w*|render\w*|include\w*|extends|partial|template|layout|@each|@component|View::make)` +
 		`["']?[ (=:>\[]*\z`)
-	viewStart = lang.Pattern(`["'][\w./-]*\z`)
+	viewStart = lazy.Regexp(`["'][\w./-]*\z`)
 )
 
 // viewName returns a template's path below its folder of views, without extensions or a partial's mark. It is "" for any other file.

@@ -4,14 +4,14 @@ import (
 	"go/types"
 	"strings"
 
-	"ripple/engine/internal/lang"
+	"ripple/engine/internal/base/lazy"
 	"ripple/engine/internal/lang/syntax"
 	"ripple/engine/internal/lang/wiring"
 )
 
 var conventions = &wiring.Conventions{
 	Frameworks: []wiring.Framework{netHTTP, serveMux, gorilla, ginAndEcho, gin, echo, chi, fiber, clients},
-	Lookup:     lang.Pattern(`MethodByName`),
+	Lookup:     lazy.Regexp(`MethodByName`),
 	PlainCalls: strings.Fields(`BinarySearchFunc CompactFunc ContainsFunc DeleteFunc Do EqualFunc FieldsFunc IndexFunc Map
 		MaxFunc MinFunc ReplaceAllStringFunc Slice SliceStable SortFunc SortStableFunc SortedFunc TrimFunc TrimLeftFunc
 		TrimRightFunc Walk WalkDir len`),
