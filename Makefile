@@ -73,6 +73,9 @@ vsix: $(extension)/node_modules/.package-lock.json
 	mkdir -p dist
 	cd $(extension) && npm run package -- --out "$(CURDIR)/dist/ripple.vsix"
 
+# golangci-lint caches findings with their paths, so checkouts must not share its cache: it would look
+# for a finding's nolint comment in the other one.
+lint: export GOLANGCI_LINT_CACHE = $(CURDIR)/bin/lint-cache
 lint: $(extension)/node_modules/.package-lock.json
 	cd $(extension) && npm run check
 	go vet ./...
