@@ -129,12 +129,16 @@ const (
 	Generated
 	// Wraps calls the function that it is given, as a decorator's wrapper does.
 	Wraps
+	// OnlyWraps is a decorator that returns a wrapper of its function, and gives neither to anything else.
+	OnlyWraps
 	// Registered is handed to a framework by a decorator or an annotation.
 	Registered
 	// SetUp is run with every test of its class or, outside one, of the files that load its own.
 	SetUp
 	// Exemplified is a file with examples in its comments, which a runner may take as tests.
 	Exemplified
+	// Deferred is a variable whose calls are all in function literals, which declaring it does not run.
+	Deferred
 )
 
 // A Use is one place where code names a symbol. A place has several uses if it

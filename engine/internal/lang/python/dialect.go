@@ -35,8 +35,5 @@ var dialect = &syntax.Dialect{
 		"list_splat":               {Value: "0"},
 	},
 	Decorators: decorators,
-	Plain: []string{
-		"abstractmethod", "asynccontextmanager", "cache", "cached_property", "classmethod", "contextmanager", "deleter",
-		"deprecated", "final", "lru_cache", "no_type_check", "overload", "override", "property", "setter", "staticmethod", "wraps",
-	},
+	Plain:      wrappers,
 }

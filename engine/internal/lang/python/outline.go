@@ -161,19 +161,6 @@ func baseNames(class tree.Node) (names []string) {
 	return names
 }
 
-// decorators returns the expression of each of a definition's decorators.
-func decorators(definition tree.Node) (found []tree.Node) {
-	for part := range definition.Parent().Children() {
-		if part.Is("decorator") {
-			found = append(found, part.Child(0))
-		}
-		if !definition.Parent().Is("decorated_definition") {
-			break
-		}
-	}
-	return found
-}
-
 // calleeOf returns the last name of a dotted name, or of the one that is called.
 func calleeOf(n tree.Node) tree.Node {
 	if n.Is("call") {
@@ -215,7 +202,8 @@ func (r *reader) declareFunction(f *syntax.Found) {
 	isHook := f.Kind == index.KindFunction && strings.HasPrefix(f.Name, "pytest_") || r.Test && f.Name == "load_tests"
 	f.Flags |= syntax.If(isFixture || isHook, index.Implicit) | syntax.If(offer.Auto || isHook, index.SetUp) |
 		syntax.If(!isFixture && r.holdsTests[f.Qualifier] && strings.HasPrefix(f.Name, "test"), index.TestCase) |
-		syntax.If(f.Kind == index.KindFunction && calls(f.Body, firstParameter(f.Node).Text()), index.Wraps)
+		syntax.If(f.Kind == index.KindFunction && calls(f.Body, firstParameter(f.Node).Text()), index.Wraps) |
+		syntax.If(f.Kind == index.KindFunction && onlyWraps(f.Node), index.OnlyWraps)
 	i := r.declare(f)
 	r.functions[f.FullName()] = f.Node
 	if isFixture {
@@ -232,16 +220,6 @@ func (r *reader) declareFunction(f *syntax.Found) {
 	if f.Kind != index.KindFunction && f.Traits&syntax.Static == 0 {
 		r.findFields(f, telling)
 	}
-}
-
-// calls reports whether some code calls a name.
-func calls(code tree.Node, name string) bool {
-	for n := range code.All() {
-		if n.Is("identifier") && n.Has("call") && n.Says(name) {
-			return true
-		}
-	}
-	return false
 }
 
 // typeName returns the name of a type, or with yielded that of the type which it yields.

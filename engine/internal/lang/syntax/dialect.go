@@ -233,7 +233,7 @@ func (r *Reader) markRegistered(e *Expr) {
 	}
 	for _, decorator := range e.Decorators {
 		i, isOwn := r.Symbol(decorator.Callee())
-		onlyWraps := isOwn && r.File.Symbols[i].Flags&index.Wraps != 0
+		onlyWraps := isOwn && r.File.Symbols[i].Flags&index.OnlyWraps != 0
 		if !onlyWraps && !slices.Contains(r.dialect.Plain, decorator.Callee()) {
 			symbol.Flags |= index.Registered
 		}

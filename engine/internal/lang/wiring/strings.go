@@ -75,6 +75,7 @@ func (x *extractor) readStrings() {
 	const maxLength = 300 // a longer one is text, or a template
 	looksUp := sync.OnceValue(func() bool { return x.Lookup != nil && x.Lookup().MatchString(x.Text.Content) })
 	computes := map[int]bool{} // the symbols that put a name together
+	routePaths := x.routePaths()
 	for s := range spellings(x.Text.Content, x.File.Strings) {
 		at := func() Site { return x.siteAt(s.start) }
 		if template.IsEmbedded(s.text) {
@@ -83,6 +84,9 @@ func (x *extractor) readStrings() {
 			}
 		}
 		if len(s.text) > maxLength || !strings.ContainsAny(s.text, "./*{$%") {
+			continue
+		}
+		if routePaths.take(s.text, at) {
 			continue
 		}
 		text := blank().ReplaceAllString(s.text, "*")
@@ -99,6 +103,31 @@ func (x *extractor) readStrings() {
 	x.readLookups(x.OwnLookup, index.AnyMember, computes)
 	x.readLookups(x.OtherLookup, index.AnyMethodAtHand, computes)
 	x.readWalks()
+}
+
+// routePaths holds the registrations of a file's routes by their paths. Such a string names no file, though
+// "accounts/login/" would fit templates/accounts/login.html.
+type routePaths map[string][]Site
+
+func (x *extractor) routePaths() routePaths {
+	paths := routePaths{}
+	for _, route := range x.Routes {
+		if len(route.Path) == 1 {
+			text := strings.Trim(route.Path[0].Literal, "/")
+			paths[text] = append(paths[text], route.Site)
+		}
+	}
+	return paths
+}
+
+// take reports whether a string is the path of the route that it stands in. The same text again is no path.
+func (p routePaths) take(text string, at func() Site) bool {
+	text = strings.Trim(text, "/")
+	i := slices.IndexFunc(p[text], func(route Site) bool { return route.Holds(at()) })
+	if i >= 0 {
+		p[text] = slices.Delete(p[text], i, i+1)
+	}
+	return i >= 0
 }
 
 // readLookups records the first lookup of a name in each symbol that does not put a name together.

@@ -322,7 +322,17 @@ func (f *linkFinder) addNamesakes(receiver need) {
 	}
 	byName(index.Unresolved, ref.Member(), byUnresolvedName, nothing)
 	byName(index.Folded, strings.ToLower(ref.Member()), byUnresolvedName, receiver)
-	if f.g.Kind(f.id).Callable() && len(f.ends.Served(f.id)) == 0 { // a handler is found by its route
+	quoted, isQuoted := f.g.Lookup(index.Quoted.Ref(ref.Member()))
+	switch {
+	case !isQuoted, !f.g.Kind(f.id).Callable():
+	case len(f.ends.Served(f.id)) > 0: // a handler is found by its route
+	case f.ends.IsOutOfReach(f.id):
+		for _, edge := range f.g.Users(quoted) {
+			if f.ends.HasModuleAtHand(edge.Other, f.id) {
+				f.add(edge.Other, byQuotedName)
+			}
+		}
+	default:
 		byName(index.Quoted, ref.Member(), byQuotedName, receiver)
 	}
 }

@@ -35,7 +35,7 @@ func (l *linker) toTests(tests []int, why guess) (links []link) {
 func (l *linker) runsOnLoading(edge index.Edge) bool {
 	kind := l.g.Kind(edge.Other)
 	switch {
-	case edge.Kinds&calls == 0 || kind == index.KindOutside:
+	case edge.Kinds&calls == 0, kind == index.KindOutside, l.g.Is(edge.Other, index.Deferred):
 		return false
 	case l.loadingOf(edge.Other) == lang.ByImport:
 		return kind == index.KindValue || kind == index.KindField || kind == index.KindType || edge.Kinds&handed == index.Decorate

@@ -51,6 +51,7 @@ func (r usersOf) links(l *linker) (links []link) {
 		case l.g.Kind(edge.Other) == index.KindFile && l.isPassive(r.target, edge):
 		case r.language != nil && l.householdOf(edge.Other) != r.language:
 		case r.onlyTests && !l.g.Is(edge.Other, index.TestCode):
+		case r.why == byQuotedName && l.ends.QuotesOther(edge.Other, r.target):
 		case r.routers:
 			links = append(links, link{edge.Other, byRouter, guesses[byRouter].chance, noRequest})
 			links = append(links, l.guessed(unjoined{}, byUnjoinedRequest))
@@ -88,7 +89,14 @@ func (f *linkFinder) addOwnUsers() {
 
 // addUsers adds those of a target, which stands for the symbol with some chance.
 func (f *linkFinder) addUsers(target index.ID, kinds index.UseKind, why guess, chance float32, needs need) {
-	r := usersOf{target: target, kinds: kinds, why: why, onlyTests: why == byQuotedName && f.g.Is(f.id, index.TestCode)}
+	r := usersOf{target: target, kinds: kinds, why: why}
+	switch why {
+	case byQuotedName:
+		r.onlyTests = f.g.Is(f.id, index.TestCode)
+	case byUntypedName: // only its own tests can give a class of tests to the product, and they are linked anyway
+		r.onlyTests = f.g.Kind(f.g.Parent(f.id)).IsType() && len(f.Held(f.g.Parent(f.id))) > 0
+	default:
+	}
 	if f.g.SpaceOf(target).IsDoubt() {
 		r.language = f.householdOf(f.id)
 	}

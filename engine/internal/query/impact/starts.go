@@ -131,6 +131,8 @@ func (l *linker) mayFailToLoad(seed change.Symbol, id index.ID) bool {
 	kind := g.Kind(id)
 	isImported := l.loadingOf(id) == lang.ByImport
 	switch {
+	case g.Is(id, index.Deferred):
+		return false
 	case kind == index.KindValue || kind == index.KindField && isImported && g.Symbol(id).Decls[0].StartLine > 0:
 		code := quoted().ReplaceAllString(l.Code(id), "")
 		if !isImported {

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"ripple/engine/internal/base/filepattern"
-	"ripple/engine/internal/base/words"
 	"ripple/engine/internal/lang"
 	"ripple/engine/internal/lang/template"
 	"ripple/engine/internal/query/keys"
@@ -169,10 +168,13 @@ func (f *finder) findRegistered() {
 
 // isOnlyWrapped reports whether the symbol has decorators of the project's, and all of those only wrap it.
 func (f *finder) isOnlyWrapped() bool {
+	g := f.g
+	heading := g.Symbol(f.id).Decls[0]
 	wrapped := false
-	for _, edge := range f.g.Uses(f.id) {
-		if edge.Kinds&(index.Decorate|index.Enclosed) == index.Decorate && f.g.Kind(edge.Other) != index.KindOutside {
-			if !f.g.Is(edge.Other, index.Wraps) {
+	for use := range g.Places(f.id) {
+		isInHeading := use.Line < heading.NameLine && use.Kind&(index.Call|index.Enclosed) == index.Call
+		if decorator, ok := g.Lookup(use.To); ok && isInHeading && use.To.Space == index.Project {
+			if !g.Is(decorator, index.OnlyWraps) {
 				return false
 			}
 			wrapped = true
@@ -230,48 +232,6 @@ func (f *finder) findNamed() {
 func isHeld(g *index.Graph, id index.ID) bool {
 	name := g.Ref(id).Member()
 	return name != "" && 'A' <= name[0] && name[0] <= 'Z'
-}
-
-// findQuoted adds the strings that are the symbol's name. Those that name its module too are settings. Of the
-// others, one that could be a word of English says too little: it stays a possible use.
-func (f *finder) findQuoted() {
-	g, id := f.g, f.id
-	name := g.Ref(id).Member()
-	quoted, ok := g.Lookup(index.Quoted.Ref(name))
-	if !ok {
-		return
-	}
-	loading := f.Keys.Loading(g.Ref(id).Path)
-	var settings, others []index.ID
-	for _, edge := range g.Users(quoted) {
-		user := edge.Other
-		isQualified := slices.ContainsFunc(loading, func(r keys.Requirer) bool {
-			return r.User == user && g.Ref(r.Key).Member() == name
-		})
-		switch {
-		case g.Is(user, index.Generated): // its strings name what it was generated from
-		case user == id || g.Parent(user) == id || g.Info(user).Language != g.Info(id).Language:
-		case isQualified && !isLookedUp(g, user):
-			settings = append(settings, user)
-		case isQualified, !words.IsPlain(name) && !isExportList(g, user):
-			others = append(others, user)
-		}
-	}
-	f.addFrom(InSettings, settings)
-	f.addFrom(InString, others)
-}
-
-// isLookedUp reports whether a symbol is a table that a method of its own file reads, and so no framework's setting.
-func isLookedUp(g *index.Graph, id index.ID) bool {
-	return g.Kind(id) == index.KindValue && slices.ContainsFunc(g.Users(id), func(edge index.Edge) bool {
-		return g.Kind(edge.Other) == index.KindMethod && g.FileOf(edge.Other) == g.FileOf(id)
-	})
-}
-
-// isExportList reports whether a symbol is a variable that the language itself reads, such as a list of exports.
-func isExportList(g *index.Graph, id index.ID) bool {
-	name := g.Ref(id).Name
-	return g.Kind(id) == index.KindValue && len(name) > 4 && name[:2] == "__" && name[len(name)-2:] == "__"
 }
 
 func (f *finder) findAsClass() {
@@ -384,7 +344,12 @@ func (f *finder) findWithClass() {
 
 // isUsed reports whether code outside tests uses the symbol, or may by way of a method that it overrides.
 func (f *finder) isUsed() bool {
-	uses := func(edge index.Edge) bool { return edge.Kinds != index.Import && f.isProduct(edge.Other) }
+	uses := func(edge index.Edge) bool {
+		isWrapper := f.g.Is(edge.Other, index.OnlyWraps) && slices.ContainsFunc(f.g.Uses(f.id), func(own index.Edge) bool {
+			return own.Other == edge.Other
+		})
+		return edge.Kinds != index.Import && f.isProduct(edge.Other) && !isWrapper
+	}
 	overrides := func(edge index.Edge) bool { return edge.Kinds&index.Override != 0 }
 	return slices.ContainsFunc(f.g.Users(f.id), uses) || slices.ContainsFunc(f.g.Uses(f.id), overrides)
 }

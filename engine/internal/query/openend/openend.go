@@ -12,6 +12,7 @@ import (
 	"ripple/engine/internal/answer/indexed"
 	"ripple/engine/internal/lang"
 	"ripple/engine/internal/query/keys"
+	"ripple/engine/internal/query/symbolid"
 	"ripple/index"
 )
 
@@ -104,6 +105,7 @@ type Ends struct {
 
 	g         *index.Graph
 	languages *lang.Set
+	names     func() symbolid.Names
 	known     sync.Map // from an ID to its []End
 	classes   sync.Map // from an ID to its class
 }
@@ -111,7 +113,10 @@ type Ends struct {
 // In returns the open ends of a view.
 func In(v *indexed.View) *Ends {
 	return indexed.Derive(v, func(v *indexed.View) *Ends {
-		return &Ends{Project: v.Project(), Keys: keys.Of(v), g: v.Graph, languages: v.Snapshot.Languages}
+		return &Ends{
+			Project: v.Project(), Keys: keys.Of(v), g: v.Graph, languages: v.Snapshot.Languages,
+			names: func() symbolid.Names { return symbolid.NamesOf(v) },
+		}
 	})
 }
 

@@ -3,8 +3,10 @@ package gofacts
 import (
 	"go/ast"
 	"go/token"
+	"go/types"
 	"iter"
 	"slices"
+	"strings"
 
 	"ripple/index"
 )
@@ -16,6 +18,7 @@ type declaration struct {
 	ident            *ast.Ident
 	start, body, end token.Pos
 	hasParameters    bool
+	isDeferred       bool // see [index.Deferred]
 }
 
 // declarations yields what a file declares, in source order, each type before
@@ -44,8 +47,9 @@ func startOf(doc *ast.CommentGroup, node ast.Node) token.Pos {
 
 func function(decl *ast.FuncDecl) declaration {
 	d := declaration{
-		decl.Name.Name, index.KindFunction, decl.Name,
-		startOf(decl.Doc, decl), decl.Type.End(), decl.End(), decl.Type.Params.NumFields() > 0,
+		name: decl.Name.Name, kind: index.KindFunction, ident: decl.Name,
+		start: startOf(decl.Doc, decl), body: decl.Type.End(), end: decl.End(),
+		hasParameters: decl.Type.Params.NumFields() > 0,
 	}
 	if decl.Recv != nil && len(decl.Recv.List) > 0 {
 		if receiver := typeName(decl.Recv.List[0].Type); receiver != nil {
@@ -81,7 +85,10 @@ func appendSpec(all []declaration, decl *ast.GenDecl, spec ast.Spec) []declarati
 	}
 	switch spec := spec.(type) {
 	case *ast.TypeSpec:
-		d := declaration{spec.Name.Name, index.KindType, spec.Name, start(spec.Doc), spec.End(), spec.End(), false}
+		d := declaration{
+			name: spec.Name.Name, kind: index.KindType, ident: spec.Name,
+			start: start(spec.Doc), body: spec.End(), end: spec.End(),
+		}
 		switch typ := spec.Type.(type) {
 		case *ast.StructType:
 			d.body = typ.Fields.Opening
@@ -92,9 +99,12 @@ func appendSpec(all []declaration, decl *ast.GenDecl, spec ast.Spec) []declarati
 		return appendFields(append(all, d), d.name, spec.Type)
 	case *ast.ValueSpec:
 		for _, name := range spec.Names {
-			d := declaration{name.Name, index.KindValue, name, start(spec.Doc), spec.End(), spec.End(), false}
+			d := declaration{
+				name: name.Name, kind: index.KindValue, ident: name,
+				start: start(spec.Doc), body: spec.End(), end: spec.End(),
+			}
 			if len(spec.Values) > 0 {
-				d.body = initializerBody(spec)
+				d.body, d.isDeferred = initializerBody(spec), isDeferred(spec)
 			}
 			all = append(all, d)
 		}
@@ -103,6 +113,22 @@ func appendSpec(all []declaration, decl *ast.GenDecl, spec ast.Spec) []declarati
 		}
 	}
 	return all
+}
+
+// isDeferred reports whether a variable's value has function literals, and makes no call that could run one.
+func isDeferred(spec *ast.ValueSpec) bool {
+	hasLiteral, hasCall := false, false
+	ast.Inspect(spec, func(n ast.Node) bool {
+		switch n := n.(type) {
+		case *ast.FuncLit:
+			hasLiteral = true
+			return false
+		case *ast.CallExpr:
+			hasCall = hasCall || !strings.HasPrefix(types.ExprString(n.Fun), "sync.Once")
+		}
+		return !hasCall
+	})
+	return hasLiteral && !hasCall
 }
 
 // initializerBody returns where a value's signature ends: at the first brace of
@@ -125,8 +151,8 @@ func appendMethods(all []declaration, owner string, typ *ast.InterfaceType) []de
 	for _, method := range typ.Methods.List {
 		for _, name := range method.Names {
 			all = append(all, declaration{
-				owner + "." + name.Name, index.KindMethod, name,
-				startOf(method.Doc, method), method.End(), method.End(), false,
+				name: owner + "." + name.Name, kind: index.KindMethod, ident: name,
+				start: startOf(method.Doc, method), body: method.End(), end: method.End(),
 			})
 		}
 	}
@@ -147,8 +173,8 @@ func appendFields(all []declaration, owner string, typ ast.Expr) []declaration {
 			}
 			for _, name := range names {
 				all = append(all, declaration{
-					owner + "." + name.Name, index.KindField, name,
-					startOf(field.Doc, field), field.Type.End(), field.End(), false,
+					name: owner + "." + name.Name, kind: index.KindField, ident: name,
+					start: startOf(field.Doc, field), body: field.Type.End(), end: field.End(),
 				})
 			}
 			if len(names) > 0 {

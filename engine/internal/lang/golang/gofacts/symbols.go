@@ -177,6 +177,8 @@ func flagsOf(d declaration, file, packageName string) (flags index.Flags) {
 	switch {
 	case d.kind == index.KindMethod && d.isCalledByReflection():
 		flags |= index.Implicit
+	case d.isDeferred:
+		flags |= index.Deferred
 	case d.kind != index.KindFunction:
 	case isTest && (name == "init" || name == "TestMain"):
 		flags |= index.Implicit | index.SetUp
