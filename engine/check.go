@@ -32,7 +32,7 @@ func (e *Engine) Check(ctx context.Context, options CheckOptions) (Answer, error
 		if err != nil {
 			return Answer{}, err
 		}
-		check, err := report.NewCheck(q.view, set, judged, options.Limit)
+		check, err := report.NewCheck(q.view, set, report.Options{Verdict: judged, Limit: options.Limit, Workspace: q.Workspace})
 		if err != nil {
 			return Answer{}, err
 		}

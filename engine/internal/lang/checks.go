@@ -16,6 +16,9 @@ type Checks struct {
 	// symbol, such as a column or a macro's method. NAME stands for the name.
 	Declaring string
 
+	// Catchers names the methods that a type runs in the place of a member that it lacks.
+	Catchers []string
+
 	// Unspoken is a prefix of a method's name that its callers leave out, as scopeLate is called as late.
 	Unspoken string
 
@@ -53,7 +56,8 @@ const (
 // Calls says how a call's arguments must fit a function's parameters.
 type Calls struct {
 	AreCounted    bool   // a call with too few fails
-	IgnoresExtra  bool   // one with too many does not
+	FillsMissing  bool   // it runs, and fails only when a missing one is used
+	IgnoresExtra  bool   // one with too many does not fail
 	Keyword       string // stands between an argument's name and its value
 	NameIsLast    bool   // a parameter's name follows its type
 	HasBlocks     bool   // a block after a call is its last argument

@@ -10,6 +10,8 @@ import (
 	"time"
 	"unicode"
 	"unicode/utf8"
+
+	"ripple/engine/internal/base/lazy"
 )
 
 // Count returns a number with its noun: "1 caller", "2 callers".
@@ -149,9 +151,33 @@ func Age(moment time.Time) string {
 	return "under a minute"
 }
 
+const width, indent = 200, "    "
+
+// FoldCommand is like [Fold] for a POSIX shell's command, which stays one. It breaks none of its words.
+func FoldCommand(command string) string {
+	const mark = " \\\n"
+	var b strings.Builder
+	column := 0
+	for i, word := range shellWord().FindAllString(command, -1) {
+		switch {
+		case i == 0:
+		case column+len(" ")+len(word)+len(mark) > width:
+			b.WriteString(mark + indent)
+			column = len(indent)
+		default:
+			b.WriteString(" ")
+			column++
+		}
+		b.WriteString(word)
+		column += len(word)
+	}
+	return b.String()
+}
+
+var shellWord = lazy.Regexp(`(?s)(?:'[^']*'|"(?:\\.|[^"\\])*"|\\.|[^ ])+`)
+
 // Fold breaks a line of over 200 characters at its spaces, and indents the rest.
 func Fold(line string) string {
-	const width, indent = 200, "    "
 	var b strings.Builder
 	for room := width; len(line) > room; room = width - len(indent) {
 		space := strings.LastIndexByte(line[:room+1], ' ')

@@ -75,6 +75,7 @@ func (Language) Output() lang.Output {
 
 func (Language) Checks() lang.Checks {
 	return lang.Checks{
+		Catchers:  []string{"__call", "__callStatic", "__get"},
 		Unspoken:  "scope",
 		Abstract:  lang.HasNoBody,
 		Calls:     lang.Calls{AreCounted: true, IgnoresExtra: true, Keyword: ":", NameIsLast: true},

@@ -5,7 +5,10 @@ import (
 )
 
 func (Language) Checks() lang.Checks {
-	return lang.Checks{FaultOf: faultOf, Abstract: isAbstractMethod, Calls: lang.Calls{AreCounted: true, Keyword: "="}}
+	return lang.Checks{
+		FaultOf: faultOf, Abstract: isAbstractMethod, Calls: lang.Calls{AreCounted: true, Keyword: "="},
+		Catchers: []string{"__getattr__", "__getattribute__"},
+	}
 }
 
 func isAbstractMethod(heading, _ string, _ bool) bool {

@@ -11,7 +11,10 @@ import (
 
 func (Language) Checks() lang.Checks {
 	isCompiled := func(file string) bool { return !isJavaScript(file) && info.Owns(file) }
-	return lang.Checks{FaultOf: faultOf, IsCompiled: isCompiled, Exports: exportedNames}
+	return lang.Checks{
+		FaultOf: faultOf, IsCompiled: isCompiled, Exports: exportedNames,
+		Calls: lang.Calls{FillsMissing: true, IgnoresExtra: true},
+	}
 }
 
 var (

@@ -15,7 +15,6 @@ import (
 	"ripple/engine/internal/query/keys"
 	"ripple/engine/internal/query/suite"
 	"ripple/engine/internal/query/testplan"
-	"ripple/engine/internal/query/verdict"
 )
 
 // Check is that answer, in the form of its JSON.
@@ -32,16 +31,18 @@ type Check struct {
 // checkLimit is how many places of each kind are shown by default.
 const checkLimit = 10
 
-// NewCheck gathers the answer for a change that has been judged.
-func NewCheck(v *indexed.View, c *change.Set, judged *verdict.Verdict, limit int) (*Check, error) {
+// NewCheck gathers the answer for a change that has been judged. It takes the verdict, the limit and the workspace.
+func NewCheck(v *indexed.View, c *change.Set, options Options) (*Check, error) {
 	const room = 600 // in bytes, for the commands
-	b := newBuilder(v, c, Options{})
+	b := newBuilder(v, c, Options{Workspace: options.Workspace})
 	check := &Check{Root: b.Root, Base: b.Base, FilesTotal: len(c.Files)}
-	check.Verdict = *b.describeVerdict(judged, cmp.Or(limit, checkLimit))
+	check.Verdict = *b.describeVerdict(options.Verdict, cmp.Or(options.Limit, checkLimit))
 	b.noteAlterations()
 	check.Coverage, check.Notes = b.Coverage, b.Notes
 
-	found := b.result.Tests(v, b.Coverage.Reach).List
+	tests := b.result.Tests(v, b.Coverage.Reach)
+	b.revise(tests, b.Coverage.Reach)
+	found := tests.List
 	certain := 0
 	for _, test := range found {
 		if test.Certain {
@@ -84,11 +85,14 @@ func (c *Check) Text() string {
 	for _, note := range c.Notes {
 		b.WriteString(prose.Fold("Note: "+note) + "\n")
 	}
-	b.WriteString(c.headline())
-	if len(c.QuickCommands) > 0 && !c.Coverage.Indexing {
-		b.WriteString(" Quick tests: " + strings.Join(c.QuickCommands, " && "))
+	last := c.headline()
+	if len(c.QuickCommands) == 0 || c.Coverage.Indexing {
+		return b.String() + prose.Fold(last) + "\n"
 	}
-	return b.String() + "\n"
+	if last += " Quick tests: " + strings.Join(c.QuickCommands, " && "); prose.Fold(last) != last {
+		last = prose.Fold(c.headline()+" Quick tests:") + "\n" + prose.FoldCommand(strings.Join(c.QuickCommands, " && "))
+	}
+	return b.String() + last + "\n"
 }
 
 // Annotations writes the workflow commands with which GitHub Actions marks lines of a pull request.

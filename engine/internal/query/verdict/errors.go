@@ -148,7 +148,11 @@ func (j *judge) newOldErrors(old map[string][]analysis.Error) oldErrors {
 		for _, e := range old[path] {
 			line, _ := text.Position(e.Start)
 			isTaken := new(bool)
-			for _, m := range marksOf(path, j.change.Before.Ref(owner(line)).Name, text, e) {
+			marks := marksOf(path, j.change.Before.Ref(owner(line)).Name, text, e)
+			if l := j.view.Snapshot.Languages.OfSource(path); faultOf(l, e) == lang.NameFault {
+				j.unfound[index.Ref{Path: path, Name: marks[0].text}] = true
+			}
+			for _, m := range marks {
 				known[m] = append(known[m], isTaken)
 			}
 		}
@@ -216,7 +220,7 @@ func (j *judge) addError(f *file, e analysis.Error, isWhole bool) {
 		return
 	case e.MayBeNewer && !isEnded && !isResigned:
 	case fault == lang.SyntaxFault:
-		finding.IsBroken = true
+		finding.IsBroken = !isEmbedded(f) || len(j.syntaxOf(f).Faults) > 0
 	case fault == lang.ModuleFault:
 		removed, isRemoved := j.removedModule(f, e)
 		if !isRemoved && !strings.HasPrefix(strings.Trim(textOf(f, e), `"'`), ".") {
@@ -229,8 +233,16 @@ func (j *judge) addError(f *file, e analysis.Error, isWhole bool) {
 	case isEnded && (isCompiled(f) || fault == lang.NameFault || fault == lang.MemberFault && !gone.mayBeInherited):
 		finding.Because, finding.IsBroken = gone.Ref, true
 	case fault == lang.NameFault && (!isWhole || !isCompiled(f)) && j.mayImportFromLibrary(f, e):
+	case fault == lang.NameFault && isWhole && isCompiled(f):
+		finding.IsBroken = true
 	case fault == lang.NameFault:
-		finding.IsBroken = isWhole && isCompiled(f) || j.isProjectName(f, textOf(f, e))
+		g := j.gradeOfUnknown(f, textOf(f, e))
+		if g == fine {
+			return
+		}
+		finding.IsBroken = g == broken
+	case fault == lang.ArgumentFault && !isCompiled(f) && !f.language.Checks().Calls.AreCounted:
+		return // see [judge.addCalls]
 	case !isWhole && j.namesHeirOfLibrary(e.Message): // its members are not all known
 	case isResigned:
 		finding.Because, finding.IsBroken = resigned, isCompiled(f) || fault == lang.ArgumentFault
@@ -261,24 +273,12 @@ func (j *judge) endedIn(f *file, e analysis.Error) (ended, bool) {
 	}
 	last := lastWord(textOf(f, e))
 	for _, gone := range j.ended[last] {
-		if !gone.isAsProperty && gone.language == openend.Household(j.view.Snapshot.Languages, f.path) {
+		isOfComponent := isEmbedded(f) && faultOf(f.language, e) == lang.NameFault && j.mayBeOfComponent(f, last)
+		if !gone.isAsProperty && !isOfComponent && gone.language == openend.Household(j.view.Snapshot.Languages, f.path) {
 			return gone, true
 		}
 	}
 	return ended{}, false
-}
-
-// isProjectName reports whether the project declares a name at its top level, or the file did before the change.
-func (j *judge) isProjectName(f *file, name string) bool {
-	isTopLevel := func(id index.ID) bool {
-		return j.g.Parent(id) == j.g.FileOf(id) && j.g.Info(id).Language == f.language.Info().Name
-	}
-	changed, _ := j.change.File(f.path)
-	for range (words.Set{name: true}).In(contentOf(changed.Old)) {
-		return true
-	}
-	// Where nothing is compiled, a name that means nothing must fail, unless an import of everything brings it.
-	return slices.ContainsFunc(symbolid.NamesOf(j.view)[name], isTopLevel) || !isCompiled(f) && !j.syntaxOf(f).Star
 }
 
 // removedModule returns the file that an import found before the change, if that is gone.

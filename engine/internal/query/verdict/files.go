@@ -11,6 +11,7 @@ import (
 	"ripple/engine/internal/lang"
 	"ripple/engine/internal/lang/syntax"
 	"ripple/engine/internal/lang/template"
+	"ripple/engine/internal/query/change"
 	"ripple/engine/internal/query/keys"
 	"ripple/index"
 )
@@ -43,7 +44,7 @@ func (j *judge) addImports() {
 			}
 			spelled := j.oldImports(edge.Other, removed)
 			for _, m := range j.syntaxOf(f).Mentions {
-				if m.Kind == index.Import && slices.Contains(spelled, m.Name) && !isResolvedAt(f, m) {
+				if m.Kind == index.Import && slices.Contains(spelled, importAt(f.Content, m)) && !isResolvedAt(f, m) {
 					why := "the module " + m.Name + " is gone"
 					j.add(f, spanOf(m.Offset, m.Name), Finding{Why: why, Because: index.Ref{Path: removed}, IsBroken: true})
 				}
@@ -66,11 +67,17 @@ func (j *judge) oldImports(user index.ID, file string) (names []string) {
 		}
 		for _, m := range d.Mentions {
 			if m.Offset == text.LineStart(use.Line)+use.Col-1 {
-				names = append(names, m.Name)
+				names = append(names, importAt(text.Content, m))
 			}
 		}
 	}
 	return names
+}
+
+// importAt returns the name of an imported module, after those of the packages that it is in.
+func importAt(text string, m syntax.Mention) string {
+	before := text[:m.Offset]
+	return before[strings.LastIndexAny(before, " \t\n\"'`(,{")+1:] + m.Name
 }
 
 // isResolvedAt reports whether a mention, or the name after it in a dotted import, leads into the project.
@@ -120,9 +127,43 @@ func (j *judge) addLostFile(f *file, offset int, pattern, removed string) {
 	if filepattern.IsGlob(pattern) || !isItsName || slices.ContainsFunc(j.view.Snapshot.Paths(), fits) {
 		return
 	}
-	// Any other name may be that of a file which is written, built or fetched.
+	isSure := (f.facts != nil || template.Is(f.path)) && !lang.IsMigration(f.path) && j.mustLoad(f, offset, pattern, removed)
+	finding := Finding{Why: "the file " + pattern + " is gone", Because: index.Ref{Path: removed}, IsBroken: isSure}
+	j.add(f, spanOf(offset, ""), finding)
+}
+
+// mustLoad reports whether a path in code or in a template can only mean a removed file. Any other
+// may be a URL, or a file that is written, built or fetched.
+func (j *judge) mustLoad(f *file, offset int, pattern, removed string) bool {
 	isRelative := lang.HasAnyPrefix(strings.TrimLeft(f.Content[offset:], "\"'`"), "./", "../")
-	isLoaded := template.Is(removed) || isRelative && f.facts != nil
-	isSure := isLoaded && !lang.IsMigration(f.path) && (f.facts != nil || template.Is(f.path))
-	j.add(f, spanOf(offset, ""), Finding{Why: "the file " + pattern + " is gone", Because: index.Ref{Path: removed}, IsBroken: isSure})
+	switch {
+	case isRelative && f.facts != nil:
+		return true
+	case path.Base(pattern) != path.Base(removed): // it has no extension
+		line := sighting{file: f, offset: offset}.lineBefore()
+		return template.Is(removed) && rendering().MatchString(strings.TrimRight(line, "\"'`"))
+	case template.Is(removed):
+		return true
+	case f.isNew(offset) || j.mayBeMade(removed):
+		return false
+	case f.facts != nil && f.facts.Symbols[0].Flags&index.TestCode != 0:
+		return strings.Contains(pattern, "/") && lang.IsFixture(removed)
+	}
+	return template.Is(f.path) || strings.Contains(pattern, "/") || j.view.Snapshot.Languages.IsSource(removed)
+}
+
+// mayBeMade reports whether a removed file may now be built, fetched or served: the change has another
+// rule of what git ignores, or a new file of the same stem, or writes its name anew. A file that has moved is not.
+func (j *judge) mayBeMade(removed string) bool {
+	name := path.Base(removed)
+	stem, _, _ := strings.Cut(name, ".")
+	isAdded := func(f change.File) bool { return f.Old == nil && f.New != nil }
+	if slices.ContainsFunc(j.change.Files, func(f change.File) bool { return isAdded(f) && path.Base(f.Path) == name }) {
+		return false
+	}
+	return slices.ContainsFunc(j.change.Files, func(f change.File) bool {
+		isSource := isAdded(f) && strings.HasPrefix(path.Base(f.Path), stem+".")
+		isNamed := strings.Count(contentOf(f.New), name) > strings.Count(contentOf(f.Old), name)
+		return isSource || isNamed && !lang.IsProse(f.Path) || path.Base(f.Path) == ".gitignore"
+	})
 }

@@ -125,6 +125,9 @@ type sighting struct {
 func (s sighting) before() string { return s.Content[:s.offset] }
 func (s sighting) after() string  { return s.Content[s.offset+len(s.word):] }
 
+// lineBefore returns the part of a sighting's line that comes before it.
+func (s sighting) lineBefore() string { return s.before()[strings.LastIndexByte(s.before(), '\n')+1:] }
+
 // sightings returns the places of some words outside comments and prose, less those that declare or use a symbol.
 func (j *judge) sightings(names words.Set) (found []sighting) {
 	for _, e := range j.view.Snapshot.Entries {
@@ -268,13 +271,17 @@ func (n *name) namesakes(l lang.Language) []index.ID {
 	})
 }
 
-// isProvided reports whether anything of an ended symbol's language still provides its name: a symbol, a
-// column, an attribute that is assigned, a key of a table.
+// isProvided reports whether anything of an ended symbol's language still provides its name.
 func (n *name) isProvided(e ended) bool {
+	return len(n.namesakes(e.language)) > 0 || n.isProvidedUnseen(e)
+}
+
+// isProvidedUnseen is for what makes no symbol: a column, an attribute that is assigned, a key of a table.
+func (n *name) isProvidedUnseen(e ended) bool {
 	if known, ok := n.provided[e.language]; ok {
 		return known
 	}
-	isProvided := len(n.namesakes(e.language)) > 0
+	isProvided := false
 	var declaring *regexp.Regexp
 	if pattern := n.languageOf(e).Checks().Declaring; pattern != "" {
 		declaring = regexp.MustCompile(strings.ReplaceAll(pattern, "NAME", regexp.QuoteMeta(n.word)))
@@ -301,7 +308,12 @@ var (
 // provides reports whether a sighting gives its name a value: it is assigned, is a key, or is a query's alias.
 func (s sighting) provides() bool {
 	before := s.before()
-	isSpaced := strings.HasSuffix(before, " ") && lang.HoldsAny(s.lineAt(s.offset), "if ", "while ", "for ", " ? ", "case ", "except ")
-	return assigned().MatchString(s.after()) || keyed().MatchString(s.after()) && !isSpaced && !strings.HasSuffix(before, ".") ||
-		aliased().MatchString(before[max(len(before)-8, 0):])
+	return assigned().MatchString(s.after()) || s.isKey() || aliased().MatchString(before[max(len(before)-8, 0):])
+}
+
+// isKey reports whether a sighting is the key of an entry in a table.
+func (s sighting) isKey() bool {
+	isSpaced := strings.HasSuffix(s.before(), " ") &&
+		lang.HoldsAny(s.lineAt(s.offset), "if ", "while ", "for ", " ? ", "case ", "except ")
+	return keyed().MatchString(s.after()) && !isSpaced && !strings.HasSuffix(s.before(), ".")
 }

@@ -15,6 +15,7 @@ import (
 	"ripple/engine/internal/query/change"
 	"ripple/engine/internal/query/keys"
 	"ripple/engine/internal/query/openend"
+	"ripple/engine/internal/query/symbolid"
 	"ripple/index"
 )
 
@@ -65,6 +66,9 @@ func (n *name) inCode(s sighting, e ended) grade {
 func (n *name) inOldUser(s sighting, e ended, isOnValue bool) grade {
 	if e.mayBeInherited && !n.isRespelledIn(s.file) && !n.isProvided(e) {
 		return suspect
+	}
+	if isOnValue && !s.isNew(s.offset) && n.spellsOnlyUses(s, e) && n.isLacked(e) {
+		return broken
 	}
 	g := n.byNameAlone(e)
 	if g == suspect && !s.isNew(s.offset) && (!isOnValue || n.spellsOnlyUses(s, e)) {
@@ -226,6 +230,31 @@ func (n *name) stillHas(e ended) bool {
 	return false
 }
 
+// isLacked reports whether an ended member's type is still there, and surely has nothing of that name,
+// whatever other types have.
+func (n *name) isLacked(e ended) bool {
+	holder, _ := syntax.Split(e.Name)
+	class, isThere := n.g.Lookup(index.Ref{Path: e.Path, Name: holder})
+	if !e.isMember || !isThere || !n.g.Kind(class).IsType() || e.mayBeInherited || n.stillHas(e) {
+		return false
+	}
+	kin := slices.Concat(index.Ancestry(class, n.g.Bases), openend.WithHeirs(n.g, class))
+	isOfKin := func(id index.ID) bool { return slices.Contains(kin, n.g.Parent(id)) }
+	if slices.ContainsFunc(n.namesakes(e.language), isOfKin) {
+		return false
+	}
+	for _, catcher := range n.languageOf(e).Checks().Catchers {
+		if slices.ContainsFunc(symbolid.NamesOf(n.view)[catcher], isOfKin) {
+			return false
+		}
+	}
+	// It may have a new base that is not seen. And a value may be given a field anywhere.
+	isRebased := slices.ContainsFunc(n.change.Symbols, func(seed change.Symbol) bool {
+		return seed.Ref == n.g.Ref(class) && seed.Kind == change.Signature
+	})
+	return !isRebased && !n.isProvidedUnseen(e)
+}
+
 func (n *name) inTemplate(s sighting, e ended) grade { return n.inTemplateText(s, e, s.Content, 0) }
 
 // inTemplateText is for a template that starts at an offset of a sighting's file.
@@ -243,6 +272,8 @@ func (n *name) inTemplateText(s sighting, e ended, text string, start int) grade
 	switch {
 	case !isCode || isLocal && !isOnValue || isOnValue && !e.isMember && loading != lang.ByName:
 		return fine
+	case strings.HasSuffix(s.before(), "::") && lastWord(s.lineBefore()) == e.holder && n.isLacked(e):
+		return broken
 	case !e.isCode() && loading == lang.ByImport && n.languageOf(e).Checks().IsCompiled != nil:
 		return min(n.byNameAlone(e), suspect) // it may be data, which a type only describes
 	}
@@ -263,7 +294,7 @@ var binding = lazy.Regexp(`(?:\bfor|\bas|\bwith|\blet|\bconst|\bfunction|\bmacro
 
 // isBound reports whether a sighting is the variable of a loop or a block.
 func (s sighting) isBound() bool {
-	line := s.before()[strings.LastIndexByte(s.before(), '\n')+1:]
+	line := s.lineBefore()
 	return binding().MatchString(line) && (!strings.HasSuffix(line, "|") || lang.HasAnyPrefix(s.after(), "|", ","))
 }
 
@@ -271,7 +302,7 @@ var settingWord = lazy.Regexp(`[\w.:#@\\/-]*\z`)
 
 // inSettings is for any file that is neither source nor a template.
 func (n *name) inSettings(s sighting, e ended) grade {
-	before := s.before()[strings.LastIndexByte(s.before(), '\n')+1:]
+	before := s.lineBefore()
 	qualifier := strings.TrimLeft(settingWord().FindString(before), ":-")
 	languages := n.view.Snapshot.Languages
 	switch {

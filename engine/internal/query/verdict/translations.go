@@ -32,7 +32,7 @@ func (j *judge) lostTranslations() map[string]string {
 			continue
 		}
 		for key := range old {
-			if !now[key] {
+			if !now[key] && !catalog.IsEnglish(lost[key]) {
 				lost[key] = changed.Path
 			}
 		}
@@ -66,7 +66,7 @@ func (j *judge) addLostTranslations() {
 		lastWords[lastWord(key)] = true
 	}
 	for _, s := range j.sightings(lastWords) {
-		line := s.before()[strings.LastIndexByte(s.before(), '\n')+1:]
+		line := s.lineBefore()
 		start := keyStart().FindString(line)
 		if start == "" || !strings.HasPrefix(s.after(), start[:1]) || s.facts == nil && !template.Is(s.path) {
 			continue

@@ -58,6 +58,8 @@ type judge struct {
 	ended   map[string][]ended // by the word of the name
 	checked map[string]bool    // the files whose errors are known
 	misread map[string]bool    // see [judge.isMisread]
+	unfound map[index.Ref]bool // the names that the checker did not find before the change, each in its file
+	ambient map[string]bool    // see [judge.isAmbient]
 	files   map[string]*file
 	found   []Finding
 	gaps    []string
@@ -72,6 +74,7 @@ func Of(ctx context.Context, v *indexed.View, c *change.Set, checker Checker) (*
 	j := &judge{
 		view: v, g: v.Graph, change: c, users: impact.Direct(v.Graph, v.Snapshot.Languages, c), keys: keys.Of(v),
 		checked: map[string]bool{}, misread: map[string]bool{}, files: map[string]*file{},
+		unfound: map[index.Ref]bool{}, ambient: map[string]bool{},
 	}
 	j.ended = j.endedNames()
 	if err := j.addErrors(ctx, checker); err != nil {
@@ -183,6 +186,18 @@ func contentOf(text *source.Text) string {
 // isNew reports whether the change has written the line at an offset.
 func (f *file) isNew(offset int) bool {
 	return f.oldLines != nil && !f.oldLines[strings.TrimSpace(f.lineAt(offset))]
+}
+
+// hasNewLine reports whether the change has written any line between two offsets.
+func (f *file) hasNewLine(start, end int) bool {
+	first, _ := f.Position(start)
+	last, _ := f.Position(min(end, len(f.Content)))
+	for line := first; line <= last; line++ {
+		if f.isNew(f.LineStart(line)) {
+			return true
+		}
+	}
+	return false
 }
 
 func (f *file) lineAt(offset int) string {

@@ -48,7 +48,7 @@ func (j *judge) addLostViews() {
 		lastWords[lastWord(name)], lastWords["_"+lastWord(name)] = true, true
 	}
 	for _, s := range j.sightings(lastWords) {
-		line := s.before()[strings.LastIndexByte(s.before(), '\n')+1:]
+		line := s.lineBefore()
 		start := viewStart().FindString(line)
 		if start == "" || !strings.HasPrefix(s.after(), start[:1]) || s.facts == nil && !template.Is(s.path) {
 			continue
