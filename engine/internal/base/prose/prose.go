@@ -128,6 +128,19 @@ func CodeSpan(text string) string {
 	return ticks + text + ticks
 }
 
+// Mermaid spells a text as a label of a chart, with a numbered character for all that could be taken for markup.
+func Mermaid(text string) string {
+	var b strings.Builder
+	for _, r := range text {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune(" .,/()", r) {
+			b.WriteRune(r)
+		} else {
+			fmt.Fprintf(&b, "#%d;", r)
+		}
+	}
+	return b.String()
+}
+
 // SomeClauses is like [Some], for clauses that may have commas of their own.
 func SomeClauses(clauses []string, n int) string {
 	text := Printable(strings.Join(clauses[:min(n, len(clauses))], "; "))

@@ -201,7 +201,7 @@ func ParseURL(path string) URL {
 	return URL{split(path), strings.HasSuffix(path, "/")}
 }
 
-var template = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\{[^{}]*\}|\B:\w+|%[sd]\b|` + Unknown) })
+var template = lazy.Regexp(`\{[^{}]*\}|\B:\w+|%[sd]\b|` + Unknown)
 
 // LessFormat returns a URL without the extension of its last segment, and whether it has one.
 func (u URL) LessFormat() (URL, bool) {

@@ -3,9 +3,7 @@ package graphql
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
-	"sync"
 	"unicode/utf8"
 
 	"github.com/vektah/gqlparser/v2/ast"
@@ -157,11 +155,9 @@ func (r reader) selections(set ast.SelectionSet) (list []Selection) {
 }
 
 var (
-	opening = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile("(?m)(?:^|[\"'`}]|\\\\n)[ \\t]*(" +
-			`(?:query|mutation|subscription)\b[ \w]*[({@]|fragment +\w+ +on\b|` +
-			`(?:extend +)?(?:type|input|interface|enum) +\w+[ \w&]*[{@]|\{\s+\w)`)
-	})
+	opening = lazy.Regexp("(?m)(?:^|[\"'`}]|\\\\n)[ \\t]*(" +
+		`(?:query|mutation|subscription)\b[ \w]*[({@]|fragment +\w+ +on\b|` +
+		`(?:extend +)?(?:type|input|interface|enum) +\w+[ \w&]*[{@]|\{\s+\w)`)
 	hole = lazy.Regexp(`[$#]\{[^{}]*\}|\\[nt]|\\`)
 )
 

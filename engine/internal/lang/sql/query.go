@@ -3,10 +3,10 @@ package sql
 // This file reads queries, which programs put together from many strings.
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"ripple/engine/internal/base/lazy"
 )
 
 // A Fragment is the names in a query, or in a part of one.
@@ -57,15 +57,11 @@ func hasWord(text, word string) bool {
 }
 
 var (
-	signs = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile("[=<>?`\"]|\\w\\.\\w|^[\\s,]*\\w+(?:\\s*,\\s*\\w+)*[\\s,]*$|\\n\\s|" +
-			`\b(?:SELECT|FROM|WHERE|JOIN|INTO|SET|AND|OR|BY|IN|IS|AS|ASC|DESC|RETURNING)\b|` +
-			`^\s*(?:select|from|where|insert|update|delete|and|or|order by|group by|(?:left|inner) join|join)\b`)
-	})
-	condition = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile("\\w[`\"]?\\.[`\"]?\\w+[`\"]?\\s*" +
-			`(?:[=<>!]=? *[?:$%\w]|(?i:in *\(|is (?:not )?null|like |desc\b|asc\b))`)
-	})
+	signs = lazy.Regexp("[=<>?`\"]|\\w\\.\\w|^[\\s,]*\\w+(?:\\s*,\\s*\\w+)*[\\s,]*$|\\n\\s|" +
+		`\b(?:SELECT|FROM|WHERE|JOIN|INTO|SET|AND|OR|BY|IN|IS|AS|ASC|DESC|RETURNING)\b|` +
+		`^\s*(?:select|from|where|insert|update|delete|and|or|order by|group by|(?:left|inner) join|join)\b`)
+	condition = lazy.Regexp("\\w[`\"]?\\.[`\"]?\\w+[`\"]?\\s*" +
+		`(?:[=<>!]=? *[?:$%\w]|(?i:in *\(|is (?:not )?null|like |desc\b|asc\b))`)
 )
 
 // MayBeFragment reports whether a string that stands beside a statement looks like a part of it, and not like a message.

@@ -3,12 +3,11 @@
 package mention
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"ripple/engine/internal/answer/indexed"
+	"ripple/engine/internal/base/lazy"
 	"ripple/engine/internal/lang"
 	"ripple/engine/internal/query/symbolid"
 	"ripple/index"
@@ -99,9 +98,7 @@ func byName(g *index.Graph, names symbolid.Names, words, doubtful []string, trac
 	return found
 }
 
-var wordPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile("`?[\\pL_][\\pL\\pN_]*(?:(?:\\.|::)[\\pL_][\\pL\\pN_]*)*\\(?")
-})
+var wordPattern = lazy.Regexp("`?[\\pL_][\\pL\\pN_]*(?:(?:\\.|::)[\\pL_][\\pL\\pN_]*)*\\(?")
 
 // identifiers returns the words that are written as code: in backticks, called,
 // qualified, or joined from several words.

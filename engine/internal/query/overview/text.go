@@ -126,12 +126,11 @@ func (s Symbol) String() string { return fmt.Sprintf("%s %d", s.ID, s.Files) }
 func (m *Map) Mermaid() string {
 	var b strings.Builder
 	b.WriteString("flowchart LR\n%% " + prose.Printable(m.Coverage.Line()) + "\n")
-	escape := strings.NewReplacer("#", "#35;", `"`, "#quot;", "<", "#lt;", ">", "#gt;", "&", "#amp;", "`", "#96;")
 	numbers := map[string]int{}
 	declare := func(folder, label string) {
 		if _, isDeclared := numbers[folder]; !isDeclared {
 			numbers[folder] = len(numbers)
-			fmt.Fprintf(&b, "  p%d[\"%s\"]\n", numbers[folder], escape.Replace(prose.Printable(label)))
+			fmt.Fprintf(&b, "  p%d[\"%s\"]\n", numbers[folder], prose.Mermaid(prose.Printable(label)))
 		}
 	}
 	for _, part := range m.Parts {

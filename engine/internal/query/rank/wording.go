@@ -3,7 +3,6 @@ package rank
 // This file takes a task's text apart into the words that are matched.
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -65,9 +64,7 @@ func Keywords(text string) []index.Term {
 var (
 	// boilerplate is what a tracker's template leaves in a report.
 	boilerplate = lazy.Regexp(`(?s)<!--.*?-->`)
-	codeBlock   = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile("(?s:```.*?```)|(?m:^(?:\t|  |>>> ).*)")
-	})
+	codeBlock   = lazy.Regexp("(?s:```.*?```)|(?m:^(?:\t|  |>>> ).*)")
 )
 
 func newWording(g *index.Graph, task string) *wording {

@@ -4,7 +4,8 @@ import (
 	"fmt"
 	"path"
 	"strings"
-	"unicode"
+
+	"ripple/engine/internal/base/prose"
 )
 
 // Mermaid draws the report as a flowchart, with arrows from user to used.
@@ -17,7 +18,7 @@ func (r *Impact) Mermaid() string {
 			nodes[id] = fmt.Sprintf("n%d", len(nodes))
 			file := strings.TrimSuffix(id, ":"+shortName(id))
 			fmt.Fprintf(&b, "  %s[\"<b>%s</b><br>%s\"]:::%s\n",
-				nodes[id], label(shortName(id)), label(path.Base(file)), class)
+				nodes[id], prose.Mermaid(shortName(id)), prose.Mermaid(path.Base(file)), class)
 		}
 		return nodes[id]
 	}
@@ -44,30 +45,18 @@ func (r *Impact) Mermaid() string {
 		case e.Role == "implementation":
 			arrow = "-. implementation .-"
 		case e.Through != "":
-			arrow = `-. "` + label(shortName(e.Through)) + `" .->`
+			arrow = `-. "` + prose.Mermaid(shortName(e.Through)) + `" .->`
 		case e.Use != "":
 			arrow = "-- " + e.Use + " -->"
 		}
 		fmt.Fprintf(&b, "  %s %s %s\n", from, arrow, to)
 	}
-	fmt.Fprintf(&b, "  summary[\"%s<br>%s\"]:::summary\n", label(r.summary()), label(r.Coverage.Line()))
+	fmt.Fprintf(&b, "  summary[\"%s<br>%s\"]:::summary\n",
+		prose.Mermaid(r.summary()), prose.Mermaid(r.Coverage.Line()))
 	b.WriteString("  classDef changed fill:#ffd7d5,stroke:#cf222e,color:#000\n" +
 		"  classDef near fill:#fff1c2,stroke:#9a6700,color:#000\n" +
 		"  classDef far fill:#f6f8fa,stroke:#8c959f,color:#000\n" +
 		"  classDef test fill:#d2f4dc,stroke:#1a7f37,color:#000\n" +
 		"  classDef summary fill:none,stroke:none\n")
-	return b.String()
-}
-
-// label spells all that Mermaid could take for markup as numbered characters.
-func label(text string) string {
-	var b strings.Builder
-	for _, r := range text {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune(" .,", r) {
-			b.WriteRune(r)
-		} else {
-			fmt.Fprintf(&b, "#%d;", r)
-		}
-	}
 	return b.String()
 }

@@ -9,11 +9,10 @@ import (
 	"context"
 	"errors"
 	"io"
-	"regexp"
 	"strings"
-	"sync"
 
 	"ripple/engine/internal/answer/redact"
+	"ripple/engine/internal/base/lazy"
 	"ripple/engine/internal/lang"
 	"ripple/engine/internal/terminal/screen"
 	"ripple/internal/bom"
@@ -166,9 +165,7 @@ func (l *log) text() string {
 }
 
 // CI systems start each line with the time, and GitHub's tools with the job and step too.
-var stamp = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:[^\t\n]*\t[^\t\n]*\t)?` + bom.Mark + `?\[?\d{4}-\d\d-\d\dT[\d:.]+Z\]? ?`)
-})
+var stamp = lazy.Regexp(`^(?:[^\t\n]*\t[^\t\n]*\t)?` + bom.Mark + `?\[?\d{4}-\d\d-\d\dT[\d:.]+Z\]? ?`)
 
 // plain returns output as a terminal would show it, without stamps.
 func plain(output []byte) string {

@@ -49,6 +49,16 @@ func (*client) Types(context.Context, string, []lsp.Position) ([][]servers.Locat
 	return nil, errors.ErrUnsupported
 }
 
+// parsed returns the program that a file belongs to, and the file's syntax.
+func (c *client) parsed(ctx context.Context, file string) (*program, *tree, error) {
+	p, err := c.programOf(ctx, file)
+	if err != nil {
+		return nil, nil, err
+	}
+	t, err := p.treeOf(ctx, filepath.ToSlash(file))
+	return p, t, err
+}
+
 // programOf returns the program that a file belongs to, and opens the file if need be.
 func (c *client) programOf(ctx context.Context, file string) (*program, error) {
 	c.mu.Lock()
@@ -141,11 +151,7 @@ func (c *client) update(ctx context.Context, changes snapshotChanges) (err error
 const errorCategory = 1
 
 func (c *client) Errors(ctx context.Context, file string) ([]servers.Diagnostic, error) {
-	p, err := c.programOf(ctx, file)
-	if err != nil {
-		return nil, err
-	}
-	t, err := p.treeOf(ctx, filepath.ToSlash(file))
+	p, t, err := c.parsed(ctx, file)
 	if err != nil {
 		return nil, err
 	}

@@ -25,11 +25,7 @@ type name struct {
 }
 
 func (c *client) Definitions(ctx context.Context, file string, at []lsp.Position) ([][]servers.Location, error) {
-	p, err := c.programOf(ctx, file)
-	if err != nil {
-		return nil, err
-	}
-	t, err := p.treeOf(ctx, filepath.ToSlash(file))
+	p, t, err := c.parsed(ctx, file)
 	if err != nil {
 		return nil, err
 	}
