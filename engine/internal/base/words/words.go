@@ -10,9 +10,16 @@ import (
 	"unicode/utf8"
 )
 
+var isASCIIInWord = func() (table [256]bool) {
+	for _, b := range []byte("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_") {
+		table[b] = true
+	}
+	return table
+}()
+
 func inWord(r rune) bool {
 	if r < utf8.RuneSelf {
-		return 'a' <= r|0x20 && r|0x20 <= 'z' || '0' <= r && r <= '9' || r == '_'
+		return isASCIIInWord[r]
 	}
 	return unicode.In(r, unicode.L, unicode.M, unicode.N)
 }
@@ -30,24 +37,33 @@ func Of(name string) string {
 // All yields the words of a text that could be names, each with its offset.
 func All(text string) iter.Seq2[int, string] {
 	return func(yield func(int, string) bool) {
-		start := -1
-		emit := func(end int) bool {
-			return start < 0 || '0' <= text[start] && text[start] <= '9' || yield(start, text[start:end])
-		}
-		for i, r := range text {
-			if inWord(r) {
-				if start < 0 {
-					start = i
-				}
-				continue
-			}
-			if !emit(i) {
+		for i := 0; i < len(text); {
+			start := i
+			i = endOfWord(text, i)
+			if i == start {
+				_, size := utf8.DecodeRuneInString(text[i:])
+				i += size
+			} else if isNumber := '0' <= text[start] && text[start] <= '9'; !isNumber && !yield(start, text[start:i]) {
 				return
 			}
-			start = -1
 		}
-		emit(len(text))
 	}
+}
+
+// endOfWord returns the offset of the first character, from one on, that is of no word.
+func endOfWord(text string, i int) int {
+	for i < len(text) {
+		if isASCIIInWord[text[i]] {
+			i++
+			continue
+		}
+		r, size := utf8.DecodeRuneInString(text[i:])
+		if size == 1 || !inWord(r) {
+			break
+		}
+		i += size
+	}
+	return i
 }
 
 // A Set holds some words.

@@ -20,42 +20,7 @@ func IsEmbedded(text string) bool {
 // unmarked lists the extensions of the dialects in which no delimiter tells code from text.
 var unmarked = []string{".cshtml", ".haml", ".pug", ".razor", ".slim", ".mako"}
 
-var (
-	tag = lazy.Regexp(`<[A-Za-z][\w-]*\s[^<>]*=["']`)
-
-	code = lazy.Regexp(`\A(?:` + anyCode + `)`)
-)
-
-const anyCode = `(?s)\{\{.*?\}\}|\{%.*?%\}|\{!!.*?!!\}|<%.*?%>|<\?.*?\?>|<#.*?>|[$#*]\{.*?\}|@\w+ ?\([^\n]*\)|` +
-	`(?:\s[(\[*:@][\w.:()\[\]-]+|\s(?:v-|x-|ng-|th:|wire:|on|data-action)[\w.:-]*)=(?:"[^"]*"|'[^']*')`
-
-// findCode returns the start and the end of each piece of code. A search by the pattern alone would take a
-// tenth of a second for each megabyte, so it is only tried where code may start.
-func findCode(text string) (spans [][2]int) {
-	for i := 0; i+1 < len(text); i++ {
-		if !mayStartCode(text[i], text[i+1]) {
-			continue
-		}
-		if at := code().FindStringIndex(text[i:]); at != nil {
-			spans = append(spans, [2]int{i, i + at[1]})
-			i += at[1] - 1
-		}
-	}
-	return spans
-}
-
-// mayStartCode reports whether a match of anyCode can start with two bytes.
-func mayStartCode(first, second byte) bool {
-	switch first {
-	case '{', '<':
-		return strings.IndexByte("{%!?#", second) >= 0
-	case '$', '#', '*':
-		return second == '{'
-	case ' ', '\t', '\n', '\r', '\f':
-		return strings.IndexByte("([*:@vxntwod", second) >= 0
-	}
-	return first == '@'
-}
+var tag = lazy.Regexp(`<[A-Za-z][\w-]*\s[^<>]*=["']`)
 
 // Names yields the words of a template's code that may name a member or a function, each with its offset.
 func Names(file, text string) iter.Seq2[int, string] {

@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"iter"
 	"maps"
 	"path"
 	"runtime"
@@ -47,19 +48,10 @@ func (f *finder) addSearched() error {
 	if err := s.addOutside(); err != nil || len(s.names) == 0 {
 		return err
 	}
-	if err := s.searchSources(); err != nil {
+	if err := readEach(s.sourcesToRead(), s.readSource, s.addSource); err != nil {
 		return err
 	}
-	for i := range f.view.Snapshot.Entries {
-		if e := &f.view.Snapshot.Entries[i]; e.Words.MayHoldAny(s.names) {
-			text, err := s.read(*e)
-			if err != nil {
-				return err
-			}
-			s.searchText(e.Path, text, s.reasonIn(e.Path))
-		}
-	}
-	return nil
+	return s.searchOthers()
 }
 
 func (s *search) read(e workspace.Entry) (*source.Text, error) {
@@ -82,8 +74,10 @@ func (s *search) reasonIn(file string) Reason {
 }
 
 // searchText searches a file of which nothing is known but its text.
-func (s *search) searchText(file string, text *source.Text, why Reason) {
-	for offset, word := range s.names.In(text.Content) {
+func (s *search) searchText(file string, r reading, why Reason) {
+	text := r.text
+	for _, found := range r.loose {
+		offset, word := found.offset, found.word
 		line, col := text.Position(offset)
 		start := strings.TrimLeft(text.Line(line), " \t")
 		if strings.HasPrefix(start, "# ") || strings.HasPrefix(start, "// ") {
@@ -132,9 +126,14 @@ func (s *search) canUse(file string, p *pool) bool {
 	return p.language == nil || s.view.Snapshot.Languages.OfSource(file) == p.language || p.language.Info().IsUsedBy(path.Ext(file))
 }
 
-// sourcesToRead returns the source files that may hold a name where it counts. In code that was
-// analysed whole, few do: see reasonInCode.
-func (s *search) sourcesToRead() (files []index.FileInfo) {
+// A candidate is a source file that may hold a name where it counts.
+type candidate struct {
+	index.FileInfo
+	onlyInStrings bool
+}
+
+// sourcesToRead returns the candidates. In code that was analysed whole, few names count: see reasonInCode.
+func (s *search) sourcesToRead() (files []candidate) {
 	var anywhere, inStrings words.Query
 	for word := range s.names {
 		anywhere.Add(word)
@@ -147,9 +146,9 @@ func (s *search) sourcesToRead() (files []index.FileInfo) {
 			inCode[extension] = s.countingInCode(info.Path)
 		}
 		filter := words.Filter(info.Loose)
-		if info.Pending || inStrings.MayBeIn(filter) || inCode[extension].MayBeIn(filter) ||
-			s.hasGap(info) && anywhere.MayBeIn(filter) {
-			files = append(files, info)
+		mayBeInCode := info.Pending || inCode[extension].MayBeIn(filter) || s.hasGap(info) && anywhere.MayBeIn(filter)
+		if mayBeInCode || inStrings.MayBeIn(filter) {
+			files = append(files, candidate{info, !mayBeInCode})
 		}
 	}
 	return files
@@ -174,7 +173,7 @@ func (s *search) hasGap(info index.FileInfo) bool {
 	return info.Pending || slices.ContainsFunc(info.Gaps, hidesAny)
 }
 
-// A reading is a source file's text, and the names in it that its facts do not account for.
+// A reading is a file's text, and the names in it that no facts account for.
 type reading struct {
 	text  *source.Text
 	loose []occurrence
@@ -185,40 +184,86 @@ type occurrence struct {
 	word   string
 }
 
-// searchSources reads many files at once, and adds what they hold in their order.
-func (s *search) searchSources() error {
+func newReading(text *source.Text, names iter.Seq2[int, string]) reading {
+	r := reading{text: text}
+	for offset, word := range names {
+		r.loose = append(r.loose, occurrence{offset, word})
+	}
+	return r
+}
+
+// readEach reads many files at once, and adds what they hold in their order.
+func readEach[File any](all []File, read func(File) (reading, error), add func(File, reading)) error {
 	const atOnce = 256 // which bounds the texts in memory
-	for files := range slices.Chunk(s.sourcesToRead(), atOnce) {
+	for files := range slices.Chunk(all, atOnce) {
 		readings := make([]reading, len(files))
-		read := func(_ context.Context, i int) (err error) {
-			readings[i], err = s.readSource(files[i])
+		readOne := func(_ context.Context, i int) (err error) {
+			readings[i], err = read(files[i])
 			return err
 		}
-		if err := parallel.Each(context.Background(), len(files), runtime.GOMAXPROCS(0), read); err != nil {
+		if err := parallel.Each(context.Background(), len(files), runtime.GOMAXPROCS(0), readOne); err != nil {
 			return err
 		}
-		for i, info := range files {
-			s.addSource(info, readings[i])
+		for i, file := range files {
+			add(file, readings[i])
 		}
 	}
 	return nil
 }
 
-func (s *search) readSource(info index.FileInfo) (r reading, err error) {
-	entry, _ := s.view.Snapshot.Entry(info.Path)
-	if r.text, err = s.read(entry); err != nil || r.text.Hash != info.Hash {
-		return r, err
+// searchOthers searches the files that are not indexed.
+func (s *search) searchOthers() error {
+	var entries []workspace.Entry
+	for _, e := range s.view.Snapshot.Entries {
+		if e.Words.MayHoldAny(s.names) {
+			entries = append(entries, e)
+		}
 	}
-	for offset, word := range syntax.Loose(s.g.Facts(info.ID), r.text, s.names.In(r.text.Content)) {
-		r.loose = append(r.loose, occurrence{offset, word})
+	read := func(e workspace.Entry) (reading, error) {
+		text, err := s.read(e)
+		if err != nil {
+			return reading{}, err
+		}
+		return newReading(text, s.names.In(text.Content)), nil
 	}
-	return r, nil
+	return readEach(entries, read, func(e workspace.Entry, r reading) { s.searchText(e.Path, r, s.reasonIn(e.Path)) })
 }
 
-func (s *search) addSource(info index.FileInfo, r reading) {
-	text := r.text
+func (s *search) readSource(file candidate) (reading, error) {
+	entry, _ := s.view.Snapshot.Entry(file.Path)
+	text, err := s.read(entry)
+	if err != nil {
+		return reading{}, err
+	}
+	names := s.names.In(text.Content)
+	if text.Hash != file.Hash {
+		return newReading(text, names), nil
+	}
+	facts := s.g.Facts(file.ID)
+	if file.onlyInStrings {
+		names = s.namesIn(text.Content, facts.Strings)
+	}
+	return newReading(text, syntax.Loose(facts, text, names)), nil
+}
+
+// namesIn yields the names that are searched for in some parts of a text.
+func (s *search) namesIn(text string, parts []index.Span) iter.Seq2[int, string] {
+	return func(yield func(int, string) bool) {
+		for _, part := range parts {
+			for offset, word := range words.All(text[part.Start:part.End]) {
+				if s.names[word] && !yield(part.Start+offset, word) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (s *search) addSource(file candidate, r reading) {
+	info, text := file.FileInfo, r.text
 	if text.Hash != info.Hash {
-		s.searchText(info.Path, text, Unanalysed)
+		s.searchText(info.Path, r, Unanalysed)
+		return
 	}
 	if len(r.loose) == 0 {
 		return

@@ -8,6 +8,9 @@ import (
 	"testing"
 )
 
+const anyCode = `(?s)\{\{.*?\}\}|\{%.*?%\}|\{!!.*?!!\}|<%.*?%>|<\?.*?\?>|<#.*?>|[$#*]\{.*?\}|@\w+ ?\([^\n]*\)|` +
+	`(?:\s[(\[*:@][\w.:()\[\]-]+|\s(?:v-|x-|ng-|th:|wire:|on|data-action)[\w.:-]*)=(?:"[^"]*"|'[^']*')`
+
 func TestFindCodeAgreesWithAPlainSearch(t *testing.T) {
 	pieces := strings.Split(`{{|}}|{%|%}|{!!|!!}|<%|%>|<?|?>|<#|>|${|#{|*{|}|@if|(|)|[a]|*a|:a|v-|x-|ng-|th:|wire:|on|`+
 		`data-action|="a"|='b'|a|é| | | |`+"\n|\t", "|")
