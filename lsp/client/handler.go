@@ -2,9 +2,10 @@ package client
 
 import (
 	"context"
-	"encoding/json"
 	"strings"
 	"sync"
+
+	"github.com/segmentio/encoding/json"
 )
 
 // handle answers what the server sends unasked. Servers stall on a request

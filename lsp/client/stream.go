@@ -3,13 +3,14 @@ package client
 import (
 	"bufio"
 	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
 	"strconv"
 	"sync"
+
+	"github.com/segmentio/encoding/json"
 )
 
 const maxMessage = 256 << 20

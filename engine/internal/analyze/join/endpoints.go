@@ -377,7 +377,7 @@ func (r *registry) finish(e endpoint, root *router, path, whole string) {
 	if root.atStart {
 		e.bare = new(r.parse(path).pattern)
 	}
-	e.runs = slices.Concat(e.runs, r.guardsOf(r.everywhere(e.Language), &e, e.site, whole))
+	e.runs = append(slices.Clip(e.runs), r.guardsOf(r.everywhere(e.Language), &e, e.site, whole)...)
 	isAdrift := root.role == wiring.Section || e.isHeld && len(e.within) == 1
 	if isAdrift && r.hasApp[e.Language] && !e.owner().isTest() { // it is mounted in some way that was not followed
 		whole = urlpath.Join(hole, whole)
