@@ -2,6 +2,12 @@ package lang
 
 // This file holds what a language says of the ways in which code breaks.
 
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
 // Checks is the part of a language that tells what must fail from what only might.
 type Checks struct {
 	// FaultOf says what a checker's error is about. Without it, every error is a [TypeFault].
@@ -19,6 +25,12 @@ type Checks struct {
 	// Catchers names the methods that a type runs in the place of a member that it lacks.
 	Catchers []string
 
+	// RunsInPages is set for the language of a page's scripts, in which any value may be mere data.
+	RunsInPages bool
+
+	// Assigning matches the name of a function that is assigned to an object, where that makes no symbol. It may be nil.
+	Assigning func() *regexp.Regexp
+
 	// Unspoken is a prefix of a method's name that its callers leave out, as scopeLate is called as late.
 	Unspoken string
 
@@ -28,6 +40,21 @@ type Checks struct {
 	// Exports returns the names that a module's text offers to others, where a lenient checker lets
 	// them import any. It is false if there may be more, as when it passes on all those of another.
 	Exports func(text string) (names map[string]bool, isWhole bool)
+}
+
+// inherited holds the names of members that the bases of many libraries have.
+var inherited = strings.Fields(`active add all app append args attributes boot build call clean clear client clone close
+	config connect connection context copy count create data delete destroy dispatch email emit equals error errors execute
+	exists fields fill filter find first flush format fresh get groups handle has hash id index init initial insert instance
+	is_active is_anonymous is_authenticated is_staff is_superuser date_joined first_name last_login last_name items keys
+	label last load log logger media message meta method model name objects off on open options ordering params parent
+	password path pk pop post push put query queryset read refresh register remove render replace request reset response
+	restore run save send serialize session set setup size sort start state status stop table template text title touch type
+	update url user username valid validate value values view write`)
+
+// IsOftenInherited reports whether a library's base may well have a member of a name.
+func IsOftenInherited(name string) bool {
+	return name != "" && slices.Contains(inherited, strings.ToLower(name[:1])+name[1:])
 }
 
 // Always is [Checks.IsCompiled] for a language that is.
@@ -60,6 +87,8 @@ type Calls struct {
 	IgnoresExtra  bool   // one with too many does not fail
 	Keyword       string // stands between an argument's name and its value
 	NameIsLast    bool   // a parameter's name follows its type
+	NameIsFirst   bool   // it comes before it, with no sign between
+	InActions     bool   // templates call methods, with arguments that spaces set apart
 	HasBlocks     bool   // a block after a call is its last argument
 	BareCalls     bool   // a name alone is a call
 	KeywordsApart bool   // a parameter is given by its name only if it is declared with the Keyword, and then only so

@@ -14,5 +14,8 @@ var faults = map[string]lang.Fault{
 }
 
 func (Language) Checks() lang.Checks {
-	return lang.Checks{FaultOf: func(code, _ string) lang.Fault { return faults[code] }, IsCompiled: lang.Always}
+	return lang.Checks{
+		FaultOf: func(code, _ string) lang.Fault { return faults[code] }, IsCompiled: lang.Always,
+		Calls: lang.Calls{NameIsFirst: true, InActions: true},
+	}
 }

@@ -32,7 +32,7 @@ func Names(file, text string) iter.Seq2[int, string] {
 			part := text[at[0]:at[1]]
 			isProgram := strings.HasPrefix(part, "<%") // in which a call needs no brackets
 			for offset, word := range words.All(part) {
-				isMember := strings.ContainsAny(part[offset-1:offset], ".>#")
+				isMember := strings.ContainsAny(part[offset-1:offset], ".>#") || strings.HasSuffix(part[:offset], "::")
 				before := strings.TrimRight(part[:offset], " ")
 				isCalled := strings.HasPrefix(part[offset+len(word):], "(") || before == "{%" || strings.HasSuffix(before, "|")
 				if !isProgram && !isMember && !isCalled {

@@ -13,9 +13,13 @@ func (Language) Checks() lang.Checks {
 	isCompiled := func(file string) bool { return !isJavaScript(file) && info.Owns(file) }
 	return lang.Checks{
 		FaultOf: faultOf, IsCompiled: isCompiled, Exports: exportedNames,
+		RunsInPages: true, Assigning: assignedFunction,
 		Calls: lang.Calls{FillsMissing: true, IgnoresExtra: true},
 	}
 }
+
+// assignedFunction takes a capital for the mark of the project's own object, as against a library's.
+var assignedFunction = lazy.Regexp(`(?m)^\s*[A-Z][\w.]*\.(\w+)\s*=\s*(?:async\s*)?(?:function\b|(?:\([^()]*\)|\w+)\s*=>)`)
 
 var (
 	exportOfOne  = lazy.Regexp(`(?m)^export\s+(?:async\s+)?(?:function[\s*]+|(?:const|let|var|class)\s+)([\w$]+)|\bexports\.([\w$]+)`)

@@ -30,13 +30,16 @@ func (j *judge) addCalls() {
 		if !ok {
 			continue
 		}
-		j.addCallsOf(c, c.id, !j.isDecorated(c.id))
 		// A call on a value of unknown type is of this method, if no other has its name.
 		isOnly := len(symbolid.NamesOf(j.view)[c.Member()]) == 1 && isDistinctive(c.Member())
+		j.addCallsInTemplates(c, isOnly)
+		if rules := c.language.Checks().Calls; !rules.AreCounted && !rules.FillsMissing {
+			continue
+		}
+		j.addCallsOf(c, c.id, !j.isDecorated(c.id))
 		if name, ok := j.g.Lookup(index.Untyped.Ref(c.Member())); ok && len(c.old) > 0 && !j.hasOldNamesake(c.Ref) {
 			j.addCallsOf(c, name, isOnly && !j.isDecorated(c.id))
 		}
-		j.addCallsInTemplates(c, isOnly)
 	}
 }
 
@@ -53,7 +56,8 @@ func (j *judge) calleeOf(seed change.Symbol) (callee, bool) {
 		Ref: seed.Ref, id: id, language: l,
 		now: signaturesOf(l, j.g, id, changed.New), old: signaturesOf(l, j.change.Before, before, changed.Old),
 	}
-	return c, len(c.now) > 0 && (l.Checks().Calls.AreCounted || l.Checks().Calls.FillsMissing)
+	rules := l.Checks().Calls
+	return c, len(c.now) > 0 && (rules.AreCounted || rules.FillsMissing || rules.InActions)
 }
 
 // fits reports whether a call fits any of some signatures.
@@ -76,7 +80,7 @@ func (j *judge) addCall(s sighting, made call, c callee, isSure bool) {
 		finding.Why, finding.IsBroken = c.Name+" "+moved, isSure && len(c.now[0].parameters) != len(c.old[0].parameters)
 	case !fits && (c.fits(made, c.old) || !isAsItWas):
 		finding.Why = c.Name + " " + c.now[0].misfit(made, c.language.Checks().Calls)
-		finding.IsBroken = isSure && (c.language.Checks().Calls.AreCounted || j.needsMissing(c, made))
+		finding.IsBroken = isSure && (!c.language.Checks().Calls.FillsMissing || j.needsMissing(c, made))
 	default:
 		return
 	}
@@ -140,6 +144,10 @@ func (j *judge) addCallsInTemplates(c callee, isOnly bool) {
 				j.addCall(s, made, c, true)
 			}
 		case !isOnly || j.isDecorated(c.id):
+		case isMethod && c.language.Checks().Calls.InActions && opensAction().MatchString(s.lineBefore()):
+			if made, ok := readAction(s.after()); ok && c.fits(made, c.old) {
+				j.addCall(s, made, c, true)
+			}
 		case strings.HasPrefix(s.after(), "(") && (isOnValue && isMethod || !isOnValue && isGlobal):
 			if made, ok := readCall(s.after(), c.language); ok {
 				j.addCall(s, made, c, true)
@@ -148,7 +156,10 @@ func (j *judge) addCallsInTemplates(c callee, isOnly bool) {
 	}
 }
 
-var opensTag = lazy.Regexp(`\{%-?\s*\z`)
+var (
+	opensTag    = lazy.Regexp(`\{%-?\s*\z`)
+	opensAction = lazy.Regexp(`(?:\{\{-?\s*(?:(?:if|else if|range|with)\s+)?|\(|:=\s*)[$\w.]*\.\z`)
+)
 
 // isOnlyDecorated reports whether no other function of a callee's name may be registered under it.
 func (j *judge) isOnlyDecorated(c callee) bool {
@@ -189,7 +200,7 @@ func (j *judge) addCallsOf(c callee, target index.ID, isSure bool) {
 			s := sighting{f, start, lexer.WordAt(f.Content, start)}
 			// By its name alone, a call is one of the callee only if it fitted that.
 			if made, ok := readCall(s.after(), c.language); ok && (target == c.id || c.fits(made, c.old)) {
-				j.addCall(s, made, c, isSure)
+				j.addCall(s, made, c, isSure || target != c.id && !j.isDecorated(c.id) && made.spells(c.old[0]))
 			}
 		}
 	}

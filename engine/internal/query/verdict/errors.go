@@ -274,7 +274,7 @@ func (j *judge) endedIn(f *file, e analysis.Error) (ended, bool) {
 	last := lastWord(textOf(f, e))
 	for _, gone := range j.ended[last] {
 		isOfComponent := isEmbedded(f) && faultOf(f.language, e) == lang.NameFault && j.mayBeOfComponent(f, last)
-		if !gone.isAsProperty && !isOfComponent && gone.language == openend.Household(j.view.Snapshot.Languages, f.path) {
+		if !gone.isAsProperty && !gone.isAsAttribute && !isOfComponent && gone.language == openend.Household(j.view.Snapshot.Languages, f.path) {
 			return gone, true
 		}
 	}

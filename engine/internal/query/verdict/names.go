@@ -28,9 +28,11 @@ type ended struct {
 	isMember bool
 	users    map[index.Ref]bool // before the change
 
-	mayBeInherited bool // a library's base may have a member of its name
+	overrides      bool // a library is seen to have a member of its name, or often has
+	mayBeInherited bool // or only could have
 	isDecorated    bool
 	isAsProperty   bool // it is a getter, under the name by which a template reads it
+	isAsAttribute  bool // it is one, under the name by which a framework lets any code read it
 }
 
 func (e ended) isCode() bool { return e.kind.Callable() || e.kind.IsType() }
@@ -59,19 +61,40 @@ func (j *judge) endedNames() map[string][]ended {
 		for _, edge := range before.Users(id) {
 			e.users[before.Ref(edge.Other)] = e.users[before.Ref(edge.Other)] || edge.Count > 0
 		}
-		e.mayBeInherited = before.OverridesForeign(id) ||
-			extendsLibrary(before, before.Parent(id)) && (!isDistinctive(word) || j.callsBase(id)) ||
-			e.isMember && j.gaveWayToLibrary(e.holder) || e.kind.IsType() && j.gaveWayToLibrary(word)
+		isHeir := extendsLibrary(before, before.Parent(id))
+		e.overrides = before.OverridesForeign(id) || isHeir && (j.callsBase(id) || lang.IsOftenInherited(word)) ||
+			e.isMember && j.gaveWayToLibrary(e.holder) || e.kind.IsType() && j.gaveWayToLibrary(word) ||
+			e.isMember && strings.HasSuffix(e.holder, "Helper") && e.language.Checks().Calls.BareCalls && template.IsBuiltIn(word)
+		e.mayBeInherited = e.overrides || isHeir && !isDistinctive(word)
 		if e.kind != index.KindConstructor && !before.Is(id, index.Implicit) {
 			names[word] = append(names[word], e)
-			if match := getter().FindStringSubmatch(word); match != nil && e.isMember && e.language.Info().Modules.Loading == lang.ByName {
-				property := strings.ToLower(match[1]) + match[2]
-				e.isAsProperty = true
-				names[property] = append(names[property], e)
-			}
+			j.addOtherNames(names, word, e, id)
 		}
 	}
 	return names
+}
+
+// addOtherNames adds those under which templates and frameworks read an ended getter.
+func (j *judge) addOtherNames(names map[string][]ended, word string, e ended, id index.ID) {
+	if !e.isMember || e.language.Info().Modules.Loading != lang.ByName {
+		return
+	}
+	if match := getter().FindStringSubmatch(word); match != nil {
+		property := e
+		property.isAsProperty = true
+		name := strings.ToLower(match[1]) + match[2]
+		names[name] = append(names[name], property)
+	}
+	derived, signature := e.language.Names().Derived, j.change.Before.Symbol(id).Signature
+	if derived == nil || !strings.Contains(signature, "()") { // with a parameter, it only converts a column
+		return
+	}
+	e.isAsAttribute = true
+	for _, name := range derived(e.Member(), signature) {
+		if name != word && !strings.Contains(j.oldCode(id), name) && !j.isColumn(name) {
+			names[name] = append(names[name], e)
+		}
+	}
 }
 
 // asSpoken returns a method's name as its callers spell it.
@@ -101,10 +124,13 @@ func extendsLibrary(g *index.Graph, class index.ID) bool {
 }
 
 // callsBase reports whether a method from before the change spoke of its base.
-func (j *judge) callsBase(id index.ID) bool {
+func (j *judge) callsBase(id index.ID) bool { return baseWord().MatchString(j.oldCode(id)) }
+
+// oldCode returns that of a changed symbol from before the change.
+func (j *judge) oldCode(id index.ID) string {
 	changed, _ := j.change.File(j.change.Before.Ref(id).Path)
 	text, decl := contentOf(changed.Old), j.change.Before.Symbol(id).Decls[0]
-	return baseWord().MatchString(text[min(decl.Start, len(text)):min(decl.End, len(text))])
+	return text[min(decl.Start, len(text)):min(decl.End, len(text))]
 }
 
 var baseWord = lazy.Regexp(`\b(?:super|override)\b|\bparent::|\bbase\.`)
@@ -166,7 +192,7 @@ func (j *judge) addEndedNames() {
 		byWord[s.word] = append(byWord[s.word], s)
 	}
 	for word, list := range byWord {
-		n := &name{judge: j, word: word, sightings: list}
+		n := &name{judge: j, word: word, sightings: list, provided: map[index.Ref]bool{}, declaring: map[string]*regexp.Regexp{}}
 		for _, s := range list {
 			if finding, ok := n.judgeAt(s); ok {
 				j.add(s.file, spanOf(s.offset, word), finding)
@@ -181,7 +207,8 @@ type name struct {
 	word      string
 	sightings []sighting
 
-	provided map[lang.Language]bool
+	provided  map[index.Ref]bool        // see [name.isProvided]
+	declaring map[string]*regexp.Regexp // see [name.declares]
 }
 
 // A grade is how sure it is that a sighting fails.
@@ -206,7 +233,8 @@ func (n *name) judgeAt(s sighting) (Finding, bool) {
 		}
 	}
 	why := because.Name + " is gone"
-	if _, isThere := n.g.Lookup(because); isThere || len(n.namesakes(n.view.Snapshot.Languages.OfSource(because.Path))) > 0 {
+	hasMoved := because.Name == because.Member() && len(n.namesakes(n.view.Snapshot.Languages.OfSource(because.Path))) > 0
+	if _, isThere := n.g.Lookup(because); isThere || hasMoved {
 		why = because.Name + " is no longer found from here"
 	}
 	return Finding{Why: why, Because: because, IsBroken: worst == broken}, worst != fine
@@ -217,6 +245,12 @@ func (n *name) languageOf(e ended) lang.Language { return n.view.Snapshot.Langua
 func (n *name) gradeOf(s sighting, e ended) grade {
 	if e.isAsProperty && (!template.Is(s.path) || !strings.HasSuffix(s.before(), ".") || n.languageOf(e).Checks().Calls.BareCalls) {
 		return fine
+	}
+	if e.isAsAttribute && (s.receiver() == "" || strings.HasPrefix(s.after(), "(")) {
+		return fine
+	}
+	if n.isOfLackingType(s, e) {
+		return broken
 	}
 	if template.Is(s.path) {
 		return n.inTemplate(s, e)
@@ -262,6 +296,9 @@ func (n *name) namesakes(l lang.Language) []index.ID {
 		if e.isAsProperty {
 			others = append(others, n.word, "get"+capitalized, "is"+capitalized, "has"+capitalized)
 		}
+		if e.isAsAttribute {
+			others = append(others, n.word, words.Camel(n.word))
+		}
 		for _, other := range others {
 			ids = append(ids, symbolid.NamesOf(n.view)[other]...)
 		}
@@ -271,32 +308,51 @@ func (n *name) namesakes(l lang.Language) []index.ID {
 	})
 }
 
-// isProvided reports whether anything of an ended symbol's language still provides its name.
+// isProvided reports whether anything of an ended symbol's language still provides its name: a symbol, a
+// column, an attribute that is assigned, a key of a table.
 func (n *name) isProvided(e ended) bool {
-	return len(n.namesakes(e.language)) > 0 || n.isProvidedUnseen(e)
+	isProvided, isKnown := n.provided[e.Ref]
+	if !isKnown {
+		isProvided = len(n.namesakes(e.language)) > 0 || slices.ContainsFunc(n.sightings, func(s sighting) bool {
+			return n.isSource(s, e)
+		})
+		n.provided[e.Ref] = isProvided
+	}
+	return isProvided
 }
 
-// isProvidedUnseen is for what makes no symbol: a column, an attribute that is assigned, a key of a table.
-func (n *name) isProvidedUnseen(e ended) bool {
-	if known, ok := n.provided[e.language]; ok {
-		return known
+// isSource reports whether a sighting may be where the others get an ended symbol's name from.
+func (n *name) isSource(s sighting, e ended) bool {
+	switch {
+	case template.Is(s.path):
+		return n.languageOf(e).Checks().RunsInPages && s.isInScript() && (s.provides() || s.isBound())
+	case s.facts == nil || lang.IsMigration(s.path) || openend.Household(n.view.Snapshot.Languages, s.path) != e.language:
+		return false
+	case n.declares(s, e):
+		return true
+	case !s.provides():
+		return false
 	}
-	isProvided := false
-	var declaring *regexp.Regexp
-	if pattern := n.languageOf(e).Checks().Declaring; pattern != "" {
-		declaring = regexp.MustCompile(strings.ReplaceAll(pattern, "NAME", regexp.QuoteMeta(n.word)))
+	rest, _, _ := strings.Cut(s.after(), "\n")
+	isCopy := slices.ContainsFunc(n.sightings, func(other sighting) bool {
+		return other.file == s.file && s.offset < other.offset && other.offset < s.offset+len(s.word)+len(rest) && other.receiver() != ""
+	})
+	isLocal := e.isMember && slices.ContainsFunc(n.syntaxOf(s.file).Mentions, func(m syntax.Mention) bool {
+		return m.Offset == s.offset && m.Place == syntax.Bare && (m.Scope.Local || m.Scope.Declares)
+	})
+	return !isCopy && !isLocal
+}
+
+// declares reports whether a sighting's line provides an ended name in a way of its language that makes no symbol.
+func (n *name) declares(s sighting, e ended) bool {
+	pattern := n.languageOf(e).Checks().Declaring
+	if pattern == "" {
+		return false
 	}
-	for _, s := range n.sightings {
-		isOwn := s.facts != nil && openend.Household(n.view.Snapshot.Languages, s.path) == e.language
-		if isOwn && !lang.IsMigration(s.path) && (declaring != nil && declaring.MatchString(s.lineAt(s.offset)) || s.provides()) {
-			isProvided = true
-		}
+	if n.declaring[pattern] == nil {
+		n.declaring[pattern] = regexp.MustCompile(strings.ReplaceAll(pattern, "NAME", regexp.QuoteMeta(n.word)))
 	}
-	if n.provided == nil {
-		n.provided = map[lang.Language]bool{}
-	}
-	n.provided[e.language] = isProvided
-	return isProvided
+	return n.declaring[pattern].MatchString(s.lineAt(s.offset))
 }
 
 var (

@@ -15,7 +15,6 @@ import (
 	"ripple/engine/internal/query/change"
 	"ripple/engine/internal/query/keys"
 	"ripple/engine/internal/query/openend"
-	"ripple/engine/internal/query/symbolid"
 	"ripple/index"
 )
 
@@ -35,6 +34,8 @@ func (n *name) inCode(s sighting, e ended) grade {
 	switch {
 	case m.Place == syntax.Key || m.Place == syntax.Module || !isAsItWas && n.isLibrarys(s, m, d):
 		return fine
+	case e.isAsAttribute:
+		return n.byNameAlone(e)
 	case n.checked[s.path] && isCompiled(s.file): // the checker has spoken, but for a value whose type it does not know
 		if isOnValue && e.kind.Callable() && n.wasDoubt(s) {
 			return min(n.byNameAlone(e), suspect)
@@ -66,9 +67,6 @@ func (n *name) inCode(s sighting, e ended) grade {
 func (n *name) inOldUser(s sighting, e ended, isOnValue bool) grade {
 	if e.mayBeInherited && !n.isRespelledIn(s.file) && !n.isProvided(e) {
 		return suspect
-	}
-	if isOnValue && !s.isNew(s.offset) && n.spellsOnlyUses(s, e) && n.isLacked(e) {
-		return broken
 	}
 	g := n.byNameAlone(e)
 	if g == suspect && !s.isNew(s.offset) && (!isOnValue || n.spellsOnlyUses(s, e)) {
@@ -187,7 +185,6 @@ func (n *name) isExport(s sighting, e ended) bool {
 // qualified grades a name that ends a path: that of its module, or one that ends in its holder.
 func (n *name) qualified(s sighting, e ended, qualifier string) grade {
 	last := lastWord(qualifier)
-	fold := func(name string) string { return strings.ToLower(strings.ReplaceAll(name, "_", "")) }
 	module := strings.TrimRight(qualifier, ".:#@\\/")
 	home := strings.Replace(e.Path, "/__init__", "", 1)
 	isItsModule := last == e.holder && !e.isMember && (module == last || filepattern.Fits(module, home))
@@ -206,6 +203,8 @@ func (n *name) qualified(s sighting, e ended, qualifier string) grade {
 			return suspect
 		}
 		return broken
+	case isItsType && last == e.holder && e.isCode() && n.isLacked(e):
+		return broken
 	case isItsType && !e.mayBeInherited && !n.stillHas(e):
 		if isDistinctive(s.word) || e.users[n.ownerAt(s.file, s.offset)] {
 			return broken
@@ -217,44 +216,6 @@ func (n *name) qualified(s sighting, e ended, qualifier string) grade {
 	return fine
 }
 
-// stillHas reports whether an ended member's type has one of its name, as after a move to a base.
-func (n *name) stillHas(e ended) bool {
-	holder, _ := syntax.Split(e.Name)
-	for _, id := range n.namesakes(e.language) {
-		for _, heir := range openend.WithHeirs(n.g, n.g.Parent(id)) {
-			if n.g.Ref(heir).Name == holder {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-// isLacked reports whether an ended member's type is still there, and surely has nothing of that name,
-// whatever other types have.
-func (n *name) isLacked(e ended) bool {
-	holder, _ := syntax.Split(e.Name)
-	class, isThere := n.g.Lookup(index.Ref{Path: e.Path, Name: holder})
-	if !e.isMember || !isThere || !n.g.Kind(class).IsType() || e.mayBeInherited || n.stillHas(e) {
-		return false
-	}
-	kin := slices.Concat(index.Ancestry(class, n.g.Bases), openend.WithHeirs(n.g, class))
-	isOfKin := func(id index.ID) bool { return slices.Contains(kin, n.g.Parent(id)) }
-	if slices.ContainsFunc(n.namesakes(e.language), isOfKin) {
-		return false
-	}
-	for _, catcher := range n.languageOf(e).Checks().Catchers {
-		if slices.ContainsFunc(symbolid.NamesOf(n.view)[catcher], isOfKin) {
-			return false
-		}
-	}
-	// It may have a new base that is not seen. And a value may be given a field anywhere.
-	isRebased := slices.ContainsFunc(n.change.Symbols, func(seed change.Symbol) bool {
-		return seed.Ref == n.g.Ref(class) && seed.Kind == change.Signature
-	})
-	return !isRebased && !n.isProvidedUnseen(e)
-}
-
 func (n *name) inTemplate(s sighting, e ended) grade { return n.inTemplateText(s, e, s.Content, 0) }
 
 // inTemplateText is for a template that starts at an offset of a sighting's file.
@@ -264,7 +225,8 @@ func (n *name) inTemplateText(s sighting, e ended, text string, start int) grade
 	if isInPath || s.provides() || !e.isMember && loading != lang.ByName && !e.kind.Callable() {
 		return fine
 	}
-	isCode := s.isTemplateCode(text, start)
+	isCalled := strings.HasPrefix(s.after(), "(")
+	isCode := s.isTemplateCode(text, start) || n.languageOf(e).Checks().RunsInPages && isCalled && s.isInScript()
 	isLocal := slices.ContainsFunc(n.sightings, func(other sighting) bool {
 		return other.file == s.file && (other.provides() || other.isBound())
 	})
@@ -272,12 +234,25 @@ func (n *name) inTemplateText(s sighting, e ended, text string, start int) grade
 	switch {
 	case !isCode || isLocal && !isOnValue || isOnValue && !e.isMember && loading != lang.ByName:
 		return fine
-	case strings.HasSuffix(s.before(), "::") && lastWord(s.lineBefore()) == e.holder && n.isLacked(e):
+	case !isOnValue && template.IsBuiltIn(s.word):
+		return min(n.byNameAlone(e), suspect)
+	case !isOnValue && e.kind == index.KindFunction && n.isCalledAsGiven(s, e) && n.byNameAlone(e) != fine:
 		return broken
 	case !e.isCode() && loading == lang.ByImport && n.languageOf(e).Checks().IsCompiled != nil:
 		return min(n.byNameAlone(e), suspect) // it may be data, which a type only describes
 	}
 	return n.byNameAlone(e)
+}
+
+// isCalledAsGiven reports whether a sighting calls a function that any template could: a global or a registered one.
+func (n *name) isCalledAsGiven(s sighting, e ended) bool {
+	isGiven := e.isDecorated || e.language.Info().Modules.Loading == lang.ByName
+	return isGiven && template.IsCalled(s.Content, s.offset, s.word, false)
+}
+
+// isInScript reports whether a sighting is in a script of a page.
+func (s sighting) isInScript() bool {
+	return strings.LastIndex(s.before(), "<script") > strings.LastIndex(s.before(), "</script")
 }
 
 // isTemplateCode reports whether a sighting is in the code of a template that starts at an offset of its file.

@@ -138,6 +138,9 @@ func signatureOf(parameters []syntax.Parameter, rules lang.Calls, receivers []st
 
 func nameOf(p syntax.Parameter, rules lang.Calls) (name string) {
 	declared := p.Declared
+	if rules.NameIsFirst && len(declared) > 0 {
+		return declared[0].Text
+	}
 	if !rules.NameIsLast {
 		declared = declared[:declared.Index(":")]
 	}
@@ -185,26 +188,47 @@ func readCall(text string, l lang.Language) (c call, ok bool) {
 	return c, false
 }
 
-var spacedArgument = lazy.Regexp(`(?:(\w+)=)?(?:"[^"]*"|'[^']*'|\([^()]*\)|[^\s"'()])+`)
-
-// readTag reads the arguments of a template's tag, which spaces set apart. The engine gives the context itself.
-func readTag(text string, s signature) (c call, ok bool) {
-	text, _, isClosed := strings.Cut(text, "%}")
-	c.length = len(text)
-	if len(s.parameters) > 0 && s.parameters[0].name == "context" {
-		c.positional = []string{"context"}
-	}
-	for _, match := range spacedArgument().FindAllStringSubmatch(strings.TrimSuffix(text, "-"), -1) {
-		switch {
-		case match[0] == "as":
-			return c, isClosed
-		case match[1] != "":
-			c.names = append(c.names, match[1])
-		default:
-			c.positional = append(c.positional, lastWord(match[0]))
+// spells reports whether a call has several arguments, each named as the parameter that it goes to.
+func (c call) spells(s signature) bool {
+	for i, name := range c.positional {
+		if i >= len(s.parameters) || s.parameters[i].name != name {
+			return false
 		}
 	}
-	return c, isClosed
+	return len(c.positional)+len(c.names) > 1
+}
+
+var spacedArgument = lazy.Regexp(`\A\s+((?:(\w+)=)?(?:"[^"]*"|'[^']*'|\([^()]*\)|[^\s"'()%|}]|\|\w)+)`)
+
+// readSpaced reads the arguments that spaces set apart at the start of a text, and returns the rest of that.
+func readSpaced(text string) (c call, rest string) {
+	for {
+		match := spacedArgument().FindStringSubmatch(text[c.length:])
+		switch {
+		case match == nil || match[1] == "as" || match[1] == "-":
+			return c, strings.TrimLeft(text[c.length:], " \t\n-")
+		case match[2] != "":
+			c.names = append(c.names, match[2])
+		default:
+			c.positional = append(c.positional, lastWord(match[1]))
+		}
+		c.length += len(match[0])
+	}
+}
+
+// readTag reads the arguments of a template's tag. The engine gives the context itself.
+func readTag(text string, s signature) (call, bool) {
+	c, rest := readSpaced(text)
+	if len(s.parameters) > 0 && s.parameters[0].name == "context" {
+		c.positional = slices.Insert(c.positional, 0, "context")
+	}
+	return c, lang.HasAnyPrefix(rest, "%}", "as ")
+}
+
+// readAction reads those of a method that starts a template's pipeline.
+func readAction(text string) (call, bool) {
+	c, rest := readSpaced(text)
+	return c, lang.HasAnyPrefix(rest, "}}", ")", "|")
 }
 
 // add adds an argument, given its tokens outside brackets. It is false if that may be several, or a part of one.

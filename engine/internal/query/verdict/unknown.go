@@ -10,6 +10,7 @@ import (
 	"ripple/engine/internal/lang"
 	"ripple/engine/internal/lang/lexer"
 	"ripple/engine/internal/lang/syntax"
+	"ripple/engine/internal/query/change"
 	"ripple/engine/internal/query/symbolid"
 	"ripple/index"
 )
@@ -79,9 +80,55 @@ func (j *judge) mayBeOfComponent(f *file, name string) bool {
 }
 
 // wasImported reports whether a file imported a name before the change.
-func (j *judge) wasImported(f *file, name string) bool {
+func (j *judge) wasImported(f *file, name string) bool { return j.lostImports(f)[name] }
+
+// lostImports returns the names that a file took from other modules before the change, and no longer does.
+func (j *judge) lostImports(f *file) words.Set {
 	changed, _ := j.change.File(f.path)
-	return changed.Old != nil && j.view.Snapshot.Languages.Read(f.path, changed.Old).Imports[name] != ""
+	lost := words.Set{}
+	if changed.Old == nil {
+		return lost
+	}
+	for _, binding := range j.view.Snapshot.Languages.Read(f.path, changed.Old).Bindings {
+		if lexer.IsName(binding.Name) {
+			lost[binding.Name] = true
+		}
+	}
+	for _, binding := range j.syntaxOf(f).Bindings {
+		delete(lost, binding.Name)
+	}
+	return lost
+}
+
+// addLostImports adds the names that a file still uses and no longer imports, where a checker lets that pass.
+func (j *judge) addLostImports() {
+	for _, changed := range j.change.Files {
+		f := j.file(changed.Path)
+		if f == nil || f.facts == nil || !f.language.Checks().RunsInPages || j.checked[f.path] && isCompiled(f) {
+			continue
+		}
+		for offset, name := range syntax.Loose(f.facts, f.Text, j.lostImports(f).In(f.Content)) {
+			if !j.isFree(sighting{f, offset, name}) || j.isAmbient(f, name) || isEmbedded(f) && j.mayBeOfComponent(f, name) {
+				continue
+			}
+			// What a library gave may now be the runtime's.
+			finding := Finding{Why: name + " is no longer imported", Because: index.Ref{Path: f.path}}
+			finding.IsBroken = j.wasOfProject(changed, name)
+			j.add(f, spanOf(offset, name), finding)
+		}
+	}
+}
+
+// wasOfProject reports whether the line that first spelled a name in a file's old text led into the project.
+func (j *judge) wasOfProject(changed change.File, name string) bool {
+	id, wasIndexed := j.change.Before.Lookup(index.Ref{Path: changed.Path})
+	for offset := range (words.Set{name: true}).In(changed.Old.Content) {
+		line, _ := changed.Old.Position(offset)
+		return wasIndexed && slices.ContainsFunc(j.change.Before.Facts(id).Uses, func(use index.Use) bool {
+			return use.Line == line && !use.To.IsOutside() && use.To.Path != changed.Path
+		})
+	}
+	return false
 }
 
 // isProjectName reports whether the project declares a name at its top level, or the file did before the change.

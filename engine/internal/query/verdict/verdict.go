@@ -87,6 +87,8 @@ func Of(ctx context.Context, v *indexed.View, c *change.Set, checker Checker) (*
 	j.addUnmetDuties()
 	j.addCalls()
 	j.addEndedNames()
+	j.addLostDefinitions()
+	j.addLostImports()
 	j.addLostFiles()
 	j.addLostViews()
 	j.addLostRoutes()

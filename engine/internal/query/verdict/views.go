@@ -3,6 +3,8 @@ package verdict
 // This file finds the places that ask for a removed template by its short name, as in view("loans.show").
 
 import (
+	"cmp"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -11,6 +13,7 @@ import (
 	"ripple/engine/internal/base/words"
 	"ripple/engine/internal/lang"
 	"ripple/engine/internal/lang/template"
+	"ripple/engine/internal/query/keys"
 	"ripple/index"
 )
 
@@ -49,6 +52,7 @@ func (j *judge) addLostViews() {
 	}
 	for _, s := range j.sightings(lastWords) {
 		line := s.lineBefore()
+		j.addLostComponent(s, lost)
 		start := viewStart().FindString(line)
 		if start == "" || !strings.HasPrefix(s.after(), start[:1]) || s.facts == nil && !template.Is(s.path) {
 			continue
@@ -59,10 +63,66 @@ func (j *judge) addLostViews() {
 			removed = j.unlessShared(beside, spelled)
 		}
 		asking := rendering().FindString(strings.TrimSuffix(line, start))
+		if removed == "" && s.facts != nil && !s.isNew(s.offset) || removed != "" && asking == "" {
+			removed, asking = j.lostByEnd(lost, spelled), askingCall(strings.TrimSuffix(line, start), spelled)
+		}
 		if removed != "" && asking != "" && !lang.HoldsAny(asking, "If", "First", "Exists") {
 			finding := Finding{Why: "the template " + spelled + " is gone", Because: index.Ref{Path: removed}, IsBroken: true}
 			j.add(s.file, spanOf(s.offset+len(s.word)-len(spelled), spelled), finding)
 		}
+	}
+}
+
+var (
+	renderingCall = lazy.Regexp(`(?i)(?:render|template|\bview)\w*\((?:[\w.&]+, *){0,3}\z`)
+	showingCall   = lazy.Regexp(`(?i)(?:page|view|html|show)\w*\((?:[\w.&]+, *){0,3}\z`)
+	componentTag  = lazy.Regexp(`<x-([\w.-]*)\z`)
+)
+
+// askingCall returns the open call at the end of a text, if that may take a template's name. It is "" for any other.
+func askingCall(text, name string) string {
+	if strings.ContainsAny(name, "-_/") {
+		return cmp.Or(renderingCall().FindString(text), showingCall().FindString(text))
+	}
+	return renderingCall().FindString(text)
+}
+
+// lostByEnd returns a removed template whose short name ends in a path, if no other's does.
+func (j *judge) lostByEnd(lost map[string]string, spelled string) string {
+	for _, name := range slices.Sorted(maps.Keys(lost)) {
+		if strings.HasSuffix("/"+name, "/"+spelled) && !j.hasTemplate(spelled) {
+			return lost[name]
+		}
+	}
+	return ""
+}
+
+// hasTemplate reports whether a name may be that of a template, or of a part that the change defines in one.
+func (j *judge) hasTemplate(name string) bool {
+	for _, changed := range j.change.Files {
+		for _, part := range template.Parts(contentOf(changed.New)) {
+			if part == name {
+				return true
+			}
+		}
+	}
+	return slices.ContainsFunc(j.view.Snapshot.Paths(), func(file string) bool {
+		return template.Is(file) && (strings.HasSuffix("/"+template.Stem(file), "/"+name) || strings.HasSuffix("/"+file, "/"+name))
+	})
+}
+
+// addLostComponent adds a sighting that ends the tag of a removed template, unless a class now stands for that.
+func (j *judge) addLostComponent(s sighting, lost map[string]string) {
+	match := componentTag().FindStringSubmatch(s.lineBefore())
+	if match == nil || !lang.HasAnyPrefix(s.after(), " ", "\n", "/", ">") {
+		return
+	}
+	tag := match[1] + s.word
+	name := "components/" + strings.ReplaceAll(tag, ".", "/")
+	key, isKnown := j.g.Lookup(index.Components.Ref(words.Kebab("x-" + tag)))
+	if lost[name] != "" && !j.hasTemplate(name+"/index") && (!isKnown || len(keys.Providers(j.g, key)) == 0) {
+		finding := Finding{Why: "the component " + tag + " is gone", Because: index.Ref{Path: lost[name]}, IsBroken: true}
+		j.add(s.file, spanOf(s.offset-len(match[1]), tag), finding)
 	}
 }
 
