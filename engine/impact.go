@@ -55,7 +55,7 @@ func (e *Engine) Impact(ctx context.Context, options ImpactOptions) (Answer, err
 			return Answer{}, err
 		}
 		var judged *verdict.Verdict
-		if len(set.Files) > 0 && options.Format != FormatCommands {
+		if len(set.Files) > 0 {
 			if judged, err = verdict.Of(ctx, q.view, set, q.Errors); err != nil {
 				return Answer{}, err
 			}

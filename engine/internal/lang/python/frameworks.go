@@ -14,8 +14,8 @@ import (
 var conventions = &wiring.Conventions{
 	Frameworks:  []wiring.Framework{decorated, fastAPI, starlette, flask, django, restFramework, formats, clients},
 	Lookup:      lazy.Regexp(`getattr\(|globals\(\)|locals\(\)|vars\(|__dict__|methodcaller`),
-	OwnLookup:   lazy.Regexp(`getattr\((?:self|cls), *[a-z_][\w.\[\]]*(?:\(\))? *[,)]|globals\(\)\[[\w.]+\]`),
-	OtherLookup: lazy.Regexp(`getattr\([\w.]+(?:\(\))?, *[a-z_][\w.\[\]]*(?:\(\))? *[,)]|getmembers\(`),
+	OwnLookup:   lazy.Regexp(`getattr\((?:self|cls), *[a-z_]\w*[^\w"']|globals\(\)\[[\w.]+\]|\b(?:eval|exec)\(\w+\)`),
+	OtherLookup: lazy.Regexp(`getattr\([\w.]+(?:\(\))?, *[a-z_]\w*[^\w"']|getmembers\(`),
 	Walk: lazy.Regexp(`(?:iter_modules|walk_packages)\((?:[\w.]*?(\w+)\.__path__)?|` +
 		`import_module\(f?["'](?:\{__(?:name|package)__\})?\.[{%"']`),
 	Receivers: []string{"self", "cls"},

@@ -17,6 +17,19 @@ func IsEmbedded(text string) bool {
 	return strings.Contains(text, "{{") || strings.Contains(text, "{%") || tag().MatchString(text)
 }
 
+var field = lazy.Regexp(`\{\w*((?:\.\w+)+)[}!:]`)
+
+// Fields returns the members that a format string takes from its arguments, as "{0.name}" does.
+func Fields(text string) (names []string) {
+	if !strings.Contains(text, "{") {
+		return nil
+	}
+	for _, match := range field().FindAllStringSubmatch(text, -1) {
+		names = append(names, strings.Split(match[1], ".")[1:]...)
+	}
+	return names
+}
+
 // unmarked lists the extensions of the dialects in which no delimiter tells code from text.
 var unmarked = []string{".cshtml", ".haml", ".pug", ".razor", ".slim", ".mako"}
 

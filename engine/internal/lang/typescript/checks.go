@@ -47,6 +47,7 @@ func exportedNames(text string) (names map[string]bool, isWhole bool) {
 
 // faults lists tsc's codes.
 var faults = map[lang.Fault][]int{
+	lang.SyntaxFault:   {1308},
 	lang.NameFault:     {2304, 2305, 2459, 2460, 2552, 2613, 2614, 2724, 1192, 18004},
 	lang.MemberFault:   {2339, 2353, 2551, 2561, 2694},
 	lang.ModuleFault:   {2307, 2792, 2882},

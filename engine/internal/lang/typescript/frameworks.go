@@ -19,7 +19,8 @@ var conventions = &wiring.Conventions{
 	Receivers:   []string{"this"},
 	PlainBases:  strings.Fields("Array Controller Error Injectable Map Object Omit Partial Pick Record Set TypeError"),
 	PlainCalls: strings.Fields(`assign call apply catch finally findIndex flatMap forwardRef freeze from has includes indexOf isArray
-		keys log memo replace sort stringify then toSorted useCallback useMemo`),
+		keys log memo replace sort stringify then toSorted useCallback useMemo
+		Array Boolean Date Map Number Set String WeakMap WeakRef WeakSet`),
 	Exports:    []string{"module.exports", syntax.Default},
 	FileRoutes: fileRoutes,
 }

@@ -68,7 +68,9 @@ func (x *extractor) handOver(c *callSite, given []Node) {
 	if x.class != 0 && slices.ContainsFunc(c.Args, isItself) {
 		given = append(given, x.derived(x.class, x.class.Result()))
 	}
+	isBuiltInClass := root == c.Of && syntax.IsCapitalized(name) && !strings.HasSuffix(name, "Error")
+	isLibrary := root.Is(syntax.Name) && (x.Libraries[root.Text] != "" || isBuiltInClass)
 	for _, node := range given {
-		x.Handovers = append(x.Handovers, Handover{node, name, root.Is(syntax.Name) && x.Libraries[root.Text] != ""})
+		x.Handovers = append(x.Handovers, Handover{node, name, isLibrary})
 	}
 }

@@ -12,6 +12,7 @@ import (
 
 	"ripple/engine/internal/base/filepattern"
 	"ripple/engine/internal/base/lazy"
+	"ripple/engine/internal/base/words"
 	"ripple/engine/internal/lang/syntax"
 	"ripple/engine/internal/lang/template"
 	"ripple/index"
@@ -83,6 +84,9 @@ func (x *extractor) readStrings() {
 				x.Patterns = append(x.Patterns, Pattern{at(), index.Computed.Ref(name)})
 			}
 		}
+		for _, name := range template.Fields(s.text) {
+			x.Patterns = append(x.Patterns, Pattern{at(), index.Computed.Ref(name)})
+		}
 		if len(s.text) > maxLength || !strings.ContainsAny(s.text, "./*{$%") {
 			continue
 		}
@@ -133,11 +137,21 @@ func (p routePaths) take(text string, at func() Site) bool {
 // readLookups records the first lookup of a name in each symbol that does not put a name together.
 func (x *extractor) readLookups(lookup func() *regexp.Regexp, key string, computes map[int]bool) {
 	for match := range x.codeMatches(lookup) {
-		if site := x.siteAt(match[0]); !computes[site.From] {
+		if site := x.siteAt(match[0]); !computes[site.From] && !x.namesLibrary(x.Text.Content[match[0]:match[1]]) {
 			computes[site.From] = true
 			x.Patterns = append(x.Patterns, Pattern{site, index.Computed.Ref(key)})
 		}
 	}
+}
+
+// namesLibrary reports whether some code has a name that is imported from a library.
+func (x *extractor) namesLibrary(code string) bool {
+	for offset, word := range words.All(code) {
+		if isCalled := strings.HasPrefix(code[offset+len(word):], "("); x.Libraries[word] != "" && !isCalled {
+			return true
+		}
+	}
+	return false
 }
 
 // readWalks records the folders whose modules the file loads without naming any.

@@ -62,6 +62,12 @@ type File struct {
 	lost bool // it had an old text, which could not be read
 }
 
+// An Alarm is a place that a verdict on the change has called broken or suspect.
+type Alarm struct {
+	Owner, Because index.Ref
+	MayNotLoad     bool // its whole file may fail, and not only the code at the place
+}
+
 // A Set is a whole change.
 type Set struct {
 	Symbols []Symbol
@@ -74,6 +80,7 @@ type Set struct {
 	Prose      []string // those that have none, as only people read them
 	Templates  []string // those, changed or named, that code is seen to render
 	Reimported []string // the source files whose imports have changed
+	Alarms     []Alarm  // none until it has been judged
 	Notes      []string
 	Indexing   bool // Before is partial
 
@@ -135,6 +142,18 @@ func (s *Set) Former(symbol Symbol) (_ *source.Text, _ index.ID, ok bool) {
 		return nil, 0, false
 	}
 	return file.Old, before, true
+}
+
+// Undoing returns the change that would bring back the symbols which this one has removed from the present graph.
+func (s *Set) Undoing(present *index.Graph) *Set {
+	undoing := &Set{Before: present}
+	for _, symbol := range s.Symbols {
+		id, existed := symbol.Before.Get()
+		if existed && symbol.Kind == Removed && !symbol.Ref.IsOutside() && !s.Before.Is(id, index.TestCase) {
+			undoing.Symbols = append(undoing.Symbols, Symbol{Ref: symbol.Ref, Kind: Added, ID: symbol.Before})
+		}
+	}
+	return undoing
 }
 
 // IDs returns the changed symbols that exist.

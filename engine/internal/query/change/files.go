@@ -115,6 +115,7 @@ func Compare(
 		}
 	}
 	c.followExports()
+	c.followNewFiles()
 	if !v.Indexing && !s.Indexing {
 		for _, id := range keys.Lost(s.Before, v.Graph) {
 			c.addLostKey(id)

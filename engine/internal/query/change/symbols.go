@@ -21,6 +21,7 @@ type comparison struct {
 	listed        map[index.Ref]int // the index of each in Symbols
 	documented    map[string]documentation
 	reexported    []index.ID // the files that may pass on other names than they did
+	newFiles      []index.ID
 }
 
 func newComparison(s *Set, v *indexed.View) *comparison {
@@ -76,6 +77,8 @@ func (c *comparison) compareSource(path string) bool {
 	}
 	if exists && existed {
 		c.compareContexts(now, then)
+	} else if exists {
+		c.newFiles = append(c.newFiles, now)
 	}
 	if existed {
 		for id := range c.Before.Siblings(then) {
@@ -233,6 +236,23 @@ func (c *comparison) followExports() {
 		for _, edge := range c.Before.Users(before) {
 			if importer, ok := c.forward(c.Before.FileOf(edge.Other)); ok && edge.Kinds&index.Import != 0 {
 				queue = append(queue, importer)
+			}
+		}
+	}
+}
+
+// followNewFiles adds the unedited files that import a new one. Their imports led elsewhere before, or nowhere.
+func (c *comparison) followNewFiles() {
+	for _, file := range c.newFiles {
+		if c.languages.OfSource(c.after.Ref(file).Path).Info().Modules.Loading != lang.ByImport {
+			continue
+		}
+		for _, edge := range c.after.Users(file) {
+			importer := c.after.FileOf(edge.Other)
+			path := c.after.Ref(importer).Path
+			if _, isEdited := c.File(path); !isEdited && edge.Kinds&index.Import != 0 {
+				c.Reimported = append(c.Reimported, path)
+				c.addHidden(importer)
 			}
 		}
 	}

@@ -16,7 +16,6 @@ import (
 	"ripple/engine/internal/lang"
 	"ripple/engine/internal/lang/syntax"
 	"ripple/engine/internal/query/change"
-	"ripple/engine/internal/query/openend"
 	"ripple/index"
 )
 
@@ -95,7 +94,7 @@ type Result struct {
 	languages *lang.Set
 	slots     slots // 1 + the index of each symbol's hit, or 0
 	seeds     map[index.ID]bool
-	pastEnds  *openend.Ends // nil until it is needed
+	past      *indexed.View // nil until it is needed
 
 	links map[index.ID][]Link // of the direct users, in the order of the changed symbols
 

@@ -64,6 +64,8 @@ const (
 	byLaunch
 	byOpenEnd
 	byGap
+	byPast
+	byAlarm
 )
 
 var guesses = [...]struct {
@@ -92,6 +94,8 @@ var guesses = [...]struct {
 	byLaunch:           {0.02, "in a program or a framework that the test may start"},
 	byOpenEnd:          {0.01, "through a framework, once its file is loaded"},
 	byGap:              {0.01, "through code that was not analysed"},
+	byPast:             {0.05, "as the code was before the change"},
+	byAlarm:            {0.5, "at a place that is broken or suspect"},
 }
 
 // A linker finds the links of a suite's graph.
@@ -199,6 +203,7 @@ func (f *linkFinder) find() {
 	}
 	isImplicit := f.addDispatch(receiver) || g.Is(id, index.Implicit) || f.mayBeForLibrary() || f.isHook()
 	f.addNamesakes(receiver)
+	f.addLookups(receiver)
 	f.addMocked()
 
 	isMember := g.Kind(parent).IsType()
@@ -334,6 +339,14 @@ func (f *linkFinder) addNamesakes(receiver need) {
 		}
 	default:
 		byName(index.Quoted, ref.Member(), byQuotedName, receiver)
+	}
+}
+
+// addLookups adds the code that takes a method of any object by a name in a variable, for the tests that make the object.
+func (f *linkFinder) addLookups(receiver need) {
+	if f.g.Kind(f.id) == index.KindMethod && f.g.Is(f.id, index.Public) && receiver != nothing {
+		to := f.nodeOf(dispatchersOf{f.householdOf(f.id)})
+		f.links = append(f.links, link{to, byComputedName, guesses[byOpenEnd].chance, receiver})
 	}
 }
 

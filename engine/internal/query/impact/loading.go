@@ -155,8 +155,10 @@ func (r launchersOf) links(l *linker) (links []link) {
 	}
 	launches := r.language.Tests().Launches
 	for file := range l.g.Files() {
-		isOwnTest := l.g.Is(file.ID, index.TestCode) && l.householdOf(file.ID) == r.language
-		if !isOwnTest || launches == nil || !launches(l.Project, file) {
+		if launches == nil || l.householdOf(file.ID) != r.language {
+			continue
+		}
+		if !l.servesTests(file.ID) || !launches(l.Project, file) {
 			continue
 		}
 		for id := range l.g.Siblings(file.ID) {
@@ -166,6 +168,14 @@ func (r launchersOf) links(l *linker) (links []link) {
 		}
 	}
 	return links
+}
+
+// servesTests reports whether a file is a test's, or is in a folder of helpers that only tests import.
+func (l *linker) servesTests(file index.ID) bool {
+	if l.g.Is(file, index.TestCode) {
+		return true
+	}
+	return l.modulesOf(file).ImportsFolders && l.ends.IsImported(file, true) && !l.ends.IsImported(file, false)
 }
 
 // A projectOf is the relay to the tests that load any file of a language in a folder.

@@ -3,6 +3,7 @@ package impact
 // This file leads from an open end to all that could run it, and says which open ends an impact has.
 
 import (
+	"cmp"
 	"slices"
 
 	"ripple/engine/internal/answer/coverage"
@@ -95,10 +96,15 @@ func (r *Result) endsOf(v *indexed.View, g *index.Graph) *openend.Ends {
 	if g == v.Graph {
 		return openend.In(v)
 	}
-	if r.pastEnds == nil {
-		r.pastEnds = openend.In(&indexed.View{Graph: g, Snapshot: v.Snapshot})
+	return openend.In(r.pastView(v))
+}
+
+// pastView returns the view from before the change.
+func (r *Result) pastView(v *indexed.View) *indexed.View {
+	if r.past == nil {
+		r.past = &indexed.View{Graph: r.Change.Before, Snapshot: cmp.Or(r.Change.Past, v.Snapshot)}
 	}
-	return r.pastEnds
+	return r.past
 }
 
 // OpenEnds returns up to some number of the nearest hits that are open ends, and whether there may be more.

@@ -80,6 +80,18 @@ func (unjoined) links(l *linker) (links []link) {
 	return links
 }
 
+// A dispatchersOf is the relay to the code of a language that may call any method of whatever it is given.
+type dispatchersOf struct{ language lang.Language }
+
+func (r dispatchersOf) links(l *linker) (links []link) {
+	for _, user := range l.ends.Keys.Dispatchers() {
+		if l.householdOf(user) == r.language {
+			links = append(links, link{user, byComputedName, 1, nothing})
+		}
+	}
+	return links
+}
+
 // addOwnUsers adds those of the symbol itself.
 func (f *linkFinder) addOwnUsers() {
 	for _, routers := range []bool{false, true} {

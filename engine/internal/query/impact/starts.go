@@ -51,6 +51,10 @@ func (t *Tests) otherStarts(v *indexed.View, gaps coverage.Reach) []link {
 			s.addLoading(t.result.ViaRef(hit.Link), hit.ID)
 		}
 	}
+	for _, alarm := range c.Alarms {
+		s.addAlarm(alarm)
+	}
+	s.addRemoved()
 	for _, path := range c.Templates {
 		s.add(index.Ref{Path: path}, s.nodeOf(readersOf{path}), byTemplate)
 	}
@@ -68,21 +72,24 @@ func (s *starter) addSeed(seed change.Symbol) {
 		return
 	}
 	if parent, exists := s.g.Lookup(g.Ref(g.Parent(id))); exists && s.g.Kind(parent).IsType() {
-		isData := g.Kind(id) == index.KindField || g.Kind(id) == index.KindValue
-		if isData || seed.ID.IsNone() && len(r.endsOf(s.view, g).Of(id)) > 0 {
+		if g.Kind(id) == index.KindField || g.Kind(id) == index.KindValue {
 			s.addType(seed.Ref, parent)
 		}
 	}
 	file, hasFile := s.g.Lookup(index.Ref{Path: seed.Ref.Path})
 	switch {
 	case seed.ID.IsNone():
-		s.addRemoved(seed, g, id)
+		return
+	case g.Kind(id) == index.KindMethod && seed.Kind != change.Body:
+		s.addAssertions(seed.Ref, id)
+	}
+	switch {
 	case g.Kind(id) == index.KindFile && !g.Is(id, index.TestCode) && s.loadingOf(id) == lang.ByImport:
 		s.add(seed.Ref, s.nodeOf(loadersOf{file, true}), byLoading)
 	case hasFile && seed.Kind != change.Named && s.mayFailToLoad(seed, id):
 		s.addLoading(seed.Ref, id)
 	}
-	if seed.Kind == change.Named || g.Kind(id).Callable() || seed.ID.IsNone() {
+	if seed.Kind == change.Named || g.Kind(id).Callable() {
 		return
 	}
 	for _, edge := range s.g.Users(id) { // a value that is made of this one
@@ -101,19 +108,49 @@ func (s *starter) addOutside(seed change.Symbol, users []index.Edge) {
 	}
 }
 
-// addRemoved adds what could run a symbol that is gone, if that was an open end.
-func (s *starter) addRemoved(seed change.Symbol, before *index.Graph, id index.ID) {
-	ends := s.result.endsOf(s.view, before).Of(id)
-	file, hasFile := s.g.Lookup(index.Ref{Path: seed.Ref.Path})
-	switch {
-	case len(ends) == 0:
-	case hasFile:
-		s.add(seed.Ref, s.nodeOf(loadersOf{file, true}), byOpenEnd)
-	default:
-		s.add(seed.Ref, s.nodeOf(readersOf{seed.Ref.Path}), byOpenEnd)
+// addRemoved adds the tests that could run the symbols which are gone. Only the graph from before shows how.
+func (s *starter) addRemoved() {
+	c := s.result.Change
+	undoing := c.Undoing(s.g)
+	if len(undoing.Symbols) == 0 {
+		return
 	}
-	if slices.ContainsFunc(ends, func(end openend.End) bool { return end.Cause == openend.Serves }) {
-		s.add(seed.Ref, s.nodeOf(unjoined{}), byUnjoinedRequest)
+	numbers := make(map[index.Ref]int, len(s.Suite.Tests))
+	for n, test := range s.Suite.Tests {
+		numbers[test.Ref] = n
+	}
+	past := Of(c.Before, s.Languages, undoing).Tests(s.result.pastView(s.view), coverage.Reach{})
+	for _, test := range past.List {
+		if n, exists := numbers[test.Ref]; exists {
+			way := past.Path(test)
+			to := link{node(s.g.Len() + n), byPast, guesses[byPast].chance * float32(min(test.Chance, 1)), nothing}
+			s.found = append(s.found, link{s.nodeOf(start{way[len(way)-1].Ref, to}), resolved, 1, nothing})
+		}
+	}
+}
+
+// addAssertions adds the code that asks whether a value has an interface, to which a method belongs.
+func (s *starter) addAssertions(ref index.Ref, method index.ID) {
+	for _, base := range overridden(s.g, method) {
+		for _, edge := range s.g.Users(base) {
+			if edge.Kinds&index.Convert != 0 {
+				to := link{edge.Other, byType, guesses[byType].chance, need{makes: index.Some(s.g.Parent(method))}}
+				s.found = append(s.found, link{s.nodeOf(start{ref, to}), resolved, 1, nothing})
+			}
+		}
+	}
+}
+
+// addAlarm adds what can run a place that is broken or suspect. Whether it compiles is left to [Result.Compiled].
+func (s *starter) addAlarm(alarm change.Alarm) {
+	id, isIndexed := s.g.Lookup(alarm.Owner)
+	if !isIndexed {
+		s.add(alarm.Because, s.nodeOf(readersOf{alarm.Owner.Path}), byAlarm)
+		return
+	}
+	s.add(alarm.Because, id, byAlarm)
+	if isBuilt := s.Languages.OfSource(alarm.Owner.Path).Tests().Build != nil; alarm.MayNotLoad && !isBuilt {
+		s.addLoading(alarm.Because, id)
 	}
 }
 
@@ -223,6 +260,11 @@ func (r *Result) Compiled(v *indexed.View) (files []string) {
 	for i := range r.Hits {
 		if hit := &r.Hits[i]; hit.Broken {
 			push(g.FileOf(hit.ID))
+		}
+	}
+	for _, alarm := range r.Change.Alarms {
+		if id, isIndexed := g.Lookup(alarm.Owner); isIndexed && alarm.MayNotLoad {
+			files = append(files, g.Ref(id).Path)
 		}
 	}
 	for ; len(queue) > 0; queue = queue[1:] {

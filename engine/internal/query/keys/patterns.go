@@ -152,16 +152,38 @@ func (t *Table) Computing(id index.ID) (found []Requirer) {
 	return found
 }
 
-// hasAtHand reports whether some code names a type or an heir of it, itself or through a variable or a field.
-func hasAtHand(g *index.Graph, user, typ index.ID) bool {
-	isOfType := func(edge index.Edge) bool {
-		isNamed := edge.Kinds != index.Import && g.Kind(edge.Other).IsType()
-		return isNamed && slices.Contains(index.Ancestry(edge.Other, g.Bases), typ)
+// Dispatchers returns the code that takes a method by a name in a variable, and has no type at hand to say whose.
+func (t *Table) Dispatchers() []index.ID {
+	key, ok := t.g.Lookup(index.Computed.Ref(index.AnyMethodAtHand))
+	if !ok {
+		return nil
 	}
-	return slices.ContainsFunc(g.Uses(user), func(edge index.Edge) bool {
-		isData := g.Kind(edge.Other) == index.KindValue || g.Kind(edge.Other) == index.KindField
-		return isOfType(edge) || isData && slices.ContainsFunc(g.Uses(edge.Other), isOfType)
+	return slices.DeleteFunc(Requirers(t.g, key), func(user index.ID) bool { return len(typesAtHand(t.g, user)) > 0 })
+}
+
+// hasAtHand reports whether some code has a type at hand, or an heir of it.
+func hasAtHand(g *index.Graph, user, typ index.ID) bool {
+	return slices.ContainsFunc(typesAtHand(g, user), func(named index.ID) bool {
+		return slices.Contains(index.Ancestry(named, g.Bases), typ)
 	})
+}
+
+// typesAtHand returns the types that some code names, itself or through a variable or a field.
+func typesAtHand(g *index.Graph, user index.ID) (types []index.ID) {
+	add := func(edge index.Edge) {
+		if edge.Kinds != index.Import && g.Kind(edge.Other).IsType() {
+			types = append(types, edge.Other)
+		}
+	}
+	for _, edge := range g.Uses(user) {
+		add(edge)
+		if kind := g.Kind(edge.Other); kind == index.KindValue || kind == index.KindField {
+			for _, further := range g.Uses(edge.Other) {
+				add(further)
+			}
+		}
+	}
+	return types
 }
 
 // areKin reports whether two holders are the same, or one inherits from the other.

@@ -34,7 +34,7 @@ const checkLimit = 10
 // NewCheck gathers the answer for a change that has been judged. It takes the verdict, the limit and the workspace.
 func NewCheck(v *indexed.View, c *change.Set, options Options) (*Check, error) {
 	const room = 600 // in bytes, for the commands
-	b := newBuilder(v, c, Options{Workspace: options.Workspace})
+	b := newBuilder(v, c, Options{Verdict: options.Verdict, Workspace: options.Workspace})
 	check := &Check{Root: b.Root, Base: b.Base, FilesTotal: len(c.Files)}
 	check.Verdict = *b.describeVerdict(options.Verdict, cmp.Or(options.Limit, checkLimit))
 	b.noteAlterations()

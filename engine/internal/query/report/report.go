@@ -108,6 +108,11 @@ type builder struct {
 }
 
 func newBuilder(v *indexed.View, c *change.Set, options Options) *builder {
+	if options.Verdict != nil {
+		judged := *c
+		judged.Alarms = options.Verdict.Alarms()
+		c = &judged
+	}
 	r := impact.Within(v.Graph, v.Snapshot.Languages, c, options.Depth)
 	b := &builder{view: v, reader: indexed.Reader{View: v}, result: r, Impact: &Impact{
 		Symbols:  []string{},

@@ -44,6 +44,14 @@ type Verdict struct {
 	Gaps            []string  // why something could not be judged
 }
 
+// Alarms returns the places of the findings, from which the search for tests starts too.
+func (v *Verdict) Alarms() (alarms []change.Alarm) {
+	for _, f := range slices.Concat(v.Broken, v.Suspect) {
+		alarms = append(alarms, change.Alarm{Owner: f.Owner, Because: f.Because, MayNotLoad: f.IsBroken || f.ByChecker})
+	}
+	return slices.Compact(alarms)
+}
+
 // A Checker returns the errors in some files of a snapshot, by path. A file that it cannot judge has no entry.
 type Checker func(context.Context, *workspace.Snapshot, []string) (map[string][]analysis.Error, error)
 

@@ -49,6 +49,43 @@ func (x *extractor) addCopy(star *ast.StarExpr, parent ast.Node) {
 	}
 }
 
+// addAssertion records the methods that an assertion asks a value for, if its type is an interface.
+func (x *extractor) addAssertion(wanted ast.Expr) {
+	typ := x.info.Types[wanted].Type
+	if typ == nil || !types.IsInterface(typ) {
+		return
+	}
+	const kind = index.Convert | index.Unwritten
+	for method := range typ.Underlying().(*types.Interface).Methods() {
+		if ref, ok := x.refOf(method); ok {
+			x.add(wanted.Pos(), ref, kind)
+		} else if ref, ok := x.undeclaredMethod(method, typ); ok {
+			x.add(wanted.Pos(), ref, kind)
+		}
+	}
+}
+
+func (x *extractor) addTypeSwitch(statement *ast.TypeSwitchStmt) {
+	for _, clause := range statement.Body.List {
+		for _, wanted := range clause.(*ast.CaseClause).List {
+			x.addAssertion(wanted)
+		}
+	}
+}
+
+// addReflection records a call that takes a method by its number, or by a name that is not written out.
+func (x *extractor) addReflection(call *ast.CallExpr) {
+	selector, ok := call.Fun.(*ast.SelectorExpr)
+	if !ok || selector.Sel.Name != "Method" && selector.Sel.Name != "MethodByName" || len(call.Args) != 1 {
+		return
+	}
+	_, isSpelled := call.Args[0].(*ast.BasicLit)
+	callee := x.info.Uses[selector.Sel]
+	if callee != nil && callee.Pkg() != nil && callee.Pkg().Path() == "reflect" && !isSpelled {
+		x.add(call.Lparen, index.Computed.Ref(index.AnyMethodAtHand), index.MayRequire|index.Unwritten)
+	}
+}
+
 // addQuoted records the exported names that reflection may look up: a whole
 // string, or a ".Name" in a template.
 func (x *extractor) addQuoted(literal *ast.BasicLit) {

@@ -31,6 +31,12 @@ func (x *extractor) addUses() {
 			x.addCopy(n, stack[len(stack)-1])
 		case *ast.BasicLit:
 			x.addQuoted(n)
+		case *ast.TypeAssertExpr:
+			x.addAssertion(n.Type)
+		case *ast.TypeSwitchStmt:
+			x.addTypeSwitch(n)
+		case *ast.CallExpr:
+			x.addReflection(n)
 		}
 		return true
 	})
