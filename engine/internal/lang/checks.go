@@ -28,8 +28,13 @@ type Checks struct {
 	// RunsInPages is set for the language of a page's scripts, in which any value may be mere data.
 	RunsInPages bool
 
-	// Assigning matches the name of a function that is assigned to an object, where that makes no symbol. It may be nil.
+	// Assigning matches a name that a statement gives a value with no symbol: a constant's, or in pages that
+	// of an object's function. It may be nil.
 	Assigning func() *regexp.Regexp
+
+	// Options returns the names that a component's options may give it, where those make no symbols.
+	// It returns nil for any other file.
+	Options func(file, text string) map[string]bool
 
 	// Unspoken is a prefix of a method's name that its callers leave out, as scopeLate is called as late.
 	Unspoken string
@@ -77,6 +82,7 @@ const (
 	MemberFault         // a value or a module lacks a member
 	ModuleFault         // an import finds no module
 	ArgumentFault       // a call has too few or too many arguments, or an unknown keyword
+	VagueFault          // a value has no known type, which a missing library may cause
 	LibraryFault        // it comes as often from a library's absence as from the code
 )
 

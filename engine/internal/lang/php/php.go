@@ -4,6 +4,7 @@ package php
 import (
 	"strings"
 
+	"ripple/engine/internal/base/lazy"
 	"ripple/engine/internal/lang"
 	"ripple/engine/internal/lang/defined"
 	"ripple/engine/internal/lang/lexer"
@@ -76,9 +77,12 @@ func (Language) Output() lang.Output {
 func (Language) Checks() lang.Checks {
 	return lang.Checks{
 		Catchers:  []string{"__call", "__callStatic", "__get"},
+		Assigning: definedConstant,
 		Unspoken:  "scope",
 		Abstract:  lang.HasNoBody,
 		Calls:     lang.Calls{AreCounted: true, IgnoresExtra: true, Keyword: ":", NameIsLast: true},
 		Declaring: `\$table->\w+\(['"]NAME['"]|@(?:method|property)\b.*\bNAME\b|macro\(['"]NAME['"]`,
 	}
 }
+
+var definedConstant = lazy.Regexp(`\bdefine\(\s*["'](\w+)["']`)

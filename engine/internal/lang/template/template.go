@@ -14,8 +14,9 @@ import (
 )
 
 var extensions = []string{
-	".cshtml", ".ejs", ".erb", ".ftl", ".gohtml", ".haml", ".hbs", ".htm", ".html", ".j2", ".jinja", ".jinja2", ".jsp",
-	".liquid", ".mako", ".mdx", ".mustache", ".njk", ".pug", ".razor", ".slim", ".tmpl", ".tpl", ".twig", ".xhtml",
+	".cshtml", ".ejs", ".erb", ".ftl", ".gohtml", ".gotmpl", ".haml", ".handlebars", ".hbs", ".htm", ".html", ".j2",
+	".jinja", ".jinja2", ".jsp", ".liquid", ".mako", ".mdx", ".mustache", ".njk", ".phtml", ".pug", ".razor", ".slim",
+	".tmpl", ".tpl", ".twig", ".xhtml",
 }
 
 // outputs holds the extensions that say what a template gives, and so mark one only in a folder of them.

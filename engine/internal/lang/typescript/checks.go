@@ -1,6 +1,8 @@
 package typescript
 
 import (
+	"cmp"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,7 +15,7 @@ func (Language) Checks() lang.Checks {
 	isCompiled := func(file string) bool { return !isJavaScript(file) && info.Owns(file) }
 	return lang.Checks{
 		FaultOf: faultOf, IsCompiled: isCompiled, Exports: exportedNames,
-		RunsInPages: true, Assigning: assignedFunction,
+		RunsInPages: true, Assigning: assignedFunction, Options: optionsOf,
 		Calls: lang.Calls{FillsMissing: true, IgnoresExtra: true},
 	}
 }
@@ -45,6 +47,22 @@ func exportedNames(text string) (names map[string]bool, isWhole bool) {
 	return names, isWhole
 }
 
+// option matches a key, a method, a word in quotes, or a member that is assigned.
+var option = lazy.Regexp(`([\w$]+)\s*(?::|\([^()]*\)\s*(?::[^{};]+)?\{)|["']([\w$-]+)["']|\bthis\.([\w$]+)\s*=[^=]`)
+
+// optionsOf errs towards more names: any object in a Vue component's script may be a part of its options.
+func optionsOf(file, text string) map[string]bool {
+	start, end := strings.Index(text, "export default"), strings.LastIndex(text, "</script")
+	if path.Ext(file) != ".vue" || start < 0 || end < start || strings.Contains(text, "<script setup") {
+		return nil
+	}
+	names := map[string]bool{}
+	for _, match := range option().FindAllStringSubmatch(text[start:end], -1) {
+		names[camelCase(cmp.Or(match[1:]...))] = true
+	}
+	return names
+}
+
 // faults lists tsc's codes.
 var faults = map[lang.Fault][]int{
 	lang.SyntaxFault:   {1308},
@@ -57,6 +75,10 @@ var faults = map[lang.Fault][]int{
 
 func faultOf(code, message string) lang.Fault {
 	number, _ := strconv.Atoi(strings.TrimPrefix(code, "TS"))
+	isVague := lang.HoldsAny(message, "on type '{}'", "of type 'unknown' is not", "Type 'unknown' is not")
+	if isVague {
+		return lang.VagueFault
+	}
 	for fault, numbers := range faults {
 		if slices.Contains(numbers, number) {
 			return fault

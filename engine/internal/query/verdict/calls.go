@@ -33,6 +33,7 @@ func (j *judge) addCalls() {
 		// A call on a value of unknown type is of this method, if no other has its name.
 		isOnly := len(symbolid.NamesOf(j.view)[c.Member()]) == 1 && isDistinctive(c.Member())
 		j.addCallsInTemplates(c, isOnly)
+		j.addNamedArguments(c)
 		if rules := c.language.Checks().Calls; !rules.AreCounted && !rules.FillsMissing {
 			continue
 		}
@@ -182,6 +183,23 @@ func hasDecorator(g *index.Graph, id index.ID) bool {
 
 var baseCall = lazy.Regexp(`(?:\bparent::|\bbase\.|\bsuper(?:\([\w, ]*\))?\.)\z`)
 
+// isCallOf reports whether more than its name shows that a call on a value of unknown type fails for a callee's change.
+func (j *judge) isCallOf(s sighting, made call, c callee) bool {
+	class := j.g.Ref(j.g.Parent(c.id))
+	isOnNamesake := class.Name != "" && strings.HasSuffix(fold(s.receiver()), fold(class.Member())) &&
+		(isDistinctive(s.word) || usesType(s.file, class))
+	mayFit := func(id index.ID) bool {
+		f := j.file(j.g.Ref(id).Path)
+		if f == nil || f.language != c.language || !j.g.Kind(id).Callable() {
+			return true
+		}
+		signatures := signaturesOf(c.language, j.g, id, f.Text)
+		return len(signatures) == 0 || c.fits(made, signatures)
+	}
+	fitsNone := isDistinctive(s.word) && !slices.ContainsFunc(symbolid.NamesOf(j.view)[s.word], mayFit)
+	return !j.isDecorated(c.id) && (isOnNamesake || fitsNone || made.spells(c.old[0]))
+}
+
 // addCallsOf adds the calls of a target, which is the callee or else its bare name.
 func (j *judge) addCallsOf(c callee, target index.ID, isSure bool) {
 	for _, edge := range j.g.Users(target) {
@@ -200,7 +218,7 @@ func (j *judge) addCallsOf(c callee, target index.ID, isSure bool) {
 			s := sighting{f, start, lexer.WordAt(f.Content, start)}
 			// By its name alone, a call is one of the callee only if it fitted that.
 			if made, ok := readCall(s.after(), c.language); ok && (target == c.id || c.fits(made, c.old)) {
-				j.addCall(s, made, c, isSure || target != c.id && !j.isDecorated(c.id) && made.spells(c.old[0]))
+				j.addCall(s, made, c, isSure || target != c.id && j.isCallOf(s, made, c))
 			}
 		}
 	}

@@ -29,6 +29,9 @@ func (j *judge) addLostDefinitions() {
 			j.addLostFunctions(changed, template.Registered, false)
 			j.addLostAssignments(changed, l)
 		}
+		for name := range lostIn(changed, routeNamesIn) {
+			j.addUnreadReversals(name, changed.Path)
+		}
 	}
 }
 
@@ -107,28 +110,36 @@ func (j *judge) mayBeTemplateFunction(name string) bool {
 	})
 }
 
-// addLostAssignments adds the calls of a function that a file no longer assigns to a module's object.
+// addLostAssignments adds the uses of a function or a constant that a file no longer assigns.
 func (j *judge) addLostAssignments(changed change.File, l lang.Language) {
 	if l.Checks().Assigning == nil {
 		return
 	}
-	for name := range lostIn(changed, func(text string) template.Words { return assignedIn(text, l.Checks().Assigning()) }) {
+	for name := range lostIn(changed, func(text string) template.Words { return matchesIn(text, l.Checks().Assigning()) }) {
 		if len(j.ended[name]) > 0 || len(symbolid.NamesOf(j.view)[name]) > 0 || !isDistinctive(name) {
 			continue
 		}
 		list := j.sightings(words.Set{name: true})
-		if slices.ContainsFunc(list, func(s sighting) bool { return s.provides() || s.isNew(s.offset) }) {
+		mayGive := func(s sighting) bool {
+			return s.provides() || s.isNew(s.offset) || l.Checks().Assigning().MatchString(s.lineAt(s.offset))
+		}
+		if slices.ContainsFunc(list, mayGive) {
 			continue
 		}
 		for _, s := range list {
-			if s.language == l && s.receiver() != "" && strings.HasPrefix(s.after(), "(") && !isInString(s.facts, s.offset) {
+			isUse := s.receiver() == "" && !strings.HasSuffix(s.before(), "$") && !strings.Contains(s.Content, "defined(")
+			if l.Checks().RunsInPages {
+				isUse = s.receiver() != "" && strings.HasPrefix(s.after(), "(")
+			}
+			if s.language == l && isUse && !isInString(s.facts, s.offset) {
 				j.add(s.file, spanOf(s.offset, name), Finding{Why: name + " is gone", Because: index.Ref{Path: changed.Path}, IsBroken: true})
 			}
 		}
 	}
 }
 
-func assignedIn(text string, pattern *regexp.Regexp) template.Words {
+// matchesIn yields the first group of each match of a pattern.
+func matchesIn(text string, pattern *regexp.Regexp) template.Words {
 	return func(yield func(int, string) bool) {
 		for _, at := range pattern.FindAllStringSubmatchIndex(text, -1) {
 			if !yield(at[2], text[at[2]:at[3]]) {

@@ -243,7 +243,7 @@ func (j *judge) addError(f *file, e analysis.Error, isWhole bool) {
 		finding.IsBroken = g == broken
 	case fault == lang.ArgumentFault && !isCompiled(f) && !f.language.Checks().Calls.AreCounted:
 		return // see [judge.addCalls]
-	case !isWhole && j.namesHeirOfLibrary(e.Message): // its members are not all known
+	case !isWhole && (fault == lang.VagueFault || j.namesHeirOfLibrary(e.Message)): // its members are not all known
 	case isResigned:
 		finding.Because, finding.IsBroken = resigned, isCompiled(f) || fault == lang.ArgumentFault
 	default:

@@ -49,7 +49,7 @@ func (n *name) isTiedInCode(s sighting, e ended) bool {
 		return true
 	}
 	isData := !strings.HasPrefix(s.after(), "(") && n.languageOf(e).Checks().RunsInPages
-	return !isData && n.isOnNamesake(s, e) && n.wasDoubt(s) && usesType(s.file, e.holderRef())
+	return !isData && n.isOnNamesake(s, e) && n.wasDoubt(s) && (isDistinctive(s.word) || usesType(s.file, e.holderRef()))
 }
 
 var receiverEnd = lazy.Regexp(`(\w+)(?:\(\))?(?:\??\.|\??->|::)\z`)

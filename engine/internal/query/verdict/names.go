@@ -28,11 +28,12 @@ type ended struct {
 	isMember bool
 	users    map[index.Ref]bool // before the change
 
-	overrides      bool // a library is seen to have a member of its name, or often has
-	mayBeInherited bool // or only could have
-	isDecorated    bool
-	isAsProperty   bool // it is a getter, under the name by which a template reads it
-	isAsAttribute  bool // it is one, under the name by which a framework lets any code read it
+	overrides         bool // a library is seen to have a member of its name, or often has
+	mayBeInherited    bool // or only could have
+	hasUnseenNamesake bool // values of other types are likely to have one
+	isDecorated       bool
+	isAsProperty      bool // it is a getter, under the name by which a template reads it
+	isAsAttribute     bool // it is one, under the name by which a framework lets any code read it
 }
 
 func (e ended) isCode() bool { return e.kind.Callable() || e.kind.IsType() }
@@ -66,6 +67,8 @@ func (j *judge) endedNames() map[string][]ended {
 			e.isMember && j.gaveWayToLibrary(e.holder) || e.kind.IsType() && j.gaveWayToLibrary(word) ||
 			e.isMember && strings.HasSuffix(e.holder, "Helper") && e.language.Checks().Calls.BareCalls && template.IsBuiltIn(word)
 		e.mayBeInherited = e.overrides || isHeir && !isDistinctive(word)
+		_, hasHolder := j.g.Lookup(e.holderRef())
+		e.hasUnseenNamesake = e.kind.Callable() && j.wrapsNamesake(id) || isHeir && !hasHolder && isOnlyLibrarys(before, before.Parent(id))
 		if e.kind != index.KindConstructor && !before.Is(id, index.Implicit) {
 			names[word] = append(names[word], e)
 			j.addOtherNames(names, word, e, id)
@@ -120,6 +123,19 @@ func (j *judge) gaveWayToLibrary(name string) bool {
 func extendsLibrary(g *index.Graph, class index.ID) bool {
 	return slices.ContainsFunc(index.Ancestry(class, g.Bases), func(ancestor index.ID) bool {
 		return len(keys.Provided(g, ancestor, index.Bases)) > 0
+	})
+}
+
+// isOnlyLibrarys reports whether no other file uses a type, so that only a library can have had one.
+func isOnlyLibrarys(g *index.Graph, class index.ID) bool {
+	return !slices.ContainsFunc(g.Users(class), func(edge index.Edge) bool { return g.FileOf(edge.Other) != g.FileOf(class) })
+}
+
+// wrapsNamesake reports whether a function from before the change called an unknown one of its own name.
+func (j *judge) wrapsNamesake(id index.ID) bool {
+	before := j.change.Before
+	return slices.ContainsFunc(before.Uses(id), func(edge index.Edge) bool {
+		return before.Ref(edge.Other) == index.Untyped.Ref(before.Ref(id).Member())
 	})
 }
 
@@ -272,6 +288,8 @@ func (n *name) byNameAlone(e ended) grade {
 	switch {
 	case e.mayBeInherited || n.isProvided(e):
 		return fine
+	case e.hasUnseenNamesake:
+		return suspect
 	case isDistinctive(n.word) || e.kind.IsType() && len(n.word) > 5 && !n.isSpelledWidely():
 		return broken
 	}

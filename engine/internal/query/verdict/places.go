@@ -103,7 +103,14 @@ func (n *name) takesFromHome(s sighting, e ended, d *syntax.Document) bool {
 	isRead := slices.ContainsFunc(d.Mentions, func(m syntax.Mention) bool {
 		return m.Offset == s.offset && (m.TakesMember() || m.Place == syntax.Member)
 	})
-	if !isRead || e.isMember || !e.kind.Callable() || !isDistinctive(s.word) || !s.language.Info().Types.Structural {
+	if !isRead || !isDistinctive(s.word) || !s.language.Info().Types.Structural {
+		return false
+	}
+	// A type may have lost a member that its values still have, unless its file has lost both.
+	changed, _ := n.change.File(e.Path)
+	isValueGone := n.languageOf(e).Checks().RunsInPages && strings.Count(contentOf(changed.Old), s.word+":") > 1 &&
+		!strings.Contains(contentOf(changed.New), s.word)
+	if (e.isMember || !e.kind.Callable()) && !isValueGone {
 		return false
 	}
 	return slices.ContainsFunc(s.facts.Uses, func(use index.Use) bool { return use.Kind&index.Import != 0 && use.To.Path == e.Path })
@@ -161,6 +168,9 @@ func (n *name) inString(s sighting, e ended, literal index.Span) grade {
 	switch {
 	case template.IsEmbedded(text) && isOwn:
 		return n.inTemplateText(s, e, s.Content[literal.Start:literal.End], literal.Start)
+	case isOwn && !lang.IsMigration(s.path) && e.kind.IsType() && strings.Contains(text, `\`+s.word+"::") && !strings.Contains(text, " "):
+		qualifier, _, _ := strings.Cut(text, s.word+"::")
+		return n.qualified(s, e, qualifier)
 	case !isOwn || lang.IsMigration(s.path) || strings.ContainsAny(text, " \n") || !strings.HasSuffix(strings.TrimRight(text, "?!"), s.word):
 		return fine
 	case text != s.word && strings.TrimRight(text, "?!") != s.word:
@@ -191,9 +201,13 @@ func (n *name) qualified(s sighting, e ended, qualifier string) grade {
 	isTelling := len(last) > 3 || last != "" && strings.HasSuffix(qualifier, "#")
 	isItsType := e.isMember && isTelling && strings.HasPrefix(fold(e.holder), fold(last)) &&
 		(!strings.HasSuffix(qualifier, "/") || isDistinctive(last))
-	switch {
-	case module == qualifier || strings.Contains(qualifier, "://"):
+	if module == qualifier || strings.Contains(qualifier, "://") {
 		return fine
+	}
+	if g, isJudged := n.inNamespace(e, module); isJudged && (g == broken || strings.Contains(module, `\`)) {
+		return g
+	}
+	switch {
 	case isItsModule && !strings.HasSuffix(qualifier, "/"):
 		isOfName := func(b syntax.Binding) bool { return b.Name == s.word }
 		if f := n.file(e.Path); f != nil && slices.ContainsFunc(n.syntaxOf(f).Bindings, isOfName) {
@@ -226,7 +240,7 @@ func (n *name) inTemplateText(s sighting, e ended, text string, start int) grade
 		return fine
 	}
 	isCalled := strings.HasPrefix(s.after(), "(")
-	isCode := s.isTemplateCode(text, start) || n.languageOf(e).Checks().RunsInPages && isCalled && s.isInScript()
+	isCode := s.isTemplateCode(text, start) || n.languageOf(e).Checks().RunsInPages && (isCalled && s.isInScript() || n.isHelper(s, e))
 	isLocal := slices.ContainsFunc(n.sightings, func(other sighting) bool {
 		return other.file == s.file && (other.provides() || other.isBound())
 	})
@@ -248,6 +262,20 @@ func (n *name) inTemplateText(s sighting, e ended, text string, start int) grade
 func (n *name) isCalledAsGiven(s sighting, e ended) bool {
 	isGiven := e.isDecorated || e.language.Info().Modules.Loading == lang.ByName
 	return isGiven && template.IsCalled(s.Content, s.offset, s.word, false)
+}
+
+// isHelper reports whether a sighting is a template's variable that a method gave, as no other language spells it.
+func (n *name) isHelper(s sighting, e ended) bool {
+	isForeign := func(other sighting) bool { return other.facts != nil && other.language != n.languageOf(e) }
+	if !e.isMember || !e.kind.Callable() || slices.ContainsFunc(n.sightings, isForeign) {
+		return false
+	}
+	for offset := range template.Variables(s.path, s.Content) {
+		if offset == s.offset {
+			return true
+		}
+	}
+	return false
 }
 
 // isInScript reports whether a sighting is in a script of a page.

@@ -30,7 +30,7 @@ func (j *judge) addLostRoutes() {
 	}
 	for key := range before.Space(index.RouteNames) {
 		if _, isKept := j.g.Lookup(before.Ref(key)); !isKept {
-			j.addReversals(key)
+			j.addReversals(before.Ref(key).Name, j.providerOf(key))
 		}
 	}
 }
@@ -130,14 +130,34 @@ var (
 	reversing = lazy.Regexp(`(?i)(?:url\w*|reverse\w*|redirect\w*|route\w*|path|view_?name)["']?[ (=:]*["']\z`)
 )
 
+var namedRoute = lazy.Regexp(`(?:@|#\[)Route\((?:"[^"]*"|'[^']*'|[^"'()])*?\bname\s*[=:]\s*["']([\w.:-]+)["']`)
+
+// routeNamesIn yields the names that annotations give routes.
+func routeNamesIn(text string) template.Words {
+	if !strings.Contains(text, "Route(") {
+		text = ""
+	}
+	return matchesIn(text, namedRoute())
+}
+
+// addUnreadReversals is like [judge.addReversals], for a name that a file has lost and no graph has.
+func (j *judge) addUnreadReversals(name, provider string) {
+	_, isKept := j.g.Lookup(index.RouteNames.Ref(name))
+	isKeyed := slices.ContainsFunc(j.sightings(words.Set{lastWord(name): true}), func(s sighting) bool {
+		return s.facts == nil && strings.Contains(s.path, "rout") && strings.TrimSpace(s.lineAt(s.offset)) == name+":"
+	})
+	if !isKept && !isKeyed {
+		j.addReversals(name, index.Ref{Path: provider})
+	}
+}
+
 // addReversals adds the strings that give a lost name of a route, and the helpers that are named for it.
-func (j *judge) addReversals(key index.ID) {
-	name := j.change.Before.Ref(key).Name
+func (j *judge) addReversals(name string, provider index.Ref) {
 	own := name[strings.LastIndexAny(name, ":")+1:]
 	if j.isWrittenAnew(own, func(line string) bool { return naming().MatchString(line) && wholeIn(line, own) }) {
 		return // it is given in a way that was not understood
 	}
-	finding := Finding{Why: "no route is named " + name, Because: j.providerOf(key), IsBroken: true}
+	finding := Finding{Why: "no route is named " + name, Because: provider, IsBroken: true}
 	helper := strings.NewReplacer(":", "_", "-", "_").Replace(name)
 	wanted := words.Set{}
 	last := lastWord(name)

@@ -55,8 +55,11 @@ func (j *judge) lostTranslations() map[string]string {
 }
 
 var (
-	translating = lazy.Regexp(`(?i)(?:\b|[$_])(?:t|tc|tr|_|__|choice|trans\w*|i18n\w*|lang|id|keypath|getMessage|instant)["']?[ (=:{]*\z`)
-	keyStart    = lazy.Regexp(`["'\x60][\w.:-]*\z`)
+	translating = lazy.Regexp(`(?i)(?:(?:\b|\$)(?:t|tc|tr|_|__|getMessage|instant|(?:trans_)?choice|trans(?:lat\w*)?|i18n\w*|keypath)["']?[ (=:{]*|` +
+		`\b(?:lang|Lang::get|_t|\w*(?:Translat|Locali[sz])\w*)\(\s*|(?:FormattedMessage\s+|formatMessage\(\{\s*)id[=: {]*)\z`)
+	filtering = lazy.Regexp(`\A.\s*\|\s*(?:t|trans\w*|i18n)\b`)
+	labelling = lazy.Regexp(`(?i)\b(?:id|label|message|placeholder|help)["']?[ =:>{]+\z`)
+	keyStart  = lazy.Regexp(`["'\x60][\w.:-]*\z`)
 )
 
 func (j *judge) addLostTranslations() {
@@ -72,7 +75,9 @@ func (j *judge) addLostTranslations() {
 			continue
 		}
 		spelled := start[1:] + s.word
-		isAsked := translating().MatchString(strings.TrimSuffix(line, start))
+		lead := s.Content[max(s.offset-len(start)-80, 0) : s.offset-len(start)]
+		isAsked := translating().MatchString(strings.TrimRight(lead, " \t\n")) || filtering().MatchString(s.after()[:min(len(s.after()), 40)]) ||
+			strings.Contains(spelled, ".") && labelling().MatchString(lead)
 		for _, key := range meanings(s, spelled, isAsked) {
 			if file := lost[key]; file != "" && (isAsked || strings.Contains(spelled, ".")) {
 				finding := Finding{Why: "no translation has the key " + key, Because: index.Ref{Path: file}, IsBroken: isAsked}

@@ -96,6 +96,7 @@ func Of(ctx context.Context, v *indexed.View, c *change.Set, checker Checker) (*
 	j.addCalls()
 	j.addEndedNames()
 	j.addLostDefinitions()
+	j.addLostOptions()
 	j.addLostImports()
 	j.addLostFiles()
 	j.addLostViews()

@@ -43,6 +43,7 @@ func (j *judge) addLostViews() {
 	if len(lost) == 0 {
 		return
 	}
+	j.addNamespacedViews(lost)
 	for _, file := range j.view.Snapshot.Paths() {
 		delete(lost, viewName(file))
 	}
@@ -109,6 +110,30 @@ func (j *judge) hasTemplate(name string) bool {
 	return slices.ContainsFunc(j.view.Snapshot.Paths(), func(file string) bool {
 		return template.Is(file) && (strings.HasSuffix("/"+template.Stem(file), "/"+name) || strings.HasSuffix("/"+file, "/"+name))
 	})
+}
+
+var viewSpace = lazy.Regexp(`@(\w+)/[\w./-]*\z`)
+
+// addNamespacedViews adds the paths such as @Shop/loans/show.html, where a removed template of
+// that name was below a folder that is named for the namespace, and no other is.
+func (j *judge) addNamespacedViews(lost map[string]string) {
+	for _, name := range slices.Sorted(maps.Keys(lost)) {
+		for _, s := range j.sightings(words.Set{lastWord(name): true}) {
+			match := viewSpace().FindStringSubmatch(s.lineBefore())
+			if match == nil || match[0]+s.word != "@"+match[1]+"/"+name || !strings.HasPrefix(s.after(), ".") {
+				continue
+			}
+			isInSpace := func(file string) bool {
+				return strings.HasSuffix(template.Stem(file), "/"+name) && strings.Contains(fold(strings.ReplaceAll(file, "/", "")), fold(match[1]))
+			}
+			// An override of a library's template is in a folder of its own, and the library still has one.
+			isOverride := strings.Contains(lost[name], "/bundles/") || strings.HasPrefix(lost[name], "app/Resources/")
+			if isInSpace(lost[name]) && !isOverride && !slices.ContainsFunc(j.view.Snapshot.Paths(), isInSpace) {
+				finding := Finding{Why: "the template " + match[0] + s.word + " is gone", Because: index.Ref{Path: lost[name]}, IsBroken: true}
+				j.add(s.file, spanOf(s.offset-len(match[0]), match[0]+s.word), finding)
+			}
+		}
+	}
 }
 
 // addLostComponent adds a sighting that ends the tag of a removed template, unless a class now stands for that.
