@@ -94,7 +94,8 @@ const (
 	Events
 	// Components holds, in kebab case, the names under which markup renders symbols that it does not import.
 	Components
-	// Aliases holds pairs of a method's name and another by which it may be called, with a space between them.
+	// Aliases holds pairs of a method's name, or a symbol's path and name, and another name by which it may be used.
+	// A space stands between them.
 	Aliases
 	// Hubs holds the places that very many functions are stored in. Each of those
 	// provides it, and whoever calls the place may require any of them.

@@ -1,6 +1,10 @@
 package lang
 
-import "strings"
+import (
+	"strings"
+
+	"ripple/index"
+)
 
 // Names is the part of a language that knows other ways to write a symbol's name.
 type Names struct {
@@ -12,6 +16,12 @@ type Names struct {
 
 	// Derived returns the names under which a framework lets any code use a method.
 	Derived func(method, signature string) []string
+
+	// Generated returns the further names that generators make of a schema's field.
+	Generated func(field index.Ref) []string
+
+	// OfColumn returns the methods that an ORM makes for a column.
+	OfColumn func(column string) []string
 }
 
 // PropertyOf is like Property, and allows for a language that has none.
@@ -20,6 +30,16 @@ func (n Names) PropertyOf(method string) string {
 		return ""
 	}
 	return n.Property(method)
+}
+
+// MethodsOfColumn returns those that the ORM of any language makes for a column.
+func (s *Set) MethodsOfColumn(column string) (methods []string) {
+	for _, l := range s.all {
+		if ofColumn := l.Names().OfColumn; ofColumn != nil {
+			methods = append(methods, ofColumn(column)...)
+		}
+	}
+	return methods
 }
 
 // PlainName returns a name as the index spells it. It reads "(*Ring[T]).Put()" and

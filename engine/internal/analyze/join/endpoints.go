@@ -37,6 +37,8 @@ type endpoint struct {
 
 	isPartial bool // some of its path is not known
 	isHeld    bool // its router is only known as a parameter or a variable
+	isAdrift  bool // it is mounted in some way that was not followed
+	isWrapped bool // its closures are those of what wraps its last handler
 }
 
 // A position is an endpoint's path in one router, with the place that puts it there.
@@ -76,7 +78,14 @@ func (r *registry) add(at site, route wiring.Route) {
 	for _, node := range route.Handlers {
 		classes = append(classes, r.addHandler(&base, node)...)
 	}
-	if route.Class != "" && len(routers) > 0 {
+	if n := len(base.handlers); n > 0 {
+		base.isWrapped = base.handlers[n-1].node() == route.Handlers[len(route.Handlers)-1] && len(route.Handlers) > 1
+	}
+	switch {
+	case route.Class == "" || len(routers) == 0:
+	case strings.HasPrefix(route.Class, "/"):
+		classes = r.classesAt(r.moduleOf(routers[0])+route.Class, at.Language)
+	default:
 		classes = r.classesNamed(syntax.Join(r.moduleOf(routers[0]), route.Class), at.Language)
 	}
 	methods, paths := r.methodsAndPaths(route)
@@ -141,6 +150,7 @@ func (r *registry) addToClass(base endpoint, class symbol, route wiring.Route, m
 	})
 	if len(servers) == 0 {
 		servers = []symbol{class}
+		base.isAdrift = r.hasController[class.Language]
 	}
 	for _, server := range servers {
 		e := base
@@ -197,7 +207,9 @@ func (r *registry) byMethod(base endpoint, classes []symbol, methods []string, r
 		base.runs = slices.Concat(base.runs, r.findHandlers(class, route, own))
 	}
 	if len(methods) == 0 && route.Member == "" {
-		methods = slices.DeleteFunc(slices.Clone(wiring.Verbs), func(verb string) bool { return own[verb].file == nil })
+		methods = slices.DeleteFunc(slices.Clone(wiring.Verbs), func(verb string) bool {
+			return own[verb].file == nil && (len(own) == 0 || !r.inheritsVerb(base.class, verb))
+		})
 	}
 	if len(methods) == 0 {
 		methods = []string{""}
@@ -276,11 +288,21 @@ func (r *registry) start(e endpoint, own *router, route wiring.Route, paths []st
 	case len(r.constantsOf(route.Kept, false)) > 0:
 		paths = r.spellAll(wiring.Text{{Node: route.Kept}})
 	}
-	chains := 0
+	chains, first := 0, len(r.endpoints)
 	for _, path := range paths {
 		for _, path := range urlpath.Expand(path, false) {
 			r.climb(e, own, place{e.site, route.Turn}, path, &chains)
 		}
+	}
+	r.dropAdrift(first)
+}
+
+// dropAdrift leaves out those of one route's endpoints that are adrift, if it has any other.
+func (r *registry) dropAdrift(first int) {
+	isAdrift := func(e *endpoint) bool { return e.isAdrift }
+	isPlaced := func(e *endpoint) bool { return !e.isAdrift && !e.owner().isTest() }
+	if own := r.endpoints[first:]; slices.ContainsFunc(own, isPlaced) {
+		r.endpoints = r.endpoints[:first+len(slices.DeleteFunc(own, isAdrift))]
 	}
 }
 
@@ -305,6 +327,9 @@ func (r *registry) climb(e endpoint, own *router, at place, path string, chains 
 	e.method = cmp.Or(e.method, own.method)
 	e.matching |= own.matching
 	e.tokens = slices.Concat(e.tokens, own.tokens)
+	if own.matching&wiring.Unslashed != 0 {
+		path = strings.TrimSuffix(path, "/")
+	}
 	prefixes := r.prefixesOf(own)
 	if r.spares(own, e.method, path) {
 		prefixes = nil
@@ -368,6 +393,11 @@ func (e *endpoint) under(prefixes []string, path string) (paths []string) {
 		}
 		paths = slices.Compact(filled)
 	}
+	for i, path := range paths {
+		if e.matching&wiring.Braced != 0 {
+			paths[i] = urlpath.KeepColons(path)
+		}
+	}
 	return paths
 }
 
@@ -377,9 +407,14 @@ func (r *registry) finish(e endpoint, root *router, path, whole string) {
 	if root.atStart {
 		e.bare = new(r.parse(path).pattern)
 	}
+	for _, t := range r.everywhere(e.Language).tokens {
+		whole = strings.ReplaceAll(whole, t.word, t.values[0])
+		e.pattern = r.parse(whole).pattern
+	}
 	e.runs = append(slices.Clip(e.runs), r.guardsOf(r.everywhere(e.Language), &e, e.site, whole)...)
-	isAdrift := root.role == wiring.Section || e.isHeld && len(e.within) == 1
-	if isAdrift && r.hasApp[e.Language] && !e.owner().isTest() { // it is mounted in some way that was not followed
+	isLoose := root.role == wiring.Section || e.isHeld && len(e.within) == 1
+	e.isAdrift = (e.isAdrift || isLoose && r.hasApp[e.Language]) && !e.owner().isTest()
+	if e.isAdrift {
 		whole = urlpath.Join(hole, whole)
 		e.pattern = r.parse(whole).pattern
 	}

@@ -3,6 +3,7 @@ package join
 // This file leads from the sender of an event or a job to its listeners.
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -27,28 +28,78 @@ type topic struct {
 
 func (j *joiner) addEvents() {
 	listeners := map[topic][]listener{}
-	var patterns []listener
+	var named, patterns []listener
+	names := j.namesOfConstants()
 	for _, f := range j.files {
-		for i := range f.naming.Events {
-			if e := &f.naming.Events[i]; e.IsHeard && strings.Contains(e.Text, "*") && len(words.Parts(e.Text)) > 0 {
-				patterns = append(patterns, listener{e, f})
-			} else if e.IsHeard {
-				listeners[topic{e.Text, e.Symbol}] = append(listeners[topic{e.Text, e.Symbol}], listener{e, f})
+		for _, e := range f.naming.Events {
+			if !e.IsHeard || e.Stage != 0 {
+				continue
 			}
+			l := listener{&e, f}
+			if e.Symbol != 0 {
+				listeners[topic{symbol: e.Symbol}] = append(listeners[topic{symbol: e.Symbol}], l)
+			}
+			switch e.Text = cmp.Or(e.Text, names[e.Symbol]); {
+			case e.Text == "":
+				continue
+			case isPattern(e.Text):
+				patterns = append(patterns, l)
+			default:
+				named = append(named, l)
+				listeners[topic{name: e.Text}] = append(listeners[topic{name: e.Text}], l)
+			}
+			j.addListener(l)
 		}
 	}
 	for _, f := range j.files {
 		for _, e := range f.naming.Events {
-			switch {
-			case e.IsHeard && e.Text != "":
-				j.addListener(listener{&e, f})
-			case e.IsHeard:
-			case e.Text != "":
-				hearing := slices.Concat(listeners[topic{name: e.Text}], fittingName(patterns, e.Text))
-				j.sendNamed(f.at(e.Place), e, hearing)
-			default:
-				j.sendSymbol(f.at(e.Place), e, listeners)
+			if e.IsHeard || e.Stage != 0 {
+				continue
 			}
+			j.sendSymbol(f.at(e.Place), e, listeners)
+			switch e.Text = cmp.Or(e.Text, names[e.Symbol]); {
+			case isPattern(e.Text):
+				sendPattern(f.at(e.Place), e.Text, named)
+			case e.Text != "":
+				j.sendNamed(f.at(e.Place), e, slices.Concat(listeners[topic{name: e.Text}], fittingName(patterns, e.Text)))
+			}
+		}
+	}
+}
+
+// namesOfConstants returns the string of each symbol that stands for an event, and has just one.
+func (j *joiner) namesOfConstants() map[wiring.Node]string {
+	counts := map[wiring.Node]int{}
+	for _, f := range j.files {
+		for _, e := range f.naming.Events {
+			if s, ok := j.symbols[e.Symbol]; ok && !s.isClass() && !s.facts().Kind.Callable() {
+				counts[e.Symbol] = 0
+			}
+		}
+	}
+	if len(counts) == 0 {
+		return nil
+	}
+	names := map[wiring.Node]string{}
+	for _, f := range j.files {
+		for _, c := range f.wiring.Constants {
+			if n, isEvent := counts[c.Node]; isEvent && n == 0 && len(c.Text) == 1 {
+				counts[c.Node], names[c.Node] = 1, c.Text[0].Literal
+			} else {
+				delete(names, c.Node)
+			}
+		}
+	}
+	return names
+}
+
+func isPattern(name string) bool { return strings.Contains(name, "*") && len(words.Parts(name)) > 0 }
+
+// sendPattern joins an event whose name is put together, and so may be any that fits.
+func sendPattern(at site, pattern string, listeners []listener) {
+	for _, l := range listeners {
+		if fits, _ := path.Match(pattern, l.Text); fits && !l.file.at(l.Place).owner().isTest() {
+			at.infer(index.Events.Ref(l.Text), index.MayRequire, index.ByEvent)
 		}
 	}
 }
@@ -91,13 +142,14 @@ func (j *joiner) sendNamed(at site, e naming.Event, listeners []listener) {
 	}
 }
 
-// sendSymbol joins an event by its class, by one that it extends, or by its signal. A function is a job.
+// sendSymbol joins an event by its class, by one that it extends, or by its signal. A function is a job, and so is
+// a method that is named as an event in itself.
 func (j *joiner) sendSymbol(at site, e naming.Event, listeners map[topic][]listener) {
 	subject, ok := j.symbols[e.Symbol]
 	if !ok {
 		return
 	}
-	if subject.facts().Kind == index.KindFunction && subject.facts().Flags&index.Registered != 0 {
+	if subject.facts().Kind == index.KindFunction && subject.facts().Flags&index.Registered != 0 || e.Handler == e.Symbol {
 		at.infer(subject.ref(), index.Call, index.ByEvent)
 	}
 	for _, class := range j.ancestry(subject) {

@@ -22,7 +22,7 @@ type guard struct {
 
 // everywhere returns the router whose middleware runs for all the routes of a language.
 func (r *registry) everywhere(language string) *router {
-	return r.routerOf(wiring.SharedNode("/" + language))
+	return r.routerOf(wiring.Everywhere(language))
 }
 
 // addGuards adds a file's middleware to its routers.
@@ -65,7 +65,8 @@ func (r *registry) newGuard(at site, g wiring.Guard) *guard {
 // guardsOf returns what a router's middleware runs for an endpoint, given the site that adds it and its path there.
 func (r *registry) guardsOf(own *router, e *endpoint, at site, path string) (refs []index.Ref) {
 	for _, g := range own.guards {
-		isLater := g.Ordered && g.owner() == at.owner() && cmp.Or(g.site.Line-at.Line, g.site.Col-at.Col) > 0
+		isLater := g.Ordered && g.owner() == at.owner() && cmp.Or(g.site.Line-at.Line, g.site.Col-at.Col) > 0 &&
+			!at.Holds(g.site.Site)
 		isOurs := g.file == at.file && (g.Only == at.Site || g.Only == wiring.Site{From: at.From})
 		if isLater || g.Only != (wiring.Site{}) && !isOurs || !r.covers(g, e, path) {
 			continue

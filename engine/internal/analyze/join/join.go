@@ -47,6 +47,7 @@ func (memory *Joiner) Files(files []*index.File) []*index.File {
 	j.addRoutes()
 	j.addSchemas()
 	j.addEvents()
+	j.addStages()
 	j.addKeys()
 	j.addLibraryCalls()
 	j.addHandovers()

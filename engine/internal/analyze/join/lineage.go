@@ -3,6 +3,8 @@ package join
 // This file finds the project's classes by their bases, their heirs and their names.
 
 import (
+	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -101,6 +103,15 @@ func (l *lineage) inheritsOnly(class symbol, names []string) bool {
 	return found
 }
 
+// inheritsVerb reports whether a library's class handles a method of HTTP for its heir.
+func (l *lineage) inheritsVerb(class symbol, verb string) bool {
+	return slices.ContainsFunc(l.ancestry(class), func(c symbol) bool {
+		return slices.ContainsFunc(c.wiring.Heirs, func(heir wiring.Heir) bool {
+			return heir.Class == c.i && strings.Contains(heir.Verbs, verb)
+		})
+	})
+}
+
 // classesNamed returns those that a framework may mean by a name, whatever its capitals: the ones
 // that have just that name, or else those whose names end in it.
 func (l *lineage) classesNamed(name, language string) []symbol {
@@ -123,6 +134,27 @@ func (l *lineage) classesNamed(name, language string) []symbol {
 		return exact
 	}
 	return ending
+}
+
+// classesAt returns the class whose file's path, less its extension, ends most as a path does. Of several, that is the
+// one in the fewest folders.
+func (l *lineage) classesAt(place, language string) []symbol {
+	classes := l.classesNamed(path.Base(place), language)
+	wanted := strings.Split(strings.ToLower(path.Dir(place)), "/")
+	distance := func(class symbol) (unshared, depth int) {
+		own := strings.Split(strings.ToLower(path.Dir(class.Path)), "/")
+		unshared = len(wanted)
+		for depth = len(own); unshared > 0 && depth > 0 && own[depth-1] == wanted[unshared-1]; depth-- {
+			unshared--
+		}
+		return unshared, depth
+	}
+	slices.SortStableFunc(classes, func(a, b symbol) int {
+		unsharedA, depthA := distance(a)
+		unsharedB, depthB := distance(b)
+		return cmp.Or(unsharedA-unsharedB, depthA-depthB)
+	})
+	return classes[:min(len(classes), 1)]
 }
 
 func (l *lineage) indexNames() {

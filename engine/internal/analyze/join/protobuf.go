@@ -68,6 +68,42 @@ func (s *schemas) addProtobuf() {
 			p.addUsers(f)
 		}
 	}
+	p.passBindingsOn()
+}
+
+// passBindingsOn gives the handlers of procedures the routes that a gateway has for those, and the requests for them.
+func (p *protobuf) passBindingsOn() {
+	handlers := map[index.Ref][]symbol{}
+	for _, namesakes := range p.procedures {
+		for _, bound := range namesakes {
+			if bound.declaration.file != nil && len(bound.declaration.wiring.Routes) > 0 && len(bound.handlers) > 0 {
+				handlers[bound.declaration.ref()] = bound.handlers
+			}
+		}
+	}
+	if len(handlers) == 0 {
+		return
+	}
+	for _, f := range p.files {
+		routed := f.inferred
+		f.inferred = nil
+		for i := range routed {
+			u := use{&routed[i], f}
+			at := u.site()
+			if own := handlers[at.owner().ref()]; len(own) > 0 && u.Kind&index.Provide != 0 && u.To.Space == index.Routes {
+				for _, handler := range own {
+					handler.provide(u.To, index.ByRoute)
+				}
+				continue
+			}
+			f.inferred = append(f.inferred, *u.Use)
+			for _, handler := range handlers[u.To] {
+				if u.Origin == index.ByRoute {
+					at.infer(handler.ref(), u.Kind, u.Origin)
+				}
+			}
+		}
+	}
 }
 
 func (p *protobuf) declare(t *schemaType) {
@@ -216,13 +252,25 @@ func (p *protobuf) findHandlers(f *file) {
 		}
 		for _, served := range p.procedures[words.Folded(method.ref().Member())] {
 			if p.serves(method, served) {
-				served.handlers = append(served.handlers, method)
-				method.provide(served.key(), index.ByRoute)
-				if served.declaration.file != nil {
-					method.declaration().infer(served.declaration.ref(), index.Read, index.BySchema)
-				}
+				served.addHandler(method)
 			}
 		}
+	}
+	for _, call := range f.naming.Calls {
+		handler := cmp.Or(p.symbols[call.Holder], f.at(call.Place).owner())
+		for _, served := range p.procedures[words.Folded(call.Text)] {
+			if call.IsServed && !handler.isTest() && strings.Contains(call.Client, words.Folded(served.serviceName())) {
+				served.addHandler(handler)
+			}
+		}
+	}
+}
+
+func (p *procedure) addHandler(handler symbol) {
+	p.handlers = append(p.handlers, handler)
+	handler.provide(p.key(), index.ByRoute)
+	if p.declaration.file != nil {
+		handler.declaration().infer(p.declaration.ref(), index.Read, index.BySchema)
 	}
 }
 
@@ -285,6 +333,9 @@ func (p *protobuf) addUsers(f *file) {
 		}
 	}
 	for _, call := range f.naming.Calls {
+		if call.IsServed {
+			continue
+		}
 		for _, called := range p.procedures[strings.TrimSuffix(words.Folded(call.Text), "async")] {
 			client := call.Client
 			if holder, ok := p.symbols[call.Holder]; ok {

@@ -49,26 +49,30 @@ type place struct {
 // A registry holds the routers of all files.
 type registry struct {
 	*speller
-	routers   map[wiring.Node]*router // those that a call makes, and those that are only added to
-	made      map[wiring.Node]bool
-	clients   map[wiring.Node]wiring.Client
-	hasApp    map[string]bool // the languages in which an application is made, outside tests
-	guards    []*guard
-	endpoints []*endpoint
-	declared  []declaredRequest
-	accepted  map[site]bool // the calls that have turned out to register routes
+	routers       map[wiring.Node]*router // those that a call makes, and those that are only added to
+	made          map[wiring.Node]bool
+	clients       map[wiring.Node]wiring.Client
+	hasApp        map[string]bool // the languages in which an application is made, outside tests
+	hasController map[string]bool // likewise
+	guards        []*guard
+	endpoints     []*endpoint
+	declared      []declaredRequest
+	accepted      map[site]bool // the calls that have turned out to register routes
 }
 
 func newRegistry(j *joiner) *registry {
 	r := &registry{
 		speller: newSpeller(j), routers: map[wiring.Node]*router{}, made: map[wiring.Node]bool{},
 		clients: map[wiring.Node]wiring.Client{}, hasApp: map[string]bool{}, accepted: map[site]bool{},
+		hasController: map[string]bool{},
 	}
 	for _, f := range j.files {
 		for _, declared := range f.wiring.Routers {
 			r.describe(declared)
-			r.hasApp[f.Language] = r.hasApp[f.Language] || declared.Role == wiring.Application &&
-				!(symbol{f, 0}).isTest()
+			if !(symbol{f, 0}).isTest() {
+				r.hasApp[f.Language] = r.hasApp[f.Language] || declared.Role == wiring.Application
+				r.hasController[f.Language] = r.hasController[f.Language] || declared.Role == wiring.Controller
+			}
 		}
 		for _, client := range f.wiring.Clients {
 			r.clients[client.Node] = client
@@ -80,11 +84,50 @@ func newRegistry(j *joiner) *registry {
 	}
 	for _, f := range j.files {
 		for _, route := range f.wiring.Routes {
-			r.add(site{f, route.Site}, route)
+			for _, each := range r.byCall(route) {
+				r.add(site{f, route.Site}, each)
+			}
 		}
 	}
 	r.addServingGuards()
 	return r
+}
+
+// byCall returns a route as each call of a helper makes it, if the helper is given both its path and its handler.
+// Any other stays as it is.
+func (r *registry) byCall(route wiring.Route) (routes []wiring.Route) {
+	var helper wiring.Node
+	route.Path.Any(func(p wiring.Part) bool {
+		if p.Form == wiring.Parameter {
+			helper = p.Node
+		}
+		return helper != 0
+	})
+	calls := r.supplies[helper]
+	if helper == 0 || !slices.ContainsFunc(calls, func(call supply) bool { return len(call.handlers) > 0 }) {
+		return []wiring.Route{route}
+	}
+	given := map[wiring.Node]bool{}
+	for _, call := range calls {
+		for _, handler := range call.handlers {
+			given[handler] = true
+		}
+	}
+	wrappers := slices.DeleteFunc(slices.Clone(route.Handlers), func(node wiring.Node) bool {
+		return slices.ContainsFunc(r.trace(node)[1:], func(s step) bool { return given[s.node] })
+	})
+	for _, call := range calls {
+		own, in := route, &frame{function: helper, args: call.args, caller: anyCall}
+		own.Path, own.Methods = r.within(route.Path, in), nil
+		for _, method := range route.Methods {
+			own.Methods = append(own.Methods, r.within(method, in))
+		}
+		if len(call.handlers) > 0 {
+			own.Handlers = slices.Concat(wrappers, call.handlers)
+		}
+		routes = append(routes, own)
+	}
+	return routes
 }
 
 func (r *registry) routerOf(node wiring.Node) *router {

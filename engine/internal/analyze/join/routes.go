@@ -98,7 +98,7 @@ func (t *table) insert(e *endpoint) {
 		t.byAction[action] = append(t.byAction[action], e)
 	}
 	at, kind := e.site, index.Provide|index.Enclosed
-	if n := len(e.handlers); n > 0 && len(e.closures) == 0 {
+	if n := len(e.handlers); n > 0 && (len(e.closures) == 0 || e.isWrapped) {
 		at = e.handlers[n-1].declaration()
 		kind = index.Provide
 		for _, wrapper := range e.handlers[:n-1] {
@@ -332,7 +332,8 @@ func (t *table) own(q request) (endpoints []*endpoint, isAll bool) {
 }
 
 // named returns the endpoints of a name: those that have it, or else those whose names end in it, or
-// else those with the same words, as a namespace may stand after a name's first word.
+// else those with the same words, as a namespace may stand after a name's first word. Last come those with more
+// namespaces between its own, as one may replace another.
 func (t *table) named(q request) (found []*endpoint) {
 	name, _, _ := strings.Cut(strings.ReplaceAll(q.url, ".", ":"), urlpath.Hole)
 	name, _, _ = strings.Cut(name, "?")
@@ -349,6 +350,7 @@ func (t *table) named(q request) (found []*endpoint) {
 		func(own string) bool { return fold(own) == fold(name) },
 		func(own string) bool { return strings.HasSuffix(":"+own, ":"+strings.TrimPrefix(name, ":")) },
 		func(own string) bool { return strings.Contains(own, ":") && slices.Equal(words(own), words(name)) },
+		func(own string) bool { return isAmongParts(name, own) },
 	} {
 		for _, e := range own {
 			if q.allows(e) && fits(e.name) {
@@ -360,6 +362,17 @@ func (t *table) named(q request) (found []*endpoint) {
 		}
 	}
 	return found
+}
+
+// isAmongParts reports whether a name has a namespace, and all of its parts stand in another in their order.
+func isAmongParts(name, other string) bool {
+	parts := strings.Split(name, ":")
+	for part := range strings.SplitSeq(other, ":") {
+		if len(parts) > 0 && parts[0] == part {
+			parts = parts[1:]
+		}
+	}
+	return len(parts) == 0 && strings.Contains(name, ":")
 }
 
 // nearest keeps the endpoints whose files share the most folders with a request's.

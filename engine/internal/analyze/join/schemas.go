@@ -303,6 +303,7 @@ func (s *schemas) follow(at site, from cursor, name string) cursor {
 	case field == nil && from.typ.Schema == naming.Graph:
 		return cursor{}
 	case field == nil:
+		s.followCompound(at, from, name)
 		return from
 	case from.typ.Schema == naming.Graph:
 		at.spell(graphKey(field.Type, name), index.Require, index.BySchema)
@@ -310,11 +311,29 @@ func (s *schemas) follow(at site, from cursor, name string) cursor {
 	for _, declaration := range append([]site{field.site}, field.others...) {
 		if owner := declaration.owner(); owner.facts().Kind.Callable() {
 			at.infer(owner.ref(), index.Call, index.BySchema)
+			if holder, _, isHeld := strings.Cut(owner.facts().Name, "."); isHeld && s.isValue(owner.file, holder) {
+				at.infer(index.Ref{Path: owner.Path, Name: holder}, index.Indirect, index.BySchema)
+			}
 		} else if isFieldOrCode(owner) {
 			at.spell(owner.ref(), index.Read, index.BySchema)
 		}
 	}
 	return cursor{typ: field.target}
+}
+
+func (s *schemas) isValue(f *file, name string) bool {
+	value, ok := s.symbols[wiring.SymbolNode(index.Ref{Path: f.Path, Name: name})]
+	return ok && value.facts().Kind == index.KindValue
+}
+
+// followCompound takes a step to each field of a key that is named after several, as "ownerId_slug" is.
+func (s *schemas) followCompound(at site, from cursor, name string) {
+	parts := strings.Split(name, "_")
+	if len(parts) > 1 && !slices.ContainsFunc(parts, func(part string) bool { return from.typ.fields[part] == nil }) {
+		for _, part := range parts {
+			s.follow(at, from, part)
+		}
+	}
 }
 
 // lookUp takes a step in an ORM's query: to a field, to the rows that refer to the model, to a column or to a table.

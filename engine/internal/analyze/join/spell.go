@@ -27,7 +27,8 @@ type speller struct {
 
 type supply struct {
 	site
-	args []wiring.Argument
+	args     []wiring.Argument
+	handlers []wiring.Node
 }
 
 // A frame is a call whose arguments stand for a function's parameters.
@@ -66,7 +67,7 @@ func newSpeller(j *joiner) *speller {
 		}
 		for _, call := range f.wiring.Supplies {
 			for _, callee := range s.trace(call.Callee) {
-				s.supplies[callee.node] = append(s.supplies[callee.node], supply{site{f, call.Site}, call.Args})
+				s.supplies[callee.node] = append(s.supplies[callee.node], supply{site{f, call.Site}, call.Args, call.Handlers})
 			}
 		}
 	}
@@ -100,6 +101,16 @@ func (s *speller) spellAll(text wiring.Text) []string {
 		return partial
 	}
 	return known
+}
+
+// within returns what a route's text is in one call.
+func (s *speller) within(text wiring.Text, in *frame) wiring.Text {
+	s.steps, s.isURL = 0, false
+	choice := wiring.Part{Form: wiring.Choice}
+	for _, value := range s.values(text, in, 0) {
+		choice.Args = append(choice.Args, wiring.Argument{Text: value})
+	}
+	return wiring.Text{choice}
 }
 
 // spell returns the first of the strings that a text may be.

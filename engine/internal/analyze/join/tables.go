@@ -15,7 +15,6 @@ import (
 	"ripple/engine/internal/lang"
 	"ripple/engine/internal/lang/naming"
 	"ripple/engine/internal/lang/sql"
-	"ripple/engine/internal/lang/wiring"
 	"ripple/index"
 )
 
@@ -24,6 +23,7 @@ type stored struct {
 	declarations []site
 	models       []symbol // the classes or the fields that stand for it
 	columns      database // of a table
+	schemas      []string // that have a table of its name. It stands for the one in the first
 	isDerived    bool     // it takes columns from others, so any may be there
 }
 
@@ -150,6 +150,9 @@ func (h *history) hasDropped(a naming.Alteration) bool {
 
 // apply makes one alteration. Only a step takes anything away: any other script drops a table to make it anew.
 func (h *history) apply(at site, a naming.Alteration, isStep bool) {
+	if h.tables[a.Table].isNamesake(a) {
+		return
+	}
 	set, name, qualifier := h.tables, a.Table, ""
 	if a.Column != "" {
 		h.tables[a.Table] = cmp.Or(h.tables[a.Table], newStored())
@@ -173,9 +176,20 @@ func (h *history) apply(at site, a naming.Alteration, isStep bool) {
 		return
 	}
 	set[name] = old
+	if a.Column == "" && !slices.Contains(old.schemas, a.Schema) {
+		old.schemas = append(old.schemas, a.Schema)
+		slices.Sort(old.schemas)
+	}
 	old.isDerived = old.isDerived || a.Op == sql.Derive
 	old.declarations = append(old.declarations, at)
 	h.mark(qualifier+name, old, false)
+}
+
+// isNamesake reports whether an alteration takes something from a table of the same name in another schema. The table
+// may be nil.
+func (s *stored) isNamesake(a naming.Alteration) bool {
+	takesAway := a.Op == sql.Drop || a.Op == sql.Rename
+	return s != nil && takesAway && a.Schema != "" && len(s.schemas) > 0 && a.Schema != s.schemas[0]
 }
 
 // mark says whether a table with its columns, or one column, has been dropped.
@@ -314,7 +328,7 @@ func (d database) having(column naming.Qualified, tables []naming.Qualified) (na
 // tableFor returns the table that a class has by convention, or "".
 func (d database) tableFor(class string) string {
 	name := words.Snake(class)
-	for _, plural := range []string{wiring.Plural(name), name} {
+	for _, plural := range []string{words.Plural(name), name} {
 		if d[plural] != nil {
 			return plural
 		}

@@ -153,3 +153,21 @@ func Fill(path, word, value string) []string {
 	}
 	return []string{path}
 }
+
+// Limited is the rule of a parameter that has one which is not understood.
+const Limited = "limited"
+
+// Rule returns the rule that a regular expression makes for a [Parameter].
+func Rule(expression string) string {
+	wrapped := "(?:" + expression + ")"
+	switch {
+	case expression == `\d+` || expression == "[0-9]+":
+		return expression
+	case placeholder().FindString("{"+wrapped+"}") != "{"+wrapped+"}" || strings.Contains(expression, "(?P<"):
+		return Limited
+	}
+	return wrapped
+}
+
+// Parameter spells one with its rule, which may be empty.
+func Parameter(name, rule string) string { return "{" + strings.TrimSuffix(name+":"+rule, ":") + "}" }

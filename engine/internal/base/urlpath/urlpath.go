@@ -51,12 +51,15 @@ type segment struct {
 var (
 	placeholder = sync.OnceValue(func() *regexp.Regexp {
 		const (
-			braces   = `\{(?:[^{}]|\{[^{}]*\})*\}`
+			braces   = `\{(?:[^{}]|\{[^{}]*\}|\{\{[^{}]*\}\})*\}`
 			angles   = `<[^<>]*>`
 			colon    = `:\w+(?:\{(?:[^{}]|\{[^{}]*\})*\}|\([^()]*\))?[?*+]?`
+			escaped  = `\\+:|::`
 			brackets = `\[+[^\[\]]*\]+`
 		)
-		return regexp.MustCompile(braces + "|" + angles + "|" + colon + "|" + brackets + `|\*+\w*|[` + Hole + Unknown + "]+")
+		return regexp.MustCompile(strings.Join([]string{
+			braces, angles, escaped, colon, brackets, `\*+\w*`, "[" + Hole + Unknown + "]+",
+		}, "|"))
 	})
 	word = lazy.Regexp(`\w+`)
 )
@@ -72,11 +75,27 @@ func Join(parts ...string) string {
 	return joined
 }
 
+// KeepColons returns a path in which only a colon that starts a segment starts a parameter.
+func KeepColons(path string) string {
+	if !strings.Contains(path, ":") {
+		return path
+	}
+	for _, at := range slices.Backward(placeholder().FindAllStringIndex(path, -1)) {
+		if start := at[0]; start > 0 && path[start] == ':' && path[start-1] != '/' {
+			path = path[:start] + `\` + path[start:]
+		}
+	}
+	return path
+}
+
 // Parse reads a path.
 func Parse(path string) Pattern {
 	path = strings.TrimSuffix(path, "{$}")
 	var found []segment
 	path = placeholder().ReplaceAllStringFunc(path, func(text string) string {
+		if strings.HasSuffix(text, ":") {
+			return ":"
+		}
 		found = append(found, readParameter(text))
 		return Hole
 	})

@@ -58,3 +58,15 @@ func capitalized(word string) string {
 	}
 	return ""
 }
+
+// Property returns the one spelling of a setting's name that has dots: each part in kebab case. Any other name stays.
+func Property(name string) string {
+	parts := strings.Split(name, ".")
+	if len(parts) == 1 {
+		return name
+	}
+	for i, part := range parts {
+		parts[i] = Kebab(part)
+	}
+	return strings.Join(parts, ".")
+}

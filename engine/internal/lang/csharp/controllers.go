@@ -10,6 +10,7 @@ import (
 
 	"ripple/engine/internal/base/lazy"
 	"ripple/engine/internal/base/urlpath"
+	"ripple/engine/internal/lang"
 	"ripple/engine/internal/lang/syntax"
 	"ripple/engine/internal/lang/wiring"
 	"ripple/index"
@@ -45,10 +46,21 @@ func conventional(forAreas bool) func(call, _ *syntax.Expr) *syntax.Expr {
 	}
 }
 
+// dedicated leaves a call its pattern and its action, if its defaults name the only one that it leads to.
+func dedicated(call, _ *syntax.Expr) *syntax.Expr {
+	pattern := cmp.Or(wiring.Option(call, "pattern"), call.Arg(1))
+	defaults := cmp.Or(wiring.Option(call, "defaults"), call.Arg(2))
+	class, member := wiring.Option(defaults, "controller"), wiring.Option(defaults, "action")
+	if class == nil || member == nil || lang.HoldsAny(pattern.Spelling(), "{controller", "{action") {
+		return nil
+	}
+	return wiring.With(call, pattern, wiring.MemberOf(wiring.String(class.Text+"Controller"), member.Text))
+}
+
 // routeControllers spells out the routes of the controllers and the pages in a program.
 func (r reader) routeControllers(program *syntax.Expr) {
 	for _, class := range program.Parts() {
-		if !class.Is(syntax.Class) {
+		if !class.Is(syntax.Class) || count(class.Decorators, "NonController") > 0 {
 			continue
 		}
 		prefixes := &syntax.Expr{Form: syntax.List, Args: templates(class, "Route")}
@@ -66,7 +78,10 @@ func (r reader) routeControllers(program *syntax.Expr) {
 				r.routeHandler(class, method)
 			}
 		}
-		if isHeir || len(prefixes.Args) > 0 || strings.HasSuffix(class.Text, "Controller") {
+		hasActions := slices.ContainsFunc(class.Args, func(method *syntax.Expr) bool {
+			return count(method.Decorators, action) > 0
+		})
+		if isHeir || hasActions && parent != "" || len(prefixes.Args) > 0 || strings.HasSuffix(class.Text, "Controller") {
 			r.markController(class, prefixes)
 		}
 	}
@@ -94,7 +109,7 @@ func (r reader) markController(class, prefixes *syntax.Expr) {
 // templates returns the paths that a declaration's attributes of some name give.
 func templates(declaration *syntax.Expr, name string) (paths []*syntax.Expr) {
 	for _, attribute := range declaration.Decorators {
-		if path := attribute.Arg(0); attribute.Callee() != name || path == nil {
+		if path := attribute.Arg(0); !isCalled(attribute, name) || path == nil {
 			continue
 		} else if !path.Is(syntax.Pair) {
 			paths = append(paths, path)
@@ -126,12 +141,17 @@ func routeAction(class, method *syntax.Expr, isAlways bool) {
 		method.Decorators = append(method.Decorators, wiring.NewCall(action, at, args...))
 	}
 	var limits []string
+	hasOwn := false
 	for _, attribute := range method.Decorators {
-		if attribute.Callee() == "AcceptVerbs" {
+		switch path := wiring.Option(attribute, "Route"); {
+		case !isCalled(attribute, "AcceptVerbs"):
+		case path == nil:
 			limits = append(limits, attribute.Words()...)
+		default:
+			add(path, slices.DeleteFunc(attribute.Words(), func(word string) bool { return word == path.Text }))
+			hasOwn = true
 		}
 	}
-	hasOwn := false
 	for _, verb := range wiring.Verbs {
 		attribute := "Http" + verb[:1] + strings.ToLower(verb[1:])
 		paths := templates(method, attribute)
@@ -157,8 +177,12 @@ func routeAction(class, method *syntax.Expr, isAlways bool) {
 	}
 }
 
+func isCalled(attribute *syntax.Expr, name string) bool {
+	return strings.TrimSuffix(attribute.Callee(), "Attribute") == name
+}
+
 func count(attributes []*syntax.Expr, name string) int {
-	return len(slices.DeleteFunc(slices.Clone(attributes), func(e *syntax.Expr) bool { return e.Callee() != name }))
+	return len(slices.DeleteFunc(slices.Clone(attributes), func(e *syntax.Expr) bool { return !isCalled(e, name) }))
 }
 
 var (

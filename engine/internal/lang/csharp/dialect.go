@@ -49,5 +49,28 @@ func special(r *syntax.Reader, n tree.Node) *syntax.Expr {
 	if isNamed || n.Is("assignment_expression") && n.Parent().Is("attribute_argument") {
 		return r.NamedArgument(n)
 	}
+	if n.Is("anonymous_object_creation_expression") {
+		return anonymousObject(r, n)
+	}
 	return nil
+}
+
+// anonymousObject returns a literal whose keys are the names that the object gives its members.
+func anonymousObject(r *syntax.Reader, n tree.Node) *syntax.Expr {
+	object := &syntax.Expr{Form: syntax.List, Span: n.Span()}
+	var key tree.Node
+	for child := range n.Children() {
+		switch {
+		case child.Next().Text() == "=":
+			key = child
+		case key.Exists():
+			span := syntax.Span{Start: key.Start(), End: child.End()}
+			pair := &syntax.Expr{Form: syntax.Pair, Span: span, Text: key.Text(), At: key.Start()}
+			pair.Args, key = []*syntax.Expr{r.Expr(child)}, tree.Node{}
+			object.Args = append(object.Args, pair)
+		default:
+			object.Args = append(object.Args, r.Expr(child))
+		}
+	}
+	return object
 }

@@ -19,7 +19,7 @@ var conventions = &wiring.Conventions{
 		"Exception", "IDisposable", "IEquatable", "IComparable"},
 }
 
-var aspNet = wiring.Framework{Name: "ASP.NET Core", Matching: wiring.AnyCase, Rules: []wiring.Rule{
+var aspNet = wiring.Framework{Name: "ASP.NET Core", Matching: wiring.AnyCase | wiring.Braced, Rules: []wiring.Rule{
 	{
 		Names: "MapGet MapPost MapPut MapPatch MapDelete Map", Does: wiring.Handle, Sure: true, Path: "0|pattern",
 		Handler: "1|handler",
@@ -30,16 +30,19 @@ var aspNet = wiring.Framework{Name: "ASP.NET Core", Matching: wiring.AnyCase, Ru
 	},
 	{Names: "MapGroup", Does: wiring.Group, Path: "0|prefix"},
 	{
-		Names: "WithTags WithOpenApi WithGroupName WithMetadata RequireAuthorization RequireCors RequireRateLimiting AllowAnonymous HasApiVersion",
-		Does:  wiring.Pass,
+		Names: `WithTags WithOpenApi WithGroupName WithMetadata WithName WithSummary WithDescription WithApiVersionSet
+			RequireAuthorization RequireCors RequireHost RequireRateLimiting AllowAnonymous HasApiVersion MapToApiVersion
+			NewVersionedApi DisableAntiforgery ProducesProblem`,
+		Does: wiring.Pass,
 	},
-	{Names: "AddEndpointFilter", Does: wiring.Use, Guards: "0"},
+	{Names: "AddEndpointFilter AddEndpointFilterFactory", Does: wiring.Use, Guards: "0"},
 	{Names: "Use", Does: wiring.Use, Guards: "0", Under: "ASP.NET Core", Amend: onApplication},
 	{Names: "MapControllerRoute", Does: wiring.Keep, Path: "0", Under: plainRoutes, Amend: conventional(false)},
 	{
 		Names: "MapControllerRoute MapAreaControllerRoute", Does: wiring.Keep, Path: "0", Under: areaRoutes,
 		Amend: conventional(true),
 	},
+	{Names: "MapControllerRoute", Does: wiring.Handle, Sure: true, Path: "0", Handler: "1", Amend: dedicated},
 	{Names: "MapDefaultControllerRoute", Does: wiring.Keep, Path: "0", Under: plainRoutes, Amend: conventional(false)},
 	{Names: "ServiceFilter TypeFilter", Does: wiring.Use, Decorates: true, Guards: "0"},
 	{Names: base, Does: wiring.NewRouter, Decorates: true, Path: "0", Guards: "1.."},

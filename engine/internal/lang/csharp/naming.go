@@ -1,6 +1,11 @@
 package csharp
 
-import "ripple/engine/internal/lang/naming"
+import (
+	"cmp"
+	"strings"
+
+	"ripple/engine/internal/lang/naming"
+)
 
 // namingRules holds what MediatR, MassTransit and Entity Framework mean by certain names.
 var namingRules = &naming.Rules{
@@ -8,5 +13,14 @@ var namingRules = &naming.Rules{
 		Send:     "Send SendAsync Publish PublishAsync InvokeAsync AddDomainEvent",
 		Handlers: "Handle HandleAsync Consume",
 	},
-	ORM: naming.ORM{Tables: "Table"},
+	ORM:      naming.ORM{Tables: "Table", Mapped: columnOf},
+	Settings: "GetValue",
+}
+
+// columnOf is [naming.ORM.Mapped].
+func columnOf(property, declaration string) string {
+	if strings.Contains(declaration, "NotMapped") {
+		return ""
+	}
+	return cmp.Or(naming.NamedColumn(declaration), property)
 }

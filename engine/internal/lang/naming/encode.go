@@ -6,7 +6,7 @@ func codeFacts(c *codec.Codec, f *Facts) {
 	codec.List(c, &f.Alterations, func(c *codec.Codec, a *Alteration) {
 		codePlace(c, &a.Place)
 		codec.Number(c, &a.Op)
-		codeStrings(c, &a.Table, &a.Column, &a.To)
+		codeStrings(c, &a.Table, &a.Column, &a.To, &a.Schema)
 	})
 	codec.List(c, &f.Queries, func(c *codec.Codec, q *Query) {
 		codec.List(c, &q.Fragments, func(c *codec.Codec, f *Fragment) {
@@ -29,6 +29,7 @@ func codeFacts(c *codec.Codec, f *Facts) {
 		codeName(c, &call.Name)
 		codec.String(c, &call.Client)
 		codec.Number(c, &call.Holder)
+		codec.Bool(c, &call.IsServed)
 	})
 	codec.List(c, &f.Events, codeEvent)
 	codec.List(c, &f.Keys, func(c *codec.Codec, k *Key) {
@@ -48,6 +49,7 @@ func codeEvent(c *codec.Codec, e *Event) {
 	codeName(c, &e.Name)
 	codec.Number(c, &e.Symbol)
 	codec.Number(c, &e.Emitter)
+	codec.Number(c, &e.Stage)
 	codec.Bool(c, &e.IsHeard)
 	codec.Number(c, &e.Handler)
 	codeNumbers(c, &e.Closure.From, &e.Closure.Line, &e.Closure.Col, &e.Closure.EndLine, &e.Closure.EndCol)

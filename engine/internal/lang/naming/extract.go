@@ -3,6 +3,7 @@ package naming
 // This file walks a program, and hands each part to the rules that may know it.
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -21,6 +22,9 @@ type Rules struct {
 	Migrations Migrations
 	Resolvers  Resolvers
 
+	// Settings names the calls whose first argument may be a variable of the environment, beside those that say so.
+	Settings string
+
 	// Renders names the calls whose first argument is a template's path below its folder of views.
 	Renders string
 
@@ -37,15 +41,20 @@ type Reader struct {
 	wiring.Source
 	Facts
 
-	class  *syntax.Expr            // whose members are being read, or nil
-	values map[string]*syntax.Expr // what each variable or field was last given, by its spelling
-	holds  map[string]bool
-	undone []syntax.Span // the code that undoes a migration
+	class      *syntax.Expr            // whose members are being read, or nil
+	parameters []*syntax.Expr          // of the function at hand
+	seen       map[*syntax.Expr]bool   // the parts of queries that have been read with those
+	values     map[string]*syntax.Expr // what each variable or field was last given, by its spelling
+	holds      map[string]bool
+	undone     []syntax.Span // the code that undoes a migration
 }
 
 // NewReader returns a reader that has no rules, for a file that is no program.
 func NewReader(s wiring.Source) *Reader {
-	return &Reader{Rules: new(Rules), Source: s, values: map[string]*syntax.Expr{}, holds: map[string]bool{}}
+	return &Reader{
+		Rules: new(Rules), Source: s, values: map[string]*syntax.Expr{}, holds: map[string]bool{},
+		seen: map[*syntax.Expr]bool{},
+	}
 }
 
 // Extract gives a file's facts their records. The rules may be nil.
@@ -79,6 +88,8 @@ func (r *Reader) visit(e *syntax.Expr) {
 		r.readModel(e)
 		r.readResolverClass(e)
 	case syntax.Function:
+		defer func(outer []*syntax.Expr) { r.parameters = outer }(r.parameters)
+		r.parameters = slices.Concat(e.Params, r.parameters)
 		r.readListener(e)
 		r.readResolver(e)
 	case syntax.Assign:
@@ -86,10 +97,14 @@ func (r *Reader) visit(e *syntax.Expr) {
 		defer r.remember(e)
 	case syntax.Call:
 		r.readEventCall(e)
+		r.readWriting(e)
 		r.readLookup(e)
 		r.readMigration(e)
 		r.readRemoteCall(e)
+		r.readSetting(e)
 		r.readRendering(e)
+	case syntax.Literal, syntax.Pair:
+		r.readLonePath(e)
 	}
 	if r.Read != nil {
 		r.Read(r, e)
@@ -202,8 +217,8 @@ func (r *Reader) remember(assignment *syntax.Expr) {
 	}
 }
 
-// valueOf returns what a variable or a field was last given, if that is in the function at hand or is no local.
-func (r *Reader) valueOf(e *syntax.Expr) *syntax.Expr {
+// ValueOf returns what a variable or a field was last given, if that is in the function at hand or is no local.
+func (r *Reader) ValueOf(e *syntax.Expr) *syntax.Expr {
 	if !e.Is(syntax.Name, syntax.Select) {
 		return nil
 	}
@@ -216,6 +231,31 @@ func (r *Reader) valueOf(e *syntax.Expr) *syntax.Expr {
 		return nil
 	}
 	return value
+}
+
+// typeOfParameter returns the first of the project's types that is written for the parameter which a name is, or zero.
+func (r *Reader) typeOfParameter(e *syntax.Expr) wiring.Node {
+	if parameter := r.parameterOf(e); parameter != nil {
+		return cmp.Or(r.TypesIn(parameter.Span)...)
+	}
+	return 0
+}
+
+// parameterOf returns the parameter that a name is, or nil.
+func (r *Reader) parameterOf(e *syntax.Expr) *syntax.Expr {
+	for _, parameter := range r.parameters {
+		if e.Is(syntax.Name) && parameter.Text == e.Text {
+			return parameter
+		}
+	}
+	return nil
+}
+
+// AddAlias records another name under which a framework lets code use the symbol that is declared at an offset.
+func (r *Reader) AddAlias(offset int, alias string) {
+	if name := r.File.Symbols[r.OwnerAt(offset)].Name; name != "" && alias != "" && words.Of(alias) == alias {
+		r.AddKey(offset, index.Aliases.Ref(r.File.Path+":"+name+" "+alias), index.Provide)
+	}
 }
 
 // Keyword returns the value of a call's keyword argument, or of a key in a literal among its arguments. It may be nil.

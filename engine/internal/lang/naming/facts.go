@@ -47,6 +47,7 @@ type Alteration struct {
 	Place
 	Op                sql.Op
 	Table, Column, To string
+	Schema            string // of the table, if that is named and is no default one
 }
 
 // A Query is the SQL of one symbol, which may be put together from several strings.
@@ -107,6 +108,9 @@ type RemoteCall struct {
 	Name
 	Client string      // the code that names or makes that
 	Holder wiring.Node // the symbol that holds it, if one does
+
+	// IsServed makes it the other end: the code names a service, and the holder or else the place's symbol handles it.
+	IsServed bool
 }
 
 // An Event is one that is sent, or listened for. It has a name, or else a symbol.
@@ -115,10 +119,24 @@ type Event struct {
 	Symbol  wiring.Node // its class, its signal, or the job itself
 	Emitter wiring.Node // zero if that is no symbol
 
+	// With a stage it is one in the life of a model's rows. A name is then the model's, or that of what is stored.
+	Stage Stage
+
 	IsHeard bool
 	Handler wiring.Node // a function or a class; zero for a closure
 	Closure wiring.Site
 }
+
+// A Stage is what is done to a row.
+type Stage uint8
+
+// The stages.
+const (
+	Saving Stage = iota + 1
+	Deleting
+)
+
+func (s Stage) String() string { return [...]string{"", "save", "delete"}[s] }
 
 // A Key is one that is matched by its spelling alone.
 type Key struct {

@@ -78,7 +78,7 @@ func (r *Reader) orderAlterations() {
 
 func (r *Reader) readMigration(call *syntax.Expr) {
 	if r.Migrations.Batches != "" && call.Of.Is(syntax.Select) {
-		if batch := r.valueOf(call.Of.Of); batch.Is(syntax.Call) && isAmong(batch.Callee(), r.Migrations.Batches) {
+		if batch := r.ValueOf(call.Of.Of); batch.Is(syntax.Call) && isAmong(batch.Callee(), r.Migrations.Batches) {
 			call = unbatched(call, batch)
 		}
 	}
@@ -191,5 +191,7 @@ func (r *Reader) alter(op sql.Op, at *syntax.Expr, table, column, to string) {
 	if op != sql.Rename {
 		to = ""
 	}
-	r.Alterations = append(r.Alterations, Alteration{r.PlaceAt(r.offsetOf(at)), op, table, column, strings.ToLower(to)})
+	r.Alterations = append(r.Alterations, Alteration{
+		Place: r.PlaceAt(r.offsetOf(at)), Op: op, Table: table, Column: column, To: strings.ToLower(to),
+	})
 }

@@ -7,10 +7,12 @@ import (
 	"path"
 	"strings"
 
+	"ripple/engine/internal/base/lazy"
 	"ripple/engine/internal/base/words"
 	"ripple/engine/internal/lang/sketch"
 	"ripple/engine/internal/lang/syntax"
 	"ripple/engine/internal/lang/wiring"
+	"ripple/index"
 )
 
 // An ORM says how its classes are declared and queried.
@@ -23,6 +25,12 @@ type ORM struct {
 
 	// Separator stands between the fields of a path. Where there is one, a path may be known on any receiver.
 	Separator string
+
+	Writing Writing
+
+	// Mapped returns the column that a field has in a class whose decorator names its table or makes it a model, or "".
+	// It is given the field's name and the text of its declaration, and may be nil.
+	Mapped func(field, declaration string) string
 
 	Tables  string // the variables of a class, and its decorators, that name its table
 	Columns string // the calls and the decorators that make a field a column, and may name that
@@ -48,12 +56,44 @@ func (r *Reader) readModel(class *syntax.Expr) {
 			}
 		}
 	}
+	if r.ORM.Mapped != nil && anyOf(class.Decorators, func(e *syntax.Expr) bool { return isAmong(e.Callee(), r.ORM.Tables) }) {
+		model.Stored = cmp.Or(model.Stored, words.Snake(class.Text))
+		fields = r.mappedFields(class)
+	}
 	if model.Stored == "" && len(fields) > 0 && r.ORM.DefaultTable != nil {
 		model.Stored = r.ORM.DefaultTable(r.File.Path, class.Text)
 	}
 	if model.Stored != "" || len(fields) > 0 {
 		r.Members = append(append(r.Members, model), fields...)
 	}
+}
+
+// mappedFields returns those of a class that are columns.
+func (r *Reader) mappedFields(class *syntax.Expr) (fields []Member) {
+	own := r.OwnerAt(class.At)
+	for _, symbol := range r.File.Symbols[own+1:] {
+		holder, name := syntax.Split(symbol.Name)
+		if holder != r.File.Symbols[own].Name || symbol.Kind != index.KindField {
+			continue
+		}
+		decl := symbol.Decls[0]
+		if column := r.ORM.Mapped(name, r.Text.Content[decl.Start:decl.End]); column != "" {
+			fields = append(fields, Member{
+				Place: r.PlaceAt(decl.Name), Schema: Models, Type: class.Text, Name: name, Stored: strings.ToLower(column),
+			})
+		}
+	}
+	return fields
+}
+
+var columnName = lazy.Regexp(`Column\((?:\s*|[^()]*\bname\s*[=:]\s*)["'](\w+)["']`)
+
+// NamedColumn returns the column that a decorator names in the text of a field's declaration, or "".
+func NamedColumn(declaration string) string {
+	if match := columnName().FindStringSubmatch(declaration); match != nil {
+		return match[1]
+	}
+	return ""
 }
 
 // tableOf returns the table that a class names, or "".
@@ -107,7 +147,10 @@ func (r *Reader) readLookup(call *syntax.Expr) {
 	rules := &r.ORM
 	var rows *syntax.Expr
 	switch {
-	case rules.Queries == nil || len(call.Args) == 0:
+	case rules.Queries == nil || len(call.Args) == 0 || r.seen[call]:
+		return
+	case isAmong(name, rules.Nested):
+		(&lookup{Reader: r}).readArguments(call, true)
 		return
 	case isAmong(name, rules.Queries.Finders):
 		rows = call.Arg(0)
@@ -122,6 +165,15 @@ func (r *Reader) readLookup(call *syntax.Expr) {
 	}
 	l := lookup{Reader: r, root: root, isKnown: isKnown}
 	l.readArguments(call, isAmong(name, rules.Lists))
+}
+
+// readLonePath records a string or a key that is written as a path of fields, though it is in no query.
+func (r *Reader) readLonePath(e *syntax.Expr) {
+	const maxLength = 80
+	path := strings.TrimLeft(e.Text, "-^=@")
+	if r.ORM.Separator != "" && len(path) < maxLength && strings.Index(path, r.ORM.Separator) > 0 && !r.seen[e] {
+		(&lookup{Reader: r}).addPath(r.offsetOf(e)+len(e.Text)-len(path), path)
+	}
 }
 
 // rootOf returns the step that names the model whose rows an expression gives. With none, that is the class around it.
@@ -142,8 +194,8 @@ func (r *Reader) rootOf(rows *syntax.Expr) (Step, bool) {
 			rows = rows.Of
 		case rows.Is(syntax.Call) && rows.Of.Is(syntax.Select) && isAmong(name, queries.Rows):
 			rows = rows.Of.Of
-		case r.valueOf(rows) != nil:
-			rows = r.valueOf(rows)
+		case r.ValueOf(rows) != nil:
+			rows = r.ValueOf(rows)
 		default:
 			return Step{}, false
 		}
@@ -163,6 +215,7 @@ func (l *lookup) readArguments(call *syntax.Expr, takesList bool) {
 	for i, arg := range call.Args {
 		switch {
 		case arg.Is(syntax.Literal) && (takesList || i == 0 && l.ORM.Separator == ""):
+			l.seen[arg] = true
 			l.addPath(l.offsetOf(arg), arg.Text)
 		case arg.Is(syntax.Pair) && arg.Arg(0).Is(syntax.List) && arg.Arg(0).Arg(0).Is(syntax.Pair) && l.ORM.Separator == "":
 			table := l.addPath(arg.At, arg.Text)
@@ -172,6 +225,7 @@ func (l *lookup) readArguments(call *syntax.Expr, takesList bool) {
 				}
 			}
 		case arg.Is(syntax.Pair):
+			l.seen[arg] = true
 			l.addPath(arg.At, arg.Text)
 			l.readNested(arg.Arg(0))
 		case arg.Is(syntax.List):
@@ -185,6 +239,7 @@ func (l *lookup) readArguments(call *syntax.Expr, takesList bool) {
 // readNested looks for the calls that name further fields, under any operators.
 func (l *lookup) readNested(e *syntax.Expr) {
 	if e.Is(syntax.Call) && isAmong(e.Callee(), l.ORM.Nested) {
+		l.seen[e] = true
 		l.readArguments(e, true)
 	} else if !e.Is(syntax.Call, syntax.Function) {
 		for _, part := range e.Parts() {

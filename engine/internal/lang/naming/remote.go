@@ -9,6 +9,7 @@ import (
 	"ripple/engine/internal/base/lazy"
 	"ripple/engine/internal/base/words"
 	"ripple/engine/internal/lang/syntax"
+	"ripple/engine/internal/lang/wiring"
 )
 
 var (
@@ -34,13 +35,20 @@ func (r *Reader) readRemoteCall(call *syntax.Expr) {
 	}
 	receiver := call.Of.Of
 	client := r.Spelling(receiver)
-	if value := r.valueOf(receiver); value != nil {
+	if value := r.ValueOf(receiver); value != nil {
 		client += " " + r.Spelling(value)
+	} else if parameter := r.parameterOf(receiver); parameter != nil {
+		client += " " + r.Spelling(parameter)
 	}
 	client = strings.ToLower(client[:min(len(client), maxLength)])
 	if strings.Contains(client, "client") || strings.Contains(client, "stub") || strings.Contains(client, "service") {
-		r.Calls = append(r.Calls, RemoteCall{r.NameOf(call.Of), words.Folded(client), r.NodeOf(receiver)})
+		r.Calls = append(r.Calls, RemoteCall{Name: r.NameOf(call.Of), Client: words.Folded(client), Holder: r.NodeOf(receiver)})
 	}
+}
+
+// AddHandler records that a function, or else the code at an offset, serves a procedure of the service that a text names.
+func (r *Reader) AddHandler(offset int, function wiring.Node, service, procedure string) {
+	r.Calls = append(r.Calls, RemoteCall{Name{r.PlaceAt(offset), procedure}, words.Folded(service), function, true})
 }
 
 // Resolvers says how code declares a GraphQL schema.

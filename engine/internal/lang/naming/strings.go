@@ -5,6 +5,7 @@ package naming
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"ripple/engine/internal/base/lazy"
 	"ripple/engine/internal/base/words"
@@ -19,7 +20,8 @@ const variableName = `([A-Z][A-Z0-9_]*[A-Z0-9])\b`
 var (
 	// variable matches from the word "env" on: a call or an index that is given a name, a member, or a field's tag.
 	variable = lazy.Regexp(`^(?:(?i:env(?:iron|ironment)?(?:_?(?:var|variable|config|bool|int|str|string|secret|list))?)` +
-		`(?:[A-Z_]\w*)?(?:(?:\.|::|->)\w+)?!?\s*[(\[:]\s*["']` + variableName + `["',]|env\??\.` + variableName + `)`)
+		`(?:[A-Z_]\w*)?(?:(?:\.|::|->)\w+)?!?\s*[(\[:]\s*(?:\w+\s*[=:]\s*)?["'\x60]` + variableName +
+		`["'\x60,]|env\??\.` + variableName + `)`)
 
 	// destructured matches up to the word "env", where members are taken from what that names.
 	destructured = lazy.Regexp(`\{([^{}]*)\}\s*=\s*[\w.]*$`)
@@ -55,6 +57,29 @@ func (r *Reader) readVariables() {
 	}
 }
 
+var isVariable = lazy.Regexp(`^[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+$`)
+
+// readSetting records a variable that is read through a library for settings, or by a name that a constant holds.
+func (r *Reader) readSetting(call *syntax.Expr) {
+	name := call.Arg(0)
+	switch {
+	case name.Is(syntax.Name) && readsEnvironment(call):
+		name = r.ValueOf(name)
+	case !isAmong(call.Callee(), r.Settings):
+		return
+	case call.Callee() == "get" && !strings.Contains(strings.ToLower(call.Of.Of.Callee()), "config"):
+		return
+	}
+	if isVariable().MatchString(TextOf(name)) {
+		r.AddKey(r.offsetOf(call.Arg(0)), index.Variables.Ref(name.Text), index.Require)
+	}
+}
+
+func readsEnvironment(call *syntax.Expr) bool {
+	const names = "getenv Getenv LookupEnv GetEnvironmentVariable env environ ENV"
+	return isAmong(call.Callee(), names) || call.Of.Is(syntax.Select) && isAmong(call.Of.Of.Callee(), names)
+}
+
 // indexFrom returns the offset of a word in a text, from some offset on, or -1.
 func indexFrom(text, word string, from int) int {
 	if i := strings.Index(text[from:], word); i >= 0 {
@@ -74,7 +99,7 @@ func (r *Reader) inside(piece index.Span) string {
 		closers = text[at : at+1]
 		start = len(text) - len(strings.TrimLeft(text[at:], closers))
 	}
-	return strings.Repeat(" ", start) + escapes.Replace(strings.TrimRight(text[start:], closers))
+	return strings.Repeat(" ", start) + sql.PlainSpaces(escapes.Replace(strings.TrimRight(text[start:], closers)))
 }
 
 // readSQL records the queries of each symbol.
@@ -91,7 +116,9 @@ func (r *Reader) readSQL() {
 }
 
 func (r *Reader) readStatements(pieces []index.Span) {
-	hasSpace := func(piece index.Span) bool { return strings.Contains(r.Text.Content[piece.Start:piece.End], " ") }
+	hasSpace := func(piece index.Span) bool {
+		return strings.ContainsFunc(r.Text.Content[piece.Start:piece.End], unicode.IsSpace)
+	}
 	if !slices.ContainsFunc(pieces, hasSpace) {
 		return
 	}
@@ -125,7 +152,7 @@ func (r *Reader) readStatements(pieces []index.Span) {
 func (r *Reader) AddAlterations(alterations []sql.Alteration, offset int) {
 	for _, a := range alterations {
 		place := r.PlaceAt(offset + max(a.Table.Offset, a.Column.Offset, a.To.Offset))
-		r.Alterations = append(r.Alterations, Alteration{place, a.Op, a.Table.Text, a.Column.Text, a.To.Text})
+		r.Alterations = append(r.Alterations, Alteration{place, a.Op, a.Table.Text, a.Column.Text, a.To.Text, a.Table.Schema})
 	}
 }
 

@@ -20,18 +20,20 @@ var conventions = &wiring.Conventions{
 }
 
 var laravel = wiring.Framework{
-	Name: "Laravel", Matching: wiring.InOrder,
+	Name: "Laravel", Matching: wiring.InOrder | wiring.Braced,
 	Hooks: strings.Fields(`authorize rules messages attributes after withValidator prepareForValidation passedValidation
 		failedValidation failedAuthorization validationData`), // those of a form request
 	Rules: []wiring.Rule{
-		{Names: "route to_route", Does: wiring.Reverse, Name: "0"},
+		{Names: "route to_route signedRoute temporarySignedRoute redirectToRoute", Does: wiring.Reverse, Name: "0|name"},
+		{Names: "followingRedirects followRedirects", Does: wiring.Send, Sure: true, Path: "0", Amend: wiring.Anywhere},
 		{Names: "get post put patch delete options head", Does: wiring.Send, Path: "0", Amend: onTest},
 		{
-			Names: "getJson postJson putJson patchJson deleteJson", Does: wiring.Send, Sure: true, Path: "0",
+			Names: "getJson postJson putJson patchJson deleteJson optionsJson", Does: wiring.Send, Sure: true, Path: "0",
 			Amend: wiring.Rooted(0),
 		},
 		{Names: "call json", Does: wiring.Send, Methods: "0", Path: "1", Amend: onTest},
 		{Names: "$this.middleware", Does: wiring.Use, Sure: true, Guards: "0..", Amend: ofController},
+		{Names: listedMiddleware, Does: wiring.Use, Sure: true, Guards: "0.."},
 	},
 }
 
@@ -62,6 +64,52 @@ func asGroup(call, _ *syntax.Expr) *syntax.Expr {
 
 func ofController(call, _ *syntax.Expr) *syntax.Expr {
 	return wiring.With(call, middleware(call.Span, call.Args)...)
+}
+
+// listedMiddleware is the name of the call that stands for what a controller lists. No code can spell it.
+const listedMiddleware = "<middleware>"
+
+// spellMiddleware spells out the middleware that controllers list in a method of that name, or in attributes.
+func spellMiddleware(program *syntax.Expr) {
+	for _, class := range program.Parts() {
+		if !class.Is(syntax.Class) {
+			continue
+		}
+		calls := listings(class.Decorators)
+		for _, method := range class.Args {
+			only := wiring.Keyword("<for>", method.Text)
+			for _, call := range listings(method.Decorators) {
+				calls = append(calls, wiring.With(call, append(call.Args, only)...))
+			}
+			if method.Is(syntax.Function) && method.Text == "middleware" && strings.HasSuffix(class.Text, "Controller") {
+				for _, item := range method.Arg(len(method.Args) - 1).Arg(0).Parts() {
+					calls = append(calls, listing(item))
+				}
+			}
+		}
+		class.Args = append(class.Args, calls...)
+	}
+}
+
+func listings(attributes []*syntax.Expr) (calls []*syntax.Expr) {
+	for _, attribute := range attributes {
+		if attribute.Callee() == "Middleware" {
+			calls = append(calls, listing(attribute))
+		}
+	}
+	return calls
+}
+
+// listing returns the call for one piece of middleware, which may be described with the actions that it is for.
+func listing(item *syntax.Expr) *syntax.Expr {
+	if item.Callee() != "Middleware" || len(item.Args) == 0 {
+		return wiring.NewCall(listedMiddleware, item.Span, middleware(item.Span, []*syntax.Expr{item})...)
+	}
+	limits := []*syntax.Expr{
+		wiring.Keyed("<for>", wiring.Strings(wiring.Option(item, "only").Words()...)),
+		wiring.Keyed("<except>", wiring.Strings(wiring.Option(item, "except").Words()...)),
+	}
+	return wiring.NewCall(listedMiddleware, item.Span, append(middleware(item.Span, item.Args[:1]), limits...)...)
 }
 
 // middleware returns the classes, closures and aliases that some arguments list. An alias may have parameters after a

@@ -47,6 +47,10 @@ var namingRules = &naming.Rules{
 			sum update updateOrCreate value where whereBetween whereDate whereIn whereNot whereNotIn whereNotNull whereNull`,
 		Lists:  "groupBy pluck select",
 		Tables: "$table table",
+		Writing: naming.Writing{
+			Saves:   "save saveOrFail create forceCreate firstOrCreate updateOrCreate update restore touch increment decrement",
+			Deletes: "delete deleteOrFail destroy forceDelete",
+		},
 	},
 	Migrations: naming.Migrations{
 		Tables: map[string]sql.Op{
@@ -72,6 +76,10 @@ var namingRules = &naming.Rules{
 		readListeners(r, e)
 		readSubscriber(r, e)
 		readComponent(r, e)
+		readObserver(r, e)
+		readDiscovered(r, e)
+		readCommand(r, e)
+		readRelation(r, e)
 	},
 }
 
@@ -91,7 +99,7 @@ func readListeners(r *naming.Reader, e *syntax.Expr) {
 
 // readSubscriber records the methods that a subscriber lists, each for the event's class or name before it.
 func readSubscriber(r *naming.Reader, method *syntax.Expr) {
-	if !method.Is(syntax.Function) || method.Text != "getSubscribedEvents" {
+	if !method.Is(syntax.Function) || method.Text != "getSubscribedEvents" && method.Text != "subscribe" {
 		return
 	}
 	class, _ := syntax.Split(r.File.Symbols[r.OwnerAt(method.At)].Name)
@@ -105,6 +113,83 @@ func readSubscriber(r *naming.Reader, method *syntax.Expr) {
 		for _, name := range pair.Words() {
 			event.Handler = wiring.SymbolNode(index.Ref{Path: r.File.Path, Name: syntax.Join(class, name)})
 			r.Events = append(r.Events, event)
+		}
+	}
+}
+
+// readDiscovered records the methods of a listener that Laravel finds by the start of their names.
+func readDiscovered(r *naming.Reader, method *syntax.Expr) {
+	isFound := method.Is(syntax.Function) && strings.HasPrefix(method.Text, "handle") && len(method.Params) > 0
+	if !isFound || method.Text == "handle" || !strings.Contains(r.File.Path, "/Listeners/") {
+		return
+	}
+	for _, class := range r.TypesIn(method.Params[0].Span) {
+		r.AddListener(naming.Event{Name: naming.Name{Place: r.PlaceAt(method.At)}, Symbol: class}, method)
+	}
+}
+
+// stages holds the methods of observers, for each stage.
+var stages = []struct {
+	naming.Stage
+	methods string
+}{
+	{naming.Saving, "creating created updating updated saving saved restoring restored"},
+	{naming.Deleting, "deleting deleted trashed forceDeleting forceDeleted"},
+}
+
+// readObserver records the methods of the classes that are told to observe a model.
+func readObserver(r *naming.Reader, e *syntax.Expr) {
+	var model, observers *syntax.Expr
+	if e.Is(syntax.Call) && e.Callee() == "observe" {
+		model, observers = e.Of.Of, e.Arg(0)
+	}
+	for _, attribute := range e.Decorators {
+		if attribute.Callee() == "ObservedBy" {
+			model, observers = wiring.String(e.Text), attribute.Arg(0)
+		}
+	}
+	for _, observer := range wiring.Elements(observers) {
+		class, isClass := r.SymbolOf(observer)
+		for _, stage := range stages {
+			event, ok := r.StageEvent(stage.Stage, model)
+			for method := range strings.FieldsSeq(stage.methods) {
+				if ok && isClass {
+					event.Handler = memberNode(class.Ref, method)
+					r.Events = append(r.Events, event)
+				}
+			}
+		}
+	}
+}
+
+func memberNode(class index.Ref, member string) wiring.Node {
+	return wiring.SymbolNode(index.Ref{Path: class.Path, Name: syntax.Join(class.Name, member)})
+}
+
+// readCommand records the two ends of a command of Artisan, as an event that has its name.
+func readCommand(r *naming.Reader, e *syntax.Expr) {
+	name, _, _ := strings.Cut(naming.TextOf(e.Arg(0)), " ")
+	switch {
+	case !strings.ContainsAny(name, ":-"):
+	case e.Is(syntax.Assign) && e.Of.Callee() == "$signature":
+		class, _ := syntax.Split(r.File.Symbols[r.OwnerAt(e.Of.At)].Name)
+		handler := memberNode(index.Ref{Path: r.File.Path, Name: class}, "handle")
+		own := naming.Name{Place: r.PlaceAt(e.Of.At), Text: strings.TrimSpace(name)}
+		r.Events = append(r.Events, naming.Event{Name: own, IsHeard: true, Handler: handler})
+	case e.Is(syntax.Call) && sketch.Lists("artisan call callSilently command queue", e.Callee()):
+		r.Events = append(r.Events, naming.Event{Name: naming.Name{Place: r.NameOf(e.Arg(0)).Place, Text: name}})
+	}
+}
+
+// readRelation records the attributes that queries add for a relation to many.
+func readRelation(r *naming.Reader, method *syntax.Expr) {
+	if !method.Is(syntax.Function) || r.Declared(method) == 0 {
+		return
+	}
+	for call := method.Arg(len(method.Args) - 1).Arg(0); call.Is(syntax.Call); call = call.Of.Of {
+		if relation, _ := eloquent.RelationOf(call.Callee()); relation.ToMany {
+			r.AddAlias(method.At, words.Snake(method.Text)+"_count")
+			r.AddAlias(method.At, words.Snake(method.Text)+"_exists")
 		}
 	}
 }
@@ -149,4 +234,9 @@ func derivedNames(method, signature string) []string {
 		return []string{words.Snake(method)}
 	}
 	return nil
+}
+
+// methodsOfColumn is [lang.Names.OfColumn].
+func methodsOfColumn(column string) []string {
+	return []string{"where" + words.Pascal(column), "orWhere" + words.Pascal(column)}
 }

@@ -36,6 +36,7 @@ func read(grammar *syntax.Grammar, s syntax.Source) *syntax.Document {
 	r.mentionDocumented()
 	r.ReadProgram(dialect)
 	r.spellRoutes()
+	spellMiddleware(r.Program)
 	if s.Sketched {
 		r.sketch()
 	}

@@ -37,7 +37,7 @@ var spelling = &lexer.Syntax{
 }
 
 func (Language) Names() lang.Names {
-	return lang.Names{Respell: respellName, Derived: derivedNames}
+	return lang.Names{Respell: respellName, Derived: derivedNames, OfColumn: methodsOfColumn}
 }
 
 func (Language) Resolving() lang.Resolving {

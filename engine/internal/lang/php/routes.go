@@ -6,9 +6,13 @@ import (
 	"cmp"
 	"maps"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
+	"ripple/engine/internal/base/urlpath"
+	"ripple/engine/internal/lang"
+	"ripple/engine/internal/lang/naming"
 	"ripple/engine/internal/lang/syntax"
 	"ripple/engine/internal/lang/wiring"
 )
@@ -16,7 +20,9 @@ import (
 // A group is what the routes inside it share.
 type group struct {
 	prefix, name string
-	controller   string
+	namespace    string // of the classes that strings name, with slashes
+	controller   *syntax.Expr
+	isChoosy     bool // see [wiring.Choosy]
 	guards       []*syntax.Expr
 	patterns     map[string]string // that parameters must fit, by name
 	folder       string            // of the file
@@ -24,7 +30,7 @@ type group struct {
 
 // spellRoutes replaces each call of the Route facade by the routes that it makes.
 func (r *reader) spellRoutes() {
-	if !strings.Contains(r.Text.Content, "Route::") && !strings.Contains(r.Text.Content, "withRouting") {
+	if !lang.HoldsAny(r.Text.Content, "Route::", "withRouting", "$router->") {
 		return
 	}
 	group{folder: path.Dir(r.Path), patterns: map[string]string{}}.spellAll(r.Program)
@@ -52,21 +58,30 @@ func (g group) spellAll(block *syntax.Expr) {
 	block.Args = statements
 }
 
-// spellInside spells the routes in the functions that a statement holds. It returns the inclusion that withRouting
+// spellInside spells the routes in the functions that a statement holds. It returns the inclusions that withRouting
 // makes, if any.
 func (g group) spellInside(e *syntax.Expr) (inclusions []*syntax.Expr) {
 	if e.Is(syntax.Class, syntax.Function) {
 		g.spellAll(e)
 		return nil
 	}
-	if prefix := wiring.Option(e, "apiPrefix"); e.Callee() == "withRouting" && prefix != nil {
-		api := group{prefix: wiring.PathOf(prefix)}
-		inclusions = append(inclusions, api.include(e.Span, g.fileIn(wiring.Option(e, "api"))))
+	if e.Is(syntax.Call) && e.Callee() == "withRouting" {
+		prefix := wiring.PathOf(cmp.Or(wiring.Option(e, "apiPrefix"), wiring.String("api")))
+		inclusions = append(g.includeKind(e, "web", ""), g.includeKind(e, "api", prefix)...)
 	}
 	for _, part := range append([]*syntax.Expr{e.Of}, e.Args...) {
 		if part != nil {
 			inclusions = append(inclusions, g.spellInside(part)...)
 		}
+	}
+	return inclusions
+}
+
+// includeKind returns the inclusions of the files that withRouting is given for a group of middleware.
+func (g group) includeKind(call *syntax.Expr, kind, prefix string) (inclusions []*syntax.Expr) {
+	g.prefix, g.guards = prefix, []*syntax.Expr{wiring.Aliased(syntax.Span{}, kind)}
+	for _, e := range wiring.Elements(wiring.Option(call, kind)) {
+		inclusions = append(inclusions, g.include(call.Span, g.fileIn(e)))
 	}
 	return inclusions
 }
@@ -85,23 +100,33 @@ func (g group) fileIn(e *syntax.Expr) string {
 }
 
 func (g group) include(at syntax.Span, file string) *syntax.Expr {
-	return wiring.Inclusion{File: file, Prefix: g.prefix, Name: g.name, Guards: g.guards}.Spell(at)
+	return wiring.Inclusion{File: file, Prefix: g.prefix, Name: g.name, Module: g.namespace, Guards: g.guards}.Spell(at)
 }
 
-// A chain is the calls of one statement, from the first. The attributes of a group count as calls too.
+// A chain is the calls of one statement, from the first. The keys of its arrays of options count as calls too.
 type chain []*syntax.Expr
+
+var (
+	verbs         = []string{"get", "post", "put", "patch", "delete", "options", "any"}
+	resourceKinds = []string{"resource", "apiResource", "singleton", "apiSingleton"}
+)
 
 // chainOf returns that of a statement which starts with Route::, or nil.
 func chainOf(e *syntax.Expr) (calls chain) {
 	for ; e.Is(syntax.Call) && e.Of.Is(syntax.Select); e = e.Of.Of {
 		calls = append(calls, e)
 	}
-	if !e.Is(syntax.Name) || e.Text != "Route" {
+	if !e.Is(syntax.Name) || e.Text != "Route" && e.Text != "$router" {
 		return nil
 	}
 	slices.Reverse(calls)
-	if attributes := calls.find("group").Arg(0); attributes.Is(syntax.List) {
-		calls = append(calls, attributes.Args...)
+	for _, options := range []*syntax.Expr{
+		calls.find("group").Arg(0), calls.find(verbs...).Arg(1), calls.find("match").Arg(2),
+		calls.find(resourceKinds...).Arg(2),
+	} {
+		if options.Is(syntax.List) {
+			calls = append(calls, options.Args...)
+		}
 	}
 	return calls
 }
@@ -123,9 +148,7 @@ func (c chain) find(names ...string) *syntax.Expr {
 
 // with returns a group with the attributes that a chain adds.
 func (g group) with(at syntax.Span, calls chain) group {
-	if calls.find("pattern") == nil { // which holds for all the routes after it
-		g.patterns = maps.Clone(g.patterns)
-	}
+	g.patterns = maps.Clone(g.patterns)
 	for _, call := range calls {
 		switch nameOf(call) {
 		case "prefix":
@@ -135,24 +158,56 @@ func (g group) with(at syntax.Span, calls chain) group {
 				g.name += call.Arg(0).Spelling()
 			}
 		case "controller":
-			g.controller = cmp.Or(call.Arg(0).Callee(), g.controller)
+			g.controller = call.Arg(0)
+		case "namespace":
+			g.namespace = path.Join(g.namespace, strings.ReplaceAll(naming.TextOf(call.Arg(0)), `\`, "/"))
+		case "domain", "fallback":
+			g.isChoosy = true
 		case "middleware":
 			g.guards = slices.Concat(g.guards, middleware(at, call.Args))
-		case "where", "pattern":
-			if call.Arg(1).Is(syntax.Literal) {
-				g.patterns[call.Arg(0).Text] = call.Arg(1).Text
-			}
-			for _, pair := range call.Arg(0).Parts() {
-				g.patterns[pair.Text] = wiring.PathOf(pair.Arg(0))
-			}
-		case "whereNumber", "whereUuid", "whereAlpha", "whereAlphaNumeric", "whereUlid", "whereIn":
-			rules := map[string]string{"whereNumber": "int", "whereUuid": "uuid", "whereAlpha": "alpha"}
-			for _, name := range call.Arg(0).Words() {
-				g.patterns[name] = cmp.Or(rules[nameOf(call)], "limited")
-			}
+		default:
+			maps.Copy(g.patterns, patternsIn(call))
 		}
 	}
 	return g
+}
+
+var namedRules = map[string]string{
+	"whereNumber": "int", "whereUuid": "uuid", "whereAlpha": "alpha", "whereAlphaNumeric": "[a-zA-Z0-9]+",
+	"whereUlid": "[0-7][0-9a-zA-Z]{25}",
+}
+
+// patternsIn returns the rules that a call gives parameters.
+func patternsIn(call *syntax.Expr) map[string]string {
+	patterns := map[string]string{}
+	rule := namedRules[nameOf(call)]
+	switch nameOf(call) {
+	case "where", "pattern", "patterns":
+		for _, pair := range call.Arg(0).Parts() {
+			patterns[pair.Text] = ruleOf(pair.Arg(0))
+		}
+		if call.Arg(0).Is(syntax.Literal) {
+			rule = ruleOf(call.Arg(1))
+		}
+	case "whereIn":
+		rule = urlpath.Limited
+		if values := call.Arg(1); values.Is(syntax.List) && len(values.Words()) == len(values.Args) {
+			rule = urlpath.Rule(strings.ReplaceAll(regexp.QuoteMeta(strings.Join(values.Words(), " ")), " ", "|"))
+		}
+	}
+	for _, name := range call.Arg(0).Words() {
+		if rule != "" {
+			patterns[name] = rule
+		}
+	}
+	return patterns
+}
+
+func ruleOf(expression *syntax.Expr) string {
+	if !expression.Is(syntax.Literal) {
+		return urlpath.Limited
+	}
+	return urlpath.Rule(expression.Text)
 }
 
 func (g group) spell(statement *syntax.Expr, calls chain) (routes []*syntax.Expr) {
@@ -161,10 +216,17 @@ func (g group) spell(statement *syntax.Expr, calls chain) (routes []*syntax.Expr
 	if parts := calls.find("group").Parts(); len(parts) > 0 {
 		return g.spellGroup(at, parts[len(parts)-1])
 	}
-	if call := calls.find("resource", "apiResource", "singleton", "apiSingleton"); call.Arg(1) != nil {
-		return g.resource(at, call.Callee(), call.Arg(0).Spelling(), call.Arg(1), calls)
+	if call := calls.find("pattern", "patterns"); call != nil {
+		for name, rule := range patternsIn(call) {
+			routes = append(routes, wiring.SpellToken(urlpath.Parameter(name, ""), urlpath.Parameter(name, rule)))
+		}
+		slices.SortFunc(routes, func(a, b *syntax.Expr) int { return strings.Compare(a.Arg(0).Text, b.Arg(0).Text) })
+		return routes
 	}
-	if call := calls.find("resources", "apiResources", "singletons", "apiSingletons"); call != nil {
+	if call := calls.find(resourceKinds...); call.Arg(1) != nil {
+		return g.resource(at, call.Callee(), wiring.PathOf(call.Arg(0)), call.Arg(1), calls)
+	}
+	if call := calls.find("resources", "apiResources", "softDeletableResources", "singletons", "apiSingletons"); call != nil {
 		for _, pair := range call.Arg(0).Parts() {
 			if pair.Is(syntax.Pair) {
 				kind := strings.TrimSuffix(call.Callee(), "s")
@@ -173,8 +235,17 @@ func (g group) spell(statement *syntax.Expr, calls chain) (routes []*syntax.Expr
 		}
 		return routes
 	}
-	call := calls.find("get", "post", "put", "patch", "delete", "options", "any", "match", "fallback")
-	args, verbs := call.Parts(), []string{strings.ToUpper(call.Callee())}
+	return g.spellSingle(statement, cmp.Or(calls.find(verbs...), calls.find("match", "fallback", "view")))
+}
+
+// spellSingle returns the route that a call of a statement adds, or else the statement.
+func (g group) spellSingle(statement, call *syntax.Expr) []*syntax.Expr {
+	args, verbs := slices.Clone(call.Parts()), []string{strings.ToUpper(call.Callee())}
+	for i, arg := range args {
+		if arg.Is(syntax.Pair) { // it is given by its name
+			args[i] = arg.Arg(0)
+		}
+	}
 	switch {
 	case call.Callee() == "match" && len(args) > 0:
 		verbs, args = args[0].Words(), args[1:]
@@ -182,11 +253,15 @@ func (g group) spell(statement *syntax.Expr, calls chain) (routes []*syntax.Expr
 		verbs = nil
 	case call.Callee() == "fallback":
 		verbs, args = []string{"GET"}, append([]*syntax.Expr{wiring.String("{fallback...}")}, args...)
+	case call.Callee() == "view" && len(args) > 1:
+		rendering := wiring.With(call, args[1:]...)
+		page := &syntax.Expr{Form: syntax.Function, Span: call.Span, Args: []*syntax.Expr{rendering}}
+		verbs, args = []string{"GET"}, []*syntax.Expr{args[0], page}
 	}
 	if len(args) != 2 {
 		return []*syntax.Expr{statement}
 	}
-	return []*syntax.Expr{g.route(at, verbs, wiring.PathOf(args[0]), g.name, g.handler(args[1]))}
+	return []*syntax.Expr{g.route(statement.Span, verbs, wiring.PathOf(args[0]), g.name, g.handler(args[1]))}
 }
 
 // spellGroup returns the routes of a closure, or the inclusion of a file.
@@ -211,7 +286,11 @@ func (g group) route(at syntax.Span, verbs []string, place, name string, handler
 			segments[i] = "{" + parameter + rule + segment[len(strings.TrimRight(segment, "?}")):]
 		}
 	}
-	return wiring.SpellRoute(at, verbs, strings.Join(segments, "/"), name, handler, g.guards...)
+	more := g.guards
+	if g.isChoosy {
+		more = append(slices.Clip(more), wiring.Keyword("<choosy>", ""))
+	}
+	return wiring.SpellRoute(at, verbs, strings.Join(segments, "/"), name, handler, more...)
 }
 
 // handler returns what an action stands for: a callable, "Class@method", a method of the
@@ -222,81 +301,24 @@ func (g group) handler(action *syntax.Expr) *syntax.Expr {
 		if uses := wiring.Option(action, "uses"); uses != nil {
 			return g.handler(uses)
 		}
+		if last := action.Arg(len(action.Args) - 1); last.Is(syntax.Function) {
+			return last
+		}
 	case action.Is(syntax.Literal) && strings.Contains(action.Text, "@"):
 		class, method, _ := strings.Cut(action.Text, "@")
-		return memberOf(wiring.String(class), method)
-	case action.Is(syntax.Literal) && g.controller != "":
-		return memberOf(wiring.String(g.controller), action.Text)
+		return g.memberOf(wiring.String(class), method)
+	case action.Is(syntax.Literal) && g.controller != nil:
+		return g.memberOf(g.controller, action.Text)
 	case action.Is(syntax.Literal), action.Is(syntax.Name) && syntax.IsCapitalized(action.Text):
-		return memberOf(action, "__invoke")
+		return g.memberOf(action, "__invoke")
 	}
 	return action
 }
 
-func memberOf(class *syntax.Expr, method string) *syntax.Expr {
+// memberOf returns a method of a class. A string names that by its namespace, which is its folder too.
+func (g group) memberOf(class *syntax.Expr, method string) *syntax.Expr {
 	if class.Is(syntax.Literal) {
-		class = wiring.String(class.Text[strings.LastIndexByte(class.Text, '\\')+1:])
+		class = wiring.String(path.Join("/", g.namespace, strings.ReplaceAll(class.Text, `\`, "/")))
 	}
 	return wiring.MemberOf(class, method)
-}
-
-var resourceActions = []struct {
-	name, verbs, suffix string
-	isOfMember          bool
-}{
-	{"index", "GET", "", false}, {"create", "GET", "create", false}, {"store", "POST", "", false},
-	{"show", "GET", "", true}, {"edit", "GET", "edit", true}, {"update", "PUT PATCH", "", true},
-	{"destroy", "DELETE", "", true},
-}
-
-// lacking returns the actions that a kind of resource does not have.
-func lacking(kind string, calls chain) (actions []string) {
-	actions = calls.find("except").Words()
-	if strings.HasPrefix(kind, "api") {
-		actions = append(actions, "create", "edit")
-	}
-	switch {
-	case !strings.HasSuffix(kind, "ingleton"):
-		return actions
-	case calls.find("creatable") != nil:
-		return append(actions, "index")
-	case calls.find("destroyable") != nil:
-		return append(actions, "index", "create", "store")
-	}
-	return append(actions, "index", "create", "store", "destroy")
-}
-
-// resource returns the routes of one. Its name has a dot after each that it is nested in.
-func (g group) resource(at syntax.Span, kind, name string, class *syntax.Expr, calls chain) (routes []*syntax.Expr) {
-	folder, name := path.Split(name)
-	parameter := func(part string) string {
-		own := cmp.Or(wiring.Option(calls.find("parameters"), part).Spelling(), wiring.Singular(part))
-		return "{" + strings.ReplaceAll(own, "-", "_") + "}"
-	}
-	parts := strings.Split(name, ".")
-	last := parts[len(parts)-1]
-	nested := folder
-	for _, part := range parts[:len(parts)-1] {
-		nested = path.Join(nested, part, parameter(part))
-	}
-	only, except := calls.find("only").Words(), lacking(kind, calls)
-	for _, action := range resourceActions {
-		if slices.Contains(except, action.name) || len(only) > 0 && !slices.Contains(only, action.name) {
-			continue
-		}
-		place, base := path.Join(nested, last), name
-		if action.isOfMember && calls.find("shallow") != nil {
-			place, base = path.Join(folder, last), last
-		}
-		if action.isOfMember && !strings.HasSuffix(kind, "ingleton") {
-			place = path.Join(place, parameter(last))
-		}
-		if names := calls.find("names").Arg(0); names.Is(syntax.Literal) {
-			base = names.Text
-		}
-		own := g.name + cmp.Or(wiring.Option(calls.find("names"), action.name).Spelling(), base+"."+action.name)
-		place = path.Join(place, action.suffix)
-		routes = append(routes, g.route(at, strings.Fields(action.verbs), place, own, memberOf(class, action.name)))
-	}
-	return routes
 }

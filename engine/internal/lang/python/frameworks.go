@@ -18,7 +18,9 @@ var conventions = &wiring.Conventions{
 	OtherLookup: lazy.Regexp(`getattr\([\w.]+(?:\(\))?, *[a-z_]\w*[^\w"']|getmembers\(`),
 	Walk: lazy.Regexp(`(?:iter_modules|walk_packages)\((?:[\w.]*?(\w+)\.__path__)?|` +
 		`import_module\(f?["'](?:\{__(?:name|package)__\})?\.[{%"']`),
-	Receivers: []string{"self", "cls"},
+	Receivers:  []string{"self", "cls"},
+	FolderFile: "__init__",
+	Views:      views,
 	PlainBases: strings.Fields(`ABC ABCMeta BaseException Enum Exception Flag Generic IntEnum IntFlag NamedTuple Protocol StrEnum
 		TypedDict AssertionError OSError KeyError LookupError RuntimeError TypeError ValueError Warning dict float int list object set str tuple
 		dataclass define final frozen runtime_checkable total_ordering unique`),
@@ -29,18 +31,22 @@ var conventions = &wiring.Conventions{
 const verbs = "get post put patch delete head options"
 
 // decorated holds what FastAPI, Starlette and Flask share.
-var decorated = wiring.Framework{Rules: []wiring.Rule{
+var decorated = wiring.Framework{Matching: wiring.Braced, Rules: []wiring.Rule{
 	{
 		Names: verbs + " websocket", Does: wiring.Handle, Decorates: true, Path: "0|path|rule", Name: "name|endpoint",
 		Guards: "dependencies",
 	},
 	{
 		Names: "route api_route", Does: wiring.Handle, Decorates: true, Path: "0|path|rule", Methods: "methods",
-		Method: "GET", Name: "name|endpoint",
+		Method: "GET", Name: "name|endpoint", Guards: "dependencies",
 	},
 	{
-		Names: "add_api_route add_route", Does: wiring.Handle, Path: "0|path", Handler: "1|endpoint|route",
-		Methods: "methods", Name: "name",
+		Names: "add_route add_websocket_route add_api_websocket_route", Does: wiring.Handle, Path: "0|path",
+		Handler: "1|endpoint|route", Methods: "methods", Name: "name",
+	},
+	{
+		Names: "add_api_route", Does: wiring.Handle, Path: "0|path", Handler: "1|endpoint", Methods: "methods",
+		Method: "GET", Name: "name", Guards: "dependencies",
 	},
 	{
 		Names: "middleware before_request after_request teardown_request url_value_preprocessor errorhandler exception_handler",
@@ -102,32 +108,47 @@ var flask = wiring.Framework{Name: "Flask", Rules: []wiring.Rule{
 }}
 
 var django = wiring.Framework{
-	Name: "Django", Needs: []string{"django", "rest_framework"}, Matching: wiring.InOrder,
+	Name: "Django", Needs: []string{"django", "rest_framework"}, Matching: wiring.InOrder | wiring.Braced,
 	Rules: []wiring.Rule{
 		{
-			Names: "path", Does: wiring.Handle, Fresh: true, Path: "0|route", Handler: "1|view", Name: "name",
+			Names: "path", Does: wiring.Handle, Fresh: true, Path: "0|route", Handler: "1|view", Name: "name|3",
 			Amend: toView(translated),
 		},
 		{Names: "path", Does: wiring.Attach, Fresh: true, Path: "0|route", Children: "1|view", Amend: translated},
 		{
-			Names: "re_path url", Does: wiring.Handle, Fresh: true, Path: "0|route", Handler: "1|view", Name: "name",
+			Names: "re_path url", Does: wiring.Handle, Fresh: true, Path: "0|route", Handler: "1|view", Name: "name|3",
 			Amend: toView(asRegexp),
 		},
 		{Names: "re_path url", Does: wiring.Attach, Fresh: true, Path: "0|route", Children: "1|view", Amend: asRegexp},
 		{Names: "include", Does: wiring.NewRouter, Children: "0", Name: "namespace", Amend: withAppName},
 		{Names: "i18n_patterns", Does: wiring.NewRouter, Children: "0..", Path: "<language>", Amend: withLanguage},
-		{Names: "urlpatterns", Does: wiring.Define},
+		{Names: "urlpatterns", Does: wiring.Define, Role: wiring.Section},
+		{Names: "ROOT_URLCONF", Does: wiring.Define, Role: wiring.Application, Children: "value"},
 		{Names: "app_name", Does: wiring.Define, Name: "value"},
 		{Names: "MIDDLEWARE", Does: wiring.Define, Guards: "value"},
 		{Names: "reverse reverse_lazy", Does: wiring.Reverse, Name: "0|viewname"},
 	},
 }
 
-// toView leaves out the paths that lead to other patterns, as admin.site.urls does.
+// views holds the generic views of Django and of its REST framework.
+var views = map[string]string{
+	"TemplateView": "GET", "ListView": "GET", "DetailView": "GET", "FormView": "GET POST", "CreateView": "GET POST",
+	"UpdateView": "GET POST", "DeleteView": "GET POST DELETE", "LoginView": "GET POST", "LogoutView": "POST",
+	"PasswordChangeView": "GET POST", "PasswordResetView": "GET POST", "PasswordResetConfirmView": "GET POST",
+	"ListAPIView": "GET", "CreateAPIView": "POST", "RetrieveAPIView": "GET", "UpdateAPIView": "PUT PATCH",
+	"DestroyAPIView": "DELETE", "ListCreateAPIView": "GET POST", "RetrieveUpdateAPIView": "GET PUT PATCH",
+	"RetrieveDestroyAPIView": "GET DELETE", "RetrieveUpdateDestroyAPIView": "GET PUT PATCH DELETE",
+}
+
+// toView leaves out the paths that lead to other patterns, as admin.site.urls does. It spells out the members to which
+// a view set is bound.
 func toView(amend func(call, _ *syntax.Expr) *syntax.Expr) func(call, _ *syntax.Expr) *syntax.Expr {
 	return func(call, _ *syntax.Expr) *syntax.Expr {
 		if call.Arg(1).Callee() == "urls" {
 			return nil
+		}
+		if view := call.Arg(1); view.Callee() == "as_view" && view.Arg(0).Is(syntax.List) {
+			call = wiring.With(call, append(slices.Clip(call.Args), wiring.Keyed("<members>", view.Arg(0)))...)
 		}
 		return amend(call, nil)
 	}
@@ -180,7 +201,7 @@ const (
 var restFramework = wiring.Framework{
 	Name: "Django REST framework", Needs: []string{"rest_framework", "router.urls"},
 	Rules: []wiring.Rule{
-		{Names: "SimpleRouter", Does: wiring.NewRouter},
+		{Names: "SimpleRouter", Does: wiring.NewRouter, Amend: withSlash},
 		{Names: "urls", Does: wiring.Pass},
 		{Names: "queryset", Does: wiring.Keep, Path: "0", Under: "<basename>", Amend: modelName},
 		{
@@ -204,9 +225,17 @@ var restFramework = wiring.Framework{
 
 // formats holds the routers of the REST framework that let a URL end in one.
 var formats = wiring.Framework{Needs: restFramework.Needs, Matching: wiring.Suffixed, Rules: []wiring.Rule{
-	{Names: "DefaultRouter", Does: wiring.NewRouter},
+	{Names: "DefaultRouter", Does: wiring.NewRouter, Amend: withSlash},
 	{Names: "format_suffix_patterns", Does: wiring.NewRouter, Children: "0"},
 }}
+
+// withSlash notes that a router is told to end no path in a slash.
+func withSlash(call, _ *syntax.Expr) *syntax.Expr {
+	if !wiring.IsFalse(wiring.Option(call, "trailing_slash")) {
+		return call
+	}
+	return wiring.Marked(call, "<unslashed>")
+}
 
 // modelName gives the name that a view set has from the model of its queryset.
 func modelName(assign, _ *syntax.Expr) *syntax.Expr {

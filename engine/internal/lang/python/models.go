@@ -90,6 +90,8 @@ func foundBy(s *syntax.Sketcher, n tree.Node) *sketch.Term {
 	switch {
 	case sketch.Lists(querySets.Finders, calleeOf(n).Text()):
 		return &sketch.Term{Op: sketch.Row, Of: s.Term(first)}
+	case calleeOf(n).Says("get_list_or_404"):
+		return &sketch.Term{Op: sketch.Rows, Of: s.Term(first)}
 	case n.Field("function").Says("list", "sorted", "reversed") && first.Is("call", "identifier", "subscript"):
 		return &sketch.Term{Op: sketch.Listed, Of: s.Term(first)}
 	}

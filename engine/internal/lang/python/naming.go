@@ -3,6 +3,7 @@ package python
 // This file holds what Django, SQLAlchemy, Celery and the libraries for GraphQL mean by certain names.
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -12,6 +13,7 @@ import (
 	"ripple/engine/internal/lang/sketch"
 	"ripple/engine/internal/lang/sql"
 	"ripple/engine/internal/lang/syntax"
+	"ripple/engine/internal/lang/wiring"
 	"ripple/index"
 )
 
@@ -31,20 +33,26 @@ var querySets = &sketch.Queries{
 
 var namingRules = &naming.Rules{
 	Signals: naming.Signals{
-		Send:      "emit",
+		Send:      "emit send_task",
 		SendSelf:  "send send_robust asend send_async delay apply_async delay_on_commit enqueue",
 		Listen:    "on",
-		Connect:   "connect",
+		Connect:   "connect connect_via",
+		Named:     "signal",
 		Listeners: "receiver on",
 	},
 	ORM: naming.ORM{
 		Queries:   querySets,
 		Lookups:   "filter exclude get aget create acreate update aupdate get_or_create update_or_create annotate aggregate",
 		Lists:     "defer distinct earliest latest only order_by prefetch_related select_related values values_list",
-		Nested:    "Q F Avg Count Max Min Sum",
+		Nested:    "Q F Avg Count Max Min Sum OuterRef Prefetch When",
 		Separator: "__",
 		Tables:    "db_table __tablename__",
 		Columns:   "Column mapped_column",
+
+		Writing: naming.Writing{
+			Saves:   "save asave create acreate get_or_create aget_or_create update_or_create aupdate_or_create add add_all merge",
+			Deletes: "delete adelete", Sessions: "add add_all merge delete",
+		},
 
 		DefaultTable: djangoTable,
 		IsField:      isModelField,
@@ -65,7 +73,129 @@ var namingRules = &naming.Rules{
 		Types:  "type input interface ObjectType DjangoObjectType",
 		Prefix: "resolve_",
 	},
-	Read: readSettings,
+	Settings: "config",
+	Read: func(r *naming.Reader, e *syntax.Expr) {
+		readSettings(r, e)
+		readFieldNames(r, e)
+		readGenericView(r, e)
+		readStageListener(r, e, e.Arg(len(e.Args)-1))
+		for _, decorator := range e.Decorators {
+			readStageListener(r, decorator, e)
+			readRegisteredName(r, decorator, e)
+			readBoundResolver(r, decorator, e)
+		}
+	},
+}
+
+// stages holds the signals of Django's models, and the events of SQLAlchemy's.
+var stages = map[string]naming.Stage{
+	"pre_save": naming.Saving, "post_save": naming.Saving, "pre_delete": naming.Deleting, "post_delete": naming.Deleting,
+	"before_insert": naming.Saving, "after_insert": naming.Saving, "before_update": naming.Saving,
+	"after_update": naming.Saving, "before_delete": naming.Deleting, "after_delete": naming.Deleting,
+}
+
+// readStageListener records a call that has a function hear of a model's rows. That is its last argument, or what it
+// decorates.
+func readStageListener(r *naming.Reader, call, handler *syntax.Expr) {
+	signals, model := call.Arg(0), naming.Keyword(call, "sender")
+	switch {
+	case !call.Is(syntax.Call) || handler == nil:
+		return
+	case call.Callee() == "connect":
+		signals, model, handler = call.Of.Of, cmp.Or(model, call.Arg(1)), call.Arg(0)
+	case call.Callee() == "listen":
+		signals, model, handler = call.Arg(1), call.Arg(0), call.Arg(2)
+	case call.Callee() == "listens_for":
+		signals, model = call.Arg(1), call.Arg(0)
+	case call.Callee() != "receiver":
+		return
+	}
+	for _, signal := range wiring.Elements(signals) {
+		if event, ok := r.StageEvent(stages[signal.Text], model); ok {
+			r.AddListener(event, handler)
+		}
+	}
+}
+
+// readRegisteredName records the name that a decorator gives a task, a filter or a tag.
+func readRegisteredName(r *naming.Reader, decorator, function *syntax.Expr) {
+	name := naming.Keyword(decorator, "name")
+	switch decorator.Callee() {
+	case "task", "shared_task":
+		module := strings.ReplaceAll(strings.TrimSuffix(r.File.Path, ".py"), "/", ".")
+		own := naming.Name{Place: r.PlaceAt(function.At), Text: cmp.Or(naming.TextOf(name), module+"."+function.Text)}
+		r.AddListener(naming.Event{Name: own}, function)
+	case "filter", "tag":
+		r.AddAlias(function.At, naming.TextOf(cmp.Or(name, decorator.Arg(0))))
+	case "simple_tag", "inclusion_tag":
+		r.AddAlias(function.At, naming.TextOf(name))
+	}
+}
+
+// readBoundResolver records a function that Ariadne binds to a field.
+func readBoundResolver(r *naming.Reader, decorator, function *syntax.Expr) {
+	if decorator.Callee() != "field" || !decorator.Arg(0).Is(syntax.Literal) || !r.Holds("ariadne") {
+		return
+	}
+	if made := r.ValueOf(decorator.Of.Of); made.Is(syntax.Call) {
+		r.Members = append(r.Members, naming.Member{
+			Place: r.PlaceAt(function.At), Schema: naming.Graph, Name: decorator.Arg(0).Text,
+			Type: cmp.Or(naming.TextOf(made.Arg(0)), strings.TrimSuffix(made.Callee(), "Type")),
+		})
+	}
+}
+
+// readFieldNames records the members that Django adds for a model's field.
+func readFieldNames(r *naming.Reader, field *syntax.Expr) {
+	call := field.Arg(0)
+	if !field.Is(syntax.Assign) || !field.Of.Is(syntax.Name) || !call.Is(syntax.Call) || r.Declared(field.Of) == 0 {
+		return
+	}
+	name, at := field.Of.Text, field.Of.At
+	relation, isRelation := querySets.RelationOf(call.Callee())
+	switch {
+	case isRelation:
+		class, _ := syntax.Split(r.File.Symbols[r.OwnerAt(at)].Name)
+		if back := naming.TextOf(naming.Keyword(call, "related_name")); back != "" || relation.FromMany {
+			r.AddAlias(at, cmp.Or(back, strings.ToLower(class)+querySets.Reverse))
+		}
+		if relation.Column != "" {
+			r.AddAlias(at, name+relation.Column)
+		}
+	case !isModelField(r, call):
+	case naming.Keyword(call, "choices") != nil:
+		r.AddAlias(at, "get_"+name+"_display")
+	case strings.HasPrefix(call.Callee(), "Date"):
+		r.AddAlias(at, "get_next_by_"+name)
+		r.AddAlias(at, "get_previous_by_"+name)
+	}
+}
+
+// templateSuffixes holds what generic views put after their model's name, in that of their template.
+var templateSuffixes = map[string]string{
+	"ListView": "_list", "DetailView": "_detail", "CreateView": "_form", "UpdateView": "_form",
+	"DeleteView": "_confirm_delete",
+}
+
+// readGenericView records the template of a view that names only its model.
+func readGenericView(r *naming.Reader, class *syntax.Expr) {
+	if !class.Is(syntax.Class) {
+		return
+	}
+	var model *syntax.Expr
+	for _, member := range class.Args {
+		if member.Is(syntax.Assign) && member.Of.Callee() == "template_name" {
+			return
+		}
+		if member.Is(syntax.Assign) && member.Of.Callee() == "model" {
+			model = member.Arg(0)
+		}
+	}
+	for _, base := range class.Params {
+		if suffix := templateSuffixes[base.Callee()]; suffix != "" && model != nil {
+			r.AddKey(class.At, index.Files.Ref(strings.ToLower(model.Callee())+suffix+".html"), index.MayRequire)
+		}
+	}
 }
 
 // isModelField reports whether a call makes a field of a Django model, with a class of Django's or of any library.
@@ -76,7 +206,10 @@ func isModelField(r *naming.Reader, call *syntax.Expr) bool {
 	return strings.HasSuffix(call.Callee(), "Field") && isOfModel
 }
 
-var variablePrefix = lazy.Regexp(`\benv_prefix["']?\s*[=:]\s*["'](\w*)`)
+var (
+	variablePrefix = lazy.Regexp(`\benv_prefix["']?\s*[=:]\s*["'](\w*)`)
+	variableAlias  = lazy.Regexp(`\b(?:validation_alias|alias|env)\s*=\s*["'](\w+)`)
+)
 
 // readSettings records the variables of the environment from which pydantic fills the fields of a class.
 func readSettings(r *naming.Reader, class *syntax.Expr) {
@@ -92,7 +225,11 @@ func readSettings(r *naming.Reader, class *syntax.Expr) {
 	for _, symbol := range r.File.Symbols {
 		holder, name := syntax.Split(symbol.Name)
 		if holder == own && symbol.Kind == index.KindField && name != "model_config" && !strings.HasPrefix(name, "_") {
-			r.AddKey(symbol.Decls[0].Name, index.Variables.Ref(strings.ToUpper(prefix+name)), index.Require)
+			decl, variable := symbol.Decls[0], prefix+name
+			if match := variableAlias().FindStringSubmatch(r.Text.Content[decl.Start:decl.End]); match != nil {
+				variable = match[1]
+			}
+			r.AddKey(decl.Name, index.Variables.Ref(strings.ToUpper(variable)), index.Require)
 		}
 	}
 }

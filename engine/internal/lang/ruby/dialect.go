@@ -44,6 +44,7 @@ func special(r *syntax.Reader, n tree.Node) *syntax.Expr {
 		e.At++
 	case n.Is("bare_symbol", "bare_string"):
 		e.Form = syntax.Literal
+	case n.Is("regex"): // it keeps its text, for the constraints of routes
 	case n.Is("instance_variable"):
 		e.Form = syntax.Name
 	case n.Is("pair") && n.Field("value").Exists():
@@ -51,13 +52,16 @@ func special(r *syntax.Reader, n tree.Node) *syntax.Expr {
 		e.Form = syntax.Pair
 		e.Text = key.Text
 		e.At = key.At
+		if !n.Field("key").Is("hash_key_symbol") {
+			e.Of = key
+		}
 		e.Args = []*syntax.Expr{r.Expr(n.Field("value"))}
 	case n.Has("invoke"):
 		e = r.Access(n)
 		if block := r.Expr(n.Field("block")); block != nil {
 			e.Args = append(e.Args, block)
 		}
-	case n.Is("identifier") && routeOfHelper(e.Text) != "" && !r.IsLocal(n) && n.Role() != "method":
+	case n.Is("identifier") && bearsOnRoutes(e.Text, r.Path) && !r.IsLocal(n) && n.Role() != "method":
 		return &syntax.Expr{
 			Form: syntax.Call,
 			Span: n.Span(),

@@ -9,7 +9,6 @@ import (
 	"ripple/engine/internal/lang/sketch"
 	"ripple/engine/internal/lang/syntax"
 	"ripple/engine/internal/lang/tree"
-	"ripple/engine/internal/lang/wiring"
 )
 
 func (s sketcher) addAssociations() {
@@ -36,7 +35,7 @@ func (s sketcher) associated(call tree.Node, name string, relation sketch.Relati
 		return &sketch.Term{Op: sketch.Model, Name: spelled[strings.LastIndexByte(spelled, ':')+1:]}
 	}
 	if relation.ToMany {
-		name = wiring.Singular(name)
+		name = words.Singular(name)
 	}
 	return &sketch.Term{Op: sketch.Model, Name: words.Pascal(name)}
 }

@@ -5,11 +5,13 @@ package ruby
 import (
 	"strings"
 
+	"ripple/engine/internal/base/words"
 	"ripple/engine/internal/lang"
 	"ripple/engine/internal/lang/naming"
 	"ripple/engine/internal/lang/sketch"
 	"ripple/engine/internal/lang/sql"
 	"ripple/engine/internal/lang/syntax"
+	"ripple/engine/internal/lang/wiring"
 	"ripple/index"
 )
 
@@ -28,8 +30,8 @@ var activeRecord = &sketch.Queries{
 
 var namingRules = &naming.Rules{
 	Signals: naming.Signals{
-		Send:     "instrument publish broadcast",
-		SendSelf: "perform_later perform_now perform_async perform_in perform_at perform_inline",
+		Send:     "instrument publish broadcast enqueue",
+		SendSelf: "perform_later perform_now perform_async perform_in perform_at perform_inline perform_bulk",
 		Listen:   "subscribe on",
 		Handlers: "perform",
 	},
@@ -65,6 +67,9 @@ var namingRules = &naming.Rules{
 	Read: func(r *naming.Reader, e *syntax.Expr) {
 		readDelegation(r, e)
 		readAction(r, e)
+		readOtherNames(r, e)
+		readMailing(r, e)
+		readLayout(r, e)
 	},
 }
 
@@ -81,6 +86,59 @@ func readDelegation(r *naming.Reader, call *syntax.Expr) {
 		if method.Is(syntax.Literal) {
 			r.AddKey(method.At, index.Aliases.Ref(method.Text+" "+prefix+"_"+method.Text), index.Provide)
 		}
+	}
+}
+
+// readOtherNames records the methods that an alias or an association adds.
+func readOtherNames(r *naming.Reader, call *syntax.Expr) {
+	if !call.Is(syntax.Call) || !call.Arg(0).Is(syntax.Literal) {
+		return
+	}
+	name, at := call.Arg(0).Text, call.Arg(0).At
+	switch relation, isRelation := activeRecord.RelationOf(call.Callee()); {
+	case strings.HasPrefix(call.Callee(), "alias_") && call.Arg(1).Is(syntax.Literal):
+		r.AddKey(at, index.Aliases.Ref(call.Arg(1).Text+" "+name), index.Provide)
+	case isRelation && relation.ToMany:
+		r.AddAlias(at, words.Singular(name)+"_ids")
+		r.AddAlias(at, name+"_attributes")
+	case isRelation:
+		for _, alias := range []string{"build_" + name, "create_" + name, "reload_" + name, name + "_attributes"} {
+			r.AddAlias(at, alias)
+		}
+	}
+}
+
+// methodsOfColumn is [lang.Names.OfColumn].
+func methodsOfColumn(column string) (methods []string) {
+	const forms = `find_by_* *_changed *_change *_was *_previously_changed *_previously_was *_before_last_save
+		*_in_database *_before_type_cast saved_change_to_* will_save_change_to_* restore_*`
+	return strings.Fields(strings.ReplaceAll(forms, "*", column))
+}
+
+// readMailing records a call on a mailer's class, which runs that method of an instance.
+func readMailing(r *naming.Reader, call *syntax.Expr) {
+	if !call.Is(syntax.Call) || !call.Of.Is(syntax.Select) {
+		return
+	}
+	mailer := call.Of.Of
+	if mailer.Callee() == "with" {
+		mailer = mailer.Of.Of
+	}
+	if class, ok := r.SymbolOf(mailer); ok && strings.HasSuffix(class.Ref.Name, "Mailer") {
+		method := wiring.SymbolNode(index.Ref{Path: class.Ref.Path, Name: syntax.Join(class.Ref.Name, call.Callee())})
+		r.Events = append(r.Events, naming.Event{Name: naming.Name{Place: r.PlaceAt(call.Of.At)}, Symbol: method, Handler: method})
+	}
+}
+
+// readLayout records the layout that a call names, and the template that stands beside a component.
+func readLayout(r *naming.Reader, e *syntax.Expr) {
+	switch {
+	case e.Is(syntax.Class) && strings.HasSuffix(r.File.Path, "component.rb"):
+		r.AddKey(e.At, index.Files.Ref(strings.TrimSuffix(r.File.Path, ".rb")), index.MayRequire)
+	case e.Is(syntax.Call) && e.Callee() == "layout" && e.Arg(0).Is(syntax.Literal):
+		r.AddView(e.Arg(0).At, "layouts/"+e.Arg(0).Text)
+	case e.Is(syntax.Call) && e.Callee() == "render" && naming.Keyword(e, "layout").Is(syntax.Literal):
+		r.AddView(e.Of.At, "layouts/"+naming.Keyword(e, "layout").Text)
 	}
 }
 

@@ -79,3 +79,5 @@ func (Language) Checks() lang.Checks {
 			`alias(?:_method|_attribute)?|enum|store_accessor|define_method|let!?|trait)[ (](?:.*, *)?[:"']?NAME\b`,
 	}
 }
+
+func (Language) Names() lang.Names { return lang.Names{OfColumn: methodsOfColumn} }

@@ -1,23 +1,27 @@
 package schema
 
 import (
+	"path"
 	"strings"
 
 	"github.com/bufbuild/protocompile/ast"
 	"github.com/bufbuild/protocompile/parser"
 	"github.com/bufbuild/protocompile/reporter"
 
+	"ripple/engine/internal/base/words"
 	"ripple/engine/internal/lang/naming"
 	"ripple/engine/internal/lang/syntax"
+	"ripple/index"
 )
 
 // A protoReader declares the messages, enums and services of one file.
 type protoReader struct {
 	*syntax.Document
-	file    *ast.FileNode
-	pkg     string
-	members []naming.Member
-	offsets []int // of their names
+	file     *ast.FileNode
+	pkg      string
+	members  []naming.Member
+	offsets  []int // of their names
+	bindings []binding
 }
 
 func readProto(d *syntax.Document) func(*naming.Reader) {
@@ -41,6 +45,7 @@ func readProto(d *syntax.Document) func(*naming.Reader) {
 			m.Place = r.PlaceAt(p.offsets[i])
 			r.Members = append(r.Members, m)
 		}
+		p.addRoutes(r)
 	}
 }
 
@@ -65,6 +70,7 @@ func (p *protoReader) read(node ast.Node, holder string) {
 	case *ast.RPCNode:
 		p.addField(naming.Services, holder, n.Name, p.span(n), n.Input.MessageType)
 		p.addMember(naming.Services, holder, n.Name, n.Output.MessageType)
+		p.readBindings(n)
 	}
 }
 
@@ -104,4 +110,19 @@ func (p *protoReader) addMember(schema naming.Schema, holder string, name *ast.I
 	}
 	p.members = append(p.members, m)
 	p.offsets = append(p.offsets, p.span(name).Start)
+}
+
+// generatedNames is [lang.Names.Generated]. The value of an enum loses the prefix that repeats the enum's name.
+func generatedNames(field index.Ref) []string {
+	holder, name := syntax.Split(field.Name)
+	if path.Ext(field.Path) != ".proto" {
+		return nil
+	}
+	if name == strings.ToUpper(name) {
+		_, enum := syntax.Split(holder)
+		short := strings.TrimPrefix(name, strings.ToUpper(words.Snake(enum))+"_")
+		return []string{short, words.Pascal(strings.ToLower(short))}
+	}
+	const forms = "has* Has* clear* get*List set*List get*Count get*Map addAll*"
+	return strings.Fields(strings.ReplaceAll(forms, "*", words.Pascal(name)))
 }

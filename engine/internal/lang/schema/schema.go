@@ -4,6 +4,7 @@ package schema
 
 import (
 	"path"
+	"strings"
 
 	"ripple/engine/internal/base/program"
 	"ripple/engine/internal/lang"
@@ -47,10 +48,12 @@ var (
 	}
 )
 
+func formatOf(file string) format { return formats[strings.ToLower(path.Ext(file))] }
+
 var info = lang.Info{
 	Name:       "schema",
 	Title:      "Schema",
-	Extensions: []string{".gql", ".graphql", ".graphqls", ".prisma", ".proto", ".sql"},
+	Extensions: []string{".gql", ".graphql", ".graphqls", ".prisma", ".proto", ".sql", ".SQL"},
 	Syntax:     slashed,
 	Modules:    lang.Modules{Loading: lang.AsData},
 }
@@ -66,15 +69,17 @@ func (Language) Setup(analysis.Tree, program.Project, *servers.Server) lang.Setu
 }
 
 func (Language) Files() lang.Files {
-	return lang.Files{Title: func(file string) string { return formats[path.Ext(file)].title }}
+	return lang.Files{Title: func(file string) string { return formatOf(file).title }}
 }
+
+func (Language) Names() lang.Names { return lang.Names{Generated: generatedNames} }
 
 func (Language) NewAnalyzer(program.Project, []string) analysis.Analyzer { return analyzer{} }
 
 func (Language) Toolchain(program.Project) (string, error) { return "", nil }
 
 func (Language) Parse(s syntax.Source) *syntax.Document {
-	f := formats[path.Ext(s.Path)]
+	f := formatOf(s.Path)
 	s.Spelling = f.spelling
 	d := syntax.NewDocument(s, syntax.Lexed(s.Text, f.spelling))
 	record := f.read(d)

@@ -4,6 +4,8 @@ package sql
 import (
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/DataDog/go-sqllexer"
 
@@ -14,6 +16,7 @@ import (
 type Name struct {
 	Text   string
 	Offset int
+	Schema string // the name before it, unless that is a default one
 }
 
 // A token is a name with its qualifiers, or any other piece of text but a space or a comment.
@@ -30,7 +33,11 @@ func (t token) name() Name {
 	if len(t.names) == 0 {
 		return Name{}
 	}
-	return t.names[len(t.names)-1]
+	name := t.names[len(t.names)-1]
+	if n := len(t.names); n > 1 && !slices.Contains([]string{"dbo", "main", "public"}, t.names[n-2].Text) {
+		name.Schema = t.names[n-2].Text
+	}
+	return name
 }
 
 // A run is some tokens in a row.
@@ -82,8 +89,25 @@ var nameTypes = []sqllexer.TokenType{
 // oneQuoting has every dialect quote its names alike.
 var oneQuoting = strings.NewReplacer("`", `"`, "[", " ", "]", " ")
 
+// PlainSpaces returns a text of the same length, in which each space beyond ASCII has become plain ones.
+func PlainSpaces(text string) string {
+	var plain []byte
+	for i, r := range text {
+		if r >= utf8.RuneSelf && unicode.IsSpace(r) {
+			if plain == nil {
+				plain = []byte(text)
+			}
+			copy(plain[i:], strings.Repeat(" ", utf8.RuneLen(r)))
+		}
+	}
+	if plain == nil {
+		return text
+	}
+	return string(plain)
+}
+
 func scan(text string) (tokens run) {
-	text = oneQuoting.Replace(text)
+	text = oneQuoting.Replace(PlainSpaces(text))
 	lexer := sqllexer.New(text)
 	for offset := 0; offset < len(text); {
 		found := lexer.Scan()
@@ -99,7 +123,7 @@ func scan(text string) (tokens run) {
 			continue
 		case slices.Contains(nameTypes, found.Type):
 			for at, word := range words.All(found.Value) {
-				t.names = append(t.names, Name{strings.ToLower(word), t.start + at})
+				t.names = append(t.names, Name{Text: strings.ToLower(word), Offset: t.start + at})
 			}
 		}
 		tokens = tokens.with(t)

@@ -33,7 +33,7 @@ const (
 	Index                // an element of Of
 	Call                 // of Of, with Args
 	List                 // a collection of Args, or a choice among them
-	Pair                 // a key or a keyword, with its value as the one of Args
+	Pair                 // a key or a keyword, with its value as the one of Args; Of may be the key
 	Assign               // the first of Args goes to Of, which may be a List; the rest is a loop's body
 	Return               // of the one of Args
 	Function             // Args are its body

@@ -6,11 +6,13 @@ package template
 import (
 	"maps"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
 	"ripple/engine/internal/base/lazy"
 	"ripple/engine/internal/base/urlpath"
+	"ripple/engine/internal/base/words"
 )
 
 var extensions = []string{
@@ -83,9 +85,40 @@ func IsPartial(file string) bool { return strings.HasPrefix(path.Base(file), "_"
 var inclusion = lazy.Regexp(`(?:\brender|@include\w*|@extends|@component|@each|\binclude|\bextends|\{\{>)` +
 	`[ (]*(?:(?:partial|template|layout): *)?["']([\w./-]+)["']`)
 
+var (
+	fragment  = lazy.Regexp(`(?:th:(?:replace|insert|include)|layout:decorate)="(?:~\{)?\s*(\w[\w/-]*)`)
+	anonymous = lazy.Regexp(`<x-([\w.-]+)`)
+	rendered  = lazy.Regexp(`\brender[ (]+(?:[@\w]+\.)?@?([a-z]\w*)\s*[-,)%\n]`)
+	partial   = lazy.Regexp(`(?:<partial\s+name=|Partial(?:Async)?\(|\bLayout\s*=\s*)"_?(\w+)"`)
+)
+
+// conventions holds the ways to name a template by some part of its path.
+var conventions = []struct {
+	pattern func() *regexp.Regexp
+	sign    string
+	paths   func(name string) []string
+}{
+	{fragment, ":", func(name string) []string { return []string{"templates/" + name} }},
+	{partial, `"_`, func(name string) []string { return []string{name + ".cshtml"} }},
+	{anonymous, "<x-", func(name string) []string {
+		name = "views/components/" + strings.ReplaceAll(name, ".", "/")
+		return []string{name, name + "/index"}
+	}},
+	{rendered, "render", func(name string) []string {
+		return []string{"views/" + words.Plural(name) + "/" + words.Singular(name)}
+	}},
+}
+
 // Included yields the templates that one asks for by their short names, as patterns of paths.
 func Included(file, text string) Words {
 	return func(yield func(int, string) bool) {
+		for _, c := range conventions {
+			for offset, name := range groups(c.pattern, c.sign, text) {
+				if slices.ContainsFunc(c.paths(name), func(path string) bool { return !yield(offset, path) }) {
+					return
+				}
+			}
+		}
 		for offset, name := range groups(inclusion, "", text) {
 			if Is(name) {
 				continue

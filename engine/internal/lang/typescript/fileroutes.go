@@ -3,6 +3,7 @@ package typescript
 // This file reads the routes that Next.js, SvelteKit and Nuxt make of a file's path and of its exports.
 
 import (
+	"cmp"
 	"net/url"
 	"path"
 	"regexp"
@@ -28,7 +29,24 @@ func fileRoutes(file *index.File, text string) []wiring.FileRoute {
 	if file.Symbols[0].Flags&index.TestCode != 0 {
 		return nil
 	}
-	return slices.Concat(f.next(), f.svelteKit(), f.nuxt())
+	routes := slices.Concat(f.next(), f.svelteKit(), f.nuxt(), f.basePath())
+	for i := range routes {
+		routes[i].Root = cmp.Or(firstGroup(rootFolder(), folder), folder)
+	}
+	return routes
+}
+
+var (
+	rootFolder = lazy.Regexp(`^(.*?/(?:apps|packages)/app/|.*?/)(?:src/)?(?:app|pages|routes)/`)
+	basePath   = lazy.Regexp(`(?m)^[^/\n]*\b(?:basePath|paths:\s*\{[^{}]*\bbase):\s*['"](/[^'"]*)['"]`)
+)
+
+// basePath returns the prefix that an application's settings give all its routes.
+func (f routeFile) basePath() []wiring.FileRoute {
+	if f.stem != "next.config" && f.stem != "svelte.config" || !basePath().MatchString(f.text) {
+		return nil
+	}
+	return []wiring.FileRoute{{Does: wiring.NewRouter, Path: firstGroup(basePath(), f.text)}}
 }
 
 var (
@@ -76,12 +94,14 @@ func (f routeFile) guards(guard wiring.Guard, names ...string) (routes []wiring.
 	return routes
 }
 
+var escapedByte = lazy.Regexp(`\[x\+(\w\w)\]`)
+
 // urlOf returns the path of some folders, less those that only group others.
 func urlOf(folders string) string {
 	parts := slices.DeleteFunc(strings.Split(folders, "/"), func(name string) bool {
 		return name == "" || name[0] == '@' || name[0] == '(' && strings.HasSuffix(name, ")")
 	})
-	whole := "/" + strings.Join(parts, "/")
+	whole := escapedByte().ReplaceAllString("/"+strings.Join(parts, "/"), "%$1")
 	if unescaped, err := url.PathUnescape(whole); err == nil {
 		return unescaped
 	}
@@ -198,11 +218,14 @@ func (f routeFile) loaders(own, data string) (routes []wiring.FileRoute) {
 	return routes
 }
 
-var nitroFolder = lazy.Regexp(`^(.*?/server/)(api|routes|middleware)/(.*)`)
+var (
+	nitroFolder  = lazy.Regexp(`^(.*?/server/)(api|routes|middleware)/(.*)`)
+	nitroHandler = lazy.Regexp(`ventHandler|export default define\w*Handler`)
+)
 
 func (f routeFile) nuxt() []wiring.FileRoute {
 	m := nitroFolder().FindStringSubmatch(f.folder)
-	if m == nil || !strings.Contains(f.text, "ventHandler") {
+	if m == nil || !nitroHandler().MatchString(f.text) {
 		return nil
 	}
 	if m[2] == "middleware" {
@@ -213,7 +236,7 @@ func (f routeFile) nuxt() []wiring.FileRoute {
 		return nil
 	}
 	route := wiring.FileRoute{Does: wiring.Handle, At: at}
-	name := f.stem
+	name := strings.TrimSuffix(strings.TrimSuffix(f.stem, ".prod"), ".dev")
 	if verb := strings.ToUpper(strings.TrimPrefix(path.Ext(name), ".")); slices.Contains(wiring.Verbs, verb) {
 		route.Method, name = verb, strings.TrimSuffix(name, path.Ext(name))
 	}

@@ -7,12 +7,13 @@ import (
 
 	"ripple/engine/internal/base/lazy"
 	"ripple/engine/internal/base/urlpath"
+	"ripple/engine/internal/lang/sketch"
 	"ripple/engine/internal/lang/syntax"
 	"ripple/engine/internal/lang/wiring"
 )
 
 var conventions = &wiring.Conventions{
-	Frameworks:  []wiring.Framework{routers, express, hono, honoApps, fastify, nest, nitro, clients},
+	Frameworks:  []wiring.Framework{routers, express, hono, honoApps, honoOpenAPI, fastify, nest, nitro, clients},
 	Lookup:      lazy.Regexp(`\]\(|\]\?\.\(|this\[|Reflect\.get`),
 	OwnLookup:   lazy.Regexp(`this\[[a-z_][\w.]*\](?:\?\.)?\(`),
 	OtherLookup: lazy.Regexp(`\[[a-z_][\w.]*(?:\[\w+\])?\](?:\?\.)?\(`),
@@ -30,30 +31,70 @@ const verbs = "get post put patch delete head options"
 // routers holds what Express, Fastify, Hono and Koa's router share.
 var routers = wiring.Framework{Matching: wiring.Onward, Rules: []wiring.Rule{
 	{Names: verbs + " all", Does: wiring.Handle, Path: "0", Handler: "last", Guards: "0..-1", Amend: plainRoute},
+	{Names: wiring.Computed, Does: wiring.Handle, Path: "0", Handler: "last", Guards: "1..-1", Amend: withPath},
 	{Names: "use", Does: wiring.Use, Path: "0", Guards: "0..", Ordered: true, Amend: handlingErrors(false)},
 	{Names: "use", Does: wiring.Use, Path: "0", Guards: "0..", Amend: handlingErrors(true)},
-	{Names: "use", Does: wiring.Attach, Path: "0", Children: "1..|0"},
+	{Names: "use", Does: wiring.Attach, Path: "0", Children: "1..|0", Amend: plainPrefix},
 	{Names: "param", Does: wiring.Use, Guards: "1", Amend: forParameter},
 	{Names: "onError setErrorHandler", Does: wiring.Use, Guards: "0"},
-	{Names: "listen callback routes", Does: wiring.Pass},
+	{Names: "listen callback routes withTypeProvider", Does: wiring.Pass},
 	{Names: "createServer", Does: wiring.Pass, Children: "0"},
 }}
 
 // plainRoute spells out a path that is a regular expression or has optional parts in braces, and
 // moves the handler of get(path, {handler}) to the end.
 func plainRoute(call, _ *syntax.Expr) *syntax.Expr {
-	args := slices.Clone(call.Args)
-	switch path := call.Arg(0); {
-	case path.Is(syntax.Other) && path.Text != "":
-		args[0] = wiring.Strings(urlpath.Expand("^"+strings.TrimPrefix(path.Text, "^"), false)...)
-	case path.Is(syntax.Literal) && optionalPart().MatchString(path.Text):
-		args[0] = wiring.Strings(urlpath.Optional(path.Text, '{', '}')...)
+	args := plainPaths(call.Args, false)
+	if path := chainedPath(call); path != nil {
+		args = slices.Insert(args, 0, path)
 	}
 	if handler := wiring.Option(call, "handler"); handler != nil {
 		args = append(args, handler)
 	}
 	return wiring.With(call, args...)
 }
+
+func plainPrefix(call, _ *syntax.Expr) *syntax.Expr {
+	return wiring.With(call, plainPaths(call.Args, true)...)
+}
+
+// plainPaths returns a copy of some arguments, with the paths that the first stands for.
+func plainPaths(args []*syntax.Expr, isPrefix bool) []*syntax.Expr {
+	args = slices.Clone(args)
+	switch {
+	case len(args) == 0:
+	case args[0].Is(syntax.Other) && args[0].Text != "":
+		args[0] = wiring.Strings(urlpath.Expand("^"+strings.TrimPrefix(args[0].Text, "^"), isPrefix)...)
+	case args[0].Is(syntax.Literal) && optionalPart().MatchString(args[0].Text):
+		args[0] = wiring.Strings(urlpath.Optional(args[0].Text, '{', '}')...)
+	}
+	return args
+}
+
+// chainedPath returns the path that a route with none has from the one before it in its chain, or nil.
+func chainedPath(call *syntax.Expr) *syntax.Expr {
+	for hasNone := len(call.Args) == 1 || call.Arg(0).Is(syntax.Function, syntax.Call); hasNone; {
+		if call = call.Of.Of; !call.Is(syntax.Call) || !sketch.Lists(verbs, call.Callee()) {
+			return nil
+		}
+		if len(call.Args) > 1 && strings.HasPrefix(call.Arg(0).Spelling(), "/") {
+			return call.Arg(0)
+		}
+	}
+	return nil
+}
+
+// withPath picks the calls that are given a path and more.
+func withPath(call, _ *syntax.Expr) *syntax.Expr {
+	path := call.Arg(0)
+	if len(call.Args) < 2 || !strings.HasPrefix(path.Spelling(), "/") || !call.Of.Of.Is(syntax.Name, syntax.Select) ||
+		!routerName().MatchString(call.Of.Of.Text) {
+		return nil
+	}
+	return call
+}
+
+var routerName = lazy.Regexp(`(?i)(?:app|router|server|fastify)$`)
 
 // optionalPart tells Express's braces from those around the pattern of one of Hono's parameters.
 var optionalPart = lazy.Regexp(`\{[/:*]|\{\.:`)
@@ -91,7 +132,10 @@ var express = wiring.Framework{
 }
 
 var hono = wiring.Framework{Name: "Hono", Rules: []wiring.Rule{
-	{Names: "basePath", Does: wiring.Group, Path: "0"},
+	{Names: "basePath", Does: wiring.Group, Path: "0", Amend: onNewApp(false)},
+	{Names: "openapi", Does: wiring.Attach, Children: "0"},
+	{Names: "openapi", Does: wiring.Handle, Into: "0", Handler: "1"},
+	{Names: "createHandlers createMiddleware", Does: wiring.Pass, Children: "0.."},
 	{Names: "route", Does: wiring.Attach, Path: "0", Children: "1"},
 	{
 		Names: "on", Does: wiring.Handle, Methods: "0", Path: "1", Handler: "last", Guards: "2..-1",
@@ -102,7 +146,22 @@ var hono = wiring.Framework{Name: "Hono", Rules: []wiring.Rule{
 
 var honoApps = wiring.Framework{Matching: wiring.InOrder | wiring.Onward, Rules: []wiring.Rule{
 	{Names: "Hono OpenAPIHono", Does: wiring.NewRouter},
+	{Names: "basePath", Does: wiring.NewRouter, Path: "0", Amend: onNewApp(true)},
 }}
+
+var honoOpenAPI = wiring.Framework{Needs: []string{"zod-openapi"}, Rules: []wiring.Rule{
+	{Names: "createRoute", Does: wiring.NewRouter, Path: "path", Methods: "method", Guards: "middleware"},
+}}
+
+// onNewApp picks the calls on an application that has just been made, and so has no routes of its own, or the rest.
+func onNewApp(wanted bool) func(call, _ *syntax.Expr) *syntax.Expr {
+	return func(call, _ *syntax.Expr) *syntax.Expr {
+		if (call.Of.Of.Is(syntax.Call) && strings.HasSuffix(call.Of.Of.Callee(), "Hono")) != wanted {
+			return nil
+		}
+		return call
+	}
+}
 
 // withPathAndHandler tells a route from a listener, which has no path.
 func withPathAndHandler(call, _ *syntax.Expr) *syntax.Expr {

@@ -3,6 +3,7 @@ package typescript
 // This file holds what emitters, Prisma, Knex, Angular and Nuxt mean by certain names.
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -21,11 +22,13 @@ import (
 var namingRules = &naming.Rules{
 	Signals: naming.Signals{
 		Send:      "emit emitAsync $emit publish execute trigger CustomEvent",
+		Queue:     "add send",
 		Listen:    "on once $on addListener prependListener addEventListener subscribe",
-		Listeners: "OnEvent EventPattern MessagePattern SubscribeMessage",
+		Listeners: "OnEvent EventPattern MessagePattern SubscribeMessage Process EventsHandler CommandHandler QueryHandler",
 		Handlers:  "execute handle",
 	},
-	ORM: naming.ORM{Tables: "Entity"},
+	ORM:      naming.ORM{Tables: "Entity", Mapped: columnOf},
+	Settings: "get getOrThrow",
 	Migrations: naming.Migrations{
 		Tables: map[string]sql.Op{
 			"schema.createTable": sql.Create, "schema.alterTable": sql.Modify, "schema.table": sql.Modify,
@@ -48,8 +51,43 @@ var namingRules = &naming.Rules{
 	Read: func(r *naming.Reader, e *syntax.Expr) {
 		readPrisma(r, e)
 		readComponents(r, e)
+		readHandlers(r, e)
 	},
 }
+
+// readHandlers records the functions that NestJS, Connect and grpc-js are given for procedures.
+func readHandlers(r *naming.Reader, e *syntax.Expr) {
+	for _, decorator := range e.Decorators {
+		if sketch.Lists("GrpcMethod GrpcStreamMethod GrpcStreamCall", decorator.Callee()) {
+			service := cmp.Or(naming.TextOf(decorator.Arg(0)), r.File.Symbols[r.OwnerAt(e.At)].Name)
+			r.AddHandler(e.At, r.Declared(e), service, cmp.Or(naming.TextOf(decorator.Arg(1)), e.Text))
+		}
+	}
+	if !e.Is(syntax.Call) || !sketch.Lists("service addService", e.Callee()) || len(e.Args) < 2 {
+		return
+	}
+	for _, member := range cmp.Or(r.ValueOf(e.Arg(1)), e.Arg(1)).Parts() {
+		function := member
+		if member.Is(syntax.Pair) {
+			function = member.Arg(0)
+		}
+		r.AddHandler(member.Start, r.NodeOf(function), r.Spelling(e.Arg(0)), member.Text)
+	}
+}
+
+// columnOf is [naming.ORM.Mapped], for TypeORM.
+func columnOf(field, declaration string) string {
+	if !strings.Contains(declaration, "Column(") || strings.Contains(declaration, "JoinColumn()") {
+		return ""
+	}
+	if strings.Contains(declaration, "name:") {
+		return naming.NamedColumn(typeArgument().ReplaceAllString(declaration, "Column("))
+	}
+	return field
+}
+
+// typeArgument matches the start of a column whose first argument is its type.
+var typeArgument = lazy.Regexp(`Column\(\s*["']\w+["']\s*,`)
 
 const (
 	prismaMethods = `aggregate count create createMany createManyAndReturn delete deleteMany findFirst findFirstOrThrow
@@ -68,9 +106,11 @@ var accessName = lazy.Regexp(`^(?:count|create|delete|find|get|list|save|update|
 func readPrisma(r *naming.Reader, e *syntax.Expr) {
 	root := naming.Step{Schema: naming.Generated}
 	switch {
+	case e == r.Program && r.Holds("prisma"):
+		addImportedModels(r)
 	case e.Is(syntax.Call) && sketch.Lists(prismaMethods, e.Callee()) && e.Of.Is(syntax.Select) && e.Of.Of.Is(syntax.Select):
 		root.Name = r.NameOf(e.Of.Of)
-		addArguments(r, e.Arg(0), r.AddStep(root))
+		addArguments(r, cmp.Or(r.ValueOf(e.Arg(0)), e.Arg(0)), r.AddStep(root))
 	case e.Is(syntax.Call) && accessName().MatchString(e.Callee()) && r.NodeOf(e.Of) != 0:
 		for i, argument := range e.Args {
 			if argument.Is(syntax.List) {
@@ -88,6 +128,21 @@ func readPrisma(r *naming.Reader, e *syntax.Expr) {
 				root.Symbol = naming.Parameter(r.Declared(e), i)
 				r.AddStep(root)
 			}
+		}
+	}
+}
+
+// addImportedModels records where the file names a type that it has from a generated client.
+func addImportedModels(r *naming.Reader) {
+	names := words.Set{}
+	for name, library := range r.Libraries {
+		if strings.Contains(library, "prisma") && !strings.HasPrefix(name, "Prisma") && syntax.IsCapitalized(name) {
+			names[name] = true
+		}
+	}
+	for offset, name := range syntax.Loose(r.File, r.Text, names.In(r.Text.Content)) {
+		if _, inString := syntax.SpanAt(r.File.Strings, offset); !inString {
+			r.AddStep(naming.Step{Name: naming.Name{Place: r.PlaceAt(offset), Text: name}, Schema: naming.Generated})
 		}
 	}
 }
@@ -119,7 +174,7 @@ func addArguments(r *naming.Reader, object *syntax.Expr, after int) {
 				}
 			}
 		case sketch.Lists(prismaArguments, pair.Text):
-			addKeys(r, pair.Arg(0), after)
+			addKeys(r, cmp.Or(r.ValueOf(cmp.Or(pair.Arg(0), pair)), pair.Arg(0)), after)
 		default:
 			fields.Args = append(fields.Args, pair)
 		}
@@ -155,6 +210,7 @@ func readComponents(r *naming.Reader, e *syntax.Expr) {
 		for _, decorator := range e.Decorators {
 			addDecorated(r, e, decorator)
 		}
+		addBindings(r, e)
 	case e.Is(syntax.Call) && sketch.Lists("define component", e.Callee()) && e.Arg(0).Is(syntax.Literal):
 		if m, ok := r.SymbolOf(e.Arg(1)); ok {
 			r.AddComponentOf(e.Arg(1).At, wiring.SymbolNode(m.Ref), e.Arg(0).Text)
@@ -175,6 +231,21 @@ func addDecorated(r *naming.Reader, class, decorator *syntax.Expr) {
 	for _, name := range selectorName().FindAllString(selector, -1) {
 		if isOwn := len(words.Parts(name)) > 1 || decorator.Callee() == "Pipe"; isOwn { // and no element of HTML
 			r.AddComponent(class.At, name)
+		}
+	}
+}
+
+var binding = lazy.Regexp(`@(?:Input|Output)\(\s*["'](\w+)|\balias:\s*["'](\w+)`)
+
+// addBindings records the other names under which markup binds the members of Angular's classes.
+func addBindings(r *naming.Reader, class *syntax.Expr) {
+	if len(class.Decorators) == 0 || !r.Holds("@angular") {
+		return
+	}
+	for _, at := range binding().FindAllStringSubmatchIndex(r.Spelling(class), -1) {
+		start, end := class.Start+max(at[2], at[4]), class.Start+max(at[3], at[5])
+		if r.OwnerAt(start) != r.OwnerAt(class.At) {
+			r.AddAlias(start, r.Text.Content[start:end])
 		}
 	}
 }

@@ -17,6 +17,7 @@ const (
 	nestApp       = "NestJS"
 	nestVersioned = nestApp + "/versioned"
 	nestVersion   = "[version]"
+	nestMark      = "[mark]" // that stands before one
 )
 
 var nest = wiring.Framework{
@@ -42,7 +43,7 @@ var nest = wiring.Framework{
 		},
 		{Names: "setGlobalPrefix", Does: wiring.NewRouter, Path: "0", Under: nestApp, Spares: "exclude"},
 		{
-			Names: "enableVersioning", Does: wiring.NewRouter, Path: "0", Under: nestVersioned, Fills: nestVersion,
+			Names: "enableVersioning", Does: wiring.NewRouter, Path: "0", Under: nestVersioned, Fills: nestVersion + " " + nestMark,
 			Amend: inURI,
 		},
 		{
@@ -64,7 +65,7 @@ func versions(given *syntax.Expr) *syntax.Expr {
 	for _, version := range list {
 		segment := wiring.String("")
 		if version != nil && version.Callee() != "VERSION_NEUTRAL" {
-			segment = &syntax.Expr{Form: syntax.Concat, Args: []*syntax.Expr{wiring.String("v"), version}}
+			segment = &syntax.Expr{Form: syntax.Concat, Args: []*syntax.Expr{wiring.String(nestMark), version}}
 		}
 		segments.Args = append(segments.Args, segment)
 	}
@@ -78,6 +79,10 @@ func withVersion(call, decorated *syntax.Expr) *syntax.Expr {
 			version = other.Arg(0)
 		}
 	}
+	call = plainPrefix(call, nil)
+	if wiring.Option(call, "host") != nil {
+		call = wiring.Marked(call, "<choosy>")
+	}
 	if version == nil {
 		return call
 	}
@@ -86,13 +91,15 @@ func withVersion(call, decorated *syntax.Expr) *syntax.Expr {
 
 // inURI makes the version a segment, unless a header gives it.
 func inURI(call, _ *syntax.Expr) *syntax.Expr {
-	switch kind := wiring.Option(call, "type"); {
-	case kind != nil && kind.Callee() != "URI":
+	if kind := wiring.Option(call, "type"); kind != nil && kind.Callee() != "URI" {
 		return nil
-	case cmp.Or(wiring.Option(call, "prefix").Spelling(), "v") != "v":
-		return wiring.With(call, &syntax.Expr{Form: syntax.Concat, Args: []*syntax.Expr{new(syntax.Expr)}})
 	}
-	return wiring.With(call, wiring.String(nestVersion), versions(wiring.Option(call, "defaultVersion")))
+	mark := cmp.Or(wiring.Option(call, "prefix"), wiring.String("v"))
+	if wiring.IsFalse(mark) {
+		mark = wiring.String("")
+	}
+	fallback := versions(wiring.Option(call, "defaultVersion"))
+	return wiring.With(call, wiring.String(nestVersion), fallback, wiring.Keyed(nestMark, mark))
 }
 
 // globalProviders leaves the classes that a module provides as APP_GUARD and its kin.

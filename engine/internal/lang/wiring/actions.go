@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"ripple/engine/internal/base/lazy"
 	"ripple/engine/internal/lang/syntax"
 )
 
@@ -29,11 +30,18 @@ func (x *extractor) applyRules(call *callSite) (result []Node, isKnown bool) {
 	if nodes := x.construct(call); len(nodes) > 0 {
 		return nodes, true
 	}
-	for _, c := range x.rulesNamed(call.Callee()) {
+	name := call.Callee()
+	if call.Of.Is(syntax.Index) {
+		name = Computed
+	}
+	for _, c := range x.rulesNamed(name) {
 		if c.Decorates != (call.target != nil) || !x.fits(c, call.Of) || argument(call.Expr, c.Unless) != nil {
 			continue
 		}
 		a := action{x, c, *call}
+		if c.Into != "" {
+			a.call.receiver = call.nodes(c.Into)
+		}
 		if c.Amend != nil && call.target != nil {
 			a.call.Expr = c.Amend(call.Expr, call.target.Expr)
 		} else if c.Amend != nil {
@@ -75,6 +83,9 @@ func (a action) do() []Node {
 		a.keep(SharedNode(a.rule.Under))
 	case Alias:
 		a.alias()
+	case Respell:
+		token := Argument{a.call.Arg(0).Spelling(), a.textOf(a.call.Arg(1))}
+		a.Routers = append(a.Routers, Router{Node: Everywhere(a.File.Language), Tokens: []Argument{token}})
 	case Send:
 		a.send()
 	case Reverse:
@@ -103,6 +114,8 @@ func (a action) args(description string) []*syntax.Expr {
 	return nil
 }
 
+var pathName = lazy.Regexp(`^[A-Z_]{3,}$|(?i:path|prefix|url|base)$`)
+
 // path returns the one that the call gives, which may be a choice. It is nil if it gives none.
 func (a action) path() Text {
 	given := a.arg(a.rule.Path)
@@ -110,11 +123,13 @@ func (a action) path() Text {
 		return a.textOf(given)
 	}
 	var paths []Text
-	for _, e := range elements(given) {
+	for _, e := range Elements(given) {
 		isNamedSo := e.Is(syntax.Call) && isAboutURLs(e.Callee()) && len(a.call.Args) > 1
 		switch {
-		case a.isString(e) || isNamedSo && a.textOf(e).hasNode():
+		case a.isString(e) || isNamedSo && a.textOf(e).hasNode() || a.rule.Decorates && e.Is(syntax.Call):
 			paths = append(paths, a.textOf(e))
+		case len(a.call.Args) > 1 && e.Is(syntax.Name, syntax.Select) && pathName().MatchString(e.Text) && !a.namesCode(e):
+			paths = append(paths, unknown)
 		case !strings.ContainsAny(a.rule.Path, "0123456789") && len(a.call.values[e]) == 0: // a keyword can only be a path
 			paths = append(paths, unknown)
 		}
@@ -125,11 +140,25 @@ func (a action) path() Text {
 	return choice(paths...)
 }
 
+// matching returns that of the call's framework, with what the call adds.
+func (a action) matching() Matching {
+	matching := a.rule.of.Matching
+	if a.arg("<choosy>") != nil || slices.ContainsFunc(strings.Fields(a.rule.Choosy), a.isInChain) {
+		matching |= Choosy
+	}
+	if a.arg("<unslashed>") != nil {
+		matching |= Unslashed
+	}
+	return matching
+}
+
+func (a action) isInChain(name string) bool { return len(a.args("."+name)) > 0 }
+
 // tokens returns the words that the call fills in.
 func (a action) tokens() (tokens []Argument) {
 	for token := range strings.FieldsSeq(a.rule.Fills) {
 		if value := a.arg(token); value != nil {
-			tokens = append(tokens, Argument{token, choice(a.textsOf(elements(value))...)})
+			tokens = append(tokens, Argument{token, choice(a.textsOf(Elements(value))...)})
 		}
 	}
 	return tokens
@@ -167,8 +196,10 @@ func (x *extractor) define(assign *syntax.Expr, value []Node) {
 			a.alias()
 		case c.Does == Define && c.Guards != "":
 			x.defineGuards(assign.Arg(0))
+		case c.Does == Define && c.Children != "":
+			x.defineRoot(assign, c.Role)
 		case c.Does == Define:
-			router := Router{Node: x.own, Matching: c.of.Matching}
+			router := Router{Node: x.own, Matching: c.of.Matching, Role: c.Role}
 			if c.Name != "" {
 				router.Name = x.textOf(assign.Arg(0))
 			}
@@ -180,9 +211,20 @@ func (x *extractor) define(assign *syntax.Expr, value []Node) {
 	}
 }
 
+// defineRoot records the application whose routes are those of the module that a setting names.
+func (x *extractor) defineRoot(setting *syntax.Expr, role Role) {
+	if module := setting.Arg(0); module.Is(syntax.Literal) {
+		app := SharedNode(setting.Of.Text + module.Text)
+		x.Routers = append(x.Routers, Router{Node: app, Role: role})
+		for _, child := range x.modulesOf(module) {
+			x.addMount(Mount{Site: x.site(setting), Parent: app, Child: child})
+		}
+	}
+}
+
 // defineGuards records a list of classes, or of their names, as the middleware of all routes.
 func (x *extractor) defineGuards(list *syntax.Expr) {
-	for _, class := range elements(list) {
+	for _, class := range Elements(list) {
 		g := Guard{Site: x.site(class)}
 		if class.Is(syntax.Literal) {
 			_, name := syntax.Split(class.Text)
@@ -210,13 +252,15 @@ func (x *extractor) addFileRoutes() {
 		case Use:
 			r.Guard.Site, r.Guard.Nodes = at, nodes
 			x.Guards = append(x.Guards, r.Guard)
+		case NewRouter:
+			x.Routers = append(x.Routers, Router{Node: SharedNode(r.Root), Prefix: literal(r.Path)})
 		case Keep:
 			x.flow([]Node{SharedNode(r.Path)}, nodes, r.At)
 		case Pass:
 			x.Calls = append(x.Calls, Invocation{at, SharedNode(r.Path)})
 		default:
 			x.addRoute(Route{
-				Site: at, Router: SharedNode(x.File.Path), Methods: methods, Path: literal(r.Path), Query: r.Query,
+				Site: at, Router: SharedNode(cmp.Or(r.Root, x.File.Path)), Methods: methods, Path: literal(r.Path), Query: r.Query,
 				Handlers: nodes, Sure: true,
 			})
 		}

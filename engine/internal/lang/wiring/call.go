@@ -67,6 +67,9 @@ func (x *extractor) plainCall(e *syntax.Expr, target *decorated) []Node {
 	} else {
 		callees = x.evaluate(e.Of)
 	}
+	if e.Of.Is(syntax.Index) {
+		c.receiver = callees
+	}
 	chain := x.chain
 	x.chain = nil
 	var given []Node
@@ -76,7 +79,7 @@ func (x *extractor) plainCall(e *syntax.Expr, target *decorated) []Node {
 	x.chain = chain
 	result, isKnown := x.applyRules(c)
 	x.chain = outer
-	x.supply(e, callees)
+	x.supply(c, callees)
 	x.passReceiver(c)
 
 	name := e.Callee()
@@ -111,6 +114,9 @@ func (x *extractor) plainCall(e *syntax.Expr, target *decorated) []Node {
 	}
 	if !isOwn && !x.isLocal(e.Of) {
 		x.handOver(c, given)
+	}
+	if !isOwn && e.Of.Is(syntax.Select) && e.Of.Of.Is(syntax.Call) && x.hasBuilt(c.receiver) {
+		return c.receiver // it only sets an option of what its chain has made
 	}
 	x.callMacroRows(e)
 	for _, callee := range callees {
@@ -272,6 +278,9 @@ func (x *extractor) namedNodes() (nodes []Node) {
 	}
 	for _, r := range x.Routes {
 		nodes = append(append(nodes, r.Router), r.Handlers...)
+	}
+	for _, s := range x.Supplies {
+		nodes = append(nodes, s.Handlers...)
 	}
 	for _, g := range x.Guards {
 		nodes = append(append(nodes, g.Router), g.Nodes...)

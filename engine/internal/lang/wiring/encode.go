@@ -33,6 +33,7 @@ func codeFacts(c *codec.Codec, f *Facts) {
 		codeSite(c, &s.Site)
 		codeNodes(c, &s.Callee)
 		codec.List(c, &s.Args, codeArgument)
+		codec.List(c, &s.Handlers, codec.Number)
 	})
 	codec.List(c, &f.Patterns, func(c *codec.Codec, p *Pattern) {
 		codeSite(c, &p.Site)
@@ -42,6 +43,7 @@ func codeFacts(c *codec.Codec, f *Facts) {
 	codec.List(c, &f.Heirs, func(c *codec.Codec, h *Heir) {
 		codec.Number(c, &h.Class)
 		codec.String(c, &h.Base)
+		codec.String(c, &h.Verbs)
 	})
 	codec.List(c, &f.Handovers, func(c *codec.Codec, h *Handover) {
 		codeNodes(c, &h.Node)

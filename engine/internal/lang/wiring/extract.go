@@ -40,7 +40,7 @@ func (c *Conventions) Extract(s Source) {
 	x := &extractor{
 		Conventions: c, Source: s, private: map[Node]bool{}, code: map[Node]*syntax.Expr{}, holds: map[string]bool{},
 		assigned: map[Node][]assignment{}, tables: map[Node]*syntax.Expr{}, picked: map[Node]Node{},
-		parameters: map[Node]bool{}, own: SymbolNode(index.Ref{Path: s.File.Path}),
+		parameters: map[Node]bool{}, built: map[Node]bool{}, own: SymbolNode(index.Ref{Path: s.File.Path}),
 	}
 	x.scope = &scope{node: x.own, variables: map[string]*variable{}}
 	if s.Program != nil {
@@ -71,6 +71,7 @@ type extractor struct {
 	code       map[Node]*syntax.Expr // the functions and classes; nil for another file's
 	holds      map[string]bool       // whether the text holds each word that a framework needs
 	urls       []Text                // that the test being read has spelled so far
+	built      map[Node]bool         // the routers and clients that calls have made, and the variables that were given one
 	made       int                   // counts the nodes that have been made
 
 	assigned    map[Node][]assignment
@@ -89,7 +90,10 @@ type scope struct {
 	variables map[string]*variable
 }
 
-type variable struct{ node Node }
+type variable struct {
+	node   Node
+	branch syntax.Span // in which it was first given a router
+}
 
 func (x *extractor) newNode() Node {
 	x.made++
@@ -256,7 +260,7 @@ func (x *extractor) assign(e *syntax.Expr) []Node {
 	if e.Of == nil {
 		return nil
 	}
-	targets := elements(e.Of)
+	targets := Elements(e.Of)
 	if len(e.Args) > 1 && x.unroll(e.Arg(0), targets, e.Args[1:]) {
 		x.evaluate(e.Arg(0))
 		return nil
@@ -274,6 +278,7 @@ func (x *extractor) assign(e *syntax.Expr) []Node {
 	} else {
 		value = x.evaluate(e.Arg(0))
 	}
+	x.rebind(e, value)
 	for _, target := range targets {
 		places, from := x.evaluate(target), value
 		if e.Of.Is(syntax.List) {
@@ -287,6 +292,25 @@ func (x *extractor) assign(e *syntax.Expr) []Node {
 	x.define(e, value)
 	x.evaluateAll(e.Args[min(len(e.Args), 1):])
 	return value
+}
+
+// rebind makes a variable a new one when it is surely given a second router, so that each keeps its own routes.
+func (x *extractor) rebind(assignment *syntax.Expr, value []Node) {
+	v := x.scope.variables[assignment.Of.Text]
+	if v == nil || !assignment.Of.Is(syntax.Name) || !assignment.Arg(0).Is(syntax.Call) || !x.hasBuilt(value) {
+		return
+	}
+	isSure := assignment.Declares || assignment.Branch == v.branch
+	if x.built[v.node] && isSure && !strings.Contains(x.between(assignment.Of, assignment.Arg(0)), "+") {
+		v.node = x.newNode()
+	}
+	if !x.built[v.node] {
+		x.built[v.node], v.branch = true, assignment.Branch
+	}
+}
+
+func (x *extractor) hasBuilt(nodes []Node) bool {
+	return slices.ContainsFunc(nodes, func(n Node) bool { return x.built[n] })
 }
 
 // destructure returns the places that a name in a pattern stands for, and what they are given: the
@@ -350,11 +374,11 @@ func (x *extractor) function(e *syntax.Expr, node Node) []Node {
 
 	inner := &scope{outer: x.scope, node: node, name: x.nameOf(e), span: e.Span, variables: map[string]*variable{}}
 	if x.isExtension(e) {
-		inner.variables[e.Params[0].Text] = &variable{SharedNode(x.Extension + e.Text)}
+		inner.variables[e.Params[0].Text] = &variable{node: SharedNode(x.Extension + e.Text)}
 	}
 	for i, param := range x.parametersOf(e) {
 		own := x.derived(node, node.parameter(i))
-		inner.variables[param.Text] = &variable{own}
+		inner.variables[param.Text] = &variable{node: own}
 		x.assigned[own] = []assignment{{text: x.parameterText(node, i, param)}}
 		x.parameters[own] = true
 		given := append(x.evaluateAll(param.Args), x.derived(node, node.part(param.Text)))

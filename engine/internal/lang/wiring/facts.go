@@ -31,6 +31,9 @@ func NamedNode(name string) Node { return Node(checksum.String(3, name)) | nameM
 // SharedNode returns a node that all files know by a name, such as a framework's one table of middleware.
 func SharedNode(name string) Node { return Node(checksum.String(4, name)) }
 
+// Everywhere returns the node of the router whose middleware and tokens are for all the routes of a language.
+func Everywhere(language string) Node { return SharedNode("/" + language) }
+
 const nameMark = 0xffff
 
 // MayBeName is true for the nodes of [ModuleNode] and [NamedNode], and for hardly any other.
@@ -149,10 +152,13 @@ type Matching uint8
 
 // The ways of matching.
 const (
-	InOrder  Matching = 1 << iota // the first that fits wins
-	Onward                        // and a handler that takes [Next] may pass the request on
-	AnyCase                       // capitals do not count
-	Suffixed                      // a URL may end in a format, such as ".json"
+	InOrder   Matching = 1 << iota // the first that fits wins
+	Onward                         // and a handler that takes [Next] may pass the request on
+	AnyCase                        // capitals do not count
+	Suffixed                       // a URL may end in a format, such as ".json"
+	Choosy                         // it takes only some of the requests for its path, as by their host
+	Unslashed                      // no path ends in a slash
+	Braced                         // only a colon that starts a segment may start a parameter
 )
 
 // Next is the name of the parameter by which a handler passes a request on.
@@ -217,7 +223,7 @@ type Route struct {
 	Hooks    []string   // the methods that are run of the classes which its handler's parameters have
 
 	// If the handler is a class:
-	Class   string   // its name, if no code names it
+	Class   string   // its name, or after a slash the end of its path, if no code names it
 	Member  string   // the method that is run, if not the request's
 	Actions []string // the methods that handle requests by their names, if all its others may run for any
 	Lacking []string // the library classes from which it inherits no handler
@@ -260,8 +266,9 @@ type Request struct {
 // A Supply is a call that gives strings to a function which may make a URL of them.
 type Supply struct {
 	Site
-	Callee Node
-	Args   []Argument
+	Callee   Node
+	Args     []Argument
+	Handlers []Node // the functions among the arguments, in case it registers a route
 }
 
 // A Pattern is a string that may name a file or a symbol.
@@ -274,6 +281,7 @@ type Pattern struct {
 type Heir struct {
 	Class int // as an index of symbols
 	Base  string
+	Verbs string // the methods of HTTP that the base handles, between spaces
 }
 
 // A Handover gives what a node holds to a function that the project does not declare.

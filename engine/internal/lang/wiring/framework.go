@@ -20,7 +20,11 @@ type Conventions struct {
 	PlainBases []string // the library classes, and decorators of classes, that call no method by its name
 	PlainCalls []string // the library functions that keep nothing which they are given, and call no method of it
 	Exports    []string // the variables that stand for their file, as "module.exports" does
+	FolderFile string   // the file that is the module of its folder, less its extension, if there is one
 	Extension  string   // the mark before a first parameter that takes the receiver of a call, if there is one
+
+	// Views gives, for the library classes that handle requests, the methods of HTTP that an heir answers.
+	Views map[string]string
 
 	HasMacros bool // which may write the rows of a table
 
@@ -41,8 +45,9 @@ type Conventions struct {
 
 // A FileRoute is what a file's path makes of something that it declares or exports.
 type FileRoute struct {
-	Does         Action // Handle or Use; Keep to keep a function under the name Path, and Pass to call those that are
+	Does         Action // Handle, Use or NewRouter; Keep to keep a function under the name Path, and Pass to call those
 	Method, Path string // no method means any
+	Root         string // the folder of its application, which may have a prefix
 	Query        string // see Route
 	At           int    // the offset of its name; 0 for the file's default export
 	Guard        Guard  // with Use: its folder and its paths
@@ -76,8 +81,12 @@ const (
 	Pass                    // gives Children, or else its receiver
 	Keep                    // keeps the string Path under the name Under, for the class around it or else for all files
 	Alias                   // gives each value of Children its key as a name, by which Guards may be given
+	Respell                 // has its first argument stand for its second, in the paths of all the language's routes
 	Define                  // puts the file's variable of this name in the file's own router; or has it name the Guards of all routes
 )
+
+// Computed is the name of a rule for the calls of a member that an expression picks, as in app[method](…).
+const Computed = "[]"
 
 // A Rule describes the calls of some names.
 //
@@ -90,6 +99,7 @@ type Rule struct {
 
 	Path, Handler, Methods, Name, Guards, Children, App string
 	Unless                                              string // an argument with which the rule does not fit
+	Into                                                string // an argument that takes the place of the receiver
 
 	// Nested is a tree of a new router's children: literals with a path, a module and children.
 	Nested string
@@ -107,6 +117,7 @@ type Rule struct {
 	Ordered       bool // see Guard
 	Replaces      bool // see Mount
 	Subtree       bool // see Route
+	Unwraps       bool // a router among its arguments may be inside calls of middleware
 
 	Role Role // of a new router
 
@@ -114,6 +125,7 @@ type Rule struct {
 	Under   string          // the name of the one router that the new one is mounted in, or is; "a/b" is inside "a"
 	Routes  []ResourceRoute // of a Resource
 	Lacking string          // see Route; between spaces
+	Choosy  string          // the calls of its chain that make it so, between spaces; see [Choosy]
 	Follows string          // the argument with which a request follows redirects
 
 	// Amend rewrites a call that says things in its own way, before it is read. It may be nil.
@@ -202,6 +214,9 @@ func keyed(args []*syntax.Expr, key string) []*syntax.Expr {
 				if pair.Is(syntax.Pair) && pair.Text == key {
 					return pair.Args
 				}
+				if pair.Is(syntax.Function) && pair.Text == key {
+					return []*syntax.Expr{pair}
+				}
 			}
 		}
 	}
@@ -228,11 +243,11 @@ func With(call *syntax.Expr, args ...*syntax.Expr) *syntax.Expr {
 	return &amended
 }
 
-// elements returns the items of the lists among some expressions, and the others as they are.
-func elements(list ...*syntax.Expr) (items []*syntax.Expr) {
+// Elements returns the items of the lists among some expressions, and the others as they are.
+func Elements(list ...*syntax.Expr) (items []*syntax.Expr) {
 	for _, e := range list {
 		if e.Is(syntax.List) && !e.Arg(0).Is(syntax.Pair) {
-			items = append(items, elements(e.Args...)...)
+			items = append(items, Elements(e.Args...)...)
 		} else if e != nil {
 			items = append(items, e)
 		}

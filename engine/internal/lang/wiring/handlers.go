@@ -10,7 +10,7 @@ import (
 
 // methods returns those that the call names, by its arguments or else by its own name.
 func (a action) methods() (methods []Text) {
-	for _, e := range elements(a.args(a.rule.Methods)...) {
+	for _, e := range Elements(a.args(a.rule.Methods)...) {
 		methods = append(methods, a.verbOf(e))
 	}
 	if verb := cmp.Or(verbIn(a.call.Callee()), a.rule.Method); len(methods) == 0 && verb != "" {
@@ -46,7 +46,7 @@ func (a action) handlers(e *syntax.Expr) (nodes []Node) {
 func (a action) handle() []Node {
 	route := Route{
 		Site: a.siteOfCall(a.call.Expr), Path: a.path(), Methods: a.methods(), Subtree: a.rule.Subtree, Sure: a.rule.Sure,
-		Query: a.arg("<query>").Spelling(), Matching: a.rule.of.Matching, Tokens: a.tokens(), Hooks: a.rule.of.Hooks,
+		Query: a.arg("<query>").Spelling(), Matching: a.matching(), Tokens: a.tokens(), Hooks: a.rule.of.Hooks,
 		Lacking: strings.Fields(a.rule.Lacking),
 	}
 	if kept := a.arg("<kept>"); kept != nil {
@@ -74,6 +74,9 @@ func (a action) handle() []Node {
 			route.Handlers = a.symbolsOf(handler.Of)
 		}
 	default:
+		if a.rule.Unwraps {
+			route.Handlers = a.wrapped(handler)
+		}
 		for _, e := range arguments(a.call.Expr, a.rule.Handler) {
 			route.Handlers = append(route.Handlers, a.handlers(e)...)
 			route.Name = literal(e.Callee())
@@ -92,20 +95,38 @@ func (a action) handle() []Node {
 	route.Sure = route.Sure || a.call.target != nil && route.Path.isURL()
 	parents, result := a.parents()
 	for _, route.Router = range parents {
-		a.addRoute(route)
+		for _, each := range a.byMember(route) {
+			a.addRoute(each)
+		}
 	}
 	a.guard(parents, nil, route.Site)
 	return result
+}
+
+// byMember returns a route for each method that the call binds to a member of its class, or else the route itself.
+func (a action) byMember(route Route) (routes []Route) {
+	bindings := a.arg("<members>")
+	if bindings == nil {
+		return []Route{route}
+	}
+	route.Actions = bindings.Words()
+	for _, pair := range bindings.Args {
+		route.Methods, route.Member = []Text{literal(pair.Text)}, pair.Arg(0).Spelling()
+		routes = append(routes, route)
+	}
+	return routes
 }
 
 func (a action) resource() []Node {
 	parents, result := a.parents()
 	prefix := a.path()
 	classes := a.handlers(a.arg(a.rule.Handler))
-	if prefix == nil || len(classes) == 0 {
+	if prefix == nil || len(classes) == 0 || len(parents) == 0 {
 		return nil
 	}
-	a.mount(parents, classes, slices.Concat(prefix, literal("/")))
+	own := a.addRouter(a.newNode(), prefix)
+	a.mount(parents, []Node{own}, nil)
+	a.mount([]Node{own}, classes, nil)
 	name := Text{{Form: Member, Node: classes[0], Name: a.rule.Under}}
 	if given := a.arg(a.rule.Name); a.isString(given) {
 		name = a.textOf(given)
@@ -120,15 +141,12 @@ func (a action) resource() []Node {
 	for _, r := range a.rule.Routes {
 		route := Route{
 			Site: a.siteOfCall(a.call.Expr), Methods: []Text{literal(r.Method)}, Handlers: classes,
-			Member: r.Member, Actions: actions,
-			Path: slices.Concat(prefix, literal(r.Path)), Name: slices.Concat(name, literal(r.Name)),
+			Router: own, Member: r.Member, Actions: actions, Path: literal(r.Path), Name: slices.Concat(name, literal(r.Name)),
 		}
 		route.Lacking = slices.DeleteFunc(strings.Fields(a.rule.Lacking), func(base string) bool {
 			return slices.Contains(strings.Fields(r.From), base)
 		})
-		for _, route.Router = range parents {
-			a.addRoute(route)
-		}
+		a.addRoute(route)
 	}
 	return result
 }

@@ -161,7 +161,8 @@ func (x *extractor) parameterText(function Node, i int, param *syntax.Expr) Text
 var wordParameter = lazy.Regexp(`\( ?(?:self, )?(?:type|kind|resource|entity|collection|action)\b`)
 
 // supply records the strings of a call that may give a function its URL.
-func (x *extractor) supply(call *syntax.Expr, callees []Node) {
+func (x *extractor) supply(site *callSite, callees []Node) {
+	call := site.Expr
 	meanings := x.meanings(call.Of)
 	if len(call.Args) == 0 || len(meanings) > 0 && meanings[0].Ref.IsOutside() {
 		return
@@ -179,9 +180,23 @@ func (x *extractor) supply(call *syntax.Expr, callees []Node) {
 		return
 	}
 	args := x.argumentsOf(call)
-	for _, callee := range callees {
-		x.Supplies = append(x.Supplies, Supply{x.siteOfCall(call), callee, args})
+	var handlers []Node
+	for _, arg := range call.Args[1:] {
+		if !isTestHelper && x.namesCode(arg) {
+			handlers = append(handlers, action{extractor: x, call: *site}.handlers(arg)...)
+		}
 	}
+	for _, callee := range callees {
+		x.Supplies = append(x.Supplies, Supply{x.siteOfCall(call), callee, args, handlers})
+	}
+}
+
+// namesCode reports whether an expression is a function, or a call of one of the project's or with one.
+func (x *extractor) namesCode(e *syntax.Expr) bool {
+	if e.Is(syntax.Call) {
+		return x.namesCode(e.Of) || slices.ContainsFunc(e.Args, x.namesCode)
+	}
+	return e.Is(syntax.Function) || e.Is(syntax.Name, syntax.Select) && slices.ContainsFunc(x.meanings(e), Meaning.isCode)
 }
 
 // evaluateResult returns the nodes of what a statement returns. Of a literal, it keeps apart each

@@ -12,7 +12,7 @@ import (
 
 // extend records a class as the heir of a library's class, or as decorated by a library.
 func (x *extractor) extend(class int, base string) {
-	heir := Heir{class, base}
+	heir := Heir{class, base, x.Views[base]}
 	isClass := x.File.Symbols[class].Kind.IsType()
 	if isClass && base != "" && !slices.Contains(x.PlainBases, base) && !slices.Contains(x.Heirs, heir) {
 		x.Heirs = append(x.Heirs, heir)

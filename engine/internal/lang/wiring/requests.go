@@ -16,6 +16,7 @@ func (a action) newClient() []Node {
 		client.Node = a.call.target.node
 	}
 	a.Clients = append(a.Clients, client)
+	a.built[client.Node] = true
 	return []Node{client.Node}
 }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"ripple/engine/internal/lang/syntax"
+	"ripple/index"
 )
 
 // parents returns the routers that the call adds to, and its own result.
@@ -57,19 +58,60 @@ func (a action) children() []Node {
 	if file := a.arg("<file>"); file != nil {
 		return []Node{ModuleNode(file.Text)}
 	}
-	first := elements(a.arg(a.rule.Children))
-	isNamed := len(first) > 0 && first[0].Is(syntax.Literal) && !strings.Contains(first[0].Text, "/")
-	if isNamed && a.rule.Children != a.rule.Path {
-		nodes = append(nodes, ModuleNode(strings.ReplaceAll(first[0].Text, ".", "/")))
+	if a.rule.Unwraps {
+		nodes = append(nodes, a.wrapped(a.arg(a.rule.Children))...)
+	}
+	first := Elements(a.arg(a.rule.Children))
+	if len(first) > 0 && a.rule.Children != a.rule.Path {
+		nodes = append(nodes, a.modulesOf(first[0])...)
 	}
 	return nodes
+}
+
+// modulesOf returns the nodes of the module that an expression is, or that it names with dots.
+func (x *extractor) modulesOf(e *syntax.Expr) []Node {
+	if e.Is(syntax.Literal) && !strings.Contains(e.Text, "/") {
+		name := strings.ReplaceAll(e.Text, ".", "/")
+		return slices.Compact([]Node{ModuleNode(name), ModuleNode(path.Join(name, x.FolderFile))})
+	}
+	if !e.Is(syntax.Name, syntax.Select) || x.FolderFile == "" {
+		return nil
+	}
+	line, col := x.Text.Position(e.At)
+	for _, use := range x.File.Uses {
+		if use.Line == line && use.Col == col && use.To.Space == index.Namespaces {
+			return []Node{SymbolNode(index.Ref{Path: use.To.Name})}
+		}
+	}
+	return nil
+}
+
+// wrapped returns the nodes of the names among a call's arguments, and among theirs.
+func (a action) wrapped(call *syntax.Expr) (nodes []Node) {
+	for _, arg := range call.Parts() {
+		if arg.Is(syntax.Name, syntax.Select) {
+			nodes = append(nodes, a.read(arg, nil)...)
+		} else if arg.Is(syntax.Call) {
+			nodes = append(nodes, a.wrapped(arg)...)
+		}
+	}
+	return nodes
+}
+
+// onlyMethod returns the one method that the call gives a router's routes, or "".
+func (a action) onlyMethod() string {
+	if methods := a.args(a.rule.Methods); len(methods) == 1 && a.verbOf(methods[0]).hasLiteral() {
+		return strings.ToUpper(a.verbOf(methods[0])[0].Literal)
+	}
+	return ""
 }
 
 // describeRouter returns what the call says of a router, but for its node.
 func (a action) describeRouter() Router {
 	router := Router{
-		Prefix: a.path(), Method: verbIn(a.call.Callee()), Module: a.arg("<module>").Spelling(),
-		Role: a.rule.Role, Matching: a.rule.of.Matching, Tokens: a.tokens(),
+		Prefix: a.path(), Method: cmp.Or(a.onlyMethod(), verbIn(a.call.Callee())),
+		Module: a.arg("<module>").Spelling(),
+		Role:   a.rule.Role, Matching: a.matching(), Tokens: a.tokens(),
 	}
 	if name := a.arg(a.rule.Name); name != nil {
 		router.Name = a.textOf(name)
@@ -102,6 +144,7 @@ func (a action) newRouter() []Node {
 		router.Node, router.AtStart = shared, true
 	default:
 		router.Node = a.newNode()
+		a.built[router.Node] = true
 	}
 	a.Routers = append(a.Routers, router)
 	a.guard([]Node{router.Node}, nil, Site{})
@@ -133,10 +176,8 @@ func (a action) group() []Node {
 	if len(parents) == 0 || router.Prefix == nil && len(users) == 0 && a.rule.Guards == "" && !a.rule.Sure {
 		return nil
 	}
-	router.Node, router.Method = a.newNode(), ""
-	if methods := a.args(a.rule.Methods); len(methods) == 1 && a.verbOf(methods[0]).hasLiteral() {
-		router.Method = a.verbOf(methods[0])[0].Literal
-	}
+	router.Node, router.Method = a.newNode(), a.onlyMethod()
+	a.built[router.Node] = true
 	a.Routers = append(a.Routers, router)
 	group := []Node{router.Node}
 	a.mount(group, a.children(), Text{})
@@ -177,7 +218,7 @@ func (a action) attach() []Node {
 
 // guard records the call's middleware, for some routers or for one registration.
 func (a action) guard(routers []Node, path Text, only Site) {
-	for _, e := range elements(a.args(a.rule.Guards)...) {
+	for _, e := range Elements(a.args(a.rule.Guards)...) {
 		g := Guard{
 			Site: a.site(e), Nodes: a.call.values[e], Path: path, Ordered: a.rule.Ordered, Only: only,
 			For: a.arg("<for>").Words(), Except: a.arg("<except>").Words(),

@@ -49,17 +49,17 @@ func (x *extractor) unroll(table *syntax.Expr, names, body []*syntax.Expr) bool 
 	}
 	x.isUnrolling = true
 	for _, row := range table.Args {
-		values := fieldsOf(row, names)
+		values := FieldsOf(row, names)
 		for _, statement := range body {
-			x.evaluate(substitute(statement, values))
+			x.evaluate(Substitute(statement, values))
 		}
 	}
 	x.isUnrolling = false
 	return true
 }
 
-// fieldsOf returns what a row gives each of a loop's variables: itself, or its parts by name or by place.
-func fieldsOf(row *syntax.Expr, names []*syntax.Expr) map[string]*syntax.Expr {
+// FieldsOf returns what a row gives each of a loop's variables: itself, or its parts by name or by place.
+func FieldsOf(row *syntax.Expr, names []*syntax.Expr) map[string]*syntax.Expr {
 	values := map[string]*syntax.Expr{}
 	if row.Is(syntax.Pair) {
 		row = &syntax.Expr{Form: syntax.List, Args: []*syntax.Expr{String(row.Text), row.Arg(0)}}
@@ -77,8 +77,8 @@ func fieldsOf(row *syntax.Expr, names []*syntax.Expr) map[string]*syntax.Expr {
 	return values
 }
 
-// substitute returns a copy of some code with values in place of names.
-func substitute(e *syntax.Expr, values map[string]*syntax.Expr) *syntax.Expr {
+// Substitute returns a copy of some code with values in place of names.
+func Substitute(e *syntax.Expr, values map[string]*syntax.Expr) *syntax.Expr {
 	switch {
 	case e == nil:
 		return nil
@@ -87,14 +87,14 @@ func substitute(e *syntax.Expr, values map[string]*syntax.Expr) *syntax.Expr {
 	}
 	copied := *e
 	if !e.Is(syntax.Assign) {
-		copied.Of = substitute(e.Of, values)
+		copied.Of = Substitute(e.Of, values)
 	}
 	if field := keyed([]*syntax.Expr{copied.Of}, e.Text); e.Is(syntax.Select) && len(field) > 0 {
 		return field[0]
 	}
 	copied.Args, copied.Choices = nil, nil
 	for _, arg := range e.Args {
-		copied.Args = append(copied.Args, substitute(arg, values))
+		copied.Args = append(copied.Args, Substitute(arg, values))
 		if slices.Contains(e.Choices, arg) {
 			copied.Choices = append(copied.Choices, copied.Args[len(copied.Args)-1])
 		}

@@ -16,6 +16,7 @@ func Spelled(f Framework) Framework {
 	f.Rules = append(f.Rules,
 		Rule{Names: "<route>", Does: Handle, Sure: true, Methods: "0", Path: "1", Name: "2", Handler: "3", Guards: "4.."},
 		Rule{Names: "<own>", Does: NewRouter, Sure: true, Path: "0", Guards: "1.."},
+		Rule{Names: "<token>", Does: Respell},
 		Rule{Names: "<include>", Does: Group, Sure: true, Replaces: true, Path: "0", Name: "1", Guards: "2.."},
 	)
 	return f
@@ -33,6 +34,11 @@ func SpellRoute(
 // included.
 func SpellOwn(prefix string, guards ...*syntax.Expr) *syntax.Expr {
 	return NewCall("<own>", syntax.Span{}, append([]*syntax.Expr{String(prefix)}, guards...)...)
+}
+
+// SpellToken returns a call that has a word stand for other text, in the paths of all the language's routes.
+func SpellToken(word, text string) *syntax.Expr {
+	return NewCall("<token>", syntax.Span{}, String(word), String(text))
 }
 
 // PathOf is like [syntax.Expr.Spelling], but has a hole for each part that is not written out.
@@ -85,9 +91,17 @@ func Strings(texts ...string) *syntax.Expr {
 //	<folder>        a folder of plug-ins, from the file's own; see [Mount]
 //	<module>        see [Router]
 //	<query>         see [Route]
+//	<members>       a literal that binds each method of HTTP to a member of the handler's class
+//	<choosy>        see [Choosy]
+//	<unslashed>     see [Unslashed]
 //	<kept>          the name under which a route's path is kept; see [Keep]
 //	<for> <except>  see [Guard]
 func Keyword(key, text string) *syntax.Expr { return Keyed(key, String(text)) }
+
+// Marked returns a copy of a call that has one of those keywords too.
+func Marked(call *syntax.Expr, key string) *syntax.Expr {
+	return With(call, append(slices.Clip(call.Args), Keyword(key, ""))...)
+}
 
 // Keyed returns a keyword argument.
 func Keyed(key string, value *syntax.Expr) *syntax.Expr {
@@ -126,4 +140,9 @@ func Rooted(argument int) func(call, _ *syntax.Expr) *syntax.Expr {
 		}
 		return &amended
 	}
+}
+
+// Anywhere is a [Rule.Amend] for a call that sends a request which it does not spell, as a click does.
+func Anywhere(call, _ *syntax.Expr) *syntax.Expr {
+	return With(call, NewCall("<unknown>", call.Span))
 }

@@ -2,13 +2,14 @@ package wiring
 
 import (
 	"slices"
+	"strings"
 
 	"ripple/engine/internal/base/lazy"
 	"ripple/engine/internal/lang/syntax"
 )
 
 // Spring is Spring's web framework and its clients, which several languages share.
-var Spring = Framework{Name: "Spring", Rules: []Rule{
+var Spring = Framework{Name: "Spring", Matching: Braced, Rules: []Rule{
 	{
 		Names: "RequestMapping GetMapping PostMapping PutMapping PatchMapping DeleteMapping",
 		Does:  Handle, Decorates: true, Sure: true, Path: "0|value|path", Methods: "method", Amend: withProperties,
@@ -30,8 +31,26 @@ var Spring = Framework{Name: "Spring", Rules: []Rule{
 	{Names: "multipart", Does: Send, Path: "0", Method: "POST"},
 	{Names: "exchange", Does: Send, Sure: true, Path: "0", Methods: "1"},
 	{Names: "request", Does: Send, Path: "1", Methods: "0"},
-	{Names: "uri", Does: Send, Sure: true, Path: "0", Methods: "chain", Method: "GET"},
+	{Names: "uri", Does: Send, Sure: true, Path: "0", Methods: "chain", Method: "GET", Amend: builtPath},
+	{Names: "given when", Does: NewClient, Unless: "0"}, // of REST Assured
 }}
+
+// builtPath takes a request's path from the function that builds its URL. If that gives none or several, it is unknown.
+func builtPath(call, _ *syntax.Expr) *syntax.Expr {
+	if !call.Arg(0).Is(syntax.Function) {
+		return call
+	}
+	var paths []*syntax.Expr
+	for e := call.Arg(0).Arg(0).Arg(0); e.Is(syntax.Call); e = e.Of.Of {
+		if strings.HasPrefix(e.Callee(), "path") {
+			paths = append(paths, e.Args...)
+		}
+	}
+	if len(paths) != 1 {
+		return Anywhere(call, nil)
+	}
+	return With(call, paths...)
+}
 
 var property = lazy.Regexp(`\\?\$\{[^{}:]*(:[^{}]*)?\}`)
 

@@ -61,7 +61,13 @@ func (t Text) HasPath() bool {
 	})
 }
 
-func isProse(s string) bool { return strings.ContainsAny(s, " \n") }
+// isProse reports whether a string has spaces, but for one after a method of HTTP.
+func isProse(s string) bool {
+	if verb, rest, ok := strings.Cut(s, " /"); ok && slices.Contains(Verbs, verb) {
+		s = rest
+	}
+	return strings.ContainsAny(s, " \n")
+}
 
 // isURL reports whether a text could be a URL or a path.
 func (t Text) isURL() bool {
@@ -131,7 +137,7 @@ func (x *extractor) textOf(e *syntax.Expr) Text {
 	case e.Form == syntax.Pair:
 		return x.textOf(e.Arg(0))
 	case e.Form == syntax.Concat && len(e.Args) == 2 && strings.Contains(x.between(e.Args[0], e.Args[1]), "%"):
-		return x.format(x.textOf(e.Args[0]), elements(e.Args[1]))
+		return x.format(x.textOf(e.Args[0]), Elements(e.Args[1]))
 	case e.Form == syntax.Concat:
 		return x.joined(e.Args, "")
 	case len(e.Choices) > 0:
@@ -220,6 +226,8 @@ func (x *extractor) textOfLibraryCall(call *syntax.Expr) Text {
 		if receiver != nil {
 			return x.textOf(receiver)
 		}
+	case "nameof":
+		return literal(first.Callee())
 	case "join", "Join", "JoinPath":
 		switch {
 		case receiver.Spelling() == "/" && first.Is(syntax.List):

@@ -106,6 +106,7 @@ func Compare(
 		versioned := c.addDependencies(file)
 		rendered := file.New != nil && c.addRenderers(file.Path)
 		c.addVariables(file)
+		c.addProperties(file)
 		switch {
 		case analysed || embedded || versioned || rendered:
 		case lang.IsProse(file.Path) && !mayBeRead(v, file.Path):

@@ -219,14 +219,19 @@ func (t *Table) Naming(id index.ID) []Place {
 	return places
 }
 
-// Aliases returns the other names under which a framework lets any code use a method.
+// Aliases returns the other names under which a framework lets any code use a symbol.
 func Aliases(g *index.Graph, languages *lang.Set, id index.ID) (names []string) {
-	if !g.Kind(g.Parent(id)).IsType() {
-		return nil
-	}
 	ref := g.Ref(id)
+	for _, key := range Provided(g, id, index.Aliases) {
+		if alias, ok := strings.CutPrefix(g.Ref(key).Name, ref.Path+":"+ref.Name+" "); ok {
+			names = append(names, alias)
+		}
+	}
+	if !g.Kind(g.Parent(id)).IsType() {
+		return names
+	}
 	if derived := languages.OfSource(ref.Path).Names().Derived; derived != nil && g.Kind(id) == index.KindMethod {
-		names = derived(ref.Member(), g.Symbol(id).Signature)
+		names = append(names, derived(ref.Member(), g.Symbol(id).Signature)...)
 	}
 	for key := range g.Space(index.Aliases) {
 		if alias, ok := strings.CutPrefix(g.Ref(key).Name, ref.Member()+" "); ok {

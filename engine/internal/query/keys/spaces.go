@@ -123,6 +123,9 @@ func readPaths(file, text string, add func(int, string, string)) {
 }
 
 func lastWordOfStem(file string) (last string) {
+	if template.IsPartial(file) { // it may be named by a plural
+		return ""
+	}
 	if template.Is(file) { // it may be named with none of its extensions
 		file = template.Stem(file)
 	}

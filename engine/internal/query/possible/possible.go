@@ -99,6 +99,7 @@ func Of(v *indexed.View, c *change.Set) ([]User, error) {
 	f := newFinder(v, c)
 	f.addRecorded()
 	f.addOpenEnds(c)
+	f.addIncluders(c)
 	err := cmp.Or(f.addSearched(), f.addLostContext(c))
 	f.weigh()
 	return f.users(), err

@@ -19,7 +19,7 @@ func spellings(languages *lang.Set, seed change.Symbol, g *index.Graph, id index
 	kind := g.Kind(id)
 	switch {
 	case keys.IsNamed(g, id):
-		return spellingsOfKey(seed.Ref)
+		return spellingsOfKey(languages, seed.Ref)
 	case kind == index.KindFile || kind == index.KindOutside || seed.Kind == change.Added:
 		return nil
 	}
@@ -33,7 +33,11 @@ func spellings(languages *lang.Set, seed change.Symbol, g *index.Graph, id index
 	}
 	if own.language.Info().IsSchema() {
 		own.reach = anywhere
-		return own.with(anywhere, otherCases(own.name, kind)...)
+		others := otherCases(own.name, kind)
+		if generated := own.language.Names().Generated; generated != nil && kind == index.KindField {
+			others = append(others, generated(seed.Ref)...)
+		}
+		return own.with(anywhere, others...)
 	}
 	all := own.with(anywhere, keys.Aliases(g, languages, id)...)
 	if kind == index.KindMethod {
@@ -78,11 +82,15 @@ func isServed(g *index.Graph, id index.ID) bool {
 }
 
 // spellingsOfKey gives a blank spelling to a key that no text spells as it is named.
-func spellingsOfKey(key index.Ref) []spelling {
+func spellingsOfKey(languages *lang.Set, key index.Ref) []spelling {
 	switch key.Space {
 	case index.Columns, index.Fields:
 		own := spelling{name: key.Member(), reach: anywhere}
-		return own.with(anywhere, otherCases(own.name, index.KindField)...)
+		others := otherCases(own.name, index.KindField)
+		if key.Space == index.Columns && key.Name != own.name {
+			others = append(others, languages.MethodsOfColumn(own.name)...)
+		}
+		return own.with(anywhere, others...)
 	case index.Variables, index.Events:
 		return []spelling{{name: key.Name, reach: anywhere}}
 	default:

@@ -55,7 +55,7 @@ func (r *Impact) HTML(v *indexed.View, c *change.Set) (string, error) {
 func (r *Impact) pageTitle(c *change.Set) string {
 	var names []string
 	for _, id := range r.Symbols {
-		names = append(names, shortName(id))
+		names = append(names, tellingName(id))
 	}
 	if len(names) == 0 {
 		for _, file := range c.Files {

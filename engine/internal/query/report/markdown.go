@@ -64,7 +64,7 @@ func (r *Impact) Markdown() string {
 		if more := e.SitesTotal - len(sites); more > 0 {
 			sites = append(sites, fmt.Sprintf("%d more", more))
 		}
-		via := cell(prose.CodeSpan(shortName(e.Via)))
+		via := cell(prose.CodeSpan(tellingName(e.Via)))
 		c.line("| %s | %s | %s | %s |", cell(prose.CodeSpan(e.ID)), role, via, cell(strings.Join(sites, ", ")))
 	}
 

@@ -31,7 +31,7 @@ func (r *Impact) openEnds() string {
 	const maxNamed = 2
 	var clauses []string
 	for _, end := range r.OpenEnds[:min(len(r.OpenEnds), maxNamed)] {
-		clauses = append(clauses, shortName(end.ID)+" "+end.Why)
+		clauses = append(clauses, tellingName(end.ID)+" "+end.Why)
 	}
 	switch {
 	case len(clauses) == 0:

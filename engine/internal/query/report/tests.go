@@ -270,7 +270,7 @@ func (t Test) way() string {
 	var b strings.Builder
 	for i, id := range t.Path[1:] {
 		if i < ends || i >= len(t.Path)-ends || len(t.Path) == 2*ends+1 {
-			b.WriteString(" → " + shortName(id))
+			b.WriteString(" → " + tellingName(id))
 		} else if i == ends {
 			b.WriteString(" → …")
 		}

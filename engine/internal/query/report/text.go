@@ -2,10 +2,13 @@ package report
 
 import (
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
 	"ripple/engine/internal/base/prose"
+	"ripple/engine/internal/lang/syntax"
+	"ripple/engine/internal/lang/wiring"
 )
 
 // Text writes the report for a model or a pipe: the summary, then a line a symbol.
@@ -178,6 +181,16 @@ func (e Entry) places(l Link) string {
 }
 
 func shortName(id string) string { return id[strings.LastIndexByte(id, ':')+1:] }
+
+// tellingName is like shortName. It keeps the end of the path where that alone tells a handler from its namesakes.
+func tellingName(id string) string {
+	name := shortName(id)
+	if name == id || name != syntax.Default && !slices.Contains(wiring.Verbs, name) {
+		return name
+	}
+	folder, rest := path.Split(id)
+	return path.Base(folder) + "/" + rest
+}
 
 // paintSite spells a site, with its cell if it is in a notebook.
 func (r *Impact) paintSite(paint palette, site string) string {

@@ -27,35 +27,47 @@ func isWeb(named *types.Named) bool {
 	return false
 }
 
-var netHTTP = wiring.Framework{Name: "net/http", Rules: []wiring.Rule{
+var netHTTP = wiring.Framework{Name: "net/http", Matching: wiring.Braced, Rules: []wiring.Rule{
 	{Names: "NewServeMux", Does: wiring.NewRouter},
 	{Names: "http.HandleFunc http.Handle", Does: wiring.Handle, Sure: true, Subtree: true, Path: "0", Handler: "1"},
 	{Names: "Handle", Does: wiring.Attach, Children: "1", Unless: "2"},
-	{Names: "StripPrefix", Does: wiring.NewRouter, Path: "0", Children: "1"},
+	{Names: "StripPrefix", Does: wiring.NewRouter, Path: "0", Children: "1", Unwraps: true},
+	{Names: "StripPrefix", Does: wiring.Handle, Fresh: true, Path: "0", Handler: "1", Unwraps: true, Amend: forSubtree},
 	{Names: "http.HandlerFunc", Does: wiring.Pass, Children: "0"},
 }}
 
-var serveMux = wiring.Framework{Rival: "gorilla/mux", Rules: []wiring.Rule{
+// forSubtree gives a handler all that is below a call's path.
+func forSubtree(call, _ *syntax.Expr) *syntax.Expr {
+	if len(call.Args) != 2 {
+		return nil
+	}
+	below := &syntax.Expr{Form: syntax.Concat, Args: []*syntax.Expr{call.Arg(0), wiring.String("/{...}")}}
+	return wiring.With(call, below, call.Arg(1))
+}
+
+var serveMux = wiring.Framework{Rival: "gorilla/mux", Matching: wiring.Braced, Rules: []wiring.Rule{
 	{Names: "HandleFunc Handle", Does: wiring.Handle, Subtree: true, Path: "0", Handler: "1", Unless: "2"},
 }}
 
+const matchers = "Headers HeadersRegexp Host MatcherFunc Queries Schemes"
+
 // In gorilla's chains, the calls that say what a route matches may come in any order.
 var gorilla = wiring.Framework{
-	Name: "gorilla/mux", Needs: []string{"gorilla/mux"}, Matching: wiring.InOrder,
+	Name: "gorilla/mux", Needs: []string{"gorilla/mux"}, Matching: wiring.InOrder | wiring.Braced,
 	Rules: []wiring.Rule{
 		{Names: "NewRouter", Does: wiring.NewRouter},
 		{
 			Names: "HandleFunc Handle", Does: wiring.Handle, Path: "0", Handler: "1", Methods: ".Methods", Name: ".Name",
-			Amend: offRouter,
+			Choosy: matchers, Amend: offRouter,
 		},
 		{
 			Names: "HandlerFunc Handler", Does: wiring.Handle, Path: "1", Handler: "0", Methods: ".Methods", Name: ".Name",
-			Amend: afterPrefix,
+			Choosy: matchers, Amend: afterPrefix,
 		},
 		{Names: "Path PathPrefix", Does: wiring.Group, Path: "0"},
-		{Names: "Subrouter", Does: wiring.Group, Sure: true, Methods: ".Methods"},
+		{Names: "Subrouter", Does: wiring.Group, Sure: true, Methods: ".Methods", Choosy: matchers},
 		{
-			Names: "Methods Name Host Schemes Headers Queries MatcherFunc NewRoute StrictSlash SkipClean UseEncodedPath",
+			Names: matchers + " Methods Name NewRoute StrictSlash SkipClean UseEncodedPath",
 			Does:  wiring.Pass,
 		},
 	},
@@ -102,6 +114,7 @@ var gin = wiring.Framework{Name: "gin", Rival: "labstack/echo", Rules: []wiring.
 
 var echo = wiring.Framework{Name: "echo", Needs: []string{"labstack/echo"}, Rules: []wiring.Rule{
 	{Names: verbs, Does: wiring.Handle, Path: "0", Handler: "1", Guards: "2.."},
+	{Names: "Host", Does: wiring.Group, Guards: "1.."},
 	{Names: "Pre", Does: wiring.Use, Guards: "0.."},
 	{Names: "Add Match", Does: wiring.Handle, Methods: "0", Path: "1", Handler: "2", Guards: "3.."},
 }}
@@ -112,8 +125,25 @@ var chi = wiring.Framework{Name: "chi", Needs: []string{"chi"}, Rules: []wiring.
 	{Names: "Method MethodFunc", Does: wiring.Handle, Methods: "0", Path: "1", Handler: "2"},
 	{Names: "Route", Does: wiring.Group, Path: "0", Handler: "1"},
 	{Names: "With", Does: wiring.Group, Guards: "0.."},
-	{Names: "Mount", Does: wiring.Attach, Path: "0", Children: "1"},
+	{Names: "Mount", Does: wiring.Attach, Path: "0", Children: "1", Amend: unlessStripped},
+	{Names: "Mount", Does: wiring.Handle, Path: "0", Handler: "1", Amend: ofFunction},
 }}
+
+// unlessStripped leaves out the path of a mount whose router has that from StripPrefix.
+func unlessStripped(call, _ *syntax.Expr) *syntax.Expr {
+	if call.Arg(1).Callee() == "StripPrefix" {
+		return wiring.With(call, wiring.String(""), call.Arg(1))
+	}
+	return call
+}
+
+// ofFunction picks the mounts of a plain handler.
+func ofFunction(call, _ *syntax.Expr) *syntax.Expr {
+	if call.Arg(1).Callee() != "HandlerFunc" {
+		return nil
+	}
+	return forSubtree(call, nil)
+}
 
 var fiber = wiring.Framework{Name: "Fiber", Needs: []string{"gofiber"}, Matching: wiring.AnyCase, Rules: []wiring.Rule{
 	{Names: "fiber.New", Does: wiring.NewRouter},

@@ -1,4 +1,4 @@
-package wiring
+package words
 
 // This file inflects the English nouns by which frameworks name resources and their members.
 
@@ -15,6 +15,8 @@ var endings = [][2]string{
 	{"quizzes", "quiz"}, {"matrices", "matrix"}, {"vertices", "vertex"}, {"indices", "index"}, {"aliases", "alias"},
 	{"statuses", "status"}, {"buses", "bus"}, {"analyses", "analysis"}, {"media", "medium"}, {"data", "datum"},
 	{"lves", "lf"}, {"ies", "y"}, {"sses", "ss"}, {"xes", "x"}, {"caches", "cache"}, {"ches", "ch"}, {"shes", "sh"},
+	{"heroes", "hero"}, {"atoes", "ato"}, {"knives", "knife"}, {"wives", "wife"}, {"diagnoses", "diagnosis"},
+	{"theses", "thesis"}, {"crises", "crisis"}, {"mice", "mouse"},
 }
 
 func isUncountable(noun string) bool {
