@@ -295,7 +295,8 @@ func (q request) path() (path string, known, ok bool) {
 	switch {
 	case !strings.HasPrefix(path, "/"):
 		hasSegments := strings.Contains(strings.Trim(path, urlpath.Hole), "/")
-		return "/" + path, false, q.sure && hasSegments && !strings.HasPrefix(path, ".")
+		isOfTest := q.owner().isTest() && path == url // whose client takes any path to start at the root
+		return "/" + path, isOfTest, q.sure && hasSegments && !strings.HasPrefix(path, ".")
 	case path != url: // a test's server has a new address each time
 		return path, q.owner().isTest(), true
 	}

@@ -311,19 +311,11 @@ func (s *schemas) follow(at site, from cursor, name string) cursor {
 	for _, declaration := range append([]site{field.site}, field.others...) {
 		if owner := declaration.owner(); owner.facts().Kind.Callable() {
 			at.infer(owner.ref(), index.Call, index.BySchema)
-			if holder, _, isHeld := strings.Cut(owner.facts().Name, "."); isHeld && s.isValue(owner.file, holder) {
-				at.infer(index.Ref{Path: owner.Path, Name: holder}, index.Indirect, index.BySchema)
-			}
 		} else if isFieldOrCode(owner) {
 			at.spell(owner.ref(), index.Read, index.BySchema)
 		}
 	}
 	return cursor{typ: field.target}
-}
-
-func (s *schemas) isValue(f *file, name string) bool {
-	value, ok := s.symbols[wiring.SymbolNode(index.Ref{Path: f.Path, Name: name})]
-	return ok && value.facts().Kind == index.KindValue
 }
 
 // followCompound takes a step to each field of a key that is named after several, as "ownerId_slug" is.

@@ -207,6 +207,10 @@ var clients = wiring.Framework{Rules: []wiring.Rule{
 		Names: "fetch $fetch useFetch useLazyFetch ofetch axios ky got", Does: wiring.Send, Sure: true, Path: "url|0",
 		Methods: "method", Method: "GET",
 	},
+	{
+		Names: "api apiClient axiosInstance client http httpClient instance service $api", Does: wiring.Send,
+		IsClient: true, Path: "url|0", Methods: "method", Method: "GET",
+	},
 	{Names: "useSWR EventSource", Does: wiring.Send, Sure: true, Path: "0", Method: "GET"},
 	{Names: "cy.request", Does: wiring.Send, Sure: true, Path: "1", Methods: "0", Amend: withMethodFirst},
 	{

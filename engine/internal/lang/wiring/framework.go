@@ -117,6 +117,7 @@ type Rule struct {
 	Ordered       bool // see Guard
 	Replaces      bool // see Mount
 	Subtree       bool // see Route
+	IsClient      bool // what it calls is itself a client, if that turns out to be one
 	Unwraps       bool // a router among its arguments may be inside calls of middleware
 
 	Role Role // of a new router

@@ -176,7 +176,8 @@ func (x *extractor) supply(site *callSite, callees []Node) {
 	isTestHelper := x.File.Symbols[0].Flags&index.TestCode != 0 &&
 		(verbIn(call.Callee()) != "" || x.isClient(call.Of) || slices.ContainsFunc(callees, x.takesURL))
 	takesWord := len(meanings) > 0 && meanings[0].Kind.Callable() && wordParameter().MatchString(meanings[0].Signature)
-	if !isTestHelper && !takesWord && !slices.ContainsFunc(call.Args, x.mayBeURL) {
+	isVerbOfClient := slices.Contains(Verbs, strings.ToUpper(call.Callee())) && x.isClient(call.Of.Of)
+	if !isTestHelper && !takesWord && !isVerbOfClient && !slices.ContainsFunc(call.Args, x.mayBeURL) {
 		return
 	}
 	args := x.argumentsOf(call)

@@ -39,6 +39,12 @@ func (a action) send() {
 		Follows: a.arg(a.rule.Follows) != nil && !IsFalse(a.arg(a.rule.Follows)),
 	}
 	r.Sure = isSure || !a.call.Of.Is(syntax.Select)
+	if a.rule.IsClient {
+		if a.namesCode(a.call.Of) {
+			return
+		}
+		r.Client, r.Sure = a.read(a.call.Of, nil), false
+	}
 	if !r.URL.isURL() && !r.Sure && !r.URL.hasNode() {
 		return
 	}
