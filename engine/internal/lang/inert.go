@@ -19,7 +19,7 @@ var (
 		".a", ".class", ".dll", ".eot", ".exe", ".gz", ".jar", ".lock", ".lockb", ".map", ".mo", ".mp3", ".mp4", ".o", ".otf",
 		".so", ".sum", ".tar", ".tgz", ".ttf", ".wasm", ".webm", ".woff", ".woff2", ".xz", ".zip",
 	}
-	fixtureFolders = []string{"__fixtures__", "__snapshots__", "__tests__", "fixtures", "resources", "test", "testdata", "tests"}
+	fixtureFolders = []string{"__fixtures__", "__snapshots__", "__tests__", "fixtures", "test", "testdata", "tests"}
 )
 
 // IsProse reports whether a file is there for people to read or look at. One among tests'
@@ -27,7 +27,8 @@ var (
 func IsProse(file string) bool {
 	extension := strings.ToLower(path.Ext(file))
 	isReadable := slices.Contains(proseExtensions, extension) || slices.Contains(pictures, extension)
-	return IsAboutProject(file) || isReadable && !IsFixture(file)
+	isResource := strings.Contains("/"+file, "/resources/")
+	return IsAboutProject(file) || isReadable && !IsFixture(file) && !isResource
 }
 
 // IsAboutProject reports whether a file has one of the names under which a project speaks of itself, such as README.

@@ -79,14 +79,19 @@ func (r reader) declare(f *syntax.Found) {
 	isOrdinary := whole.Is("method_declaration", "local_function_statement")
 	isOfHeir := f.Outer.Node.Part("base_list").Exists() && !says(whole, "static")
 	isMessage := isOfHeir && !isPublic && message().MatchString(f.Name)
-	isImplicit := f.Kind.Callable() && (!isOrdinary || slices.Contains(calledByPattern, f.Name) || isMessage)
+	isOfSequence := slices.Contains(calledOnSequences, f.Name) && strings.Contains(f.Outer.Node.Text(), "GetEnumerator")
+	isImplicit := f.Kind.Callable() && (!isOrdinary || slices.Contains(calledByPattern, f.Name) || isOfSequence || isMessage)
 	f.Flags = syntax.If(isPublic, index.Public) | syntax.If(isTest, index.TestCode|index.TestCase) |
 		syntax.If(isSetUp, index.SetUp) | syntax.If(isImplicit, index.Implicit)
 	r.Expose(r.Declare(&f.Declaration), f.Heading())
 }
 
 // calledByPattern lists the methods that the compiler or the runtime calls by their names.
-var calledByPattern = strings.Fields("Main Dispose DisposeAsync Deconstruct GetEnumerator GetAsyncEnumerator GetAwaiter")
+var calledByPattern = strings.Fields(`Main Dispose DisposeAsync Deconstruct GetEnumerator GetAsyncEnumerator MoveNext
+	MoveNextAsync GetAwaiter`)
+
+// calledOnSequences lists those that an initializer or a query calls, of a class that can be enumerated.
+var calledOnSequences = strings.Fields("Add Cast GroupBy GroupJoin Join OrderBy OrderByDescending Select SelectMany Where")
 
 // message matches the private methods that Unity and Web Forms call by name on the heirs of their classes.
 var message = lazy.Regexp(`^(?:Awake|Start|Reset|(?:Fixed|Late)?Update|(?:Page|Application|Session)_\w+|` +

@@ -43,6 +43,20 @@ func (l *linker) runsOnLoading(edge index.Edge) bool {
 	return kind == index.KindValue && l.modulesOf(edge.Other).LoadsWithFolder
 }
 
+// initializedBy returns what is set up by a call in the value of a field or a variable, where classes are loaded
+// one by one: its class, or else all that its file declares.
+func (l *linker) initializedBy(edge index.Edge) []index.ID {
+	g := l.g
+	isData := g.Kind(edge.Other) == index.KindField || g.Kind(edge.Other) == index.KindValue
+	if edge.Kinds&calls == 0 || !isData || l.loadingOf(edge.Other) != lang.ByName {
+		return nil
+	}
+	if holder := g.Parent(edge.Other); g.Kind(holder).IsType() {
+		return []index.ID{holder}
+	}
+	return slices.Collect(g.Siblings(edge.Other))[1:]
+}
+
 // A loadersOf is the relay to the tests that load a source file.
 type loadersOf struct {
 	file   index.ID

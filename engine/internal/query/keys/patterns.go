@@ -209,8 +209,13 @@ func (t *Table) Naming(id index.ID) []Place {
 		return nil
 	}
 	places := t.Outside(t.g, index.Computed.Ref(holder+"."+ref.Member()))
+	language := t.view.Snapshot.Languages.OfSource(ref.Path)
+	if isClass := t.g.Kind(id).IsType(); isClass && language.Info().Modules.Loading == lang.ByName {
+		inPackage := path.Base(path.Dir(ref.Path)) + "." + ref.Member()
+		places = append(places, t.Outside(t.g, index.Computed.Ref(inPackage))...)
+	}
 	others := Aliases(t.g, t.view.Snapshot.Languages, id)
-	if property := t.view.Snapshot.Languages.OfSource(ref.Path).Names().PropertyOf(ref.Member()); property != "" {
+	if property := language.Names().PropertyOf(ref.Member()); property != "" {
 		others = append(others, property)
 	}
 	for _, other := range others {

@@ -290,10 +290,13 @@ func (f *finder) findAsMember() {
 	default:
 		f.add(Handed, class.taker)
 	}
-	if kind != index.KindMethod || isMarkedPrivate(g, id) {
+	if !kind.Callable() || isMarkedPrivate(g, id) {
 		return
 	}
 	f.findWithClass()
+	if kind != index.KindMethod {
+		return
+	}
 	property := f.language.Names().PropertyOf(g.Ref(id).Member())
 	switch {
 	case len(f.found) > 0:

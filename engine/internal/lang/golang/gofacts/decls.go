@@ -18,6 +18,7 @@ type declaration struct {
 	ident            *ast.Ident
 	start, body, end token.Pos
 	hasParameters    bool
+	isLinked         bool // a directive lets code in another language or package call it
 	isDeferred       bool // see [index.Deferred]
 }
 
@@ -49,7 +50,7 @@ func function(decl *ast.FuncDecl) declaration {
 	d := declaration{
 		name: decl.Name.Name, kind: index.KindFunction, ident: decl.Name,
 		start: startOf(decl.Doc, decl), body: decl.Type.End(), end: decl.End(),
-		hasParameters: decl.Type.Params.NumFields() > 0,
+		hasParameters: decl.Type.Params.NumFields() > 0, isLinked: isLinked(decl),
 	}
 	if decl.Recv != nil && len(decl.Recv.List) > 0 {
 		if receiver := typeName(decl.Recv.List[0].Type); receiver != nil {
@@ -113,6 +114,13 @@ func appendSpec(all []declaration, decl *ast.GenDecl, spec ast.Spec) []declarati
 		}
 	}
 	return all
+}
+
+func isLinked(decl *ast.FuncDecl) bool {
+	return decl.Doc != nil && decl.Body != nil && slices.ContainsFunc(decl.Doc.List, func(comment *ast.Comment) bool {
+		directive, _, _ := strings.Cut(comment.Text, " ")
+		return directive == "//export" || directive == "//go:linkname" || directive == "//go:wasmexport"
+	})
 }
 
 // isDeferred reports whether a variable's value has function literals, and makes no call that could run one.

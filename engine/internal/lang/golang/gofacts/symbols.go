@@ -175,7 +175,7 @@ func flagsOf(d declaration, file, packageName string) (flags index.Flags) {
 		flags |= index.Public
 	}
 	switch {
-	case d.kind == index.KindMethod && d.isCalledByReflection():
+	case d.kind == index.KindMethod && d.isCalledByReflection(), d.isLinked:
 		flags |= index.Implicit
 	case d.isDeferred:
 		flags |= index.Deferred
