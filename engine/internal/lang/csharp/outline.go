@@ -80,7 +80,9 @@ func (r reader) declare(f *syntax.Found) {
 	isOfHeir := f.Outer.Node.Part("base_list").Exists() && !says(whole, "static")
 	isMessage := isOfHeir && !isPublic && message().MatchString(f.Name)
 	isOfSequence := slices.Contains(calledOnSequences, f.Name) && strings.Contains(f.Outer.Node.Text(), "GetEnumerator")
-	isImplicit := f.Kind.Callable() && (!isOrdinary || slices.Contains(calledByPattern, f.Name) || isOfSequence || isMessage)
+	compares := isOfHeir && (f.Name == "CompareTo" || f.Name == "Equals") && !says(whole, "override")
+	isByPattern := slices.Contains(calledByPattern, f.Name) || isOfSequence || compares
+	isImplicit := f.Kind.Callable() && (!isOrdinary || isByPattern || isMessage)
 	f.Flags = syntax.If(isPublic, index.Public) | syntax.If(isTest, index.TestCode|index.TestCase) |
 		syntax.If(isSetUp, index.SetUp) | syntax.If(isImplicit, index.Implicit)
 	r.Expose(r.Declare(&f.Declaration), f.Heading())

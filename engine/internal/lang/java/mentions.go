@@ -2,6 +2,7 @@ package java
 
 import (
 	"cmp"
+	"strings"
 
 	"ripple/engine/internal/lang/jvm"
 	"ripple/engine/internal/lang/syntax"
@@ -43,11 +44,27 @@ func (r reader) scan() {
 	}
 }
 
+// declaredBy gives the class of the JDK that declares each of some methods, among [jvm.PlainBases].
+var declaredBy = map[string]string{
+	"clone": "Object", "equals": "Object", "finalize": "Object", "hashCode": "Object", "toString": "Object",
+	"accept": "Consumer", "apply": "Function", "call": "Callable", "close": "Closeable", "compare": "Comparator",
+	"compareTo": "Comparable", "get": "Supplier", "getMessage": "Exception", "hasNext": "Iterator",
+	"iterator": "Iterable", "next": "Iterator", "run": "Runnable", "test": "Predicate",
+}
+
+// overridesUnmarked reports whether a method overrides one of those, though no annotation says so.
+func overridesUnmarked(method tree.Node) bool {
+	base, isKnown := declaredBy[method.Field("name").Text()]
+	class := method.Parent().Parent()
+	bases := class.Field("superclass").Text() + class.Field("interfaces").Text() + " Object"
+	return isKnown && strings.Contains(bases, base) && says(method, "public", "protected") && !says(method, "static")
+}
+
 // mentionDeclared adds the mention of what a method says that it overrides, of the constructor
 // that an enum's constant runs, or of the class whose set-up JUnit runs for a nested one.
 func (s scanner) mentionDeclared(name tree.Node) {
 	switch declaration := name.Parent(); {
-	case declaration.Is("method_declaration") && isAnnotated(declaration, "Override"):
+	case declaration.Is("method_declaration") && (isAnnotated(declaration, "Override") || overridesUnmarked(declaration)):
 		s.AddOverride(name, name.Text())
 	case declaration.Has("type") && isAnnotated(declaration, "Nested"):
 		s.Add(name.Text(), name.Start(), syntax.Own, index.Read|index.Unwritten)

@@ -43,12 +43,16 @@ func (l *linker) runsOnLoading(edge index.Edge) bool {
 	return kind == index.KindValue && l.modulesOf(edge.Other).LoadsWithFolder
 }
 
-// initializedBy returns what is set up by a call in the value of a field or a variable, where classes are loaded
-// one by one: its class, or else all that its file declares.
-func (l *linker) initializedBy(edge index.Edge) []index.ID {
+// initializedBy returns what is set up by the declaration of a field or a variable, where loading a file does not
+// do that: its class, or else all that its file declares. It may make a call, or name a function in an attribute.
+func (l *linker) initializedBy(edge index.Edge, why guess) []index.ID {
 	g := l.g
-	isData := g.Kind(edge.Other) == index.KindField || g.Kind(edge.Other) == index.KindValue
-	if edge.Kinds&calls == 0 || !isData || l.loadingOf(edge.Other) != lang.ByName {
+	if kind := g.Kind(edge.Other); kind != index.KindField && kind != index.KindValue {
+		return nil
+	}
+	isCall := edge.Kinds&calls != 0 && l.loadingOf(edge.Other) == lang.ByName
+	isNamed := why == byQuotedName && g.Kind(edge.Other) == index.KindField && l.loadingOf(edge.Other) != lang.ByImport
+	if !isCall && !isNamed {
 		return nil
 	}
 	if holder := g.Parent(edge.Other); g.Kind(holder).IsType() {

@@ -60,7 +60,7 @@ func (r usersOf) links(l *linker) (links []link) {
 			if l.runsOnLoading(edge) {
 				links = append(links, l.guessed(loadersOf{file: l.g.FileOf(edge.Other)}, byLoading))
 			}
-			for _, holder := range l.initializedBy(edge) {
+			for _, holder := range l.initializedBy(edge, r.why) {
 				links = append(links, link{holder, byLoading, guesses[byLoading].chance, nothing})
 			}
 		}

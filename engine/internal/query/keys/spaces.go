@@ -154,7 +154,7 @@ func namesOfFile(file string) []string {
 }
 
 // value matches a setting that is one name, with what qualifies it: "shop.cli:main" or "App\Jobs\Notice".
-var value = lazy.Regexp(`(?m)(?:[:=>,\[-]|^)[ \t]*["']?([A-Za-z_][\w.:\\#@$]*\w)["']?[ \t]*(?:$|[,<\]}/\r]|\s\w+=)`)
+var value = lazy.Regexp(`(?m)(?:[:=>,\[-]|^)[ \t]*["']?([A-Za-z_][\w.:\\#@$]*\w)["']?[ \t]*(?:$|[,<\]}/\r]|\s[\w:-]+=)`)
 
 // readNames gives each word of a template's code, and each of a setting's value with the word before it.
 func readNames(file, text string, add func(int, string, string)) {
