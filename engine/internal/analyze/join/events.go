@@ -61,7 +61,8 @@ func (j *joiner) addEvents() {
 			case isPattern(e.Text):
 				sendPattern(f.at(e.Place), e.Text, named)
 			case e.Text != "":
-				j.sendNamed(f.at(e.Place), e, slices.Concat(listeners[topic{name: e.Text}], fittingName(patterns, e.Text)))
+				hearing := slices.Concat(listeners[topic{name: e.Text}], fittingName(patterns, e.Text))
+				j.sendNamed(f.at(e.Place), e, hearing)
 			}
 		}
 	}
@@ -142,14 +143,15 @@ func (j *joiner) sendNamed(at site, e naming.Event, listeners []listener) {
 	}
 }
 
-// sendSymbol joins an event by its class, by one that it extends, or by its signal. A function is a job, and so is
-// a method that is named as an event in itself.
+// sendSymbol joins an event by its class, by one that it extends, or by its signal. A function is a job,
+// and so is a method that a sender gives as its own handler.
 func (j *joiner) sendSymbol(at site, e naming.Event, listeners map[topic][]listener) {
 	subject, ok := j.symbols[e.Symbol]
 	if !ok {
 		return
 	}
-	if subject.facts().Kind == index.KindFunction && subject.facts().Flags&index.Registered != 0 || e.Handler == e.Symbol {
+	isJob := subject.facts().Kind == index.KindFunction && subject.facts().Flags&index.Registered != 0
+	if isJob || e.Handler == e.Symbol {
 		at.infer(subject.ref(), index.Call, index.ByEvent)
 	}
 	for _, class := range j.ancestry(subject) {

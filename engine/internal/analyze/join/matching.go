@@ -161,7 +161,8 @@ func (m *matched) putInOrder(fits []fitting) {
 	for _, f := range fits {
 		isStrict := f.matching&wiring.AnyCase == 0 // the frameworks that ignore capitals also ignore a final slash
 		isFirm := !f.Guessed && !f.Refused && !f.IsLoose && !f.isPartial && (!f.Reslashed || !isStrict)
-		if f.matching&(wiring.InOrder|wiring.Choosy) != wiring.InOrder || !isFirm || !slices.ContainsFunc(m.found, f.precedes) {
+		isFirstCome := f.matching&wiring.InOrder != 0 && f.matching&wiring.Choosy == 0
+		if !isFirstCome || !isFirm || !slices.ContainsFunc(m.found, f.precedes) {
 			continue
 		}
 		if f.mayPassOn() {

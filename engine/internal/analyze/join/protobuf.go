@@ -90,7 +90,8 @@ func (p *protobuf) passBindingsOn() {
 		for i := range routed {
 			u := use{&routed[i], f}
 			at := u.site()
-			if own := handlers[at.owner().ref()]; len(own) > 0 && u.Kind&index.Provide != 0 && u.To.Space == index.Routes {
+			own := handlers[at.owner().ref()]
+			if len(own) > 0 && u.Kind&index.Provide != 0 && u.To.Space == index.Routes {
 				for _, handler := range own {
 					handler.provide(u.To, index.ByRoute)
 				}

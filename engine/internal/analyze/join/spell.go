@@ -66,8 +66,9 @@ func newSpeller(j *joiner) *speller {
 			s.constants[c.Node] = append(s.constants[c.Node], c)
 		}
 		for _, call := range f.wiring.Supplies {
+			made := supply{site{f, call.Site}, call.Args, call.Handlers}
 			for _, callee := range s.trace(call.Callee) {
-				s.supplies[callee.node] = append(s.supplies[callee.node], supply{site{f, call.Site}, call.Args, call.Handlers})
+				s.supplies[callee.node] = append(s.supplies[callee.node], made)
 			}
 		}
 	}

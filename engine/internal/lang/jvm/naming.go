@@ -16,8 +16,8 @@ import (
 var Naming = &naming.Rules{
 	Signals: naming.Signals{
 		Send: "publishEvent registerEvent publish post fire fireAsync send convertAndSend",
-		Listeners: `EventListener TransactionalEventListener ApplicationModuleListener Subscribe KafkaListener RabbitListener
-			JmsListener SqsListener`,
+		Listeners: `EventListener TransactionalEventListener ApplicationModuleListener Subscribe KafkaListener
+			RabbitListener JmsListener SqsListener`,
 		Handlers: "onApplicationEvent",
 	},
 	ORM: naming.ORM{Tables: "Table Entity", Mapped: columnOf},
@@ -48,8 +48,9 @@ func columnOf(field, declaration string) string {
 var (
 	finder    = lazy.Regexp(`^(?:find|read|get|query|search|stream|count|exists|delete|remove)\w*?By([A-Z]\w*)$`)
 	connector = lazy.Regexp(`(?:And|Or|Asc|Desc|_)([A-Z])`)
-	operator  = lazy.Regexp(`(?:Is)?(?:Not)?(?:After|Before|Between|Containing|Contains|EndingWith|EndsWith|Equals|False|` +
-		`(?:Greater|Less)Than(?:Equal)?|In|Like|Null|Empty|StartingWith|StartsWith|True|Asc|Desc)?(?:(?:All)?IgnoreCase)?$`)
+	operator  = lazy.Regexp(`(?:Is)?(?:Not)?(?:After|Before|Between|Containing|Contains|EndingWith|EndsWith|` +
+		`Equals|False|(?:Greater|Less)Than(?:Equal)?|In|Like|Null|Empty|StartingWith|StartsWith|True|Asc|Desc)?` +
+		`(?:(?:All)?IgnoreCase)?$`)
 )
 
 // readRepository records the fields from which Spring Data derives the queries of a repository's methods.
@@ -62,8 +63,10 @@ func readRepository(r *naming.Reader, program *syntax.Expr) {
 		if match == nil {
 			continue
 		}
-		for condition := range strings.FieldsSeq(connector().ReplaceAllString(strings.ReplaceAll(match[1], "OrderBy", "_"), " $1")) {
-			field := naming.Name{Place: r.PlaceAt(symbol.Decls[0].Name), Text: words.Camel(operator().ReplaceAllString(condition, ""))}
+		conditions := connector().ReplaceAllString(strings.ReplaceAll(match[1], "OrderBy", "_"), " $1")
+		for condition := range strings.FieldsSeq(conditions) {
+			name := words.Camel(operator().ReplaceAllString(condition, ""))
+			field := naming.Name{Place: r.PlaceAt(symbol.Decls[0].Name), Text: name}
 			r.AddStep(naming.Step{Name: field, Schema: naming.Models, After: r.AddStep(naming.Step{})})
 		}
 	}

@@ -56,7 +56,8 @@ func (r *Reader) readModel(class *syntax.Expr) {
 			}
 		}
 	}
-	if r.ORM.Mapped != nil && anyOf(class.Decorators, func(e *syntax.Expr) bool { return isAmong(e.Callee(), r.ORM.Tables) }) {
+	isMapping := func(decorator *syntax.Expr) bool { return isAmong(decorator.Callee(), r.ORM.Tables) }
+	if r.ORM.Mapped != nil && anyOf(class.Decorators, isMapping) {
 		model.Stored = cmp.Or(model.Stored, words.Snake(class.Text))
 		fields = r.mappedFields(class)
 	}
@@ -79,7 +80,8 @@ func (r *Reader) mappedFields(class *syntax.Expr) (fields []Member) {
 		decl := symbol.Decls[0]
 		if column := r.ORM.Mapped(name, r.Text.Content[decl.Start:decl.End]); column != "" {
 			fields = append(fields, Member{
-				Place: r.PlaceAt(decl.Name), Schema: Models, Type: class.Text, Name: name, Stored: strings.ToLower(column),
+				Place: r.PlaceAt(decl.Name), Schema: Models, Type: class.Text, Name: name,
+				Stored: strings.ToLower(column),
 			})
 		}
 	}

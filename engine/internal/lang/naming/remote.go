@@ -42,11 +42,13 @@ func (r *Reader) readRemoteCall(call *syntax.Expr) {
 	}
 	client = strings.ToLower(client[:min(len(client), maxLength)])
 	if strings.Contains(client, "client") || strings.Contains(client, "stub") || strings.Contains(client, "service") {
-		r.Calls = append(r.Calls, RemoteCall{Name: r.NameOf(call.Of), Client: words.Folded(client), Holder: r.NodeOf(receiver)})
+		r.Calls = append(r.Calls, RemoteCall{
+			Name: r.NameOf(call.Of), Client: words.Folded(client), Holder: r.NodeOf(receiver),
+		})
 	}
 }
 
-// AddHandler records that a function, or else the code at an offset, serves a procedure of the service that a text names.
+// AddHandler records that a function, or else the code at an offset, serves a service's procedure.
 func (r *Reader) AddHandler(offset int, function wiring.Node, service, procedure string) {
 	r.Calls = append(r.Calls, RemoteCall{Name{r.PlaceAt(offset), procedure}, words.Folded(service), function, true})
 }

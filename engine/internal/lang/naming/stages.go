@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"path"
 
+	"ripple/engine/internal/base/lazy"
 	"ripple/engine/internal/lang/syntax"
 	"ripple/engine/internal/lang/wiring"
 )
@@ -13,8 +14,10 @@ import (
 // Writing names the methods by which an ORM changes rows.
 type Writing struct {
 	Saves, Deletes string // those of a row, or of some rows
-	Sessions       string // those among them that may instead be given the row
+	Adds           string // those of a session that save the row which they are given. Deletes may be a session's too
 }
+
+var sessionName = lazy.Regexp(`(?i)sess|db$|^s$`)
 
 // readWriting records a call that may save or delete rows.
 func (r *Reader) readWriting(call *syntax.Expr) {
@@ -25,12 +28,14 @@ func (r *Reader) readWriting(call *syntax.Expr) {
 		return
 	case isAmong(name, rules.Deletes):
 		event.Stage = Deleting
-	case !isAmong(name, rules.Saves):
+	case !isAmong(name, rules.Saves) && !isAmong(name, rules.Adds):
 		return
 	}
 	rows := call.Of.Of
-	if isAmong(call.Callee(), rules.Sessions) && len(call.Args) > 0 {
-		rows = wiring.Elements(call.Arg(0), rows)[0]
+	if rules.Adds != "" && sessionName().MatchString(rows.Callee()) && len(call.Args) > 0 {
+		rows = cmp.Or(wiring.Elements(call.Arg(0))...)
+	} else if isAmong(call.Callee(), rules.Adds) || call.Arg(0).Is(syntax.Literal, syntax.Concat) {
+		return
 	}
 	event.Place = r.PlaceAt(call.Of.At)
 	if event.Symbol = r.modelOf(rows); event.Symbol == 0 {

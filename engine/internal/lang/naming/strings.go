@@ -152,7 +152,8 @@ func (r *Reader) readStatements(pieces []index.Span) {
 func (r *Reader) AddAlterations(alterations []sql.Alteration, offset int) {
 	for _, a := range alterations {
 		place := r.PlaceAt(offset + max(a.Table.Offset, a.Column.Offset, a.To.Offset))
-		r.Alterations = append(r.Alterations, Alteration{place, a.Op, a.Table.Text, a.Column.Text, a.To.Text, a.Table.Schema})
+		own := Alteration{place, a.Op, a.Table.Text, a.Column.Text, a.To.Text, a.Table.Schema}
+		r.Alterations = append(r.Alterations, own)
 	}
 }
 

@@ -109,6 +109,7 @@ type chain []*syntax.Expr
 var (
 	verbs         = []string{"get", "post", "put", "patch", "delete", "options", "any"}
 	resourceKinds = []string{"resource", "apiResource", "singleton", "apiSingleton"}
+	resourceLists = []string{"resources", "apiResources", "softDeletableResources", "singletons", "apiSingletons"}
 )
 
 // chainOf returns that of a statement which starts with Route::, or nil.
@@ -226,7 +227,7 @@ func (g group) spell(statement *syntax.Expr, calls chain) (routes []*syntax.Expr
 	if call := calls.find(resourceKinds...); call.Arg(1) != nil {
 		return g.resource(at, call.Callee(), wiring.PathOf(call.Arg(0)), call.Arg(1), calls)
 	}
-	if call := calls.find("resources", "apiResources", "softDeletableResources", "singletons", "apiSingletons"); call != nil {
+	if call := calls.find(resourceLists...); call != nil {
 		for _, pair := range call.Arg(0).Parts() {
 			if pair.Is(syntax.Pair) {
 				kind := strings.TrimSuffix(call.Callee(), "s")

@@ -121,12 +121,13 @@ func readMailing(r *naming.Reader, call *syntax.Expr) {
 		return
 	}
 	mailer := call.Of.Of
-	if mailer.Callee() == "with" {
+	if mailer.Is(syntax.Call) && mailer.Callee() == "with" {
 		mailer = mailer.Of.Of
 	}
 	if class, ok := r.SymbolOf(mailer); ok && strings.HasSuffix(class.Ref.Name, "Mailer") {
 		method := wiring.SymbolNode(index.Ref{Path: class.Ref.Path, Name: syntax.Join(class.Ref.Name, call.Callee())})
-		r.Events = append(r.Events, naming.Event{Name: naming.Name{Place: r.PlaceAt(call.Of.At)}, Symbol: method, Handler: method})
+		at := naming.Name{Place: r.PlaceAt(call.Of.At)}
+		r.Events = append(r.Events, naming.Event{Name: at, Symbol: method, Handler: method})
 	}
 }
 

@@ -90,10 +90,11 @@ func (r route) options() (pairs []*syntax.Expr) {
 	return pairs
 }
 
-// subjects returns the other arguments, less the block.
+// subjects returns the other arguments, less the block and those that are spread.
 func (r route) subjects() []*syntax.Expr {
 	return slices.DeleteFunc(slices.Clone(r.Args), func(arg *syntax.Expr) bool {
-		return arg.Is(syntax.Pair, syntax.Function) || arg.Is(syntax.List) && arg.Arg(0).Is(syntax.Pair)
+		return arg.Is(syntax.Pair, syntax.Function) || arg.Is(syntax.Other) && arg != r.Arg(0) ||
+			arg.Is(syntax.List) && arg.Arg(0).Is(syntax.Pair)
 	})
 }
 
@@ -289,8 +290,8 @@ func (s scope) draw(r route) []*syntax.Expr {
 	if r.block() == nil {
 		return s.include(r, s.folder+"/routes/"+r.first(), "")
 	}
-	if r.Of.Is(syntax.Select) && r.Of.Of.Is(syntax.Call, syntax.Select) {
-		if s.module = engineOf(cmp.Or(r.Of.Of.Of.Of, r.Of.Of.Of)); s.module != "" {
+	if routes := r.Of.Of; routes.Is(syntax.Call) && routes.Of.Is(syntax.Select) {
+		if s.module = engineOf(routes.Of.Of); s.module != "" {
 			return append(s.spellAll(r.block().Args), wiring.SpellOwn(urlpath.Hole))
 		}
 	}
@@ -325,7 +326,7 @@ func (s scope) mount(r route) []*syntax.Expr {
 
 // rackHandler returns what a Rack application runs. A redirect runs nothing.
 func rackHandler(app *syntax.Expr) *syntax.Expr {
-	if app.Callee() == "new" {
+	if app.Is(syntax.Call) && app.Callee() == "new" {
 		app = app.Of.Of
 	}
 	switch {

@@ -43,8 +43,8 @@ var nest = wiring.Framework{
 		},
 		{Names: "setGlobalPrefix", Does: wiring.NewRouter, Path: "0", Under: nestApp, Spares: "exclude"},
 		{
-			Names: "enableVersioning", Does: wiring.NewRouter, Path: "0", Under: nestVersioned, Fills: nestVersion + " " + nestMark,
-			Amend: inURI,
+			Names: "enableVersioning", Does: wiring.NewRouter, Path: "0", Under: nestVersioned,
+			Fills: nestVersion + " " + nestMark, Amend: inURI,
 		},
 		{
 			Names: "useGlobalGuards useGlobalInterceptors useGlobalPipes useGlobalFilters",

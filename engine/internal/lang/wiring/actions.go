@@ -116,6 +116,10 @@ func (a action) args(description string) []*syntax.Expr {
 
 var pathName = lazy.Regexp(`^[A-Z_]{3,}$|(?i:path|prefix|url|base)$`)
 
+func (x *extractor) isNamedAsPath(e *syntax.Expr) bool {
+	return e.Is(syntax.Name, syntax.Select) && pathName().MatchString(e.Text) && !x.namesCode(e)
+}
+
 // path returns the one that the call gives, which may be a choice. It is nil if it gives none.
 func (a action) path() Text {
 	given := a.arg(a.rule.Path)
@@ -128,7 +132,7 @@ func (a action) path() Text {
 		switch {
 		case a.isString(e) || isNamedSo && a.textOf(e).hasNode() || a.rule.Decorates && e.Is(syntax.Call):
 			paths = append(paths, a.textOf(e))
-		case len(a.call.Args) > 1 && e.Is(syntax.Name, syntax.Select) && pathName().MatchString(e.Text) && !a.namesCode(e):
+		case len(a.call.Args) > 1 && a.isNamedAsPath(e):
 			paths = append(paths, unknown)
 		case !strings.ContainsAny(a.rule.Path, "0123456789") && len(a.call.values[e]) == 0: // a keyword can only be a path
 			paths = append(paths, unknown)
@@ -260,8 +264,8 @@ func (x *extractor) addFileRoutes() {
 			x.Calls = append(x.Calls, Invocation{at, SharedNode(r.Path)})
 		default:
 			x.addRoute(Route{
-				Site: at, Router: SharedNode(cmp.Or(r.Root, x.File.Path)), Methods: methods, Path: literal(r.Path), Query: r.Query,
-				Handlers: nodes, Sure: true,
+				Site: at, Router: SharedNode(cmp.Or(r.Root, x.File.Path)), Methods: methods, Path: literal(r.Path),
+				Query: r.Query, Handlers: nodes, Sure: true,
 			})
 		}
 	}

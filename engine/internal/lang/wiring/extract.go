@@ -71,7 +71,7 @@ type extractor struct {
 	code       map[Node]*syntax.Expr // the functions and classes; nil for another file's
 	holds      map[string]bool       // whether the text holds each word that a framework needs
 	urls       []Text                // that the test being read has spelled so far
-	built      map[Node]bool         // the routers and clients that calls have made, and the variables that were given one
+	built      map[Node]bool         // the routers and clients that calls have made, and their variables
 	made       int                   // counts the nodes that have been made
 
 	assigned    map[Node][]assignment

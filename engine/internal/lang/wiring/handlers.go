@@ -141,7 +141,8 @@ func (a action) resource() []Node {
 	for _, r := range a.rule.Routes {
 		route := Route{
 			Site: a.siteOfCall(a.call.Expr), Methods: []Text{literal(r.Method)}, Handlers: classes,
-			Router: own, Member: r.Member, Actions: actions, Path: literal(r.Path), Name: slices.Concat(name, literal(r.Name)),
+			Router: own, Member: r.Member, Actions: actions, Path: literal(r.Path),
+			Name: slices.Concat(name, literal(r.Name)),
 		}
 		route.Lacking = slices.DeleteFunc(strings.Fields(a.rule.Lacking), func(base string) bool {
 			return slices.Contains(strings.Fields(r.From), base)
