@@ -35,8 +35,9 @@ var aspNet = wiring.Framework{Name: "ASP.NET Core", Matching: wiring.AnyCase | w
 			NewVersionedApi DisableAntiforgery ProducesProblem`,
 		Does: wiring.Pass,
 	},
-	{Names: "AddEndpointFilter AddEndpointFilterFactory", Does: wiring.Use, Guards: "0"},
+	{Names: "AddEndpointFilter AddEndpointFilterFactory", Does: wiring.Use, Guards: "0", Amend: withTypes},
 	{Names: "Use", Does: wiring.Use, Guards: "0", Under: "ASP.NET Core", Amend: onApplication},
+	{Names: "UseMiddleware Filters.Add", Does: wiring.Use, Guards: "0", Under: "ASP.NET Core", Amend: withTypes},
 	{Names: "MapControllerRoute", Does: wiring.Keep, Path: "0", Under: plainRoutes, Amend: conventional(false)},
 	{
 		Names: "MapControllerRoute MapAreaControllerRoute", Does: wiring.Keep, Path: "0", Under: areaRoutes,
@@ -52,6 +53,14 @@ var aspNet = wiring.Framework{Name: "ASP.NET Core", Matching: wiring.AnyCase | w
 	},
 	{Names: action, Does: wiring.Handle, Decorates: true, Sure: true, Path: "0", Methods: "1", Fills: "[action]"},
 }}
+
+// withTypes gives a call that has no arguments its types in their place.
+func withTypes(call, _ *syntax.Expr) *syntax.Expr {
+	if len(call.Args) > 0 {
+		return call
+	}
+	return wiring.With(call, &syntax.Expr{Span: syntax.Span{Start: call.Of.At, End: call.End}})
+}
 
 // onApplication tells the pipeline's Use from other methods of that name.
 func onApplication(call, _ *syntax.Expr) *syntax.Expr {

@@ -93,7 +93,7 @@ func bearsOnRoutes(name, file string) bool {
 	return routeOfHelper(name) != "" || name == "follow_redirect!" || holdsRoutes(file)
 }
 
-var controllerTest = lazy.Regexp(`(?:^|/)controllers/(.+)_controller_(?:spec|test)\.rb$`)
+var controllerTest = lazy.Regexp(`(?:^|/)(?:controllers|functional)/(.+)_controller_(?:spec|test)\.rb$`)
 
 // spellHelpers also takes the controller that the file tests, if any, whose actions it may request by their names.
 func spellHelpers(e *syntax.Expr, controller string) {

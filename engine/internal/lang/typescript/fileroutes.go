@@ -188,7 +188,11 @@ func (f routeFile) svelteKit() []wiring.FileRoute {
 		}
 		return routes
 	case path.Ext(f.Path) == ".svelte":
-		return []wiring.FileRoute{{Does: wiring.Pass, Path: data + stem}}
+		routes := []wiring.FileRoute{{Does: wiring.Pass, Path: data + stem}}
+		for above := path.Clean(data); strings.Contains(above+"/", "/routes/"); above = path.Dir(above) {
+			routes = append(routes, wiring.FileRoute{Does: wiring.Pass, Path: above + "/+layout"})
+		}
+		return routes
 	default:
 		return f.loaders(own, data+strings.TrimSuffix(stem, ".server"))
 	}
@@ -200,6 +204,12 @@ func (f routeFile) loaders(own, data string) (routes []wiring.FileRoute) {
 	at, loads := f.export("load")
 	if loads {
 		routes = append(routes, wiring.FileRoute{Does: wiring.Keep, Path: data, At: at})
+	}
+	switch {
+	case loads && strings.HasSuffix(f.stem, ".server"):
+		routes = append(routes, wiring.FileRoute{Does: wiring.Keep, Path: data + ".server", At: at})
+	case loads: // it is given what the server's has loaded
+		routes = append(routes, wiring.FileRoute{Does: wiring.Pass, Path: data + ".server", At: at})
 	}
 	if loads && f.stem == "+page.server" {
 		routes = append(routes, wiring.FileRoute{Does: wiring.Handle, Method: "GET", Path: own, At: at})
@@ -213,7 +223,7 @@ func (f routeFile) loaders(own, data string) (routes []wiring.FileRoute) {
 		if name != "default" {
 			route.Query = "?/" + name
 		}
-		routes = append(routes, route)
+		routes = append(routes, route, wiring.FileRoute{Does: wiring.Keep, Path: data, At: route.At})
 	}
 	return routes
 }

@@ -13,7 +13,9 @@ import (
 )
 
 var conventions = &wiring.Conventions{
-	Frameworks:  []wiring.Framework{routers, express, hono, honoApps, honoOpenAPI, fastify, nest, nitro, clients},
+	Frameworks: []wiring.Framework{
+		routers, express, hono, honoApps, honoOpenAPI, fastify, nest, nitro, clients, xhr,
+	},
 	Lookup:      lazy.Regexp(`\]\(|\]\?\.\(|this\[|Reflect\.get`),
 	OwnLookup:   lazy.Regexp(`this\[[a-z_][\w.]*\](?:\?\.)?\(`),
 	OtherLookup: lazy.Regexp(`\[[a-z_][\w.]*(?:\[\w+\])?\](?:\?\.)?\(`),
@@ -205,13 +207,17 @@ var nitro = wiring.Framework{Name: "Nuxt", Rules: []wiring.Rule{
 var clients = wiring.Framework{Rules: []wiring.Rule{
 	{
 		Names: "fetch $fetch useFetch useLazyFetch ofetch axios ky got", Does: wiring.Send, Sure: true, Path: "url|0",
-		Methods: "method", Method: "GET",
+		Methods: "method", Method: "GET", Amend: computedURL,
 	},
 	{
 		Names: "api apiClient axiosInstance client http httpClient instance service $api", Does: wiring.Send,
 		IsClient: true, Path: "url|0", Methods: "method", Method: "GET",
 	},
-	{Names: "useSWR EventSource", Does: wiring.Send, Sure: true, Path: "0", Method: "GET"},
+	{
+		Names: "useSWR useSWRImmutable EventSource", Does: wiring.Send, Sure: true, Path: "0", Method: "GET",
+		Amend: computedURL,
+	},
+	{Names: "sendBeacon", Does: wiring.Send, Sure: true, Path: "0", Method: "POST"},
 	{Names: "cy.request", Does: wiring.Send, Sure: true, Path: "1", Methods: "0", Amend: withMethodFirst},
 	{
 		Names: "request __request ajax", Does: wiring.Send, Path: "url|path", Methods: "method|type", Method: "GET",
@@ -224,6 +230,29 @@ var clients = wiring.Framework{Rules: []wiring.Rule{
 	},
 	{Names: "request supertest agent", Does: wiring.NewClient, App: "0", Unless: "url"},
 }}
+
+var xhr = wiring.Framework{Needs: []string{"XMLHttpRequest"}, Rules: []wiring.Rule{
+	{Names: "open", Does: wiring.Send, Sure: true, Methods: "0", Path: "1", Amend: offWindow},
+}}
+
+func offWindow(call, _ *syntax.Expr) *syntax.Expr {
+	if receiver := call.Of.Of.Callee(); receiver == "" || receiver == "window" {
+		return nil
+	}
+	return call
+}
+
+// computedURL puts what a function returns in the place of that function. If it does more, the URL is unknown.
+func computedURL(call, _ *syntax.Expr) *syntax.Expr {
+	function := call.Arg(0)
+	if !function.Is(syntax.Function) {
+		return call
+	}
+	if result := function.Arg(0); len(function.Args) == 1 && result.Is(syntax.Return) && result.Arg(0) != nil {
+		return wiring.With(call, slices.Concat(result.Args[:1], call.Args[1:])...)
+	}
+	return wiring.Anywhere(call, nil)
+}
 
 // lessBody leaves out the data that follows a request's URL, if that has a key "url" of its own.
 func lessBody(call, _ *syntax.Expr) *syntax.Expr {

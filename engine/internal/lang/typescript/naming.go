@@ -103,9 +103,21 @@ func readComponents(r *naming.Reader, e *syntax.Expr) {
 			addDecorated(r, e, decorator)
 		}
 		addBindings(r, e)
+	case e.Is(syntax.Call) && e.Callee() == "definePageMeta":
+		addNamedFiles(r, "layouts/", naming.Keyword(e, "layout"))
+		addNamedFiles(r, "middleware/", naming.Keyword(e, "middleware"))
 	case e.Is(syntax.Call) && sketch.Lists("define component", e.Callee()) && e.Arg(0).Is(syntax.Literal):
 		if m, ok := r.SymbolOf(e.Arg(1)); ok {
 			r.AddComponentOf(e.Arg(1).At, wiring.SymbolNode(m.Ref), e.Arg(0).Text)
+		}
+	}
+}
+
+// addNamedFiles records the files of a folder that a string names, or a list of those.
+func addNamedFiles(r *naming.Reader, folder string, names *syntax.Expr) {
+	for _, name := range wiring.Elements(names) {
+		if name.Is(syntax.Literal) {
+			r.AddKey(name.At, index.Files.Ref(folder+name.Text), index.MayRequire)
 		}
 	}
 }
