@@ -28,7 +28,14 @@ func In(file, text string) iter.Seq2[int, string] {
 			return
 		}
 		for _, at := range token().FindAllStringIndex(text, -1) {
-			if pattern, ok := read(file, text[at[0]:at[1]]); ok && !yield(at[0], pattern) {
+			word := text[at[0]:at[1]]
+			pattern, ok := read(file, word)
+			if ok && !yield(at[0], pattern) {
+				return
+			}
+			// A module's name with no folder and no extension fits nothing by its end.
+			isBare := ok && strings.HasPrefix(word, ".") && !strings.ContainsAny(pattern, "./")
+			if isBare && !yield(at[0], "/"+path.Join(path.Dir(file), word)) {
 				return
 			}
 		}

@@ -13,7 +13,7 @@ import (
 
 var conventions = &wiring.Conventions{
 	Frameworks:  []wiring.Framework{decorated, fastAPI, starlette, flask, django, restFramework, formats, clients},
-	Lookup:      lazy.Regexp(`getattr\(|globals\(\)|locals\(\)|vars\(|__dict__|methodcaller`),
+	Lookup:      lazy.Regexp(`getattr\(|globals\(\)|locals\(\)|vars\(|__dict__|methodcaller|getfixturevalue`),
 	OwnLookup:   lazy.Regexp(`getattr\((?:self|cls), *[a-z_]\w*[^\w"']|globals\(\)\[[\w.]+\]|\b(?:eval|exec)\(\w+\)`),
 	OtherLookup: lazy.Regexp(`getattr\([\w.]+(?:\(\))?, *[a-z_]\w*[^\w"']|getmembers\(`),
 	Walk: lazy.Regexp(`(?:iter_modules|walk_packages)\((?:[\w.]*?(\w+)\.__path__)?|` +

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"ripple/engine/internal/answer/indexed"
+	"ripple/engine/internal/lang"
 	"ripple/engine/internal/query/openend"
 	"ripple/engine/internal/query/suite"
 	"ripple/index"
@@ -66,6 +67,7 @@ const (
 	byGap
 	byPast
 	byAlarm
+	byOtherLanguage
 )
 
 var guesses = [...]struct {
@@ -96,6 +98,7 @@ var guesses = [...]struct {
 	byGap:              {0.01, "through code that was not analysed"},
 	byPast:             {0.05, "as the code was before the change"},
 	byAlarm:            {0.5, "at a place that is broken or suspect"},
+	byOtherLanguage:    {0.01, "through a binding to another language"},
 }
 
 // A linker finds the links of a suite's graph.
@@ -210,7 +213,8 @@ func (f *linkFinder) find() {
 	isTest := len(f.Declared(id)) > 0 && g.Is(id, index.TestCode)
 	switch {
 	case kind == index.KindFile:
-		f.links = append(f.links, link{f.nodeOf(loadersOf{file: id}), byLoading, 1, nothing})
+		isOpen := f.loadingOf(id) == lang.ByImport && !g.Is(id, index.TestCode) && f.ends.IsForFramework(id)
+		f.links = append(f.links, link{f.nodeOf(loadersOf{id, isOpen}), byLoading, 1, nothing})
 	case openend.IsMain(g, id) && !g.Is(id, index.TestCode):
 		f.links = append(f.links, f.guessed(launchersOf{f.householdOf(id)}, byLaunch))
 	case g.Is(id, index.SetUp) && isMember, kind == index.KindConstructor && g.Is(id, index.TestCode):
@@ -226,6 +230,10 @@ func (f *linkFinder) find() {
 		f.addClass(id, byImplicitCall)
 	case kind == index.KindValue && g.Is(id, index.TestCode) && len(g.Users(id)) == 0: // such as a list of marks
 		f.add(parent, byLoading)
+	case kind == index.KindFunction && !isTest && g.Is(id, index.TestCode) && g.Is(id, index.Registered):
+		if !g.Is(id, index.Implicit) || len(g.Users(id)) == 0 { // a step of a scenario, or a fixture that none names
+			f.links = append(f.links, f.toLoaders(id))
+		}
 	}
 }
 

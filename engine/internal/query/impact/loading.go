@@ -213,6 +213,20 @@ func (r projectOf) links(l *linker) (links []link) {
 	return links
 }
 
+// A hostsOf is the relay to the projects of other languages that have a file of native code inside them.
+type hostsOf struct{ file index.ID }
+
+func (r hostsOf) links(l *linker) (links []link) {
+	name := l.g.Ref(r.file).Path
+	for _, language := range l.Languages.Programming() {
+		folder := l.FolderOf(name, language)
+		if language != l.householdOf(r.file) && language.Info().Host == "" && l.HasManifest(folder, language) {
+			links = append(links, link{l.nodeOf(projectOf{folder, language}), byOtherLanguage, 1, nothing})
+		}
+	}
+	return links
+}
+
 // A readersOf is the relay to the code that can load a file of which the graph knows nothing.
 // Unless some code is seen to name it, that is all of its project.
 type readersOf struct{ path string }

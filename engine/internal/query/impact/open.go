@@ -9,6 +9,7 @@ import (
 	"ripple/engine/internal/answer/coverage"
 	"ripple/engine/internal/answer/indexed"
 	"ripple/engine/internal/base/prose"
+	"ripple/engine/internal/lang"
 	"ripple/engine/internal/query/openend"
 	"ripple/index"
 )
@@ -30,12 +31,26 @@ func (f *linkFinder) addOpenEnds() {
 	for _, r := range f.ends.Keys.Computing(f.id) {
 		f.add(r.User, byComputedName)
 	}
+	if f.isForOtherLanguages() {
+		f.links = append(f.links, f.guessed(hostsOf{g.FileOf(f.id)}, byOtherLanguage))
+	}
 	_, isOnDemand := f.demandOf(f.id)
 	isExported := g.Is(f.id, index.Public) && g.Parent(f.id) == g.FileOf(f.id)
 	isDemanded := isOnDemand || f.isRunByTemplates(f.id)
 	if isExported && !isDemanded && !g.Is(f.id, index.TestCode) && !f.ends.IsImported(g.FileOf(f.id), false) {
 		f.links = append(f.links, f.startersOf(g.FileOf(f.id))...)
 	}
+}
+
+// isForOtherLanguages reports whether the symbol is native code that a binding may call: it is registered
+// by an attribute, or has no user in the product.
+func (f *linkFinder) isForOtherLanguages() bool {
+	g, modules := f.g, f.modulesOf(f.id)
+	if modules.Loading != lang.ByLinking || modules.ImportsFolders || !g.Kind(f.id).Callable() || g.Is(f.id, index.TestCode) {
+		return false
+	}
+	isUser := func(edge index.Edge) bool { return edge.Kinds&reaching != 0 && !g.Is(edge.Other, index.TestCode) }
+	return g.Is(f.id, index.Registered) || !openend.IsMain(g, f.id) && !slices.ContainsFunc(g.Users(f.id), isUser)
 }
 
 // addOpenEnd adds what may run the symbol for one cause.
