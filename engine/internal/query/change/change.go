@@ -150,7 +150,11 @@ func (s *Set) Undoing(present *index.Graph) *Set {
 	for _, symbol := range s.Symbols {
 		id, existed := symbol.Before.Get()
 		if existed && symbol.Kind == Removed && !symbol.Ref.IsOutside() && !s.Before.Is(id, index.TestCase) {
-			undoing.Symbols = append(undoing.Symbols, Symbol{Ref: symbol.Ref, Kind: Added, ID: symbol.Before})
+			kind := Added
+			if s.Before.Kind(id).IsType() { // a file loads no worse without it
+				kind = Named
+			}
+			undoing.Symbols = append(undoing.Symbols, Symbol{Ref: symbol.Ref, Kind: kind, ID: symbol.Before})
 		}
 	}
 	return undoing

@@ -294,9 +294,6 @@ func (f *finder) findAsMember() {
 		return
 	}
 	f.findWithClass()
-	if kind != index.KindMethod {
-		return
-	}
 	property := f.language.Names().PropertyOf(g.Ref(id).Member())
 	switch {
 	case len(f.found) > 0:
