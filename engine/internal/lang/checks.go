@@ -22,8 +22,8 @@ type Checks struct {
 	// symbol, such as a column or a macro's method. NAME stands for the name.
 	Declaring string
 
-	// Catchers names the methods that a type runs in the place of a member that it lacks.
-	Catchers []string
+	// These name the methods that a type runs in the place of a method, and of a field, that it lacks.
+	MethodCatchers, FieldCatchers []string
 
 	// RunsInPages is set for the language of a page's scripts, in which any value may be mere data.
 	RunsInPages bool

@@ -76,7 +76,7 @@ func (Language) Output() lang.Output {
 
 func (Language) Checks() lang.Checks {
 	return lang.Checks{
-		Catchers:  []string{"__call", "__callStatic", "__get"},
+		MethodCatchers: []string{"__call", "__callStatic"}, FieldCatchers: []string{"__get"},
 		Assigning: definedConstant,
 		Unspoken:  "scope",
 		Abstract:  lang.HasNoBody,

@@ -7,9 +7,11 @@ import (
 func (Language) Checks() lang.Checks {
 	return lang.Checks{
 		FaultOf: faultOf, Abstract: isAbstractMethod, Calls: lang.Calls{AreCounted: true, Keyword: "="},
-		Catchers: []string{"__getattr__", "__getattribute__"},
+		MethodCatchers: catchers, FieldCatchers: catchers,
 	}
 }
+
+var catchers = []string{"__getattr__", "__getattribute__"}
 
 func isAbstractMethod(heading, _ string, _ bool) bool {
 	return lang.HoldsAny(heading, "@abstractmethod", "@abc.abstractmethod")

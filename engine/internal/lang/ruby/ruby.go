@@ -73,8 +73,8 @@ func (Language) Output() lang.Output {
 
 func (Language) Checks() lang.Checks {
 	return lang.Checks{
-		Catchers: []string{"method_missing"},
-		Calls:    lang.Calls{AreCounted: true, Keyword: ":", BareCalls: true, KeywordsApart: true},
+		MethodCatchers: []string{"method_missing"}, FieldCatchers: []string{"method_missing"},
+		Calls: lang.Calls{AreCounted: true, Keyword: ":", BareCalls: true, KeywordsApart: true},
 		Declaring: `^\s*(?:t\.\w+|attr_\w+|[cm]attr_\w+|class_attribute|attribute|scope|has_\w+|belongs_to|delegate|def_delegators?|` +
 			`alias(?:_method|_attribute)?|enum|store_accessor|define_method|let!?|trait)[ (](?:.*, *)?[:"']?NAME\b`,
 	}

@@ -20,6 +20,11 @@ var (
 	entry = lazy.Regexp(`\A\s*(?:["'](\w+)["']\s*:|(\w+)=)`)
 )
 
+var decorator = lazy.Regexp(`@register\.(?:filter|\w*tag)\b|@[\w.]*template_(?:filter|global|test)\b`)
+
+// IsRegistered reports whether a function's code has a decorator that gives it to templates.
+func IsRegistered(code string) bool { return decorator().MatchString(code) }
+
 // Macros yields the names of those that a template defines.
 func Macros(text string) Words { return groups(macro, "macro", text) }
 
@@ -66,6 +71,7 @@ func entriesOf(text string, start int) []int {
 
 var (
 	opening   = lazy.Regexp(`(?:\{[{%]-?[#~]?|[|(]|\{\{-?\s*(?:if|else if|range|with)\s|:=|\bimport\s[\w, ]*)\s*\z`)
+	argument  = lazy.Regexp(`\A +(?:[.$"'(]|\w[\w.]*\s*(?:[.$"')]|-?\}\}))`)
 	directing = lazy.Regexp(`(?:\A|\s)@\z`)
 )
 
@@ -77,7 +83,7 @@ func IsCalled(text string, offset int, name string, isMacro bool) bool {
 		return !isMacro && strings.HasPrefix(after, "(")
 	}
 	isInCode := slices.ContainsFunc(findCode(text), func(at [2]int) bool {
-		return text[at[0]] == '{' && at[0] <= offset && offset < at[1]
+		return strings.Contains(text[at[0]:at[0]+2], "{") && at[0] <= offset && offset < at[1]
 	})
 	switch {
 	case !isInCode || strings.HasPrefix(after, "."):
@@ -87,9 +93,10 @@ func IsCalled(text string, offset int, name string, isMacro bool) bool {
 	case isMacro:
 		return strings.Contains(opening().FindString(before), "import")
 	}
-	// A word that stands alone may as well be a variable.
-	isAlone := strings.HasSuffix(strings.TrimRight(before, " -"), "{{") && strings.IndexAny(strings.TrimLeft(after, " -"), "}|") == 0
-	return opening().MatchString(before) && !isAlone
+	// Unless it is a tag or a filter, a word with no argument may as well be a variable.
+	lead := strings.TrimRight(before, " -")
+	isNamed := strings.HasSuffix(lead, "{%") || strings.HasSuffix(lead, "|")
+	return opening().MatchString(before) && (isNamed || argument().MatchString(after))
 }
 
 // builtIn holds the functions, filters and helpers that the common engines and their frameworks give every template.

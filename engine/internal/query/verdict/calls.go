@@ -81,7 +81,8 @@ func (j *judge) addCall(s sighting, made call, c callee, isSure bool) {
 		finding.Why, finding.IsBroken = c.Name+" "+moved, isSure && len(c.now[0].parameters) != len(c.old[0].parameters)
 	case !fits && (c.fits(made, c.old) || !isAsItWas):
 		finding.Why = c.Name + " " + c.now[0].misfit(made, c.language.Checks().Calls)
-		finding.IsBroken = isSure && (!c.language.Checks().Calls.FillsMissing || j.needsMissing(c, made))
+		finding.IsBroken = isSure && (!c.language.Checks().Calls.FillsMissing || isTyped(s.file, j.file(c.Path)) ||
+			isAsItWas && j.needsMissing(c, made))
 	default:
 		return
 	}
@@ -93,12 +94,17 @@ var (
 	guardAfter  = lazy.Regexp(`\A\s*(?:[?=]|!=|&&|\|\||instanceof\b)`)
 )
 
-// needsMissing reports whether a function cannot do without an argument that a call lacks: its types
-// demand it, or it reads a member of it or calls it, and never asks whether it is there.
+// isTyped reports whether a build holds the calls in one file to the parameters in another.
+func isTyped(caller, home *file) bool {
+	return home != nil && isCompiled(home) && (isCompiled(caller) || isEmbedded(caller) && strings.Contains(caller.Content, `lang="ts`))
+}
+
+// needsMissing reports whether a function cannot do without an argument that a call lacks:
+// it reads a member of it or calls it, and never asks whether it is there.
 func (j *judge) needsMissing(c callee, made call) bool {
 	f := j.file(c.Path)
-	if f == nil || isCompiled(f) {
-		return f != nil
+	if f == nil {
+		return false
 	}
 	decl := j.g.Symbol(c.id).Decls[0]
 	body := f.Content[min(decl.Body, decl.End):decl.End]

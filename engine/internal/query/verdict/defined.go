@@ -73,7 +73,7 @@ func (j *judge) addLostParts(changed change.File) {
 		}
 		for _, s := range list {
 			start := max(s.offset+len(s.word)-len(name), 0)
-			if strings.HasPrefix(s.Content[start:], name+`"`) && runsPart().MatchString(s.Content[max(start-80, 0):start]) {
+			if strings.HasPrefix(s.Content[start:], name+`"`) && runsPart().MatchString(sighting{file: s.file, offset: start}.near()) {
 				finding := Finding{Why: "no template defines " + name, Because: index.Ref{Path: changed.Path}, IsBroken: true}
 				j.add(s.file, spanOf(start, name), finding)
 			}

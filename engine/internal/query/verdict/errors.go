@@ -216,7 +216,7 @@ func (j *judge) addError(f *file, e analysis.Error, isWhole bool) {
 	gone, isEnded := j.endedIn(f, e)
 	resigned, isResigned := j.resignedAt(f, e)
 	switch {
-	case fault == lang.LibraryFault:
+	case fault == lang.LibraryFault, fault == lang.MemberFault && isOnComponent(f, e.Start):
 		return
 	case e.MayBeNewer && !isEnded && !isResigned:
 	case fault == lang.SyntaxFault:
@@ -273,7 +273,8 @@ func (j *judge) endedIn(f *file, e analysis.Error) (ended, bool) {
 	}
 	last := lastWord(textOf(f, e))
 	for _, gone := range j.ended[last] {
-		isOfComponent := isEmbedded(f) && faultOf(f.language, e) == lang.NameFault && j.mayBeOfComponent(f, last)
+		isOfComponent := isEmbedded(f) && faultOf(f.language, e) == lang.NameFault &&
+			(j.mayBeOfComponent(f, last) || !gone.wasKnownIn(f.path))
 		if !gone.isAsProperty && !gone.isAsAttribute && !isOfComponent && gone.language == openend.Household(j.view.Snapshot.Languages, f.path) {
 			return gone, true
 		}

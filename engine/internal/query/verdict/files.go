@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"ripple/engine/internal/base/filepattern"
+	"ripple/engine/internal/base/lazy"
+	"ripple/engine/internal/base/words"
 	"ripple/engine/internal/lang"
 	"ripple/engine/internal/lang/syntax"
 	"ripple/engine/internal/lang/template"
@@ -100,11 +102,30 @@ func (j *judge) addLostFiles() {
 			for use := range j.g.Places(r.User) {
 				if use.To == pattern && f != nil {
 					j.addLostFile(f, f.offsetOf(use.Line, use.Col), pattern.Name, removed)
+					j.addListedFile(f, pattern.Name, removed)
 				}
 			}
 		}
 		for _, at := range j.keys.Outside(j.g, index.Files.Ref(removed)) {
 			j.addLostFileAt(at, removed)
+		}
+	}
+}
+
+// addListedFile adds the strings that name a removed module in a list, where their file loads modules by such names.
+func (j *judge) addListedFile(f *file, pattern, removed string) {
+	stem := lang.Stem(removed)
+	spelled := strings.Replace(pattern, "*", stem, 1)
+	fits := func(other string) bool { return filepattern.Fits(spelled, other) }
+	if f.language != j.view.Snapshot.Languages.OfSource(removed) || !strings.Contains(pattern, "/*") || filepattern.IsGlob(spelled) ||
+		!fits(removed) || slices.ContainsFunc(j.view.Snapshot.Paths(), fits) {
+		return
+	}
+	for offset, word := range (words.Set{lastWord(stem): true}).In(f.Content) {
+		line := strings.TrimSpace(f.lineAt(offset))
+		if strings.Trim(line, `"',`) == stem && isInString(f.facts, offset) && !f.isNew(offset) {
+			finding := Finding{Why: "the module " + spelled + " is gone", Because: index.Ref{Path: removed}, IsBroken: true}
+			j.add(f, spanOf(max(offset+len(word)-len(stem), 0), stem), finding)
 		}
 	}
 }
@@ -132,6 +153,11 @@ func (j *judge) addLostFile(f *file, offset int, pattern, removed string) {
 	j.add(f, spanOf(offset, ""), finding)
 }
 
+// assets holds the extensions of the files that programs read, and seldom write.
+var assets = strings.Fields(".css .gif .ico .jpg .less .png .scss .sql .svg .ttf .webp .woff .woff2")
+
+var renderingChain = lazy.Regexp(`(?i)(?:render|layout|template)\w*(?:\.|->)\w+\(\z`)
+
 // mustLoad reports whether a path in code or in a template can only mean a removed file. Any other
 // may be a URL, or a file that is written, built or fetched.
 func (j *judge) mustLoad(f *file, offset int, pattern, removed string) bool {
@@ -140,8 +166,9 @@ func (j *judge) mustLoad(f *file, offset int, pattern, removed string) bool {
 	case isRelative && f.facts != nil:
 		return true
 	case path.Base(pattern) != path.Base(removed): // it has no extension
-		line := sighting{file: f, offset: offset}.lineBefore()
-		return template.Is(removed) && rendering().MatchString(strings.TrimRight(line, "\"'`"))
+		lead := strings.TrimRight(sighting{file: f, offset: offset}.near(), "\"'`")
+		isView := template.Is(removed) || viewsFolder().MatchString(removed)
+		return isView && (rendering().MatchString(lead) || renderingChain().MatchString(lead))
 	case template.Is(removed):
 		return true
 	case f.isNew(offset) || j.mayBeMade(removed):
@@ -149,7 +176,8 @@ func (j *judge) mustLoad(f *file, offset int, pattern, removed string) bool {
 	case f.facts != nil && f.facts.Symbols[0].Flags&index.TestCode != 0:
 		return strings.Contains(pattern, "/") && lang.IsFixture(removed)
 	}
-	return template.Is(f.path) || strings.Contains(pattern, "/") || j.view.Snapshot.Languages.IsSource(removed)
+	isTelling := strings.Contains(pattern, "/") || isDistinctive(words.Camel(lang.Stem(removed)))
+	return template.Is(f.path) || isTelling && (j.view.Snapshot.Languages.IsSource(removed) || slices.Contains(assets, path.Ext(removed)))
 }
 
 // mayBeMade reports whether a removed file may now be built, fetched or served: the change has another

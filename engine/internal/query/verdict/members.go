@@ -8,10 +8,10 @@ import (
 	"strings"
 
 	"ripple/engine/internal/base/lazy"
+	"ripple/engine/internal/base/words"
 	"ripple/engine/internal/lang"
 	"ripple/engine/internal/lang/syntax"
 	"ripple/engine/internal/lang/template"
-	"ripple/engine/internal/query/change"
 	"ripple/engine/internal/query/openend"
 	"ripple/engine/internal/query/symbolid"
 	"ripple/index"
@@ -30,7 +30,7 @@ func (n *name) isOfLackingType(s sighting, e ended) bool {
 	if s.facts == nil || openend.Household(n.view.Snapshot.Languages, s.path) != e.language || n.checked[s.path] && isCompiled(s.file) {
 		return false
 	}
-	return n.isTiedInCode(s, e) && n.isLacked(e)
+	return n.isLacked(e) && n.isTiedInCode(s, e)
 }
 
 func (n *name) isTiedInCode(s sighting, e ended) bool {
@@ -38,7 +38,9 @@ func (n *name) isTiedInCode(s sighting, e ended) bool {
 	receiver := s.receiver()
 	switch {
 	case isInString(s.facts, s.offset):
-		return wasUse || isLoadedFromHolder(s, e) || !e.isCode() && n.isListedForHolder(s, e)
+		// Where code is imported, such a string most often only asks whether the member is there.
+		return wasUse && e.language.Info().Modules.Loading == lang.ByName || e.kind.Callable() && followsHolder(s, e) ||
+			isLoadedFromHolder(s, e) || !e.isCode() && n.isListedForHolder(s, e)
 	case receiver == "":
 		return !e.isCode() && n.isKeywordOfHolder(s, e)
 	case s.provides():
@@ -56,8 +58,7 @@ var receiverEnd = lazy.Regexp(`(\w+)(?:\(\))?(?:\??\.|\??->|::)\z`)
 
 // receiver returns the last word of what a sighting is a member of, or "".
 func (s sighting) receiver() string {
-	const near = 80
-	if match := receiverEnd().FindStringSubmatch(s.Content[max(s.offset-near, 0):s.offset]); match != nil {
+	if match := receiverEnd().FindStringSubmatch(s.near()); match != nil {
 		return match[1]
 	}
 	return ""
@@ -100,12 +101,20 @@ func (n *name) isKeywordOfHolder(s sighting, e ended) bool {
 		(match[2] == "" || lang.HasAnyPrefix(match[2], "filter", "get", "create") && len(symbolid.NamesOf(n.view)[match[2]]) == 0)
 }
 
+var pairing = lazy.Regexp(`(\w+)(?:["']|::class), *["']\z`)
+
+// followsHolder reports whether a sighting is a string that comes next after the name of an ended method's type.
+func followsHolder(s sighting, e ended) bool {
+	match := pairing().FindStringSubmatch(s.near())
+	return match != nil && match[1] == e.holder && isDistinctive(e.holder) && lang.HasAnyPrefix(s.after(), `"`, "'")
+}
+
 var loading = lazy.Regexp(`\b(\w+)(?:::|->|\.objects\.)(?:with|withCount|load|has|whereHas|doesntHave|\w+_related)` +
 	`\(\[?(?:\s*["'][\w.]+["'],)*\s*["']\z`)
 
 // isLoadedFromHolder reports whether a sighting names a relation that a query of an ended member's type is to load.
 func isLoadedFromHolder(s sighting, e ended) bool {
-	match := loading().FindStringSubmatch(s.lineBefore())
+	match := loading().FindStringSubmatch(s.near())
 	return match != nil && fold(match[1]) == fold(e.holder) && lang.HasAnyPrefix(s.after(), `"`, "'", ".")
 }
 
@@ -142,6 +151,16 @@ func (e ended) holderRef() index.Ref {
 
 // isLacked reports whether an ended member's type is still there, and surely has nothing of that name.
 func (n *name) isLacked(e ended) bool {
+	isLacked, isKnown := n.lacked[e.Ref]
+	if !isKnown {
+		isLacked = n.findsNone(e)
+		n.lacked[e.Ref] = isLacked
+	}
+	return isLacked
+}
+
+// findsNone looks for an ended member in its type, in that one's kin, and in what else may give it.
+func (n *name) findsNone(e ended) bool {
 	class, isThere := n.g.Lookup(e.holderRef())
 	if !e.isMember || !isThere || n.g.Kind(class).Callable() || e.overrides || n.stillHas(e) {
 		return false
@@ -151,31 +170,54 @@ func (n *name) isLacked(e ended) bool {
 		kin = append(kin, index.Ancestry(heir, n.g.Bases)...)
 	}
 	members := n.namesakes(e.language)
-	for _, catcher := range n.languageOf(e).Checks().Catchers {
+	catchers := n.languageOf(e).Checks().FieldCatchers
+	if e.kind.Callable() {
+		catchers = n.languageOf(e).Checks().MethodCatchers
+	}
+	for _, catcher := range catchers {
 		members = append(members, symbolid.NamesOf(n.view)[catcher]...)
 	}
 	if slices.ContainsFunc(members, func(id index.ID) bool { return slices.Contains(kin, n.g.Parent(id)) }) {
 		return false
 	}
-	hasNewBase := slices.ContainsFunc(n.change.Symbols, func(seed change.Symbol) bool {
-		return seed.Ref == e.holderRef() && seed.Kind == change.Signature
-	})
-	mayBeColumn := e.language.Info().Modules.Loading == lang.ByName && extendsLibrary(n.g, class) && n.isColumn(n.word)
-	if !n.g.Kind(class).IsType() && n.isProvided(e) { // any code may add to an object
+	if n.g.Kind(class) != index.KindType && n.isProvided(e) { // any code may add to an object, or stand behind an interface
 		return false
 	}
-	return !hasNewBase && !mayBeColumn && !slices.ContainsFunc(n.sightings, func(s sighting) bool { return n.mayGive(s, e) })
+	mayBeColumn := e.language.Info().Modules.Loading == lang.ByName && extendsLibrary(n.g, class) && n.isColumn(n.word)
+	return !mayBeColumn && !n.hasNewBase(class, e) && !slices.ContainsFunc(n.sightings, func(s sighting) bool { return n.mayGive(s, e) })
+}
+
+// hasNewBase reports whether the change may have given an ended member's type a base, a mixin or an
+// embedded part that has the member.
+func (n *name) hasNewBase(class index.ID, e ended) bool {
+	f := n.file(e.Path)
+	if f == nil {
+		return true
+	}
+	holders := words.Set{}
+	for _, id := range n.namesakes(e.language) {
+		holders[n.g.Ref(n.g.Parent(id)).Member()] = true
+	}
+	decl := n.g.Symbol(class).Decls[0]
+	for line := max(decl.NameLine, 1); line <= decl.EndLine; line++ {
+		code := strings.TrimSpace(f.Line(line))
+		isEmbedding := holders[lastWord(code)] && !strings.Contains(code, " ")
+		if f.isNew(f.LineStart(line)) && (line == decl.NameLine || isEmbedding || lang.HasAnyPrefix(code, "use ", "include ", "extend ")) {
+			return true
+		}
+	}
+	return false
 }
 
 // mayGive reports whether a sighting may give an ended member back to its type: it declares one
-// in a way that makes no symbol, or is new and either provides the name or is in the type's file.
+// in a way that makes no symbol, is a string in that type, or is new and no mere use.
 func (n *name) mayGive(s sighting, e ended) bool {
 	if s.facts == nil || openend.Household(n.view.Snapshot.Languages, s.path) != e.language {
 		return false
 	}
-	isListed := s.path == e.Path && isInString(s.facts, s.offset) && n.ownerAt(s.file, s.offset).Name != "" &&
-		strings.HasPrefix(n.ownerAt(s.file, s.offset).Name, e.holderRef().Name)
-	return isListed || n.declares(s, e) || s.isNew(s.offset) && (s.provides() || s.path == e.Path)
+	isString := isInString(s.facts, s.offset)
+	isListed := isString && s.path == e.Path && strings.HasPrefix(n.ownerAt(s.file, s.offset).Name, e.holderRef().Name)
+	return isListed || n.declares(s, e) || s.isNew(s.offset) && (s.provides() || s.path == e.Path || isString && !e.isCode())
 }
 
 // stillHas reports whether an ended member's type has one of its name, as after a move to a base.

@@ -28,15 +28,26 @@ type ended struct {
 	isMember bool
 	users    map[index.Ref]bool // before the change
 
-	overrides         bool // a library is seen to have a member of its name, or often has
-	mayBeInherited    bool // or only could have
-	hasUnseenNamesake bool // values of other types are likely to have one
-	isDecorated       bool
-	isAsProperty      bool // it is a getter, under the name by which a template reads it
-	isAsAttribute     bool // it is one, under the name by which a framework lets any code read it
+	overrides          bool // a library is seen to have a member of its name, or often has
+	mayBeInherited     bool // or only could have
+	hasUnseenNamesake  bool // values of other types are likely to have one
+	isDecorated        bool
+	isGivenToTemplates bool
+	isAsProperty       bool // it is a getter, under the name by which a template reads it
+	isAsAttribute      bool // it is one, under the name by which a framework lets any code read it
 }
 
 func (e ended) isCode() bool { return e.kind.Callable() || e.kind.IsType() }
+
+// wasKnownIn reports whether a file declared or used the symbol.
+func (e ended) wasKnownIn(path string) bool {
+	for user := range e.users {
+		if user.Path == path {
+			return true
+		}
+	}
+	return e.Path == path
+}
 
 func (j *judge) endedNames() map[string][]ended {
 	before, languages := j.change.Before, j.view.Snapshot.Languages
@@ -56,6 +67,7 @@ func (j *judge) endedNames() map[string][]ended {
 			holder: before.Ref(before.Parent(id)).Member(), users: map[index.Ref]bool{},
 		}
 		e.isMember, e.isDecorated = e.holder != "", hasDecorator(before, id)
+		e.isGivenToTemplates = e.isDecorated && template.IsRegistered(j.oldCode(id))
 		if !e.isMember {
 			e.holder = lang.ModuleName(languages.OfSource(e.Path), e.Path)
 		}
@@ -170,6 +182,12 @@ func (s sighting) after() string  { return s.Content[s.offset+len(s.word):] }
 // lineBefore returns the part of a sighting's line that comes before it.
 func (s sighting) lineBefore() string { return s.before()[strings.LastIndexByte(s.before(), '\n')+1:] }
 
+// near returns the text just before a sighting.
+func (s sighting) near() string {
+	const length = 120
+	return s.Content[max(s.offset-length, 0):s.offset]
+}
+
 // sightings returns the places of some words outside comments and prose, less those that declare or use a symbol.
 func (j *judge) sightings(names words.Set) (found []sighting) {
 	for _, e := range j.view.Snapshot.Entries {
@@ -208,7 +226,10 @@ func (j *judge) addEndedNames() {
 		byWord[s.word] = append(byWord[s.word], s)
 	}
 	for word, list := range byWord {
-		n := &name{judge: j, word: word, sightings: list, provided: map[index.Ref]bool{}, declaring: map[string]*regexp.Regexp{}}
+		n := &name{
+			judge: j, word: word, sightings: list,
+			provided: map[index.Ref]bool{}, lacked: map[index.Ref]bool{}, declaring: map[string]*regexp.Regexp{},
+		}
 		for _, s := range list {
 			if finding, ok := n.judgeAt(s); ok {
 				j.add(s.file, spanOf(s.offset, word), finding)
@@ -224,6 +245,7 @@ type name struct {
 	sightings []sighting
 
 	provided  map[index.Ref]bool        // see [name.isProvided]
+	lacked    map[index.Ref]bool        // see [name.isLacked]
 	declaring map[string]*regexp.Regexp // see [name.declares]
 }
 
@@ -352,9 +374,10 @@ func (n *name) isSource(s sighting, e ended) bool {
 		return false
 	}
 	rest, _, _ := strings.Cut(s.after(), "\n")
-	isCopy := slices.ContainsFunc(n.sightings, func(other sighting) bool {
-		return other.file == s.file && s.offset < other.offset && other.offset < s.offset+len(s.word)+len(rest) && other.receiver() != ""
-	})
+	isCopy := false
+	for offset := range (words.Set{s.word: true}).In(rest) {
+		isCopy = isCopy || lang.HasAnySuffix(rest[:offset], ".", "->", "::")
+	}
 	isLocal := e.isMember && slices.ContainsFunc(n.syntaxOf(s.file).Mentions, func(m syntax.Mention) bool {
 		return m.Offset == s.offset && m.Place == syntax.Bare && (m.Scope.Local || m.Scope.Declares)
 	})

@@ -12,6 +12,11 @@ import (
 	"ripple/index"
 )
 
+// isOnComponent reports whether a name is a member of the component itself, whose type no checker is shown.
+func isOnComponent(f *file, offset int) bool {
+	return isEmbedded(f) && sighting{file: f, offset: offset}.receiver() == "this"
+}
+
 func (j *judge) addLostOptions() {
 	for _, changed := range j.change.Files {
 		f := j.file(changed.Path)

@@ -29,6 +29,9 @@ func (n *name) inCode(s sighting, e ended) grade {
 	}
 	m := &d.Mentions[i]
 	wasUser := e.users[n.ownerAt(s.file, s.offset)] || m.Kind == index.Import && e.users[index.Ref{Path: s.path}]
+	if wasUser && !e.isMember && m.Place == syntax.Member && s.receiver() != "" {
+		wasUser = n.wasTakenFrom(s, e)
+	}
 	isOnValue := m.Place == syntax.Member && e.isMember
 	isAsItWas := wasUser && !n.isRespelledIn(s.file)
 	switch {
@@ -61,6 +64,20 @@ func (n *name) inCode(s sighting, e ended) grade {
 		return n.inOldUser(s, e, isOnValue)
 	}
 	return n.byNameAlone(e)
+}
+
+// wasTakenFrom reports whether a sighting's file took an ended symbol from what it now takes its name from.
+func (n *name) wasTakenFrom(s sighting, e ended) bool {
+	before := n.change.Before
+	id, existed := before.Lookup(index.Ref{Path: s.path})
+	old, err := n.change.Past.Read(s.path)
+	if !existed || err != nil {
+		return false
+	}
+	past := &file{Text: old}
+	return slices.ContainsFunc(before.Facts(id).Uses, func(use index.Use) bool {
+		return use.To == e.Ref && sighting{file: past, offset: past.offsetOf(use.Line, use.Col)}.receiver() == s.receiver()
+	})
 }
 
 // inOldUser grades a sighting in a symbol that is known to have used the ended one.
@@ -260,8 +277,8 @@ func (n *name) inTemplateText(s sighting, e ended, text string, start int) grade
 
 // isCalledAsGiven reports whether a sighting calls a function that any template could: a global or a registered one.
 func (n *name) isCalledAsGiven(s sighting, e ended) bool {
-	isGiven := e.isDecorated || e.language.Info().Modules.Loading == lang.ByName
-	return isGiven && template.IsCalled(s.Content, s.offset, s.word, false)
+	isGlobal := e.language.Info().Modules.Loading == lang.ByName && strings.HasPrefix(s.after(), "(") && e.language.Info().Owns(s.path)
+	return (e.isGivenToTemplates || isGlobal) && template.IsCalled(s.Content, s.offset, s.word, false)
 }
 
 // isHelper reports whether a sighting is a template's variable that a method gave, as no other language spells it.

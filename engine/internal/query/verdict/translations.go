@@ -75,7 +75,7 @@ func (j *judge) addLostTranslations() {
 			continue
 		}
 		spelled := start[1:] + s.word
-		lead := s.Content[max(s.offset-len(start)-80, 0) : s.offset-len(start)]
+		lead := sighting{file: s.file, offset: s.offset - len(start)}.near()
 		isAsked := translating().MatchString(strings.TrimRight(lead, " \t\n")) || filtering().MatchString(s.after()[:min(len(s.after()), 40)]) ||
 			strings.Contains(spelled, ".") && labelling().MatchString(lead)
 		for _, key := range meanings(s, spelled, isAsked) {

@@ -5,6 +5,7 @@ package verdict
 
 import (
 	"slices"
+	"strings"
 
 	"ripple/engine/internal/base/words"
 	"ripple/engine/internal/lang"
@@ -70,7 +71,7 @@ func (j *judge) mayBeOfComponent(f *file, name string) bool {
 		return true
 	}
 	for offset, word := range (words.Set{name: true}).In(f.Content) {
-		if s := (sighting{f, offset, word}); isInString(f.facts, offset) || s.isKey() || s.isBound() {
+		if s := (sighting{f, offset, word}); isInString(f.facts, offset) || strings.HasSuffix(s.before(), ` ref="`) || s.isKey() || s.isBound() {
 			return true
 		}
 	}

@@ -18,7 +18,7 @@ import (
 )
 
 var (
-	viewsFolder = lazy.Regexp(`(?i)^(?:.*/)?(?:views|templates)/`)
+	viewsFolder = lazy.Regexp(`(?i)^(?:.*/)?(?:views?|templates?)/`)
 	rendering   = lazy.Regexp(`(?i)(?:view\w*|render\w*|include\w*|extends|partial|template|layout|@each|@component|View::make)` +
 		`["']?[ (=:>\[]*\z`)
 	viewStart = lazy.Regexp(`["'][\w./-]*\z`)
@@ -64,7 +64,7 @@ func (j *judge) addLostViews() {
 			removed = j.unlessShared(beside, spelled)
 		}
 		asking := rendering().FindString(strings.TrimSuffix(line, start))
-		if removed == "" && s.facts != nil && !s.isNew(s.offset) || removed != "" && asking == "" {
+		if (removed == "" || asking == "") && s.facts != nil && !s.isNew(s.offset) {
 			removed, asking = j.lostByEnd(lost, spelled), askingCall(strings.TrimSuffix(line, start), spelled)
 		}
 		if removed != "" && asking != "" && !lang.HoldsAny(asking, "If", "First", "Exists") {
