@@ -76,6 +76,9 @@ var faults = map[lang.Fault][]int{
 func faultOf(code, message string) lang.Fault {
 	number, _ := strconv.Atoi(strings.TrimPrefix(code, "TS"))
 	isVague := lang.HoldsAny(message, "on type '{}'", "of type 'unknown' is not", "Type 'unknown' is not")
+	if strings.Contains(message, "'(_: any) => any'") { // it stands for a component; see [adapt]
+		return lang.LibraryFault
+	}
 	if isVague {
 		return lang.VagueFault
 	}

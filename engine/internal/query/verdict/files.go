@@ -31,12 +31,13 @@ func (j *judge) removedFiles() (paths []string) {
 // addImports adds the imports that found a removed file, and now find nothing.
 func (j *judge) addImports() {
 	before := j.change.Before
-	if j.change.Past == nil {
-		return
-	}
 	for _, removed := range j.removedFiles() {
 		id, wasIndexed := before.Lookup(index.Ref{Path: removed})
 		if !wasIndexed {
+			j.addImportsOfAsset(removed)
+			continue
+		}
+		if j.change.Past == nil {
 			continue
 		}
 		for _, edge := range before.Users(id) {
@@ -53,6 +54,39 @@ func (j *judge) addImports() {
 			}
 		}
 	}
+}
+
+// addImportsOfAsset adds those of a removed file that is no source. A checker takes any name of its kind on trust.
+func (j *judge) addImportsOfAsset(removed string) {
+	name := path.Base(removed)
+	for info := range j.g.Files() {
+		if !words.Filter(info.Loose).MayHold(lastWord(name)) {
+			continue
+		}
+		f := j.file(info.Path)
+		if f == nil || f.facts == nil || !f.language.Checks().RunsInPages || !strings.Contains(f.Content, name) {
+			continue
+		}
+		for _, m := range j.syntaxOf(f).Mentions {
+			if m.Place == syntax.Module && strings.Contains(m.Name, name) && j.namesOnly(f, m.Name, removed) && !j.mayBeMade(removed) {
+				finding := Finding{Why: "the file " + m.Name + " is gone", Because: index.Ref{Path: removed}, IsBroken: true}
+				j.add(f, spanOf(m.Offset, m.Name), finding)
+			}
+		}
+	}
+}
+
+// namesOnly reports whether the path of an import, which is relative or starts with an alias, fits a removed file and no other.
+func (j *judge) namesOnly(f *file, spelled, removed string) bool {
+	spelled, _, _ = strings.Cut(spelled, "?")
+	if strings.HasPrefix(spelled, ".") {
+		return path.Join(path.Dir(f.path), spelled) == removed
+	}
+	for _, pattern := range filepattern.In(f.path, spelled) {
+		fits := func(other string) bool { return filepattern.Fits(pattern, other) }
+		return lang.HasAnyPrefix(spelled, "@/", "~/") && fits(removed) && !slices.ContainsFunc(j.view.Snapshot.Paths(), fits)
+	}
+	return false
 }
 
 // oldImports returns how a symbol's imports spelled a file before the change.

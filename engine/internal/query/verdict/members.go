@@ -12,6 +12,7 @@ import (
 	"ripple/engine/internal/lang"
 	"ripple/engine/internal/lang/syntax"
 	"ripple/engine/internal/lang/template"
+	"ripple/engine/internal/query/change"
 	"ripple/engine/internal/query/openend"
 	"ripple/engine/internal/query/symbolid"
 	"ripple/index"
@@ -101,12 +102,19 @@ func (n *name) isKeywordOfHolder(s sighting, e ended) bool {
 		(match[2] == "" || lang.HasAnyPrefix(match[2], "filter", "get", "create") && len(symbolid.NamesOf(n.view)[match[2]]) == 0)
 }
 
-var pairing = lazy.Regexp(`(\w+)(?:["']|::class), *["']\z`)
+var (
+	pairing = lazy.Regexp(`(\w+)(?:["']|::class), *["']\z`)
+	mocking = lazy.Regexp(`(?:mock|spy|spyOn|stub|patch\.object|monkeypatch\.setattr)\(\s*(?:\w+\.)*(\w+),\s*["']\z`)
+)
 
-// followsHolder reports whether a sighting is a string that comes next after the name of an ended method's type.
+// followsHolder reports whether a sighting is a string that comes next after the name of an ended
+// method's type, as in a route or a mock.
 func followsHolder(s sighting, e ended) bool {
-	match := pairing().FindStringSubmatch(s.near())
-	return match != nil && match[1] == e.holder && isDistinctive(e.holder) && lang.HasAnyPrefix(s.after(), `"`, "'")
+	match := mocking().FindStringSubmatch(s.near())
+	if match == nil && isDistinctive(e.holder) {
+		match = pairing().FindStringSubmatch(s.near())
+	}
+	return match != nil && match[1] == e.holder && lang.HasAnyPrefix(s.after(), `"`, "'")
 }
 
 var loading = lazy.Regexp(`\b(\w+)(?:::|->|\.objects\.)(?:with|withCount|load|has|whereHas|doesntHave|\w+_related)` +
@@ -180,18 +188,38 @@ func (n *name) findsNone(e ended) bool {
 	if slices.ContainsFunc(members, func(id index.ID) bool { return slices.Contains(kin, n.g.Parent(id)) }) {
 		return false
 	}
-	if n.g.Kind(class) != index.KindType && n.isProvided(e) { // any code may add to an object, or stand behind an interface
+	if n.g.Kind(class) != index.KindType && !n.isWrittenOut(class, e) && n.isProvided(e) { // anything may stand behind it
 		return false
 	}
 	mayBeColumn := e.language.Info().Modules.Loading == lang.ByName && extendsLibrary(n.g, class) && n.isColumn(n.word)
 	return !mayBeColumn && !n.hasNewBase(class, e) && !slices.ContainsFunc(n.sightings, func(s sighting) bool { return n.mayGive(s, e) })
 }
 
+var objectStart = lazy.Regexp(`\A\w+\s*=\s*\{\s*[^\s}]`)
+
+// isWrittenOut reports whether an ended member's holder is an object that lists all its members, and is not assigned that one.
+func (n *name) isWrittenOut(object index.ID, e ended) bool {
+	f := n.file(e.Path)
+	if f == nil || n.g.Kind(object) != index.KindValue {
+		return false
+	}
+	decl := n.g.Symbol(object).Decls[0]
+	code := f.Content[decl.Name:decl.End]
+	isAssigned := slices.ContainsFunc(n.sightings, func(s sighting) bool { return s.receiver() == e.holder && s.provides() })
+	return objectStart().MatchString(code) && !spread().MatchString(code) && !isAssigned &&
+		!slices.ContainsFunc(n.sightings, func(s sighting) bool { return s.file == f && s.receiver() == "" })
+}
+
+var spread = lazy.Regexp(`(?m)(?:\A[^{]*\{\s*|^(?:\t| {2}| {4}))\.\.\.`)
+
 // hasNewBase reports whether the change may have given an ended member's type a base, a mixin or an
 // embedded part that has the member.
 func (n *name) hasNewBase(class index.ID, e ended) bool {
 	f := n.file(e.Path)
-	if f == nil {
+	hasNewHeading := slices.ContainsFunc(n.change.Symbols, func(seed change.Symbol) bool {
+		return seed.Ref == e.holderRef() && seed.Kind == change.Signature
+	})
+	if f == nil || hasNewHeading {
 		return true
 	}
 	holders := words.Set{}
@@ -202,7 +230,7 @@ func (n *name) hasNewBase(class index.ID, e ended) bool {
 	for line := max(decl.NameLine, 1); line <= decl.EndLine; line++ {
 		code := strings.TrimSpace(f.Line(line))
 		isEmbedding := holders[lastWord(code)] && !strings.Contains(code, " ")
-		if f.isNew(f.LineStart(line)) && (line == decl.NameLine || isEmbedding || lang.HasAnyPrefix(code, "use ", "include ", "extend ")) {
+		if f.isNew(f.LineStart(line)) && (isEmbedding || lang.HasAnyPrefix(code, "use ", "include ", "extend ")) {
 			return true
 		}
 	}
