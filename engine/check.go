@@ -32,7 +32,8 @@ func (e *Engine) Check(ctx context.Context, options CheckOptions) (Answer, error
 		if err != nil {
 			return Answer{}, err
 		}
-		check, err := report.NewCheck(q.view, set, report.Options{Verdict: judged, Limit: options.Limit, Workspace: q.Workspace})
+		shown := report.Options{Verdict: judged, Limit: options.Limit, Workspace: q.Workspace}
+		check, err := report.NewCheck(q.view, set, shown)
 		if err != nil {
 			return Answer{}, err
 		}

@@ -48,14 +48,16 @@ type Checks struct {
 }
 
 // inherited holds the names of members that the bases of many libraries have.
-var inherited = strings.Fields(`active add all app append args attributes boot build call clean clear client clone close
-	config connect connection context copy count create data delete destroy dispatch email emit equals error errors execute
-	exists fields fill filter find first flush format fresh get groups handle has hash id index init initial insert instance
-	is_active is_anonymous is_authenticated is_staff is_superuser date_joined first_name last_login last_name items keys
-	label last load log logger media message meta method model name objects off on open options ordering params parent
-	password path pk pop post push put query queryset read refresh register remove render replace request reset response
-	restore run save send serialize session set setup size sort start state status stop table template text title touch type
-	update url user username valid validate value values view write`)
+var inherited = strings.Fields(`
+	active add all app append args attributes boot build call clean clear client clone close config connect
+	connection context copy count create data delete destroy dispatch email emit equals error errors execute exists
+	fields fill filter find first flush format fresh get groups handle has hash id index init initial insert
+	instance is_active is_anonymous is_authenticated is_staff is_superuser date_joined first_name last_login
+	last_name items keys label last load log logger media message meta method model name objects off on open
+	options ordering params parent password path pk pop post push put query queryset read refresh register remove
+	render replace request reset response restore run save send serialize session set setup size sort start state
+	status stop table template text title touch type update url user username valid validate value values view
+	write`)
 
 // IsOftenInherited reports whether a library's base may well have a member of a name.
 func IsOftenInherited(name string) bool {

@@ -13,9 +13,9 @@ var (
 	macro = lazy.Regexp(`\{%-?\s*macro\s+(\w+)`)
 	part  = lazy.Regexp(`\{\{-?\s*(?:define|block)\s+"([^"]+)"`)
 
-	registration = lazy.Regexp(`(?:\b(?:Twig_?(?:Simple)?(?:Function|Filter|Test)|Blade::(?:directive|if)|registerHelper|` +
-		`add(?:Filter|Global)|(?:app_)?template_(?:filter|global|test)|register\.(?:filter|tag|simple_tag))\(\s*(?:name=)?|` +
-		`env\w*\.(?:filters|globals|tests)\[)["'](\w+)["']`)
+	registration = lazy.Regexp(`(?:\b(?:Twig_?(?:Simple)?(?:Function|Filter|Test)|Blade::(?:directive|if)|` +
+		`registerHelper|add(?:Filter|Global)|(?:app_)?template_(?:filter|global|test)|` +
+		`register\.(?:filter|tag|simple_tag))\(\s*(?:name=)?|env\w*\.(?:filters|globals|tests)\[)["'](\w+)["']`)
 	table = lazy.Regexp(`\bFuncMap\{|env\w*\.(?:filters|globals|tests)\.update\(`)
 	entry = lazy.Regexp(`\A\s*(?:["'](\w+)["']\s*:|(\w+)=)`)
 )
@@ -103,22 +103,24 @@ func IsCalled(text string, offset int, name string, isMacro bool) bool {
 var builtIn = strings.Fields(`
 	and call eq ge gt html index js le len lt ne not or print printf println slice urlquery
 
-	abs add attr batch capitalize center cut cycle date default dict dictsort dump e escape filesizeformat first float
-	floatformat format get_flashed_messages gettext groupby indent int items join json_encode keys last length linebreaks
-	linebreaksbr list lower map max merge min ngettext nl2br number_format random range raw reject replace reverse round safe
-	select slugify sort split static string striptags sum time timesince title tojson trans trim truncate truncatechars
-	truncatewords unique upper url url_encode url_for urlencode urlize wordcount wordwrap yesno
+	abs add attr batch capitalize center cut cycle date default dict dictsort dump e escape filesizeformat first
+	float floatformat format get_flashed_messages gettext groupby indent int items join json_encode keys last
+	length linebreaks linebreaksbr list lower map max merge min ngettext nl2br number_format random range raw
+	reject replace reverse round safe select slugify sort split static string striptags sum time timesince title
+	tojson trans trim truncate truncatechars truncatewords unique upper url url_encode url_for urlencode urlize
+	wordcount wordwrap yesno
 
-	abort app asset auth back cache collect config cookie csrf_field csrf_token encrypt decrypt env event logger mix now old
-	optional path public_path redirect request response route session storage_path str today value view
+	abort app asset auth back cache collect config cookie csrf_field csrf_token encrypt decrypt env event logger
+	mix now old optional path public_path redirect request response route session storage_path str today value view
 
-	button_tag button_to capture check_box_tag class_names concat content_for content_tag csrf_meta_tags current_page
-	distance_of_time_in_words dom_class dom_id excerpt favicon_link_tag form_for form_tag form_with hidden_field_tag highlight
-	image_path image_tag image_url asset_path asset_url javascript_include_tag javascript_tag l label_tag link_to link_to_if
-	link_to_unless link_to_unless_current localize mail_to number_to_currency number_to_human number_to_human_size
-	number_to_percentage number_to_phone number_with_delimiter number_with_precision options_for_select pluralize render
-	safe_join sanitize select_tag simple_format strip_links strip_tags stylesheet_link_tag submit_tag t tag text_area_tag
-	text_field_tag time_ago_in_words time_tag to_sentence translate word_wrap`)
+	button_tag button_to capture check_box_tag class_names concat content_for content_tag csrf_meta_tags
+	current_page distance_of_time_in_words dom_class dom_id excerpt favicon_link_tag form_for form_tag form_with
+	hidden_field_tag highlight image_path image_tag image_url asset_path asset_url javascript_include_tag
+	javascript_tag l label_tag link_to link_to_if link_to_unless link_to_unless_current localize mail_to
+	number_to_currency number_to_human number_to_human_size number_to_percentage number_to_phone
+	number_with_delimiter number_with_precision options_for_select pluralize render safe_join sanitize select_tag
+	simple_format strip_links strip_tags stylesheet_link_tag submit_tag t tag text_area_tag text_field_tag
+	time_ago_in_words time_tag to_sentence translate word_wrap`)
 
 // IsBuiltIn reports whether templates may have a function of a name, though the project gives them none.
 func IsBuiltIn(name string) bool { return slices.Contains(builtIn, name) }

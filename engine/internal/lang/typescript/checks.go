@@ -21,7 +21,8 @@ func (Language) Checks() lang.Checks {
 }
 
 // assignedFunction takes a capital for the mark of the project's own object, as against a library's.
-var assignedFunction = lazy.Regexp(`(?m)^\s*[A-Z][\w.]*\.(\w+)\s*=\s*(?:async\s*)?(?:function\b|(?:\([^()]*\)|\w+)\s*=>)`)
+var assignedFunction = lazy.Regexp(`(?m)^\s*[A-Z][\w.]*\.(\w+)\s*=\s*` +
+	`(?:async\s*)?(?:function\b|(?:\([^()]*\)|\w+)\s*=>)`)
 
 var (
 	exportOfOne  = lazy.Regexp(`(?m)^export\s+(?:async\s+)?(?:function[\s*]+|(?:const|let|var|class)\s+)([\w$]+)|\bexports\.([\w$]+)`)
@@ -76,7 +77,8 @@ var faults = map[lang.Fault][]int{
 func faultOf(code, message string) lang.Fault {
 	number, _ := strconv.Atoi(strings.TrimPrefix(code, "TS"))
 	isVague := lang.HoldsAny(message, "on type '{}'", "of type 'unknown' is not", "Type 'unknown' is not")
-	if strings.Contains(message, "'(_: any) => any'") { // it stands for a component; see [adapt]
+	// The first stands for a component, as [adapt] has it. A bundler's library declares the second.
+	if lang.HoldsAny(message, "'(_: any) => any'", "ImportMeta") {
 		return lang.LibraryFault
 	}
 	if isVague {
@@ -89,7 +91,7 @@ func faultOf(code, message string) lang.Fault {
 	}
 	switch {
 	// Something is implicitly any, or is not used; or it is an attribute that only a library's JSX gives every tag.
-	case 6000 <= number && number < 8000, lang.HoldsAny(message, "Property 'key' does not exist", "'children' is missing", "ImportMeta"):
+	case 6000 <= number && number < 8000, lang.HoldsAny(message, "Property 'key' does not exist", "'children' is missing"):
 		return lang.LibraryFault
 	case 1002 <= number && number <= 1186, 17000 <= number && number < 18000:
 		return lang.SyntaxFault

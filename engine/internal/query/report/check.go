@@ -85,14 +85,16 @@ func (c *Check) Text() string {
 	for _, note := range c.Notes {
 		b.WriteString(prose.Fold("Note: "+note) + "\n")
 	}
-	last := c.headline()
-	if len(c.QuickCommands) == 0 || c.Coverage.Indexing {
-		return b.String() + prose.Fold(last) + "\n"
+	headline, commands := c.headline(), strings.Join(c.QuickCommands, " && ")
+	switch line := headline + " Quick tests: " + commands; {
+	case commands == "" || c.Coverage.Indexing:
+		b.WriteString(prose.Fold(headline))
+	case prose.Fold(line) == line:
+		b.WriteString(line)
+	default:
+		b.WriteString(prose.Fold(headline+" Quick tests:") + "\n" + prose.FoldCommand(commands))
 	}
-	if last += " Quick tests: " + strings.Join(c.QuickCommands, " && "); prose.Fold(last) != last {
-		last = prose.Fold(c.headline()+" Quick tests:") + "\n" + prose.FoldCommand(strings.Join(c.QuickCommands, " && "))
-	}
-	return b.String() + last + "\n"
+	return b.String() + "\n"
 }
 
 // Annotations writes the workflow commands with which GitHub Actions marks lines of a pull request.

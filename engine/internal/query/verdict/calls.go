@@ -49,7 +49,8 @@ func (j *judge) calleeOf(seed change.Symbol) (callee, bool) {
 	id, exists := seed.ID.Get()
 	before, existed := seed.Before.Get()
 	changed, _ := j.change.File(seed.Ref.Path)
-	if seed.Kind != change.Signature || !exists || !existed || !j.g.Kind(id).Callable() || changed.Old == nil || changed.New == nil {
+	if seed.Kind != change.Signature || !exists || !existed || !j.g.Kind(id).Callable() || changed.Old == nil ||
+		changed.New == nil {
 		return callee{}, false
 	}
 	l := j.view.Snapshot.Languages.OfSource(seed.Ref.Path)
@@ -63,7 +64,9 @@ func (j *judge) calleeOf(seed change.Symbol) (callee, bool) {
 
 // fits reports whether a call fits any of some signatures.
 func (c callee) fits(made call, signatures []signature) bool {
-	return slices.ContainsFunc(signatures, func(s signature) bool { return s.misfit(made, c.language.Checks().Calls) == "" })
+	return slices.ContainsFunc(signatures, func(s signature) bool {
+		return s.misfit(made, c.language.Checks().Calls) == ""
+	})
 }
 
 // addCall adds a call that fitted before and does not now, or that gives an argument to another
@@ -96,7 +99,8 @@ var (
 
 // isTyped reports whether a build holds the calls in one file to the parameters in another.
 func isTyped(caller, home *file) bool {
-	return home != nil && isCompiled(home) && (isCompiled(caller) || isEmbedded(caller) && strings.Contains(caller.Content, `lang="ts`))
+	return home != nil && isCompiled(home) &&
+		(isCompiled(caller) || isEmbedded(caller) && strings.Contains(caller.Content, `lang="ts`))
 }
 
 // needsMissing reports whether a function cannot do without an argument that a call lacks:
@@ -192,8 +196,8 @@ var baseCall = lazy.Regexp(`(?:\bparent::|\bbase\.|\bsuper(?:\([\w, ]*\))?\.)\z`
 // isCallOf reports whether more than its name shows that a call on a value of unknown type fails for a callee's change.
 func (j *judge) isCallOf(s sighting, made call, c callee) bool {
 	class := j.g.Ref(j.g.Parent(c.id))
-	isOnNamesake := class.Name != "" && strings.HasSuffix(fold(s.receiver()), fold(class.Member())) &&
-		(isDistinctive(s.word) || usesType(s.file, class))
+	isOnNamesake := class.Name != "" && isNamedFor(s.receiver(), class.Member()) &&
+		(isDistinctive(s.word) || isDistinctive(s.receiver()) || usesType(s.file, class))
 	mayFit := func(id index.ID) bool {
 		f := j.file(j.g.Ref(id).Path)
 		if f == nil || f.language != c.language || !j.g.Kind(id).Callable() {

@@ -73,9 +73,9 @@ func (j *judge) addLostParts(changed change.File) {
 		}
 		for _, s := range list {
 			start := max(s.offset+len(s.word)-len(name), 0)
-			if strings.HasPrefix(s.Content[start:], name+`"`) && runsPart().MatchString(sighting{file: s.file, offset: start}.near()) {
-				finding := Finding{Why: "no template defines " + name, Because: index.Ref{Path: changed.Path}, IsBroken: true}
-				j.add(s.file, spanOf(start, name), finding)
+			if strings.HasPrefix(s.Content[start:], name+`"`) &&
+				runsPart().MatchString(sighting{file: s.file, offset: start}.near()) {
+				j.addBroken(s.file, spanOf(start, name), "no template defines "+name, changed.Path)
 			}
 		}
 	}
@@ -90,13 +90,13 @@ func (j *judge) addLostFunctions(changed change.File, read func(string) template
 		isGiven := slices.ContainsFunc(list, func(s sighting) bool {
 			return s.facts != nil && (s.isNew(s.offset) || s.path == changed.Path) || template.Is(s.path) && s.isBound()
 		})
-		if isGiven || template.IsBuiltIn(name) || isDefined(name, list, template.Registered) || j.mayBeTemplateFunction(name) {
+		if isGiven || template.IsBuiltIn(name) || isDefined(name, list, template.Registered) ||
+			j.mayBeTemplateFunction(name) {
 			continue
 		}
 		for _, s := range list {
 			if template.Is(s.path) && !s.isNew(s.offset) && template.IsCalled(s.Content, s.offset, name, areMacros) {
-				finding := Finding{Why: "templates no longer have " + name, Because: index.Ref{Path: changed.Path}, IsBroken: true}
-				j.add(s.file, spanOf(s.offset, name), finding)
+				j.addBroken(s.file, spanOf(s.offset, name), "templates no longer have "+name, changed.Path)
 			}
 		}
 	}
@@ -115,7 +115,9 @@ func (j *judge) addLostAssignments(changed change.File, l lang.Language) {
 	if l.Checks().Assigning == nil {
 		return
 	}
-	for name := range lostIn(changed, func(text string) template.Words { return matchesIn(text, l.Checks().Assigning()) }) {
+	for name := range lostIn(changed, func(text string) template.Words {
+		return matchesIn(text, l.Checks().Assigning())
+	}) {
 		if len(j.ended[name]) > 0 || len(symbolid.NamesOf(j.view)[name]) > 0 || !isDistinctive(name) {
 			continue
 		}
@@ -127,12 +129,13 @@ func (j *judge) addLostAssignments(changed change.File, l lang.Language) {
 			continue
 		}
 		for _, s := range list {
-			isUse := s.receiver() == "" && !strings.HasSuffix(s.before(), "$") && !strings.Contains(s.Content, "defined(")
+			isUse := s.receiver() == "" && !strings.HasSuffix(s.before(), "$") &&
+				!strings.Contains(s.Content, "defined(")
 			if l.Checks().RunsInPages {
 				isUse = s.receiver() != "" && strings.HasPrefix(s.after(), "(")
 			}
 			if s.language == l && isUse && !isInString(s.facts, s.offset) {
-				j.add(s.file, spanOf(s.offset, name), Finding{Why: name + " is gone", Because: index.Ref{Path: changed.Path}, IsBroken: true})
+				j.addBroken(s.file, spanOf(s.offset, name), name+" is gone", changed.Path)
 			}
 		}
 	}

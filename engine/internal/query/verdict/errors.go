@@ -275,7 +275,8 @@ func (j *judge) endedIn(f *file, e analysis.Error) (ended, bool) {
 	for _, gone := range j.ended[last] {
 		isOfComponent := isEmbedded(f) && faultOf(f.language, e) == lang.NameFault &&
 			(j.mayBeOfComponent(f, last) || !gone.wasKnownIn(f.path))
-		if !gone.isAsProperty && !gone.isAsAttribute && !isOfComponent && gone.language == openend.Household(j.view.Snapshot.Languages, f.path) {
+		if !gone.isAsProperty && !gone.isAsAttribute && !isOfComponent &&
+			gone.language == openend.Household(j.view.Snapshot.Languages, f.path) {
 			return gone, true
 		}
 	}

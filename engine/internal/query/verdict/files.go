@@ -49,7 +49,7 @@ func (j *judge) addImports() {
 			for _, m := range j.syntaxOf(f).Mentions {
 				if m.Kind == index.Import && slices.Contains(spelled, importAt(f.Content, m)) && !isResolvedAt(f, m) {
 					why := "the module " + m.Name + " is gone"
-					j.add(f, spanOf(m.Offset, m.Name), Finding{Why: why, Because: index.Ref{Path: removed}, IsBroken: true})
+					j.addBroken(f, spanOf(m.Offset, m.Name), why, removed)
 				}
 			}
 		}
@@ -68,15 +68,16 @@ func (j *judge) addImportsOfAsset(removed string) {
 			continue
 		}
 		for _, m := range j.syntaxOf(f).Mentions {
-			if m.Place == syntax.Module && strings.Contains(m.Name, name) && j.namesOnly(f, m.Name, removed) && !j.mayBeMade(removed) {
-				finding := Finding{Why: "the file " + m.Name + " is gone", Because: index.Ref{Path: removed}, IsBroken: true}
-				j.add(f, spanOf(m.Offset, m.Name), finding)
+			if m.Place == syntax.Module && strings.Contains(m.Name, name) && j.namesOnly(f, m.Name, removed) &&
+				!j.mayBeMade(removed) {
+				j.addBroken(f, spanOf(m.Offset, m.Name), "the file "+m.Name+" is gone", removed)
 			}
 		}
 	}
 }
 
-// namesOnly reports whether the path of an import, which is relative or starts with an alias, fits a removed file and no other.
+// namesOnly reports whether the path of an import, which is relative or starts with an alias, fits a removed
+// file and no other.
 func (j *judge) namesOnly(f *file, spelled, removed string) bool {
 	spelled, _, _ = strings.Cut(spelled, "?")
 	if strings.HasPrefix(spelled, ".") {
@@ -84,7 +85,8 @@ func (j *judge) namesOnly(f *file, spelled, removed string) bool {
 	}
 	for _, pattern := range filepattern.In(f.path, spelled) {
 		fits := func(other string) bool { return filepattern.Fits(pattern, other) }
-		return lang.HasAnyPrefix(spelled, "@/", "~/") && fits(removed) && !slices.ContainsFunc(j.view.Snapshot.Paths(), fits)
+		return lang.HasAnyPrefix(spelled, "@/", "~/") && fits(removed) &&
+			!slices.ContainsFunc(j.view.Snapshot.Paths(), fits)
 	}
 	return false
 }
@@ -151,15 +153,16 @@ func (j *judge) addListedFile(f *file, pattern, removed string) {
 	stem := lang.Stem(removed)
 	spelled := strings.Replace(pattern, "*", stem, 1)
 	fits := func(other string) bool { return filepattern.Fits(spelled, other) }
-	if f.language != j.view.Snapshot.Languages.OfSource(removed) || !strings.Contains(pattern, "/*") || filepattern.IsGlob(spelled) ||
+	if f.language != j.view.Snapshot.Languages.OfSource(removed) || !strings.Contains(pattern, "/*") ||
+		filepattern.IsGlob(spelled) ||
 		!fits(removed) || slices.ContainsFunc(j.view.Snapshot.Paths(), fits) {
 		return
 	}
 	for offset, word := range (words.Set{lastWord(stem): true}).In(f.Content) {
 		line := strings.TrimSpace(f.lineAt(offset))
 		if strings.Trim(line, `"',`) == stem && isInString(f.facts, offset) && !f.isNew(offset) {
-			finding := Finding{Why: "the module " + spelled + " is gone", Because: index.Ref{Path: removed}, IsBroken: true}
-			j.add(f, spanOf(max(offset+len(word)-len(stem), 0), stem), finding)
+			span := spanOf(max(offset+len(word)-len(stem), 0), stem)
+			j.addBroken(f, span, "the module "+spelled+" is gone", removed)
 		}
 	}
 }
@@ -182,7 +185,8 @@ func (j *judge) addLostFile(f *file, offset int, pattern, removed string) {
 	if filepattern.IsGlob(pattern) || !isItsName || slices.ContainsFunc(j.view.Snapshot.Paths(), fits) {
 		return
 	}
-	isSure := (f.facts != nil || template.Is(f.path)) && !lang.IsMigration(f.path) && j.mustLoad(f, offset, pattern, removed)
+	isSure := (f.facts != nil || template.Is(f.path)) && !lang.IsMigration(f.path) &&
+		j.mustLoad(f, offset, pattern, removed)
 	finding := Finding{Why: "the file " + pattern + " is gone", Because: index.Ref{Path: removed}, IsBroken: isSure}
 	j.add(f, spanOf(offset, ""), finding)
 }
@@ -211,7 +215,8 @@ func (j *judge) mustLoad(f *file, offset int, pattern, removed string) bool {
 		return strings.Contains(pattern, "/") && lang.IsFixture(removed)
 	}
 	isTelling := strings.Contains(pattern, "/") || isDistinctive(words.Camel(lang.Stem(removed)))
-	return template.Is(f.path) || isTelling && (j.view.Snapshot.Languages.IsSource(removed) || slices.Contains(assets, path.Ext(removed)))
+	return template.Is(f.path) ||
+		isTelling && (j.view.Snapshot.Languages.IsSource(removed) || slices.Contains(assets, path.Ext(removed)))
 }
 
 // mayBeMade reports whether a removed file may now be built, fetched or served: the change has another
@@ -220,7 +225,9 @@ func (j *judge) mayBeMade(removed string) bool {
 	name := path.Base(removed)
 	stem, _, _ := strings.Cut(name, ".")
 	isAdded := func(f change.File) bool { return f.Old == nil && f.New != nil }
-	if slices.ContainsFunc(j.change.Files, func(f change.File) bool { return isAdded(f) && path.Base(f.Path) == name }) {
+	if slices.ContainsFunc(j.change.Files, func(f change.File) bool {
+		return isAdded(f) && path.Base(f.Path) == name
+	}) {
 		return false
 	}
 	return slices.ContainsFunc(j.change.Files, func(f change.File) bool {

@@ -28,7 +28,7 @@ func (n *name) isOfLackingType(s sighting, e ended) bool {
 		isData := !e.isCode() && n.languageOf(e).Checks().RunsInPages
 		return !isData && n.isOnNamesake(s, e) && s.isTemplateCode(s.Content, 0) && n.isLacked(e)
 	}
-	if s.facts == nil || openend.Household(n.view.Snapshot.Languages, s.path) != e.language || n.checked[s.path] && isCompiled(s.file) {
+	if !n.isOwn(s, e) || n.checked[s.path] && isCompiled(s.file) {
 		return false
 	}
 	return n.isLacked(e) && n.isTiedInCode(s, e)
@@ -42,6 +42,8 @@ func (n *name) isTiedInCode(s sighting, e ended) bool {
 		// Where code is imported, such a string most often only asks whether the member is there.
 		return wasUse && e.language.Info().Modules.Loading == lang.ByName || e.kind.Callable() && followsHolder(s, e) ||
 			isLoadedFromHolder(s, e) || !e.isCode() && n.isListedForHolder(s, e)
+	case isDistinctive(s.word) && isOnMade(s, e):
+		return true
 	case receiver == "":
 		return !e.isCode() && n.isKeywordOfHolder(s, e)
 	case s.provides():
@@ -52,7 +54,8 @@ func (n *name) isTiedInCode(s sighting, e ended) bool {
 		return true
 	}
 	isData := !strings.HasPrefix(s.after(), "(") && n.languageOf(e).Checks().RunsInPages
-	return !isData && n.isOnNamesake(s, e) && n.wasDoubt(s) && (isDistinctive(s.word) || usesType(s.file, e.holderRef()))
+	return !isData && n.isOnNamesake(s, e) && n.wasDoubt(s) &&
+		(isDistinctive(s.word) || usesType(s.file, e.holderRef()))
 }
 
 var receiverEnd = lazy.Regexp(`(\w+)(?:\(\))?(?:\??\.|\??->|::)\z`)
@@ -71,12 +74,26 @@ func fold(name string) string { return strings.ToLower(strings.ReplaceAll(name, 
 // isOnNamesake reports whether a sighting is a member of something that is named for an ended
 // member's type, as current_user is for User, and for no other type that has such a member.
 func (n *name) isOnNamesake(s sighting, e ended) bool {
-	receiver := fold(s.receiver())
+	receiver := s.receiver()
 	isRival := func(id index.ID) bool {
-		holder := fold(n.g.Ref(n.g.Parent(id)).Member())
-		return holder != "" && (strings.HasSuffix(receiver, holder) || strings.HasSuffix(holder, receiver))
+		holder := n.g.Ref(n.g.Parent(id)).Member()
+		return holder != "" && (isNamedFor(receiver, holder) || strings.HasSuffix(fold(holder), fold(receiver)))
 	}
-	return strings.HasSuffix(receiver, fold(e.holder)) && !slices.ContainsFunc(n.namesakes(e.language), isRival)
+	return isNamedFor(receiver, e.holder) && !slices.ContainsFunc(n.namesakes(e.language), isRival)
+}
+
+// isNamedFor reports whether a value's name ends in that of a type, or is several words of it.
+func isNamedFor(value, class string) bool {
+	return strings.HasSuffix(fold(value), fold(class)) ||
+		isDistinctive(value) && strings.Contains(fold(class), fold(value))
+}
+
+var making = lazy.Regexp(`(?:(\w+)::\w+|\bnew (\w+))\([^()]*\)\)?\s*(?:\.|->)\z`)
+
+// isOnMade reports whether a sighting is a member of what an ended member's type has just made.
+func isOnMade(s sighting, e ended) bool {
+	match := making().FindStringSubmatch(s.near())
+	return match != nil && match[1]+match[2] == e.holder
 }
 
 // usesType reports whether a file names a type, or imports its file.
@@ -99,7 +116,8 @@ func (n *name) isKeywordOfHolder(s sighting, e ended) bool {
 	}
 	match := openCall().FindStringSubmatch(s.Content[max(s.offset-near, 0):s.offset])
 	return match != nil && match[1] == e.holder &&
-		(match[2] == "" || lang.HasAnyPrefix(match[2], "filter", "get", "create") && len(symbolid.NamesOf(n.view)[match[2]]) == 0)
+		(match[2] == "" ||
+			lang.HasAnyPrefix(match[2], "filter", "get", "create") && len(symbolid.NamesOf(n.view)[match[2]]) == 0)
 }
 
 var (
@@ -188,16 +206,20 @@ func (n *name) findsNone(e ended) bool {
 	if slices.ContainsFunc(members, func(id index.ID) bool { return slices.Contains(kin, n.g.Parent(id)) }) {
 		return false
 	}
-	if n.g.Kind(class) != index.KindType && !n.isWrittenOut(class, e) && n.isProvided(e) { // anything may stand behind it
+	if n.g.Kind(class) != index.KindType && !n.isWrittenOut(class, e) &&
+		n.isProvided(e) { // anything may stand behind it
 		return false
 	}
 	mayBeColumn := e.language.Info().Modules.Loading == lang.ByName && extendsLibrary(n.g, class) && n.isColumn(n.word)
-	return !mayBeColumn && !n.hasNewBase(class, e) && !slices.ContainsFunc(n.sightings, func(s sighting) bool { return n.mayGive(s, e) })
+	return !mayBeColumn && !n.hasNewBase(class, e) && !slices.ContainsFunc(n.sightings, func(s sighting) bool {
+		return n.mayGive(s, e)
+	})
 }
 
 var objectStart = lazy.Regexp(`\A\w+\s*=\s*\{\s*[^\s}]`)
 
-// isWrittenOut reports whether an ended member's holder is an object that lists all its members, and is not assigned that one.
+// isWrittenOut reports whether an ended member's holder is an object that lists all its members, and is not
+// assigned that one.
 func (n *name) isWrittenOut(object index.ID, e ended) bool {
 	f := n.file(e.Path)
 	if f == nil || n.g.Kind(object) != index.KindValue {
@@ -205,7 +227,9 @@ func (n *name) isWrittenOut(object index.ID, e ended) bool {
 	}
 	decl := n.g.Symbol(object).Decls[0]
 	code := f.Content[decl.Name:decl.End]
-	isAssigned := slices.ContainsFunc(n.sightings, func(s sighting) bool { return s.receiver() == e.holder && s.provides() })
+	isAssigned := slices.ContainsFunc(n.sightings, func(s sighting) bool {
+		return s.receiver() == e.holder && s.provides()
+	})
 	return objectStart().MatchString(code) && !spread().MatchString(code) && !isAssigned &&
 		!slices.ContainsFunc(n.sightings, func(s sighting) bool { return s.file == f && s.receiver() == "" })
 }
@@ -240,12 +264,13 @@ func (n *name) hasNewBase(class index.ID, e ended) bool {
 // mayGive reports whether a sighting may give an ended member back to its type: it declares one
 // in a way that makes no symbol, is a string in that type, or is new and no mere use.
 func (n *name) mayGive(s sighting, e ended) bool {
-	if s.facts == nil || openend.Household(n.view.Snapshot.Languages, s.path) != e.language {
+	if !n.isOwn(s, e) {
 		return false
 	}
 	isString := isInString(s.facts, s.offset)
 	isListed := isString && s.path == e.Path && strings.HasPrefix(n.ownerAt(s.file, s.offset).Name, e.holderRef().Name)
-	return isListed || n.declares(s, e) || s.isNew(s.offset) && (s.provides() || s.path == e.Path || isString && !e.isCode())
+	return isListed || n.declares(s, e) ||
+		s.isNew(s.offset) && (s.provides() || s.path == e.Path || isString && !e.isCode())
 }
 
 // stillHas reports whether an ended member's type has one of its name, as after a move to a base.

@@ -62,31 +62,41 @@ func (j *judge) endedNames() map[string][]ended {
 			continue
 		}
 		word = asSpoken(languages.OfSource(seed.Ref.Path), word)
-		e := ended{
-			Ref: seed.Ref, kind: before.Kind(id), language: openend.Household(languages, seed.Ref.Path),
-			holder: before.Ref(before.Parent(id)).Member(), users: map[index.Ref]bool{},
-		}
-		e.isMember, e.isDecorated = e.holder != "", hasDecorator(before, id)
-		e.isGivenToTemplates = e.isDecorated && template.IsRegistered(j.oldCode(id))
-		if !e.isMember {
-			e.holder = lang.ModuleName(languages.OfSource(e.Path), e.Path)
-		}
-		for _, edge := range before.Users(id) {
-			e.users[before.Ref(edge.Other)] = e.users[before.Ref(edge.Other)] || edge.Count > 0
-		}
-		isHeir := extendsLibrary(before, before.Parent(id))
-		e.overrides = before.OverridesForeign(id) || isHeir && (j.callsBase(id) || lang.IsOftenInherited(word)) ||
-			e.isMember && j.gaveWayToLibrary(e.holder) || e.kind.IsType() && j.gaveWayToLibrary(word) ||
-			e.isMember && strings.HasSuffix(e.holder, "Helper") && e.language.Checks().Calls.BareCalls && template.IsBuiltIn(word)
-		e.mayBeInherited = e.overrides || isHeir && !isDistinctive(word)
-		_, hasHolder := j.g.Lookup(e.holderRef())
-		e.hasUnseenNamesake = e.kind.Callable() && j.wrapsNamesake(id) || isHeir && !hasHolder && isOnlyLibrarys(before, before.Parent(id))
+		e := j.newEnded(id, word)
 		if e.kind != index.KindConstructor && !before.Is(id, index.Implicit) {
 			names[word] = append(names[word], e)
 			j.addOtherNames(names, word, e, id)
 		}
 	}
 	return names
+}
+
+// newEnded describes a symbol from before the change, which its users spell as a word.
+func (j *judge) newEnded(id index.ID, word string) ended {
+	before, languages := j.change.Before, j.view.Snapshot.Languages
+	ref, parent := before.Ref(id), before.Parent(id)
+	e := ended{
+		Ref: ref, kind: before.Kind(id), language: openend.Household(languages, ref.Path),
+		holder: before.Ref(parent).Member(), users: map[index.Ref]bool{}, isDecorated: hasDecorator(before, id),
+	}
+	e.isMember = e.holder != ""
+	e.isGivenToTemplates = e.isDecorated && template.IsRegistered(j.oldCode(id))
+	if !e.isMember {
+		e.holder = lang.ModuleName(languages.OfSource(e.Path), e.Path)
+	}
+	for _, edge := range before.Users(id) {
+		e.users[before.Ref(edge.Other)] = e.users[before.Ref(edge.Other)] || edge.Count > 0
+	}
+	isHeir := extendsLibrary(before, parent)
+	isHelper := e.isMember && strings.HasSuffix(e.holder, "Helper") && e.language.Checks().Calls.BareCalls
+	e.overrides = before.OverridesForeign(id) || isHeir && (j.callsBase(id) || lang.IsOftenInherited(word)) ||
+		e.isMember && j.gaveWayToLibrary(e.holder) || e.kind.IsType() && j.gaveWayToLibrary(word) ||
+		isHelper && template.IsBuiltIn(word)
+	e.mayBeInherited = e.overrides || isHeir && !isDistinctive(word)
+	_, hasHolder := j.g.Lookup(e.holderRef())
+	e.hasUnseenNamesake = e.kind.Callable() && j.wrapsNamesake(id) ||
+		isHeir && !hasHolder && isOnlyLibrarys(before, parent)
+	return e
 }
 
 // addOtherNames adds those under which templates and frameworks read an ended getter.
@@ -140,7 +150,9 @@ func extendsLibrary(g *index.Graph, class index.ID) bool {
 
 // isOnlyLibrarys reports whether no other file uses a type, so that only a library can have had one.
 func isOnlyLibrarys(g *index.Graph, class index.ID) bool {
-	return !slices.ContainsFunc(g.Users(class), func(edge index.Edge) bool { return g.FileOf(edge.Other) != g.FileOf(class) })
+	return !slices.ContainsFunc(g.Users(class), func(edge index.Edge) bool {
+		return g.FileOf(edge.Other) != g.FileOf(class)
+	})
 }
 
 // wrapsNamesake reports whether a function from before the change called an unknown one of its own name.
@@ -271,11 +283,17 @@ func (n *name) judgeAt(s sighting) (Finding, bool) {
 		}
 	}
 	why := because.Name + " is gone"
-	hasMoved := because.Name == because.Member() && len(n.namesakes(n.view.Snapshot.Languages.OfSource(because.Path))) > 0
+	hasMoved := because.Name == because.Member() &&
+		len(n.namesakes(n.view.Snapshot.Languages.OfSource(because.Path))) > 0
 	if _, isThere := n.g.Lookup(because); isThere || hasMoved {
 		why = because.Name + " is no longer found from here"
 	}
 	return Finding{Why: why, Because: because, IsBroken: worst == broken}, worst != fine
+}
+
+// isOwn reports whether a sighting is in the source of an ended symbol's language.
+func (n *name) isOwn(s sighting, e ended) bool {
+	return s.facts != nil && openend.Household(n.view.Snapshot.Languages, s.path) == e.language
 }
 
 func (n *name) languageOf(e ended) lang.Language { return n.view.Snapshot.Languages.OfSource(e.Path) }
@@ -366,7 +384,7 @@ func (n *name) isSource(s sighting, e ended) bool {
 	switch {
 	case template.Is(s.path):
 		return n.languageOf(e).Checks().RunsInPages && s.isInScript() && (s.provides() || s.isBound())
-	case s.facts == nil || lang.IsMigration(s.path) || openend.Household(n.view.Snapshot.Languages, s.path) != e.language:
+	case !n.isOwn(s, e) || lang.IsMigration(s.path):
 		return false
 	case n.declares(s, e):
 		return true
@@ -412,5 +430,5 @@ func (s sighting) provides() bool {
 func (s sighting) isKey() bool {
 	isSpaced := strings.HasSuffix(s.before(), " ") &&
 		lang.HoldsAny(s.lineAt(s.offset), "if ", "while ", "for ", " ? ", "case ", "except ")
-	return keyed().MatchString(s.after()) && !isSpaced && !strings.HasSuffix(s.before(), ".")
+	return keyed().MatchString(s.after()) && !isSpaced && !lang.HasAnySuffix(s.before(), ".", "->", "::")
 }

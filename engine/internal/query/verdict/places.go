@@ -14,7 +14,6 @@ import (
 	"ripple/engine/internal/lang/template"
 	"ripple/engine/internal/query/change"
 	"ripple/engine/internal/query/keys"
-	"ripple/engine/internal/query/openend"
 	"ripple/index"
 )
 
@@ -28,10 +27,7 @@ func (n *name) inCode(s sighting, e ended) grade {
 		return fine
 	}
 	m := &d.Mentions[i]
-	wasUser := e.users[n.ownerAt(s.file, s.offset)] || m.Kind == index.Import && e.users[index.Ref{Path: s.path}]
-	if wasUser && !e.isMember && m.Place == syntax.Member && s.receiver() != "" {
-		wasUser = n.wasTakenFrom(s, e)
-	}
+	wasUser := n.wasUser(s, e, m)
 	isOnValue := m.Place == syntax.Member && e.isMember
 	isAsItWas := wasUser && !n.isRespelledIn(s.file)
 	switch {
@@ -66,6 +62,15 @@ func (n *name) inCode(s sighting, e ended) grade {
 	return n.byNameAlone(e)
 }
 
+// wasUser reports whether a mention's symbol used an ended one, in the way that it now spells its name.
+func (n *name) wasUser(s sighting, e ended, m *syntax.Mention) bool {
+	wasUser := e.users[n.ownerAt(s.file, s.offset)] || m.Kind == index.Import && e.users[index.Ref{Path: s.path}]
+	if wasUser && !e.isMember && m.Place == syntax.Member && s.receiver() != "" {
+		return n.wasTakenFrom(s, e)
+	}
+	return wasUser
+}
+
 // wasTakenFrom reports whether a sighting's file took an ended symbol from what it now takes its name from.
 func (n *name) wasTakenFrom(s sighting, e ended) bool {
 	before := n.change.Before
@@ -76,7 +81,8 @@ func (n *name) wasTakenFrom(s sighting, e ended) bool {
 	}
 	past := &file{Text: old}
 	return slices.ContainsFunc(before.Facts(id).Uses, func(use index.Use) bool {
-		return use.To == e.Ref && sighting{file: past, offset: past.offsetOf(use.Line, use.Col)}.receiver() == s.receiver()
+		return use.To == e.Ref &&
+			sighting{file: past, offset: past.offsetOf(use.Line, use.Col)}.receiver() == s.receiver()
 	})
 }
 
@@ -181,11 +187,12 @@ func (n *name) spellsOnlyUses(s sighting, e ended) bool {
 
 func (n *name) inString(s sighting, e ended, literal index.Span) grade {
 	text := strings.Trim(s.Content[literal.Start:literal.End], "\"'`:")
-	isOwn := openend.Household(n.view.Snapshot.Languages, s.path) == e.language
+	isOwn := n.isOwn(s, e)
 	switch {
 	case template.IsEmbedded(text) && isOwn:
 		return n.inTemplateText(s, e, s.Content[literal.Start:literal.End], literal.Start)
-	case isOwn && !lang.IsMigration(s.path) && e.kind.IsType() && strings.Contains(text, `\`+s.word+"::") && !strings.Contains(text, " "):
+	case isOwn && !lang.IsMigration(s.path) && e.kind.IsType() && strings.Contains(text, `\`+s.word+"::") &&
+		!strings.Contains(text, " "):
 		qualifier, _, _ := strings.Cut(text, s.word+"::")
 		return n.qualified(s, e, qualifier)
 	case !isOwn || lang.IsMigration(s.path) || strings.ContainsAny(text, " \n") || !strings.HasSuffix(strings.TrimRight(text, "?!"), s.word):
@@ -257,7 +264,8 @@ func (n *name) inTemplateText(s sighting, e ended, text string, start int) grade
 		return fine
 	}
 	isCalled := strings.HasPrefix(s.after(), "(")
-	isCode := s.isTemplateCode(text, start) || n.languageOf(e).Checks().RunsInPages && (isCalled && s.isInScript() || n.isHelper(s, e))
+	isCode := s.isTemplateCode(text, start) ||
+		n.languageOf(e).Checks().RunsInPages && (isCalled && s.isInScript() || n.isHelper(s, e))
 	isLocal := slices.ContainsFunc(n.sightings, func(other sighting) bool {
 		return other.file == s.file && (other.provides() || other.isBound())
 	})
@@ -277,7 +285,8 @@ func (n *name) inTemplateText(s sighting, e ended, text string, start int) grade
 
 // isCalledAsGiven reports whether a sighting calls a function that any template could: a global or a registered one.
 func (n *name) isCalledAsGiven(s sighting, e ended) bool {
-	isGlobal := e.language.Info().Modules.Loading == lang.ByName && strings.HasPrefix(s.after(), "(") && e.language.Info().Owns(s.path)
+	isGlobal := e.language.Info().Modules.Loading == lang.ByName && strings.HasPrefix(s.after(), "(") &&
+		e.language.Info().Owns(s.path)
 	return (e.isGivenToTemplates || isGlobal) && template.IsCalled(s.Content, s.offset, s.word, false)
 }
 

@@ -55,10 +55,12 @@ func (j *judge) addNamedArguments(c callee) {
 	}
 	// The type is named above it, in the same paragraph, and no other one is named between them.
 	holder := j.g.Ref(j.g.Parent(c.id)).Member()
-	above := regexp.MustCompile(`\\` + regexp.QuoteMeta(holder) + `["']?:?[ \t]*\n(?:[ \t]+[$a-z_-][^\n]*\n)*[ \t]+\$\z`)
+	above := regexp.MustCompile(`\\` + regexp.QuoteMeta(holder) + `["']?:?[ \t]*\n` +
+		`(?:[ \t]+[$a-z_-][^\n]*\n)*[ \t]+\$\z`)
 	for _, s := range j.sightings(lost) {
 		if s.facts == nil && strings.HasPrefix(s.after(), ":") && above.MatchString(s.paragraphBefore()) {
-			j.add(s.file, spanOf(s.offset, s.word), Finding{Why: holder + " has no parameter " + s.word, Because: c.Ref, IsBroken: true})
+			finding := Finding{Why: holder + " has no parameter " + s.word, Because: c.Ref, IsBroken: true}
+			j.add(s.file, spanOf(s.offset, s.word), finding)
 		}
 	}
 }

@@ -110,7 +110,8 @@ func signatureOf(parameters []syntax.Parameter, rules lang.Calls, receivers []st
 		name := nameOf(p, rules)
 		isReceiver := slices.Contains(receivers, name) || name == "self" || strings.HasPrefix(declared, "this ")
 		switch {
-		case i == 0 && (isMethod && isReceiver || name == "this"), declared == "void", strings.HasPrefix(declared, "&") && rules.BareCalls:
+		case i == 0 && (isMethod && isReceiver || name == "this"):
+		case declared == "void", strings.HasPrefix(declared, "&") && rules.BareCalls:
 		case strings.HasPrefix(declared, "* *"):
 			s.takesAny = true
 		case declared == "/":

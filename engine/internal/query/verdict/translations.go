@@ -25,7 +25,7 @@ func (j *judge) lostTranslations() map[string]string {
 		old, wasRead := catalog.Keys(changed.Path, contentOf(changed.Old))
 		now, isRead := catalog.Keys(changed.Path, contentOf(changed.New))
 		if f := j.file(changed.Path); !isRead && wasRead && f != nil && path.Ext(f.path) == ".json" && contentOf(changed.Old) != "" {
-			j.add(f, index.Span{}, Finding{Why: "the catalog is no longer valid JSON", Because: index.Ref{Path: f.path}, IsBroken: true})
+			j.addBroken(f, index.Span{}, "the catalog is no longer valid JSON", f.path)
 		}
 		if !isRead && wasRead {
 			j.gaps = append(j.gaps, changed.Path+" cannot be read, so its translations are not known: mend its syntax")
@@ -55,8 +55,11 @@ func (j *judge) lostTranslations() map[string]string {
 }
 
 var (
-	translating = lazy.Regexp(`(?i)(?:(?:\b|\$)(?:t|tc|tr|_|__|getMessage|instant|(?:trans_)?choice|trans(?:lat\w*)?|i18n\w*|keypath)["']?[ (=:{]*|` +
-		`\b(?:lang|Lang::get|_t|\w*(?:Translat|Locali[sz])\w*)\(\s*|(?:FormattedMessage\s+|formatMessage\(\{\s*)id[=: {]*)\z`)
+	translating = lazy.Regexp(`(?i)(?:` +
+		`(?:\b|\$)(?:t|tc|tr|_|__|getMessage|instant|(?:trans_)?choice|trans(?:lat\w*)?|i18n\w*|keypath)` +
+		`["']?[ (=:{]*|` +
+		`\b(?:lang|Lang::get|_t|\w*(?:Translat|Locali[sz])\w*)\(\s*|` +
+		`(?:FormattedMessage\s+|formatMessage\(\{\s*)id[=: {]*)\z`)
 	filtering = lazy.Regexp(`\A.\s*\|\s*(?:t|trans\w*|i18n)\b`)
 	labelling = lazy.Regexp(`(?i)\b(?:id|label|message|placeholder|help)["']?[ =:>{]+\z`)
 	keyStart  = lazy.Regexp(`["'\x60][\w.:-]*\z`)
@@ -76,7 +79,7 @@ func (j *judge) addLostTranslations() {
 		}
 		spelled := start[1:] + s.word
 		lead := sighting{file: s.file, offset: s.offset - len(start)}.near()
-		isAsked := translating().MatchString(strings.TrimRight(lead, " \t\n")) || filtering().MatchString(s.after()[:min(len(s.after()), 40)]) ||
+		isAsked := translating().MatchString(strings.TrimRight(lead, " \t\n")) || filtering().MatchString(s.after()) ||
 			strings.Contains(spelled, ".") && labelling().MatchString(lead)
 		for _, key := range meanings(s, spelled, isAsked) {
 			if file := lost[key]; file != "" && (isAsked || strings.Contains(spelled, ".")) {

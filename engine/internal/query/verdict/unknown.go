@@ -71,7 +71,8 @@ func (j *judge) mayBeOfComponent(f *file, name string) bool {
 		return true
 	}
 	for offset, word := range (words.Set{name: true}).In(f.Content) {
-		if s := (sighting{f, offset, word}); isInString(f.facts, offset) || strings.HasSuffix(s.before(), ` ref="`) || s.isKey() || s.isBound() {
+		if s := (sighting{f, offset, word}); isInString(f.facts, offset) || strings.HasSuffix(s.before(), ` ref="`) ||
+			s.isKey() || s.isBound() {
 			return true
 		}
 	}
@@ -109,7 +110,8 @@ func (j *judge) addLostImports() {
 			continue
 		}
 		for offset, name := range syntax.Loose(f.facts, f.Text, j.lostImports(f).In(f.Content)) {
-			if !j.isFree(sighting{f, offset, name}) || j.isAmbient(f, name) || isEmbedded(f) && j.mayBeOfComponent(f, name) {
+			if !j.isFree(sighting{f, offset, name}) || j.isAmbient(f, name) ||
+				isEmbedded(f) && j.mayBeOfComponent(f, name) {
 				continue
 			}
 			// What a library gave may now be the runtime's.

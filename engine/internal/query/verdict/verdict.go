@@ -241,6 +241,11 @@ func (j *judge) add(f *file, span index.Span, finding Finding) {
 	j.found = append(j.found, finding)
 }
 
+// addBroken adds a place that a change to a file has broken.
+func (j *judge) addBroken(f *file, span index.Span, why, changed string) {
+	j.add(f, span, Finding{Why: why, Because: index.Ref{Path: changed}, IsBroken: true})
+}
+
 // lastWord returns that of a text, or "" if it has none.
 func lastWord(text string) (last string) {
 	for _, word := range words.All(text) {

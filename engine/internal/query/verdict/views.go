@@ -68,8 +68,8 @@ func (j *judge) addLostViews() {
 			removed, asking = j.lostByEnd(lost, spelled), askingCall(strings.TrimSuffix(line, start), spelled)
 		}
 		if removed != "" && asking != "" && !lang.HoldsAny(asking, "If", "First", "Exists") {
-			finding := Finding{Why: "the template " + spelled + " is gone", Because: index.Ref{Path: removed}, IsBroken: true}
-			j.add(s.file, spanOf(s.offset+len(s.word)-len(spelled), spelled), finding)
+			span := spanOf(s.offset+len(s.word)-len(spelled), spelled)
+			j.addBroken(s.file, span, "the template "+spelled+" is gone", removed)
 		}
 	}
 }
@@ -108,7 +108,8 @@ func (j *judge) hasTemplate(name string) bool {
 		}
 	}
 	return slices.ContainsFunc(j.view.Snapshot.Paths(), func(file string) bool {
-		return template.Is(file) && (strings.HasSuffix("/"+template.Stem(file), "/"+name) || strings.HasSuffix("/"+file, "/"+name))
+		return template.Is(file) &&
+			(strings.HasSuffix("/"+template.Stem(file), "/"+name) || strings.HasSuffix("/"+file, "/"+name))
 	})
 }
 
@@ -124,13 +125,14 @@ func (j *judge) addNamespacedViews(lost map[string]string) {
 				continue
 			}
 			isInSpace := func(file string) bool {
-				return strings.HasSuffix(template.Stem(file), "/"+name) && strings.Contains(fold(strings.ReplaceAll(file, "/", "")), fold(match[1]))
+				return strings.HasSuffix(template.Stem(file), "/"+name) &&
+					strings.Contains(fold(strings.ReplaceAll(file, "/", "")), fold(match[1]))
 			}
 			// An override of a library's template is in a folder of its own, and the library still has one.
 			isOverride := strings.Contains(lost[name], "/bundles/") || strings.HasPrefix(lost[name], "app/Resources/")
 			if isInSpace(lost[name]) && !isOverride && !slices.ContainsFunc(j.view.Snapshot.Paths(), isInSpace) {
-				finding := Finding{Why: "the template " + match[0] + s.word + " is gone", Because: index.Ref{Path: lost[name]}, IsBroken: true}
-				j.add(s.file, spanOf(s.offset-len(match[0]), match[0]+s.word), finding)
+				spelled := match[0] + s.word
+				j.addBroken(s.file, spanOf(s.offset-len(match[0]), spelled), "the template "+spelled+" is gone", lost[name])
 			}
 		}
 	}
@@ -146,8 +148,7 @@ func (j *judge) addLostComponent(s sighting, lost map[string]string) {
 	name := "components/" + strings.ReplaceAll(tag, ".", "/")
 	key, isKnown := j.g.Lookup(index.Components.Ref(words.Kebab("x-" + tag)))
 	if lost[name] != "" && !j.hasTemplate(name+"/index") && (!isKnown || len(keys.Providers(j.g, key)) == 0) {
-		finding := Finding{Why: "the component " + tag + " is gone", Because: index.Ref{Path: lost[name]}, IsBroken: true}
-		j.add(s.file, spanOf(s.offset-len(match[1]), tag), finding)
+		j.addBroken(s.file, spanOf(s.offset-len(match[1]), tag), "the component "+tag+" is gone", lost[name])
 	}
 }
 
