@@ -36,7 +36,8 @@ func (j *joiner) addStages() {
 	}
 }
 
-// write runs the listeners of a known model. Any other may be one that its rows are named after, or that its code names.
+// write runs the listeners of a known model. Any other may be one that its rows are named after, or that
+// its code names.
 func (j *joiner) write(at site, e naming.Event, listeners map[string][]listener) {
 	hearing := func(model string) []listener { return listeners[strings.ToLower(model)+"."+e.Stage.String()] }
 	if model, isKnown := j.symbols[e.Symbol]; isKnown {

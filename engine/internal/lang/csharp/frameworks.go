@@ -31,8 +31,8 @@ var aspNet = wiring.Framework{Name: "ASP.NET Core", Matching: wiring.AnyCase | w
 	{Names: "MapGroup", Does: wiring.Group, Path: "0|prefix"},
 	{
 		Names: `WithTags WithOpenApi WithGroupName WithMetadata WithName WithSummary WithDescription WithApiVersionSet
-			RequireAuthorization RequireCors RequireHost RequireRateLimiting AllowAnonymous HasApiVersion MapToApiVersion
-			NewVersionedApi DisableAntiforgery ProducesProblem`,
+			RequireAuthorization RequireCors RequireHost RequireRateLimiting AllowAnonymous HasApiVersion
+			MapToApiVersion NewVersionedApi DisableAntiforgery ProducesProblem`,
 		Does: wiring.Pass,
 	},
 	{Names: "AddEndpointFilter AddEndpointFilterFactory", Does: wiring.Use, Guards: "0", Amend: withTypes},

@@ -57,7 +57,8 @@ func byPredicate(call, _ *syntax.Expr) *syntax.Expr {
 	return wiring.With(call, predicate.Arg(0), wiring.String(predicate.Callee()), call.Arg(1))
 }
 
-// nesting picks the calls that nest what a function builds, or else those that nest routes, and spells out their prefix.
+// nesting picks the calls that nest what a function builds, or else those that nest routes, and spells out their
+// prefix.
 func nesting(takesFunction bool) func(call, _ *syntax.Expr) *syntax.Expr {
 	return func(call, _ *syntax.Expr) *syntax.Expr {
 		switch {

@@ -38,7 +38,8 @@ func (r *Reader) EventAt(e *syntax.Expr) (Event, bool) {
 			return Event{Name: r.NameOf(e)}, e.Text != ""
 		}
 		if pattern := strings.ReplaceAll(e.Spelling(), "{}", "*"); e.Is(syntax.Concat) {
-			return Event{Name: Name{r.PlaceAt(e.Start), pattern}}, len(words.Parts(pattern)) > 0 && len(pattern) < maxName
+			isName := len(words.Parts(pattern)) > 0 && len(pattern) < maxName
+			return Event{Name: Name{r.PlaceAt(e.Start), pattern}}, isName
 		}
 		m, isSymbol := r.SymbolOf(e)
 		isMade := step > 0 && m.Kind == index.KindMethod // by a method of its class, as in Job.set(wait: 1)

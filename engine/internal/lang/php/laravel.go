@@ -24,12 +24,15 @@ var laravel = wiring.Framework{
 	Hooks: strings.Fields(`authorize rules messages attributes after withValidator prepareForValidation passedValidation
 		failedValidation failedAuthorization validationData`), // those of a form request
 	Rules: []wiring.Rule{
-		{Names: "route to_route signedRoute temporarySignedRoute redirectToRoute", Does: wiring.Reverse, Name: "0|name"},
+		{
+			Names: "route to_route signedRoute temporarySignedRoute redirectToRoute", Does: wiring.Reverse,
+			Name: "0|name",
+		},
 		{Names: "followingRedirects followRedirects", Does: wiring.Send, Sure: true, Path: "0", Amend: wiring.Anywhere},
 		{Names: "get post put patch delete options head", Does: wiring.Send, Path: "0", Amend: onTest},
 		{
-			Names: "getJson postJson putJson patchJson deleteJson optionsJson", Does: wiring.Send, Sure: true, Path: "0",
-			Amend: wiring.Rooted(0),
+			Names: "getJson postJson putJson patchJson deleteJson optionsJson", Does: wiring.Send, Sure: true,
+			Path: "0", Amend: wiring.Rooted(0),
 		},
 		{Names: "call json", Does: wiring.Send, Methods: "0", Path: "1", Amend: onTest},
 		{Names: "$this.middleware", Does: wiring.Use, Sure: true, Guards: "0..", Amend: ofController},
@@ -81,7 +84,8 @@ func spellMiddleware(program *syntax.Expr) {
 			for _, call := range listings(method.Decorators) {
 				calls = append(calls, wiring.With(call, append(call.Args, only)...))
 			}
-			if method.Is(syntax.Function) && method.Text == "middleware" && strings.HasSuffix(class.Text, "Controller") {
+			if method.Is(syntax.Function) && method.Text == "middleware" &&
+				strings.HasSuffix(class.Text, "Controller") {
 				for _, item := range method.Arg(len(method.Args) - 1).Arg(0).Parts() {
 					calls = append(calls, listing(item))
 				}

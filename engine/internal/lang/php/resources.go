@@ -70,7 +70,8 @@ func (g group) resource(at syntax.Span, kind, name string, class *syntax.Expr, c
 		own := g.name + cmp.Or(calls.settingFor("name", action.name), base+"."+action.name)
 		place = path.Join(place, action.suffix)
 		in, site := g.forAction(at, action.name, calls)
-		routes = append(routes, in.route(site, strings.Fields(action.verbs), place, own, g.memberOf(class, action.name)))
+		handler := g.memberOf(class, action.name)
+		routes = append(routes, in.route(site, strings.Fields(action.verbs), place, own, handler))
 	}
 	return routes
 }

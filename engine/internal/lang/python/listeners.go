@@ -13,9 +13,10 @@ import (
 
 // stages holds the signals of Django's models, and the events of SQLAlchemy's.
 var stages = map[string]naming.Stage{
-	"pre_save": naming.Saving, "post_save": naming.Saving, "pre_delete": naming.Deleting, "post_delete": naming.Deleting,
-	"before_insert": naming.Saving, "after_insert": naming.Saving, "before_update": naming.Saving,
-	"after_update": naming.Saving, "before_delete": naming.Deleting, "after_delete": naming.Deleting,
+	"pre_save": naming.Saving, "post_save": naming.Saving, "pre_delete": naming.Deleting,
+	"post_delete": naming.Deleting, "before_insert": naming.Saving, "after_insert": naming.Saving,
+	"before_update": naming.Saving, "after_update": naming.Saving, "before_delete": naming.Deleting,
+	"after_delete": naming.Deleting,
 }
 
 // readStageListener records a call that has a function hear of a model's rows. That is its last argument, or what it

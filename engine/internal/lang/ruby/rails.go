@@ -34,8 +34,8 @@ var rails = wiring.Framework{Name: "Rails", Matching: wiring.InOrder | wiring.Su
 	},
 	{Names: helper, Does: wiring.Reverse, Name: "0"},
 	{
-		Names: `before_action after_action around_action prepend_before_action prepend_after_action prepend_around_action
-			append_before_action append_after_action append_around_action rescue_from`,
+		Names: `before_action after_action around_action prepend_before_action prepend_after_action
+			prepend_around_action append_before_action append_after_action append_around_action rescue_from`,
 		Does: wiring.Use, Sure: true, Guards: "0..", Amend: callbacks,
 	},
 }}

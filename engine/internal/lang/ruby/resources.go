@@ -140,7 +140,8 @@ func (s scope) belowMember(id string) scope {
 
 // isImplied reports whether an action adds no word to the path and the name of its route.
 func (s scope) isImplied(action string) bool {
-	return s.level >= onMember && slices.Contains([]string{"index", "create", "new", "show", "update", "destroy"}, action)
+	return s.level >= onMember &&
+		slices.Contains([]string{"index", "create", "new", "show", "update", "destroy"}, action)
 }
 
 func (s scope) segmentOf(action string) string {

@@ -307,7 +307,9 @@ func engineOf(class *syntax.Expr) string {
 }
 
 func (s scope) include(r route, file, place string) []*syntax.Expr {
-	inclusion := wiring.Inclusion{File: file, Prefix: path.Join(s.path, place), Name: s.name, Module: camelize(s.module)}
+	inclusion := wiring.Inclusion{
+		File: file, Prefix: path.Join(s.path, place), Name: s.name, Module: camelize(s.module),
+	}
 	return []*syntax.Expr{inclusion.Spell(r.Span)}
 }
 

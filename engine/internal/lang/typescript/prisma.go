@@ -33,7 +33,8 @@ func readPrisma(r *naming.Reader, e *syntax.Expr) {
 	switch {
 	case e == r.Program && r.Holds("prisma"):
 		addImportedModels(r)
-	case e.Is(syntax.Call) && sketch.Lists(prismaMethods, e.Callee()) && e.Of.Is(syntax.Select) && e.Of.Of.Is(syntax.Select):
+	case e.Is(syntax.Call) && sketch.Lists(prismaMethods, e.Callee()) &&
+		e.Of.Is(syntax.Select) && e.Of.Of.Is(syntax.Select):
 		root.Name = r.NameOf(e.Of.Of)
 		addArguments(r, cmp.Or(r.ValueOf(e.Arg(0)), e.Arg(0)), r.AddStep(root))
 	case e.Is(syntax.Call) && accessName().MatchString(e.Callee()) && r.NodeOf(e.Of) != 0:

@@ -126,7 +126,6 @@ var chi = wiring.Framework{Name: "chi", Needs: []string{"chi"}, Rules: []wiring.
 	{Names: "Route", Does: wiring.Group, Path: "0", Handler: "1"},
 	{Names: "With", Does: wiring.Group, Guards: "0.."},
 	{Names: "Mount", Does: wiring.Attach, Path: "0", Children: "1", Amend: unlessStripped},
-	{Names: "Mount", Does: wiring.Handle, Path: "0", Handler: "1", Amend: ofFunction},
 }}
 
 // unlessStripped leaves out the path of a mount whose router has that from StripPrefix.
@@ -135,14 +134,6 @@ func unlessStripped(call, _ *syntax.Expr) *syntax.Expr {
 		return wiring.With(call, wiring.String(""), call.Arg(1))
 	}
 	return call
-}
-
-// ofFunction picks the mounts of a plain handler.
-func ofFunction(call, _ *syntax.Expr) *syntax.Expr {
-	if call.Arg(1).Callee() != "HandlerFunc" {
-		return nil
-	}
-	return forSubtree(call, nil)
 }
 
 var fiber = wiring.Framework{Name: "Fiber", Needs: []string{"gofiber"}, Matching: wiring.AnyCase, Rules: []wiring.Rule{
