@@ -31,36 +31,6 @@ func (l *linker) toTests(tests []int, why guess) (links []link) {
 	return links
 }
 
-// runsOnLoading reports whether a user makes a call when its file is loaded: in a variable's value, or as a decorator.
-func (l *linker) runsOnLoading(edge index.Edge) bool {
-	kind := l.g.Kind(edge.Other)
-	switch {
-	case edge.Kinds&calls == 0, kind == index.KindOutside, l.g.Is(edge.Other, index.Deferred):
-		return false
-	case l.loadingOf(edge.Other) == lang.ByImport:
-		return kind == index.KindValue || kind == index.KindField || kind == index.KindType || edge.Kinds&handed == index.Decorate
-	}
-	return kind == index.KindValue && l.modulesOf(edge.Other).LoadsWithFolder
-}
-
-// initializedBy returns what is set up by the declaration of a field or a variable, where loading a file does not
-// do that: its class, or else all that its file declares. It may make a call, or name a function in an attribute.
-func (l *linker) initializedBy(edge index.Edge, why guess) []index.ID {
-	g := l.g
-	if kind := g.Kind(edge.Other); kind != index.KindField && kind != index.KindValue {
-		return nil
-	}
-	isCall := edge.Kinds&calls != 0 && l.loadingOf(edge.Other) == lang.ByName
-	isNamed := why == byQuotedName && g.Kind(edge.Other) == index.KindField && l.loadingOf(edge.Other) != lang.ByImport
-	if !isCall && !isNamed {
-		return nil
-	}
-	if holder := g.Parent(edge.Other); g.Kind(holder).IsType() {
-		return []index.ID{holder}
-	}
-	return slices.Collect(g.Siblings(edge.Other))[1:]
-}
-
 // A loadersOf is the relay to the tests that load a source file.
 type loadersOf struct {
 	file   index.ID

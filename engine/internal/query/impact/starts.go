@@ -4,15 +4,10 @@ package impact
 // loading may now fail, at the types whose fields have changed, and at the gaps.
 
 import (
-	"slices"
-	"strings"
-
 	"ripple/engine/internal/answer/coverage"
 	"ripple/engine/internal/answer/indexed"
-	"ripple/engine/internal/base/lazy"
 	"ripple/engine/internal/lang"
 	"ripple/engine/internal/query/change"
-	"ripple/engine/internal/query/openend"
 	"ripple/index"
 )
 
@@ -154,43 +149,6 @@ func (s *starter) addAlarm(alarm change.Alarm) {
 	}
 }
 
-var (
-	quoted = lazy.Regexp(`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|(?i)\b(?:true|false|none|null|nil)\b`)
-
-	// computed matches a value that is more than a literal, and activeHeading a decorator or such a default.
-	computed      = lazy.Regexp(`(?s)=.*(?:\b[A-Za-z_]|\()`)
-	activeHeading = lazy.Regexp(`(?m)^\s*@\w|=\s*[\w.]+[(\[]`)
-)
-
-// mayFailToLoad reports whether a symbol that a change touches has code which is run when its file is loaded.
-func (l *linker) mayFailToLoad(seed change.Symbol, id index.ID) bool {
-	g := l.g
-	kind := g.Kind(id)
-	isImported := l.loadingOf(id) == lang.ByImport
-	switch {
-	case g.Is(id, index.Deferred):
-		return false
-	case kind == index.KindValue || kind == index.KindField && isImported && g.Symbol(id).Decls[0].StartLine > 0:
-		code := quoted().ReplaceAllString(l.Code(id), "")
-		if !isImported {
-			return strings.Contains(code, "(") && computed().MatchString(code)
-		}
-		return computed().MatchString(code)
-	case kind == index.KindType:
-		return isImported
-	case kind.Callable() && isImported && seed.Kind != change.Body:
-		return activeHeading().MatchString(l.heading(id))
-	}
-	return false
-}
-
-// heading returns the text of a symbol's first declaration, up to its body.
-func (l *linker) heading(id index.ID) string {
-	decl := l.g.Symbol(id).Decls[0]
-	code := l.Code(id)
-	return code[:min(decl.Body-decl.Start, len(code))]
-}
-
 // addLoading adds the tests that fail if a symbol's file does not load. Where classes are loaded one by
 // one, those are the tests that use the symbol's.
 func (s *starter) addLoading(ref index.Ref, id index.ID) {
@@ -233,49 +191,4 @@ func (s *starter) addGap(path string) {
 	for id := range s.g.Siblings(file) {
 		s.add(ref, id, byGap)
 	}
-}
-
-// Compiled returns the edited source files, and all that depend on those whose declarations have changed.
-func (r *Result) Compiled(v *indexed.View) (files []string) {
-	g, ends := r.Graph, openend.In(v)
-	var queue []index.ID
-	seen := map[index.ID]bool{}
-	push := func(file index.ID) {
-		if !seen[file] {
-			seen[file] = true
-			queue = append(queue, file)
-		}
-	}
-	for _, seed := range r.Change.Symbols {
-		file, exists := g.Lookup(index.Ref{Path: seed.Ref.Path})
-		latest, id := r.Change.Latest(g, seed)
-		switch {
-		case !exists || seed.Kind == change.Named:
-		case seed.Kind == change.Body && latest.Kind(id).Callable():
-			files = append(files, seed.Ref.Path)
-		default:
-			push(file)
-		}
-	}
-	for i := range r.Hits {
-		if hit := &r.Hits[i]; hit.Broken {
-			push(g.FileOf(hit.ID))
-		}
-	}
-	for _, alarm := range r.Change.Alarms {
-		if id, isIndexed := g.Lookup(alarm.Owner); isIndexed && alarm.MayNotLoad {
-			files = append(files, g.Ref(id).Path)
-		}
-	}
-	for ; len(queue) > 0; queue = queue[1:] {
-		if name := g.Ref(queue[0]).Path; r.languages.OfSource(name).Tests().Build != nil {
-			files = append(files, name)
-			for _, importer := range ends.Importers(queue[0]) {
-				push(importer)
-			}
-		}
-	}
-	files = append(files, r.Change.Reimported...)
-	slices.Sort(files)
-	return slices.Compact(files)
 }
