@@ -126,8 +126,8 @@ func findDocuments(p *lang.Project) (files []string) {
 var doctestGlob = lazy.Regexp(`--doctest-glob[= ]+(\S+)`)
 
 // readsDocstring reports whether the words of a docstring differ, where a program may see that: its symbol is
-// given to a framework, as for a command's help, or the code of its file or of a user reads docstrings. So is
-// the output that a doctest expects.
+// given to a framework, as for a command's help or a schema, or the code of its file or of a user reads
+// docstrings. So is the output that a doctest expects.
 func readsDocstring(p *lang.Project, id index.ID, old, now string) bool {
 	g := p.Graph
 	wordsOf := func(comments string) []string { return strings.Fields(hashComment().ReplaceAllString(comments, "")) }
@@ -136,10 +136,11 @@ func readsDocstring(p *lang.Project, id index.ID, old, now string) bool {
 	}
 	reads := func(id index.ID) bool { return p.Spells(g.Info(id), "__doc__", "getdoc") }
 	isReadBy := func(edge index.Edge) bool { return g.Kind(edge.Other) != index.KindOutside && reads(edge.Other) }
-	return g.Is(id, index.Registered) || examplesIn(p, "", now) != "" || reads(id) ||
-		slices.ContainsFunc(g.Users(id), isReadBy) || slices.ContainsFunc(g.Uses(id), func(edge index.Edge) bool {
-		return edge.Kinds&(index.Decorate|index.Extend) != 0 && isReadBy(edge)
-	})
+	isReadByBase := func(edge index.Edge) bool { return edge.Kinds&(index.Decorate|index.Extend) != 0 && isReadBy(edge) }
+	isSchema := g.Kind(id).IsType() && lang.HoldsAny(g.Symbol(id).Signature, "BaseModel", "APIView", "ViewSet")
+	isGrammar := p.Spells(g.Info(id), "ply") && lang.HasAnyPrefix(g.Ref(id).Member(), "t_", "p_")
+	return g.Is(id, index.Registered) || isSchema || isGrammar || examplesIn(p, "", now) != "" || reads(id) ||
+		slices.ContainsFunc(g.Users(id), isReadBy) || slices.ContainsFunc(g.Uses(id), isReadByBase)
 }
 
 // hashComment matches the comments that are no docstrings, and the quotes of those that are.

@@ -3,9 +3,12 @@ package rust
 // This file finds what counts as code though it is in a comment, or is never named.
 
 import (
+	"slices"
 	"strings"
 
 	"ripple/engine/internal/base/checksum"
+	"ripple/engine/internal/base/lazy"
+	"ripple/engine/internal/lang"
 	"ripple/engine/internal/lang/syntax"
 	"ripple/index"
 )
@@ -44,4 +47,15 @@ func (r reader) noteTraits() {
 			}
 		}
 	}
+}
+
+var readsDocumentation = lazy.Regexp(`derive\([^)]*\b(?:Args|Display|JsonSchema|Parser|Subcommand|ToSchema|ValueEnum)\b`)
+
+// isDerivedFrom reports whether a macro makes a help text, a message or a schema of the comments of a type or its member.
+func isDerivedFrom(p *lang.Project, id index.ID, old, now string) bool {
+	if !p.Graph.Kind(id).IsType() {
+		id = p.Graph.Parent(id)
+	}
+	isReworded := !slices.Equal(strings.Fields(old), strings.Fields(now))
+	return isReworded && p.Graph.Kind(id).IsType() && readsDocumentation().MatchString(p.Code(id))
 }

@@ -42,7 +42,9 @@ func (Language) Resolving() lang.Resolving {
 }
 
 func (Language) Tests() lang.Tests {
-	return lang.Tests{Runner: testRunner, Examples: examplesIn, Launches: launches, Build: buildOf}
+	return lang.Tests{
+		Runner: testRunner, Examples: examplesIn, ReadsComments: isDerivedFrom, Launches: launches, Build: buildOf,
+	}
 }
 
 func (Language) Manifests() lang.Manifests {
