@@ -154,13 +154,13 @@ func (j *judge) addCallsInTemplates(c callee, isOnly bool) {
 			if made, ok := readTag(s.after(), c.now[0]); ok {
 				j.addCall(s, made, c, true)
 			}
-		case !isOnly || j.isDecorated(c.id):
+		case j.isDecorated(c.id):
 		case isMethod && c.language.Checks().Calls.InActions && opensAction().MatchString(s.lineBefore()):
-			if made, ok := readAction(s.after()); ok && c.fits(made, c.old) {
+			if made, ok := readAction(s.after()); ok && (isOnly || j.fitsNone(made, c)) {
 				j.addCall(s, made, c, true)
 			}
 		case strings.HasPrefix(s.after(), "(") && (isOnValue && isMethod || !isOnValue && isGlobal):
-			if made, ok := readCall(s.after(), c.language); ok {
+			if made, ok := readCall(s.after(), c.language); ok && (isOnly || j.fitsNone(made, c)) {
 				j.addCall(s, made, c, true)
 			}
 		}
@@ -198,6 +198,11 @@ func (j *judge) isCallOf(s sighting, made call, c callee) bool {
 	class := j.g.Ref(j.g.Parent(c.id))
 	isOnNamesake := class.Name != "" && isNamedFor(s.receiver(), class.Member()) &&
 		(isDistinctive(s.word) || isDistinctive(s.receiver()) || usesType(s.file, class))
+	return !j.isDecorated(c.id) && (isOnNamesake || j.fitsNone(made, c) || made.spells(c.old[0]))
+}
+
+// fitsNone reports whether a call that fitted a callee of several words now fits no function of that name.
+func (j *judge) fitsNone(made call, c callee) bool {
 	mayFit := func(id index.ID) bool {
 		f := j.file(j.g.Ref(id).Path)
 		if f == nil || f.language != c.language || !j.g.Kind(id).Callable() {
@@ -206,8 +211,8 @@ func (j *judge) isCallOf(s sighting, made call, c callee) bool {
 		signatures := signaturesOf(c.language, j.g, id, f.Text)
 		return len(signatures) == 0 || c.fits(made, signatures)
 	}
-	fitsNone := isDistinctive(s.word) && !slices.ContainsFunc(symbolid.NamesOf(j.view)[s.word], mayFit)
-	return !j.isDecorated(c.id) && (isOnNamesake || fitsNone || made.spells(c.old[0]))
+	namesakes := symbolid.NamesOf(j.view)[c.Member()]
+	return isDistinctive(c.Member()) && c.fits(made, c.old) && !slices.ContainsFunc(namesakes, mayFit)
 }
 
 // addCallsOf adds the calls of a target, which is the callee or else its bare name.
