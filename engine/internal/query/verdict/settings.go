@@ -13,7 +13,7 @@ import (
 	"ripple/index"
 )
 
-var namespace = lazy.Regexp(`(?m)^(?:<\?php\s+)?(?:namespace|package)\s+([\w.\\]+)`)
+var namespace = lazy.Regexp(`(?m)^(?:<\?\w+\s+)?(?:namespace|package)\s+([\w.\\]+)`)
 
 // namespaceOf returns the one that a text declares, or "".
 func namespaceOf(text string) string {
