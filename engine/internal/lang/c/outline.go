@@ -163,10 +163,16 @@ func (r reader) nameSpecial(f *syntax.Found) {
 		f.Kind = index.KindMethod
 	case f.Kind == index.KindMethod && f.Name == class:
 		f.Kind = index.KindConstructor
-	case f.FullName() != "main":
+	case !isEntryPoint(f.FullName()):
 		return
 	}
 	f.Flags |= index.Implicit
+}
+
+// isEntryPoint reports whether a system, or the linker in the place of another, calls a function by its name.
+func isEntryPoint(name string) bool {
+	starts := []string{"main", "wmain", "WinMain", "wWinMain", "DllMain", "_start", "LLVMFuzzerTestOneInput"}
+	return slices.Contains(starts, name) || strings.HasPrefix(name, "__wrap_")
 }
 
 // declareByMacro reads what looks like a function without a type. Unless it is a test case,

@@ -88,9 +88,9 @@ func (r reader) declare(f *syntax.Found) {
 	r.Expose(r.Declare(&f.Declaration), f.Heading())
 }
 
-// calledByPattern lists the methods that the compiler or the runtime calls by their names.
+// calledByPattern lists the methods that the compiler, the runtime or a binder calls by their names.
 var calledByPattern = strings.Fields(`Main Dispose DisposeAsync Deconstruct GetEnumerator GetAsyncEnumerator MoveNext
-	MoveNextAsync GetAwaiter`)
+	MoveNextAsync GetAwaiter BindAsync TryParse`)
 
 // calledOnSequences lists those that an initializer or a query calls, of a class that can be enumerated.
 var calledOnSequences = strings.Fields("Add Cast GroupBy GroupJoin Join OrderBy OrderByDescending Select SelectMany Where")

@@ -48,8 +48,10 @@ func (r reader) declare(f *syntax.Found) {
 	isExported := r.readAttributes(f)
 	inherits := f.Outer.Kind == index.KindInterface || f.Node.Is("enum_variant")
 	isPublic := f.Node.Part("visibility_modifier").Says("pub") || inherits && f.Outer.Flags&index.Public != 0
+	// A field's attribute names only the module of these.
+	isCodec := f.Kind == index.KindFunction && (f.Name == "serialize" || f.Name == "deserialize")
 	f.Flags |= syntax.If(isExported || isPublic && f.Flags&index.TestCode == 0, index.Public) |
-		syntax.If(f.FullName() == "main", index.Implicit)
+		syntax.If(f.FullName() == "main" || isCodec, index.Implicit)
 
 	if f.Node.Is("impl_item", "mod_item") && f.Body.Exists() { // its attributes and bounds are those of its items
 		r.Govern(f.Body.Span(), r.Hash(0, f.Heading()))

@@ -107,6 +107,7 @@ func (x *extractor) readStrings() {
 	x.readLookups(x.OwnLookup, index.AnyMember, computes)
 	x.readLookups(x.OtherLookup, index.AnyMethodAtHand, computes)
 	x.readWalks()
+	x.readPastes()
 }
 
 // routePaths holds the registrations of a file's routes by their paths. Such a string names no file, though
@@ -162,6 +163,19 @@ func (x *extractor) readWalks() {
 			pattern = x.Text.Content[start:end] + "/*"
 		}
 		x.Patterns = append(x.Patterns, Pattern{x.siteAt(match[0]), index.Files.Ref(pattern)})
+	}
+}
+
+var pasted = lazy.Regexp(`(\w+_) *##|## *(_\w+)`)
+
+// readPastes records the names that macros put together.
+func (x *extractor) readPastes() {
+	if !x.HasMacros || !strings.Contains(x.Text.Content, "##") {
+		return
+	}
+	for match := range x.codeMatches(pasted) {
+		name := string(pasted().ExpandString(nil, "${1}*${2}", x.Text.Content, match))
+		x.Patterns = append(x.Patterns, Pattern{x.siteAt(match[0]), index.Computed.Ref(name)})
 	}
 }
 

@@ -194,7 +194,9 @@ func areKin(g *index.Graph, a, b index.ID) bool {
 // knowsOf reports whether some code can have at hand the class or the module that holds a symbol.
 func knowsOf(g *index.Graph, user, id index.ID) bool {
 	isInItsFile := func(edge index.Edge) bool { return g.FileOf(edge.Other) == g.FileOf(user) }
-	return g.FileOf(user) == g.FileOf(id) || areKin(g, g.Parent(user), g.Parent(id)) ||
+	isInSymbolsFile := func(edge index.Edge) bool { return g.FileOf(edge.Other) == g.FileOf(id) }
+	isExpandedThere := g.Kind(g.Parent(id)) == index.KindFile && slices.ContainsFunc(g.Users(user), isInSymbolsFile)
+	return g.FileOf(user) == g.FileOf(id) || areKin(g, g.Parent(user), g.Parent(id)) || isExpandedThere ||
 		slices.ContainsFunc(g.Users(g.Parent(id)), isInItsFile)
 }
 

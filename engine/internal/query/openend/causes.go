@@ -81,6 +81,7 @@ func (f *finder) find() {
 	}
 	if len(f.found) == 0 && g.Parent(id) == g.FileOf(id) && f.language.Info().Modules.Loading == lang.ByImport {
 		f.findPassedOn()
+		f.findTakenWhole()
 	}
 }
 
@@ -112,6 +113,20 @@ func (f *finder) findPassedOn() {
 	for _, edge := range g.Users(id) {
 		if file := g.FileOf(edge.Other); !usedInside[file] && f.isProduct(file) && f.IsForFramework(file) {
 			f.add(PassedOn, g.Ref(file).Path)
+			return
+		}
+	}
+}
+
+// findTakenWhole looks for a framework's file that takes in all of the symbol's, as one of settings does its base.
+func (f *finder) findTakenWhole() {
+	if !f.g.Is(f.id, index.Public) || len(f.found) > 0 || f.isUsed() && f.g.Kind(f.id) != index.KindValue {
+		return
+	}
+	for _, file := range f.wholeImporters(f.g.FileOf(f.id)) {
+		isNamed := len(f.Keys.Loading(f.g.Ref(file).Path)) > 0 && !f.IsImported(file, false)
+		if f.isProduct(file) && (isNamed || f.IsForFramework(file)) {
+			f.add(PassedOn, f.g.Ref(file).Path)
 			return
 		}
 	}
@@ -189,7 +204,7 @@ func (f *finder) findNamed() {
 	kind := g.Kind(id)
 	isMember := g.Kind(g.Parent(id)).IsType()
 	isLinked := f.language.Info().Modules.Loading == lang.ByLinking
-	if kind == index.KindConstructor || isLinked && (!isMember || !g.Is(id, index.Public) && !isHeld(g, id)) {
+	if kind == index.KindConstructor || isLinked && isMember && !g.Is(id, index.Public) && !isHeld(g, id) {
 		return // nothing can find it by its name
 	}
 	var computing []index.ID
@@ -199,6 +214,9 @@ func (f *finder) findNamed() {
 		}
 	}
 	f.addFrom(Computed, computing)
+	if isLinked && !isMember { // only a macro can make up its name
+		return
+	}
 
 	isCode := kind.Callable() || kind == index.KindType
 	var templates, settings []string

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"ripple/engine/internal/base/lazy"
 	"ripple/engine/internal/lang"
 	"ripple/index"
 )
@@ -31,6 +32,39 @@ func (e *Ends) Importers(file index.ID) (files []index.ID) {
 	}
 	slices.Sort(files)
 	return slices.Compact(files)
+}
+
+var wildcard = lazy.Regexp(`\b(?:import|export) +\* *(?:$|[#;]|from\b)`)
+
+// wholeImporters returns the files that import all of a file's names as their own, at any remove.
+func (e *Ends) wholeImporters(file index.ID) []index.ID {
+	return lang.Once(e.Project, "whole importers of "+e.g.Ref(file).Path, func() []index.ID {
+		files := []index.ID{file}
+		for i := 0; i < len(files); i++ {
+			for _, edge := range e.g.Users(files[i]) {
+				if !slices.Contains(files, edge.Other) && e.importsWhole(edge, files[i]) {
+					files = append(files, edge.Other)
+				}
+			}
+		}
+		return files[1:]
+	})
+}
+
+func (e *Ends) importsWhole(importer index.Edge, file index.ID) bool {
+	if importer.Kinds&index.Import == 0 || e.g.Kind(importer.Other) != index.KindFile || !e.isProduct(importer.Other) {
+		return false
+	}
+	text, err := e.Read(e.g.Ref(importer.Other).Path)
+	if err != nil || text.Hash != e.g.Info(importer.Other).Hash {
+		return false
+	}
+	for use := range e.g.Places(importer.Other) {
+		if use.To == e.g.Ref(file) && wildcard().MatchString(text.Line(use.Line)) {
+			return true
+		}
+	}
+	return false
 }
 
 // Mates returns the files of a file's language in its folder, with itself.
@@ -88,6 +122,14 @@ func (e *Ends) IsForFramework(file index.ID) bool {
 	isLoose := path.Dir(name) == "." && !e.HasManifest(".", language) && e.PurposeOf(name, language) != lang.Application
 	return !isLoose && !e.IsImported(file, true) && !e.isProgram(file) && !e.IsAside(name) &&
 		e.PurposeOf(name, language) != lang.Library
+}
+
+// IsForTool reports whether a file lies among examples and scripts, is not imported and is no program. Then it is
+// there for a tool to read, as the configuration of a manual is.
+func (e *Ends) IsForTool(file index.ID) bool {
+	name := e.g.Ref(file).Path
+	isImported := e.languages.OfSource(name).Info().Modules.Loading == lang.ByImport
+	return isImported && e.IsAside(name) && !e.IsImported(file, true) && !e.isProgram(file)
 }
 
 // isOnlyTested reports whether a file of an application is no program, and no file but a test imports it.

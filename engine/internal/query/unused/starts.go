@@ -36,7 +36,7 @@ func (j *judge) isEntry(id index.ID) bool {
 }
 
 // attribute matches a decorator or an attribute, and its group the last word of the name.
-var attribute = lazy.Regexp(`(?m)^\s*(?:@\b|#\[)(?:\w+\.)*(\w*)`)
+var attribute = lazy.Regexp(`(?m)(?:^\s*(?:@\b|#\[)|__attribute__\(\(|__declspec\()(?:\w+\.)*(\w*)`)
 
 // isRegistered reports whether merely declaring a symbol may hand it to someone: it has a decorator or an
 // attribute, or is a value made by a call.
@@ -82,6 +82,9 @@ func (j *judge) doubt(id index.ID, possibleUses int) string {
 		if !isOffered || !j.ends.MayBeImported(j.g.Ref(id).Path) {
 			return end.String()
 		}
+	}
+	if j.g.Is(id, index.Public) && j.ends.IsForTool(j.g.FileOf(id)) {
+		return "is in a file that nothing imports, and that a tool may read"
 	}
 	if possibleUses > 0 {
 		return "has " + prose.Count(possibleUses, "possible use")
