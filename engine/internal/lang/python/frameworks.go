@@ -12,9 +12,10 @@ import (
 )
 
 var conventions = &wiring.Conventions{
-	Frameworks:  []wiring.Framework{decorated, fastAPI, starlette, flask, django, restFramework, formats, clients},
-	Lookup:      lazy.Regexp(`getattr\(|globals\(\)|locals\(\)|vars\(|__dict__|methodcaller|getfixturevalue`),
-	OwnLookup:   lazy.Regexp(`getattr\((?:self|cls), *[a-z_]\w*[^\w"']|globals\(\)\[[\w.]+\]|\b(?:eval|exec)\(\w+\)`),
+	Frameworks: []wiring.Framework{decorated, fastAPI, starlette, flask, django, restFramework, formats, clients},
+	Lookup:     lazy.Regexp(`getattr\(|globals\(\)|locals\(\)|vars\(|__dict__|methodcaller|getfixturevalue`),
+	OwnLookup: lazy.Regexp(`getattr\((?:self|cls), *[a-z_]\w*[^\w"']|\b(?:eval|exec)\(\w+\)|` +
+		`globals\(\)(?:\[[a-z_]|\.(?:get\([a-z_]|items|values))|modules\[__name__\], *[a-z_]`),
 	OtherLookup: lazy.Regexp(`getattr\([\w.]+(?:\(\))?, *[a-z_]\w*[^\w"']|getmembers\(`),
 	Walk: lazy.Regexp(`(?:iter_modules|walk_packages)\((?:[\w.]*?(\w+)\.__path__)?|` +
 		`import_module\(f?["'](?:\{__(?:name|package)__\})?\.[{%"']`),

@@ -17,8 +17,8 @@ var conventions = &wiring.Conventions{
 		routers, express, hono, honoApps, honoOpenAPI, fastify, nest, nitro, clients, xhr,
 	},
 	Lookup:      lazy.Regexp(`\]\(|\]\?\.\(|this\[|Reflect\.get`),
-	OwnLookup:   lazy.Regexp(`this\[[a-z_][\w.]*\](?:\?\.)?\(`),
-	OtherLookup: lazy.Regexp(`\[[a-z_][\w.]*(?:\[\w+\])?\](?:\?\.)?\(`),
+	OwnLookup:   lazy.Regexp(`this\[[a-z_][\w.]*(?:\(\))?\](?:\?\.)?\(`),
+	OtherLookup: lazy.Regexp(`\[[a-z_][\w.]*(?:\[\w+\]|\(\))?\](?:\?\.)?\(`),
 	Receivers:   []string{"this"},
 	PlainBases:  strings.Fields("Array Controller Error Injectable Map Object Omit Partial Pick Record Set TypeError"),
 	PlainCalls: strings.Fields(`assign call apply catch finally findIndex flatMap forwardRef freeze from has includes indexOf isArray

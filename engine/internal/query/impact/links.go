@@ -151,8 +151,10 @@ func (f *linkFinder) find() {
 	isTest := len(f.Declared(id)) > 0 && g.Is(id, index.TestCode)
 	switch {
 	case kind == index.KindFile:
-		isOpen := f.loadingOf(id) == lang.ByImport && !g.Is(id, index.TestCode) && f.ends.IsForFramework(id)
-		f.links = append(f.links, link{f.nodeOf(loadersOf{id, isOpen}), byLoading, 1, nothing})
+		f.links = append(f.links, link{f.nodeOf(loadersOf{file: id}), byLoading, 1, nothing})
+		if f.loadingOf(id) == lang.ByImport && !g.Is(id, index.TestCode) && f.ends.IsForFramework(id) {
+			f.links = append(f.links, f.toLoaders(id))
+		}
 	case openend.IsMain(g, id) && !g.Is(id, index.TestCode):
 		f.links = append(f.links, f.guessed(launchersOf{f.householdOf(id)}, byLaunch))
 	case g.Is(id, index.SetUp) && isMember, kind == index.KindConstructor && g.Is(id, index.TestCode):
@@ -270,6 +272,9 @@ func (f *linkFinder) addNamesakes(receiver need) {
 	} else {
 		byName(index.Unimported, ref.Name, byUnresolvedName, nothing)
 		byName(index.Namespaces, ref.Path, byNamespace, nothing)
+		if l != nil && l.Info().Types.ModulesAreValues && !f.g.Is(f.id, index.TestCode) && f.isLoadedByPath() {
+			byName(index.Untyped, ref.Name, byUntypedName, nothing)
+		}
 	}
 	byName(index.Unresolved, ref.Member(), byUnresolvedName, nothing)
 	byName(index.Folded, strings.ToLower(ref.Member()), byUnresolvedName, receiver)
@@ -286,6 +291,11 @@ func (f *linkFinder) addNamesakes(receiver need) {
 	default:
 		byName(index.Quoted, ref.Member(), byQuotedName, receiver)
 	}
+}
+
+// isLoadedByPath reports whether code names the symbol's file, and none imports it.
+func (f *linkFinder) isLoadedByPath() bool {
+	return !f.ends.IsImported(f.g.FileOf(f.id), true) && len(f.ends.Keys.Loading(f.g.Ref(f.id).Path)) > 0
 }
 
 // addLookups adds the code that takes a method of any object by a name in a variable, for the tests that make the object.

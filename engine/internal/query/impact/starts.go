@@ -75,8 +75,8 @@ func (s *starter) addSeed(seed change.Symbol) {
 	switch {
 	case seed.ID.IsNone():
 		return
-	case g.Kind(id) == index.KindMethod && seed.Kind != change.Body:
-		s.addAssertions(seed.Ref, id)
+	case g.Kind(id) == index.KindMethod:
+		s.addMethod(seed, id)
 	}
 	switch {
 	case g.Kind(id) == index.KindFile && !g.Is(id, index.TestCode) && s.loadingOf(id) == lang.ByImport:
@@ -120,6 +120,21 @@ func (s *starter) addRemoved() {
 			way := past.Path(test)
 			to := link{node(s.g.Len() + n), byPast, guesses[byPast].chance * float32(min(test.Chance, 1)), nothing}
 			s.found = append(s.found, link{s.nodeOf(start{way[len(way)-1].Ref, to}), resolved, 1, nothing})
+		}
+	}
+}
+
+// addMethod adds the ways to a method that no use of it shows.
+func (s *starter) addMethod(seed change.Symbol, id index.ID) {
+	g := s.g
+	if seed.Kind != change.Body {
+		s.addAssertions(seed.Ref, id)
+	}
+	// People seldom edit dead code, so whatever has a value of its type may be what calls it.
+	isUncalled := len(g.Users(id)) == 0 && len(overridden(g, id)) == 0 && len(s.ends.Served(id)) == 0
+	if isUncalled && seed.Kind == change.Body && g.Is(id, index.Public) && g.Kind(g.Parent(id)) == index.KindType {
+		for _, maker := range s.makersOf(g.Parent(id)).code {
+			s.add(seed.Ref, maker, byImplicitCall)
 		}
 	}
 }

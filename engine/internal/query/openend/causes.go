@@ -258,10 +258,12 @@ func (f *finder) findGlobbed() {
 	if f.language.Info().Modules.Loading == lang.ByLinking || g.Kind(id) != index.KindFile && !g.Is(id, index.Public) {
 		return
 	}
+	// A path explains a file that nothing imports, or a setting that nothing reads.
+	isUnexplained := !f.IsImported(g.FileOf(id), true) || g.Kind(id) == index.KindValue && !f.isUsed()
 	var users []index.ID
 	for _, r := range f.Keys.Loading(g.Ref(id).Path) {
 		isOwn := g.Info(r.User).Language == g.Info(id).Language && f.languages.ConfiguredBy(g.Ref(r.User).Path) == nil
-		if isOwn && (filepattern.IsGlob(g.Ref(r.Key).Name) || !f.loadsOther(r) && !f.IsImported(g.FileOf(id), true)) {
+		if isOwn && (filepattern.IsGlob(g.Ref(r.Key).Name) || !f.loadsOther(r) && isUnexplained) {
 			users = append(users, r.User)
 		}
 	}

@@ -156,8 +156,10 @@ func (x *extractor) hashTopLevel(code syntax.Code) {
 
 // The methods that libraries look for in any value that they are given, without parameters and with.
 var (
-	askedByReflection = strings.Fields("String GoString Error Unwrap LogValue Value MarshalJSON MarshalText MarshalBinary MarshalYAML GobEncode")
-	givenByReflection = strings.Fields("Format Is As Scan UnmarshalJSON UnmarshalText UnmarshalBinary MarshalXML UnmarshalXML UnmarshalYAML GobDecode")
+	askedByReflection = strings.Fields(`String GoString Error Unwrap LogValue Value IsZero
+		MarshalJSON MarshalText MarshalBinary MarshalYAML GobEncode`)
+	givenByReflection = strings.Fields(`Format Is As Scan AppendText AppendBinary MarshalXML MarshalXMLAttr
+		UnmarshalJSON UnmarshalText UnmarshalBinary UnmarshalXML UnmarshalXMLAttr UnmarshalYAML GobDecode`)
 )
 
 func (d declaration) isCalledByReflection() bool {
