@@ -202,12 +202,13 @@ func (s sighting) near() string {
 
 // sightings returns the places of some words outside comments and prose, less those that declare or use a symbol.
 func (j *judge) sightings(names words.Set) (found []sighting) {
+	const maxLine = 4000 // a longer one is a bundler's output
 	for _, e := range j.view.Snapshot.Entries {
 		filter := e.Words
 		if id, isIndexed := j.g.Lookup(index.Ref{Path: e.Path}); isIndexed {
 			filter = words.Filter(j.g.Info(id).Loose)
 		}
-		if !filter.MayHoldAny(names) {
+		if e.Minified() || !filter.MayHoldAny(names) {
 			continue
 		}
 		f := j.file(e.Path)
@@ -220,7 +221,8 @@ func (j *judge) sightings(names words.Set) (found []sighting) {
 		}
 		for offset, word := range places {
 			line := strings.TrimSpace(f.lineAt(offset))
-			if isComment := lang.HasAnyPrefix(line, "# ", "// ", "<%#", "{#", "<!--", "-- "); f.facts != nil || !isComment {
+			isComment := f.facts == nil && lang.HasAnyPrefix(line, "# ", "// ", "<%#", "{#", "<!--", "-- ")
+			if !isComment && len(line) <= maxLine {
 				found = append(found, sighting{f, offset, word})
 			}
 		}
@@ -241,6 +243,7 @@ func (j *judge) addEndedNames() {
 		n := &name{
 			judge: j, word: word, sightings: list,
 			provided: map[index.Ref]bool{}, lacked: map[index.Ref]bool{}, declaring: map[string]*regexp.Regexp{},
+			local: map[*file]bool{},
 		}
 		for _, s := range list {
 			if finding, ok := n.judgeAt(s); ok {
@@ -259,6 +262,7 @@ type name struct {
 	provided  map[index.Ref]bool        // see [name.isProvided]
 	lacked    map[index.Ref]bool        // see [name.isLacked]
 	declaring map[string]*regexp.Regexp // see [name.declares]
+	local     map[*file]bool            // see [name.isLocalIn]
 }
 
 // A grade is how sure it is that a sighting fails.

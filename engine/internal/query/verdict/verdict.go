@@ -155,6 +155,8 @@ type file struct {
 
 	document *syntax.Document // nil until it is needed
 	oldLines map[string]bool  // nil unless it has changed
+
+	templateCode map[int]map[int]bool // the offsets of the names in the code of each template, by its start
 }
 
 // file returns one, or nil if it cannot be read.
@@ -172,7 +174,7 @@ func (j *judge) file(path string) *file {
 		j.err = cmp.Or(j.err, indexed.ErrMoved)
 		return nil
 	}
-	f := &file{Text: text, path: path}
+	f := &file{Text: text, path: path, templateCode: map[int]map[int]bool{}}
 	if id, ok := j.g.Lookup(index.Ref{Path: path}); ok && j.g.Info(id).Hash == text.Hash {
 		f.id, f.facts = index.Some(id), j.g.Facts(id)
 		f.language, f.owner = j.view.Snapshot.Languages.OfSource(path), symbolid.Owners(j.g, id)
