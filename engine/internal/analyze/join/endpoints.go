@@ -69,6 +69,9 @@ func (e *endpoint) hasCode() bool {
 
 // add adds the endpoints of a route, if that is what it is.
 func (r *registry) add(at site, route wiring.Route) {
+	if route.Unless != 0 && len(r.constantsOf(route.Unless, false)) > 0 {
+		return
+	}
 	routers, areMade := r.routersAt(route.Router)
 	base := endpoint{
 		site: at, name: r.spell(route.Name), query: route.Query, tokens: r.tokensOf(route.Tokens),
@@ -378,11 +381,11 @@ func (r *registry) mount(e endpoint, m mount, path string, chains *int) {
 func (e *endpoint) under(prefixes []string, path string) (paths []string) {
 	for _, prefix := range prefixes {
 		for _, prefix := range urlpath.Expand(prefix, true) {
-			paths = append(paths, urlpath.Join(prefix, path))
+			paths = append(paths, e.join(prefix, path))
 		}
 	}
 	if len(paths) == 0 {
-		paths = []string{urlpath.Join(path)}
+		paths = []string{e.join("", path)}
 	}
 	for _, t := range e.tokens {
 		var filled []string
@@ -399,6 +402,14 @@ func (e *endpoint) under(prefixes []string, path string) (paths []string) {
 		}
 	}
 	return paths
+}
+
+// join puts a prefix before an endpoint's path. One whose end is not known is taken to be whole segments.
+func (e *endpoint) join(prefix, path string) string {
+	if e.matching&wiring.Glued != 0 && !strings.HasSuffix(prefix, hole) {
+		return prefix + path
+	}
+	return urlpath.Join(prefix, path)
 }
 
 // finish adds an endpoint that has reached a router which is in no other, given its path before that one's prefix and

@@ -49,6 +49,7 @@ func (memory *Joiner) Files(files []*index.File) []*index.File {
 	j.addEvents()
 	j.addStages()
 	j.addKeys()
+	j.addLookups()
 	j.addLibraryCalls()
 	j.addHandovers()
 	j.addPatterns()

@@ -82,6 +82,8 @@ func (j *joiner) addKeys() {
 				at.infer(key.Ref, key.Kind, index.ByPattern)
 			case key.Ref.Space != index.Components:
 				at.spell(key.Ref, key.Kind, index.ByKey)
+			case j.symbols[key.Provider].file != nil:
+				at.spell(j.symbols[key.Provider].ref(), index.Call, index.ByKey)
 			case len(components[key.Ref]) > 0:
 				at.infer(key.Ref, key.Kind, index.ByKey)
 				for _, component := range closest(f, components[key.Ref]) {
@@ -90,6 +92,34 @@ func (j *joiner) addKeys() {
 			}
 		}
 	}
+}
+
+// addLookups records the variables of the environment that are read by the strings which constants hold.
+func (j *joiner) addLookups() {
+	for _, f := range j.files {
+		for _, place := range f.naming.Lookups {
+			at := f.at(place)
+			at.EndLine, at.EndCol = at.Line, at.Col+1
+			for _, ref := range at.runs() {
+				for _, name := range j.symbols[wiring.SymbolNode(ref)].constants() {
+					at.infer(index.Variables.Ref(name), index.Require, index.ByKey)
+				}
+			}
+		}
+	}
+}
+
+// constants returns those of [naming.Facts] that a symbol holds, if there is a symbol.
+func (s symbol) constants() (names []string) {
+	if s.file == nil {
+		return nil
+	}
+	for _, constant := range s.naming.Constants {
+		if constant.From == s.i {
+			names = append(names, constant.Text)
+		}
+	}
+	return names
 }
 
 // closest returns those of some symbols whose folders have the most in common with a file's.

@@ -112,6 +112,7 @@ func (r *routing) restsOn(f *file) bool {
 		}
 	}
 	return len(w.Routers)+len(w.Mounts)+len(w.Routes)+len(w.Guards)+len(w.Requests)+len(w.Supplies) > 0 ||
+		len(w.Unscoped) > 0 ||
 		slices.ContainsFunc(w.Flows, func(x wiring.Flow) bool { return r.read[x.To] }) ||
 		slices.ContainsFunc(w.Closures, func(x wiring.Closure) bool { return r.read[x.Node] }) ||
 		slices.ContainsFunc(w.Constants, func(x wiring.Constant) bool { return r.read[x.Node] }) ||

@@ -38,6 +38,7 @@ type mount struct {
 	prefixes  []string
 	replaces  bool
 	isDefault bool
+	isByPlace bool // its parent stands for a folder, and its prefix is the file's place in that
 }
 
 // A place is where something is added to a router.
@@ -81,6 +82,11 @@ func newRegistry(j *joiner) *registry {
 	for _, f := range j.files {
 		r.connect(f)
 		r.addGuards(f)
+	}
+	for _, f := range j.files {
+		for _, node := range f.wiring.Unscoped {
+			r.unscope(node)
+		}
 	}
 	for _, f := range j.files {
 		for _, route := range f.wiring.Routes {
@@ -214,6 +220,7 @@ func (r *registry) connect(f *file) {
 		parents, _ := r.routersAt(m.Parent)
 		made := mount{place: place{site{f, m.Site}, m.Turn}, replaces: m.Replaces, isDefault: m.IsDefault}
 		if m.Folder != "" {
+			made.isByPlace = true
 			r.mountFolder(made, parents, m.Folder)
 			continue
 		}
@@ -244,6 +251,21 @@ func (r *registry) mountFolder(m mount, parents []*router, folder string) {
 		}
 		for _, plugin := range plugins {
 			r.routerOf(plugin.FirstParameter()).mountIn(parents, m)
+		}
+	}
+}
+
+// unscope takes the prefixes from the groups that a node holds, and gives their middleware to their parents.
+func (r *registry) unscope(node wiring.Node) {
+	groups, _ := r.routersAt(node)
+	for _, group := range groups {
+		group.prefixes = nil
+		for i := range group.mounts {
+			m := &group.mounts[i]
+			if m.isByPlace && len(m.parent.mounts) > 0 {
+				*m = m.parent.mounts[0]
+			}
+			m.parent.guards = append(m.parent.guards, group.guards...)
 		}
 	}
 }

@@ -191,6 +191,8 @@ func (s *speller) valuesOf(part wiring.Part, in *frame, depth int) (values []wir
 		}
 	case wiring.Parameter:
 		values = s.valuesOfParameter(part, in, depth+1)
+	case wiring.Setting:
+		values = s.valuesOfSetting(part, in, depth+1)
 	default:
 		values = s.valuesHeld(part, in, depth+1)
 	}
@@ -219,6 +221,21 @@ func (s *speller) valuesOfParameter(part wiring.Part, in *frame, depth int) (val
 	}
 	for _, fallback := range part.Args {
 		values = union(slices.Clip(values), s.values(fallback.Text, anyCall, depth))
+	}
+	return values
+}
+
+func (s *speller) valuesOfSetting(part wiring.Part, in *frame, depth int) (values []wiring.Text) {
+	var holder symbol
+	constants := s.constantsOf(part.Node, false)
+	if class := s.symbols[part.Node]; class.isClass() {
+		holder, constants = s.nearestConstants(class, part.Name, false)
+	}
+	if holder.file == nil && len(constants) == 0 {
+		return s.values(part.Args[0].Text, in, depth)
+	}
+	for _, c := range constants {
+		values = union(values, s.values(c.Text, anyCall, depth))
 	}
 	return values
 }

@@ -39,6 +39,8 @@ func codeFacts(c *codec.Codec, f *Facts) {
 		codec.Number(c, &k.Kind)
 		codec.Number(c, &k.Provider)
 	})
+	codec.List(c, &f.Lookups, codePlace)
+	codec.List(c, &f.Constants, codeName)
 	codec.String(c, &f.Revision)
 	codec.List(c, &f.Follows, codec.String)
 	codec.Bool(c, &f.Stubs)

@@ -186,6 +186,17 @@ func (r *Reader) NodeOf(e *syntax.Expr) wiring.Node {
 	return 0
 }
 
+// LoadedAt returns the node of what the module that is named at an offset exports by default, or zero.
+func (r *Reader) LoadedAt(offset int) wiring.Node {
+	line, col := r.Text.Position(offset)
+	for _, use := range r.File.Uses {
+		if use.Line == line && use.Col == col && use.Kind == index.Read|index.Unwritten && !use.To.IsOutside() {
+			return wiring.SymbolNode(use.To)
+		}
+	}
+	return 0
+}
+
 // TypesIn returns the nodes of the project's types that a span names, in order.
 func (r *Reader) TypesIn(span syntax.Span) (types []wiring.Node) {
 	for offset := range words.All(r.Text.Content[span.Start:max(span.Start, span.End)]) {

@@ -24,6 +24,11 @@ type Facts struct {
 	Events      []Event
 	Keys        []Key
 
+	// Lookups are the names of what may be constants, by whose strings variables of the environment are read.
+	// Constants are the strings that could be such, each in the symbol that holds it.
+	Lookups   []Place
+	Constants []Name
+
 	// Revision is the name of a migration that says itself which others it follows.
 	Revision string
 	Follows  []string
@@ -144,7 +149,7 @@ type Key struct {
 	Ref  index.Ref
 	Kind index.UseKind
 
-	Provider wiring.Node // of a key that is provided, if that is not the place's symbol
+	Provider wiring.Node // if it is not the place's symbol that provides it, or if the file says what it requires
 }
 
 // Store puts the facts into a file's.

@@ -1,92 +1,16 @@
 package naming
 
-// This file reads what is spelled in strings, alike in every language: variables of the environment, SQL and GraphQL.
+// This file reads what is spelled in strings, alike in every language: SQL and GraphQL.
 
 import (
 	"slices"
 	"strings"
 	"unicode"
 
-	"ripple/engine/internal/base/lazy"
-	"ripple/engine/internal/base/words"
 	"ripple/engine/internal/lang/graphql"
 	"ripple/engine/internal/lang/sql"
-	"ripple/engine/internal/lang/syntax"
 	"ripple/index"
 )
-
-const variableName = `([A-Z][A-Z0-9_]*[A-Z0-9])\b`
-
-var (
-	// variable matches from the word "env" on: a call or an index that is given a name, a member, or a field's tag.
-	variable = lazy.Regexp(`^(?:(?i:env(?:iron|ironment)?(?:_?(?:var|variable|config|bool|int|str|string|secret|list))?)` +
-		`(?:[A-Z_]\w*)?(?:(?:\.|::|->)\w+)?!?\s*[(\[:]\s*(?:\w+\s*[=:]\s*)?["'\x60]` + variableName +
-		`["'\x60,]|env\??\.` + variableName + `)`)
-
-	// destructured matches up to the word "env", where members are taken from what that names.
-	destructured = lazy.Regexp(`\{([^{}]*)\}\s*=\s*[\w.]*$`)
-	takenName    = lazy.Regexp(`(?:^|,)\s*` + variableName)
-)
-
-// readVariables records the variables of the environment that the file reads or sets.
-func (r *Reader) readVariables() {
-	const margin = 400
-	text := r.Text.Content
-	add := func(start, end int) {
-		if _, inComment := syntax.SpanAt(r.File.Comments, start); !inComment {
-			r.AddKey(start, index.Variables.Ref(text[start:end]), index.Require)
-		}
-	}
-	for _, word := range []string{"env", "Env", "ENV"} {
-		for at := indexFrom(text, word, 0); at >= 0; at = indexFrom(text, word, at+len(word)) {
-			rest := text[at:min(at+margin, len(text))]
-			if match := variable().FindStringSubmatchIndex(rest); match != nil {
-				add(at+max(match[2], match[4]), at+max(match[3], match[5]))
-				continue
-			}
-			if !strings.HasSuffix(text[:at], ".") || words.Of(rest[:min(len("env_"), len(rest))]) != "env" {
-				continue
-			}
-			start := max(at-margin, 0)
-			if list := destructured().FindStringSubmatchIndex(text[start:at]); list != nil {
-				for _, name := range takenName().FindAllStringSubmatchIndex(text[start+list[2]:start+list[3]], -1) {
-					add(start+list[2]+name[2], start+list[2]+name[3])
-				}
-			}
-		}
-	}
-}
-
-var isVariable = lazy.Regexp(`^[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+$`)
-
-// readSetting records a variable that is read through a library for settings, or by a name that a constant holds.
-func (r *Reader) readSetting(call *syntax.Expr) {
-	name := call.Arg(0)
-	switch {
-	case name.Is(syntax.Name) && readsEnvironment(call):
-		name = r.ValueOf(name)
-	case !isAmong(call.Callee(), r.Settings):
-		return
-	case call.Callee() == "get" && !strings.Contains(strings.ToLower(call.Of.Of.Callee()), "config"):
-		return
-	}
-	if isVariable().MatchString(TextOf(name)) {
-		r.AddKey(r.offsetOf(call.Arg(0)), index.Variables.Ref(name.Text), index.Require)
-	}
-}
-
-func readsEnvironment(call *syntax.Expr) bool {
-	const names = "getenv Getenv LookupEnv GetEnvironmentVariable env environ ENV"
-	return isAmong(call.Callee(), names) || call.Of.Is(syntax.Select) && isAmong(call.Of.Of.Callee(), names)
-}
-
-// indexFrom returns the offset of a word in a text, from some offset on, or -1.
-func indexFrom(text, word string, from int) int {
-	if i := strings.Index(text[from:], word); i >= 0 {
-		return from + i
-	}
-	return -1
-}
 
 var escapes = strings.NewReplacer(`\n`, "  ", `\t`, "  ", `\"`, ` "`, `\'`, ` '`, "\\`", " `")
 

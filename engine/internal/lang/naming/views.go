@@ -60,6 +60,15 @@ func (r *Reader) AddComponentOf(offset int, symbol wiring.Node, name string) {
 	r.Keys[len(r.Keys)-1].Provider = symbol
 }
 
+// BindComponent says which symbol the file's own markup renders under a name. That markup must have been read.
+func (r *Reader) BindComponent(name string, symbol wiring.Node) {
+	for i, key := range r.Keys {
+		if key.Kind == index.Require && key.Ref == index.Components.Ref(words.Kebab(name)) {
+			r.Keys[i].Provider = symbol
+		}
+	}
+}
+
 // AddRendered records the components that some markup of the file may name, other than those that are resolved.
 func (r *Reader) AddRendered(markup syntax.Span, names func(string) template.Words) {
 	for at, name := range names(r.Text.Content[markup.Start:markup.End]) {

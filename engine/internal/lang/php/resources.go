@@ -71,9 +71,30 @@ func (g group) resource(at syntax.Span, kind, name string, class *syntax.Expr, c
 		place = path.Join(place, action.suffix)
 		in, site := g.forAction(at, action.name, calls)
 		handler := g.memberOf(class, action.name)
-		routes = append(routes, in.route(site, strings.Fields(action.verbs), place, own, handler))
+		route := in.route(site, strings.Fields(action.verbs), place, own, handler)
+		if action.suffix != "" {
+			route.Args = append(route.Args, wiring.Keyword("<renamed>", verbSetting+action.name))
+		}
+		routes = append(routes, route)
 	}
 	return routes
+}
+
+// verbSetting starts the names of the settings that hold the segments of "create" and "edit".
+const verbSetting = "resourceVerbs."
+
+// spellVerbs returns the settings that resourceVerbs makes of its argument.
+func spellVerbs(verbs *syntax.Expr) (settings []*syntax.Expr) {
+	for _, action := range []string{"create", "edit"} {
+		segment := verbs
+		if verbs.Is(syntax.List) {
+			segment = wiring.Option(verbs, action)
+		}
+		if segment != nil {
+			settings = append(settings, wiring.SpellSetting(verbSetting+action, wiring.PathOf(segment)))
+		}
+	}
+	return settings
 }
 
 // settingFor returns what a chain says for one key, as in name("a", "b") or names(["a" => "b"]), or "".

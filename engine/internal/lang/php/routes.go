@@ -224,6 +224,9 @@ func (g group) spell(statement *syntax.Expr, calls chain) (routes []*syntax.Expr
 		slices.SortFunc(routes, func(a, b *syntax.Expr) int { return strings.Compare(a.Arg(0).Text, b.Arg(0).Text) })
 		return routes
 	}
+	if call := calls.find("resourceVerbs"); call != nil {
+		return append(spellVerbs(call.Arg(0)), statement)
+	}
 	if call := calls.find(resourceKinds...); call.Arg(1) != nil {
 		return g.resource(at, call.Callee(), wiring.PathOf(call.Arg(0)), call.Arg(1), calls)
 	}

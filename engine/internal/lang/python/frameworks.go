@@ -1,7 +1,7 @@
 package python
 
 import (
-	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -109,7 +109,8 @@ var flask = wiring.Framework{Name: "Flask", Rules: []wiring.Rule{
 }}
 
 var django = wiring.Framework{
-	Name: "Django", Needs: []string{"django", "rest_framework"}, Matching: wiring.InOrder | wiring.Braced,
+	Name: "Django", Needs: []string{"django", "rest_framework"},
+	Matching: wiring.InOrder | wiring.Braced | wiring.Glued,
 	Rules: []wiring.Rule{
 		{
 			Names: "path", Does: wiring.Handle, Fresh: true, Path: "0|route", Handler: "1|view", Name: "name|3",
@@ -200,14 +201,14 @@ const (
 )
 
 var restFramework = wiring.Framework{
-	Name: "Django REST framework", Needs: []string{"rest_framework", "router.urls"},
+	Name: "Django REST framework", Needs: []string{"rest_framework", "router.urls"}, Matching: wiring.Glued,
 	Rules: []wiring.Rule{
 		{Names: "SimpleRouter", Does: wiring.NewRouter, Amend: withSlash},
 		{Names: "urls", Does: wiring.Pass},
 		{Names: "queryset", Does: wiring.Keep, Path: "0", Under: "<basename>", Amend: modelName},
 		{
 			Names: "register", Does: wiring.Resource, Path: "0|prefix", Handler: "1|viewset", Name: "2|basename",
-			Under: "<basename>", Lacking: viewSets,
+			Under: "<basename>", Lacking: viewSets, Tokens: []wiring.Token{{Word: "{pk}", Text: lookup}},
 			Routes: []wiring.ResourceRoute{
 				{Method: "GET", Path: "/", Member: "list", Name: "-list", From: readers + "ListModelMixin"},
 				{Method: "POST", Path: "/", Member: "create", Name: "-list", From: "ModelViewSet CreateModelMixin"},
@@ -248,16 +249,36 @@ func modelName(assign, _ *syntax.Expr) *syntax.Expr {
 	return wiring.With(assign)
 }
 
-// actionPath gives @action the path that it has in its view set.
+// lookup returns the parameter by which a view set finds one of its objects.
+func lookup(class wiring.Node) wiring.Text {
+	field := wiring.SettingOf(class, "lookup_field", wiring.Text{{Literal: "pk"}})
+	return slices.Concat(
+		wiring.Text{{Literal: "{"}}, wiring.SettingOf(class, "lookup_url_kwarg", field),
+		wiring.Text{{Literal: ":"}}, wiring.SettingOf(class, "lookup_value_regex", nil), wiring.Text{{Literal: "}"}},
+	)
+}
+
+// actionPath gives @action the path that it has in its view set, and its other arguments their keywords.
 func actionPath(call, method *syntax.Expr) *syntax.Expr {
-	path := cmp.Or(wiring.Option(call, "url_path").Spelling(), method.Text) + "/"
+	call = wiring.With(call, slices.Clone(call.Args)...)
+	for i, keyword := range []string{"methods", "detail", "url_path", "url_name"} {
+		if arg := call.Arg(i); arg != nil && !arg.Is(syntax.Pair) {
+			call.Args[i] = wiring.Keyed(keyword, arg)
+		}
+	}
+	own := wiring.Option(call, "url_path")
+	if own == nil || own.Is(syntax.Other) { // such as None
+		own = wiring.String(method.Text)
+	}
+	start, end := "/", "/"
 	if detail := wiring.Option(call, "detail"); detail != nil && !wiring.IsFalse(detail) {
-		path = "{pk}/" + path
+		start = "/{pk}/"
 	}
-	if strings.Contains(path, "(?P<") {
-		path = strings.Replace(path, "{pk}", "(?P<pk>[^/]+)", 1) + "$"
+	if strings.Contains(own.Spelling(), "(?P<") {
+		start, end = regexp.QuoteMeta(start), "/$"
 	}
-	return wiring.With(call, append([]*syntax.Expr{wiring.String(path)}, call.Args...)...)
+	path := &syntax.Expr{Form: syntax.Concat, Args: []*syntax.Expr{wiring.String(start), own, wiring.String(end)}}
+	return wiring.With(call, append([]*syntax.Expr{path}, call.Args...)...)
 }
 
 // clients holds requests, httpx and the frameworks' test clients.

@@ -3,6 +3,7 @@ package ruby
 // This file holds the rules of Rails, but for those of its routes.
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -77,12 +78,20 @@ func (r *reader) spellRoutes() {
 		r.Program.Args = newScope(r.Path).spellAll(r.Program.Args)
 		return
 	}
+	if path.Base(r.Path) == "application.rb" && apiOnly().MatchString(r.Text.Content) {
+		r.Program.Args = append(r.Program.Args, wiring.SpellSetting(apiSetting(path.Dir(r.Path)), "true"))
+	}
 	controller := ""
 	if m := controllerTest().FindStringSubmatch(r.Path); m != nil {
 		controller = camelize(m[1]) + "Controller"
 	}
 	spellHelpers(r.Program, controller)
 }
+
+var apiOnly = lazy.Regexp(`(?m)^\s*config\.api_only\s*=\s*true\b`)
+
+// apiSetting returns the name of the one that makes an application only an API, given its folder of settings.
+func apiSetting(folder string) string { return folder + "/api_only" }
 
 func holdsRoutes(file string) bool {
 	return strings.HasSuffix("/"+file, "/config/routes.rb") || strings.Contains("/"+file, "/config/routes/")

@@ -58,6 +58,7 @@ func (s scope) spellResources(r route) (routes []*syntax.Expr) {
 			if in.isImplied(word) {
 				word = ""
 			}
+			in.isForm = !isList(limits["only"]) && (action.name == "new" || action.name == "edit")
 			routes = append(routes, in.make(
 				r, strings.Fields(action.verbs), in.segmentOf(action.name), in.nameOf(word), in.handler(action.name),
 			)...)

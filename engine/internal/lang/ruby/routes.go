@@ -20,6 +20,7 @@ import (
 type scope struct {
 	path, name, module string
 	isChoosy           bool // see [wiring.Choosy]
+	isForm             bool // its route is one that a resource lacks in an application that is only an API
 
 	options   map[string]*syntax.Expr // the keywords that hold unless a route has its own, such as "via"
 	patterns  map[string]string       // that parameters must fit
@@ -449,6 +450,9 @@ func (s scope) make(r route, verbs []string, place, name string, handler *syntax
 	var more []*syntax.Expr
 	if s.isChoosy {
 		more = append(more, wiring.Keyword("<choosy>", ""))
+	}
+	if s.isForm {
+		more = append(more, wiring.Keyword("<unless>", apiSetting(s.folder)))
 	}
 	whole := strings.Replace(path.Join("/", s.path, place), "(.:format)", "", 1)
 	for _, spelled := range urlpath.Optional(whole, '(', ')') {

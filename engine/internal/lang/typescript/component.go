@@ -67,7 +67,7 @@ func (r *reader) declareComponent() {
 // finishComponent counts the markup as code, so that a change to it is one to the component.
 func (r *reader) finishComponent() {
 	for i, m := range r.Mentions {
-		if m.Kind == index.Import {
+		if m.Kind == index.Import && !m.Implied.Default { // what import() loads is used where that stands
 			r.Mentions[i].From = 0
 		}
 	}

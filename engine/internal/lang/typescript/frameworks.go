@@ -176,7 +176,8 @@ func withPathAndHandler(call, _ *syntax.Expr) *syntax.Expr {
 var fastify = wiring.Framework{Name: "Fastify", Rules: []wiring.Rule{
 	{Names: "fastify Fastify", Does: wiring.NewRouter, Role: wiring.Application},
 	{Names: "register", Does: wiring.Group, Handler: "0", Path: "prefix", Amend: autoloaded},
-	{Names: "fp fastifyPlugin", Does: wiring.Pass, Children: "0"},
+	{Names: "fp fastifyPlugin", Does: wiring.Pass, Children: "0", Amend: encapsulating(true)},
+	{Names: "fp fastifyPlugin", Does: wiring.Unscope, Children: "0", Amend: encapsulating(false)},
 	{
 		Names: "route", Does: wiring.Handle, Path: "url|path", Methods: "method", Handler: "handler",
 		Guards: "onRequest preParsing preValidation preHandler preSerialization onSend onResponse onError errorHandler",
@@ -184,6 +185,16 @@ var fastify = wiring.Framework{Name: "Fastify", Rules: []wiring.Rule{
 	{Names: "addHook", Does: wiring.Use, Guards: "1"},
 	{Names: "inject", Does: wiring.Send, App: "receiver", Path: "url|0", Methods: "method", Method: "GET"},
 }}
+
+// encapsulating picks the calls of fastify-plugin that leave a plug-in its own scope, or the rest.
+func encapsulating(wanted bool) func(call, _ *syntax.Expr) *syntax.Expr {
+	return func(call, _ *syntax.Expr) *syntax.Expr {
+		if option := wiring.Option(call, "encapsulate"); (option != nil && !wiring.IsFalse(option)) != wanted {
+			return nil
+		}
+		return call
+	}
+}
 
 // autoloaded names the folder whose files @fastify/autoload registers.
 func autoloaded(call, _ *syntax.Expr) *syntax.Expr {

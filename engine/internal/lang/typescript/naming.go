@@ -107,10 +107,29 @@ func readComponents(r *naming.Reader, e *syntax.Expr) {
 		addNamedFiles(r, "layouts/", naming.Keyword(e, "layout"))
 		addNamedFiles(r, "middleware/", naming.Keyword(e, "middleware"))
 	case e.Is(syntax.Call) && sketch.Lists("define component", e.Callee()) && e.Arg(0).Is(syntax.Literal):
-		if m, ok := r.SymbolOf(e.Arg(1)); ok {
-			r.AddComponentOf(e.Arg(1).At, wiring.SymbolNode(m.Ref), e.Arg(0).Text)
+		if component := componentOf(r, e.Arg(1)); component != 0 {
+			r.AddComponentOf(e.Arg(1).Start, component, e.Arg(0).Text)
+		}
+	case e.Is(syntax.Pair) && e.Text == "components" && path.Ext(r.File.Path) == ".vue":
+		for _, pair := range e.Arg(0).Parts() {
+			if component := componentOf(r, pair.Arg(0)); component != 0 && pair.Is(syntax.Pair) {
+				r.BindComponent(pair.Text, component)
+			}
 		}
 	}
+}
+
+var dynamicImport = lazy.Regexp(`\bimport\(\s*(?:/\*.*?\*/\s*)?["'\x60]`)
+
+// componentOf returns the symbol that an expression names, or that an import() inside it loads. It may be zero.
+func componentOf(r *naming.Reader, e *syntax.Expr) wiring.Node {
+	if e == nil {
+		return 0
+	}
+	if at := dynamicImport().FindStringIndex(r.Spelling(e)); at != nil {
+		return r.LoadedAt(e.Start + at[1])
+	}
+	return r.NodeOf(e)
 }
 
 // addNamedFiles records the files of a folder that a string names, or a list of those.

@@ -80,7 +80,7 @@ func (a action) do() []Node {
 	case NewClient:
 		return a.newClient()
 	case Keep:
-		a.keep(SharedNode(a.rule.Under))
+		a.keep(SharedNode(cmp.Or(a.rule.Under, a.arg("<kept>").Spelling())))
 	case Alias:
 		a.alias()
 	case Respell:
@@ -94,6 +94,8 @@ func (a action) do() []Node {
 		}
 	case Pass:
 		return a.call.nodes(cmp.Or(a.rule.Children, "receiver"))
+	case Unscope:
+		return a.unscope()
 	}
 	return nil
 }

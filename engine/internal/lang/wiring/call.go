@@ -269,7 +269,8 @@ func (x *extractor) prune() {
 }
 
 // namedNodes returns the nodes that the records of routes and requests name.
-func (x *extractor) namedNodes() (nodes []Node) {
+func (x *extractor) namedNodes() []Node {
+	nodes := slices.Clone(x.Unscoped)
 	for _, r := range x.Routers {
 		nodes = append(nodes, r.Node)
 	}

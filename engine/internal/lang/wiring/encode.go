@@ -50,6 +50,7 @@ func codeFacts(c *codec.Codec, f *Facts) {
 		codec.String(c, &h.Taker)
 		codec.Bool(c, &h.IsImported)
 	})
+	codec.List(c, &f.Unscoped, codec.Number)
 	codec.List(c, &f.Overrides, codec.Number)
 }
 
@@ -108,7 +109,7 @@ func codeMount(c *codec.Codec, m *Mount) {
 
 func codeRoute(c *codec.Codec, r *Route) {
 	codeSite(c, &r.Site)
-	codeNodes(c, &r.Router, &r.Kept)
+	codeNodes(c, &r.Router, &r.Kept, &r.Unless)
 	codec.Number(c, &r.Turn)
 	codec.List(c, &r.Methods, codeText)
 	codeText(c, &r.Path)

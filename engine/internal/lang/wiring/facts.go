@@ -69,6 +69,7 @@ type Facts struct {
 	Requests  []Request
 	Supplies  []Supply
 	Patterns  []Pattern
+	Unscoped  []Node // they hold groups that have no prefix after all, and whose middleware is their parents'
 
 	Heirs     []Heir
 	Handovers []Handover
@@ -132,6 +133,7 @@ const (
 	Member                    // what the class Node, or an heir, keeps under Name
 	Result                    // of calling Node with Args. With a Name, of calling that member of the class Node
 	Parameter                 // that of the function Node with this Name, and from 1 this Index; Args hold its default
+	Setting                   // what the class Node has under Name, or with no name what Node holds; if nothing, Args
 )
 
 // An Argument is a string that is given by its place among those without a name, or by its name.
@@ -159,6 +161,7 @@ const (
 	Choosy                         // it takes only some of the requests for its path, as by their host
 	Unslashed                      // no path ends in a slash
 	Braced                         // only a colon that starts a segment may start a parameter
+	Glued                          // no slash is put between a prefix and what follows it
 )
 
 // Next is the name of the parameter by which a handler passes a request on.
@@ -213,6 +216,7 @@ type Route struct {
 	Methods  []Text // none means any
 	Path     Text
 	Kept     Node   // if not zero: with a prefix it has no path, and without one those that this holds, if any
+	Unless   Node   // there is no such route if this holds a string
 	Query    string // that a request for it must hold
 	Name     Text
 	Handlers []Node // the handler, after what wraps it

@@ -79,6 +79,7 @@ const (
 	Send                    // sends a request to Path
 	Reverse                 // gives the URL of the route called Name
 	Pass                    // gives Children, or else its receiver
+	Unscope                 // gives the function Children, which then adds to the parent of any group that it is given
 	Keep                    // keeps the string Path under the name Under, for the class around it or else for all files
 	Alias                   // gives each value of Children its key as a name, by which Guards may be given
 	Respell                 // has its first argument stand for its second, in the paths of all the language's routes
@@ -125,6 +126,7 @@ type Rule struct {
 	Fills   string          // the keywords, between spaces, whose values replace them in a route's path and in its prefixes
 	Under   string          // the name of the one router that the new one is mounted in, or is; "a/b" is inside "a"
 	Routes  []ResourceRoute // of a Resource
+	Tokens  []Token         // in the paths of a Resource's class
 	Lacking string          // see Route; between spaces
 	Choosy  string          // the calls of its chain that make it so, between spaces; see [Choosy]
 	Follows string          // the argument with which a request follows redirects
@@ -137,6 +139,17 @@ type Rule struct {
 type ResourceRoute struct {
 	Method, Path, Member, Name string
 	From                       string // those of its rule's Lacking classes that do have it
+}
+
+// A Token is a word of a path that the settings of a class stand for.
+type Token struct {
+	Word string
+	Text func(class Node) Text
+}
+
+// SettingOf returns the string that a class has or inherits under a name, or else a default.
+func SettingOf(class Node, name string, fallback Text) Text {
+	return Text{{Form: Setting, Node: class, Name: name, Args: []Argument{{Text: fallback}}}}
 }
 
 type candidate struct {

@@ -2,6 +2,7 @@ package wiring
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -51,6 +52,12 @@ func (a action) handle() []Node {
 	}
 	if kept := a.arg("<kept>"); kept != nil {
 		route.Kept = SharedNode(kept.Text)
+	}
+	if setting := a.arg("<unless>"); setting != nil {
+		route.Unless = SharedNode(setting.Text)
+	}
+	if setting := a.arg("<renamed>"); setting != nil {
+		route.Path = renamed(route.Path[0].Literal, setting.Text)
 	}
 	handler := a.arg(a.rule.Handler)
 	isNext := func(param *syntax.Expr) bool { return param.Text == Next }
@@ -103,6 +110,12 @@ func (a action) handle() []Node {
 	return result
 }
 
+// renamed returns a path whose last segment is what a setting holds, if that is made.
+func renamed(whole, setting string) Text {
+	start, last := path.Split(whole)
+	return append(literal(start), SettingOf(SharedNode(setting), "", literal(last))...)
+}
+
 // byMember returns a route for each method that the call binds to a member of its class, or else the route itself.
 func (a action) byMember(route Route) (routes []Route) {
 	bindings := a.arg("<members>")
@@ -131,8 +144,12 @@ func (a action) resource() []Node {
 	if given := a.arg(a.rule.Name); a.isString(given) {
 		name = a.textOf(given)
 	}
+	var tokens []Argument
+	for _, token := range a.rule.Tokens {
+		tokens = append(tokens, Argument{token.Word, token.Text(classes[0])})
+	}
 	for _, class := range classes {
-		a.Routers = append(a.Routers, Router{Node: class, Name: name, Role: Controller})
+		a.Routers = append(a.Routers, Router{Node: class, Name: name, Role: Controller, Tokens: tokens})
 	}
 	var actions []string
 	for _, r := range a.rule.Routes {
@@ -142,7 +159,7 @@ func (a action) resource() []Node {
 		route := Route{
 			Site: a.siteOfCall(a.call.Expr), Methods: []Text{literal(r.Method)}, Handlers: classes,
 			Router: own, Member: r.Member, Actions: actions, Path: literal(r.Path),
-			Name: slices.Concat(name, literal(r.Name)),
+			Name: slices.Concat(name, literal(r.Name)), Tokens: tokens,
 		}
 		route.Lacking = slices.DeleteFunc(strings.Fields(a.rule.Lacking), func(base string) bool {
 			return slices.Contains(strings.Fields(r.From), base)

@@ -196,6 +196,14 @@ func (a action) group() []Node {
 	return group
 }
 
+func (a action) unscope() []Node {
+	functions := a.call.nodes(a.rule.Children)
+	for _, function := range functions {
+		a.Unscoped = append(a.Unscoped, a.derived(function, function.parameter(0)))
+	}
+	return functions
+}
+
 func (a action) attach() []Node {
 	children := a.children()
 	if len(children) == 0 {

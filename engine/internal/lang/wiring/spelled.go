@@ -17,6 +17,7 @@ func Spelled(f Framework) Framework {
 		Rule{Names: "<route>", Does: Handle, Sure: true, Methods: "0", Path: "1", Name: "2", Handler: "3", Guards: "4.."},
 		Rule{Names: "<own>", Does: NewRouter, Sure: true, Path: "0", Guards: "1.."},
 		Rule{Names: "<token>", Does: Respell},
+		Rule{Names: "<setting>", Does: Keep, Path: "0"},
 		Rule{Names: "<include>", Does: Group, Sure: true, Replaces: true, Path: "0", Name: "1", Guards: "2.."},
 	)
 	return f
@@ -39,6 +40,11 @@ func SpellOwn(prefix string, guards ...*syntax.Expr) *syntax.Expr {
 // SpellToken returns a call that has a word stand for other text, in the paths of all the language's routes.
 func SpellToken(word, text string) *syntax.Expr {
 	return NewCall("<token>", syntax.Span{}, String(word), String(text))
+}
+
+// SpellSetting returns a call that makes a setting, which the routes of any file may depend on.
+func SpellSetting(name, value string) *syntax.Expr {
+	return NewCall("<setting>", syntax.Span{}, String(value), Keyword("<kept>", name))
 }
 
 // PathOf is like [syntax.Expr.Spelling], but has a hole for each part that is not written out.
@@ -95,6 +101,8 @@ func Strings(texts ...string) *syntax.Expr {
 //	<choosy>        see [Choosy]
 //	<unslashed>     see [Unslashed]
 //	<kept>          the name under which a route's path is kept; see [Keep]
+//	<unless>        the setting with which a route is not there; see [SpellSetting]
+//	<renamed>       the setting that replaces the last segment of a spelled route's path
 //	<for> <except>  see [Guard]
 func Keyword(key, text string) *syntax.Expr { return Keyed(key, String(text)) }
 

@@ -11,6 +11,7 @@ import (
 
 	"ripple/engine/internal/base/source"
 	"ripple/engine/internal/project/workspace"
+	"ripple/engine/internal/query/keys"
 	"ripple/index"
 )
 
@@ -89,9 +90,10 @@ type Set struct {
 	lost []string // the source and configuration whose old text could not be read
 }
 
-// Name adds a symbol that the user asks about. A file stands for all that it declares.
+// Name adds a symbol that the user asks about. A file stands for all that it declares, and an object or a
+// class for the resolvers inside it, whose users never name it.
 func (s *Set) Name(g *index.Graph, id index.ID) {
-	ids := []index.ID{id}
+	ids := append([]index.ID{id}, resolversIn(g, id)...)
 	if g.Kind(id) == index.KindFile {
 		ids = slices.Collect(g.Siblings(id))
 	}
@@ -101,6 +103,20 @@ func (s *Set) Name(g *index.Graph, id index.ID) {
 			s.Symbols = append(s.Symbols, NamedSymbol(g, id))
 		}
 	}
+}
+
+// resolversIn returns the functions inside a symbol that stand behind the fields of a schema.
+func resolversIn(g *index.Graph, holder index.ID) (resolvers []index.ID) {
+	if g.Kind(holder) == index.KindOutside {
+		return nil
+	}
+	for id := range g.Siblings(holder) {
+		isInside := strings.HasPrefix(g.Ref(id).Name, g.Ref(holder).Name+".")
+		if isInside && g.Kind(id).Callable() && len(keys.Provided(g, id, index.Fields)) > 0 {
+			resolvers = append(resolvers, id)
+		}
+	}
+	return resolvers
 }
 
 // NameEnds adds the code at both ends of each key that is asked about, other than a route, since a key has none of its own.
