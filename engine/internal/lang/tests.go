@@ -166,6 +166,7 @@ type Demand struct {
 	Renames func() *regexp.Regexp
 
 	Words      []string // code that spells one of these
+	IsLazy     bool     // its file is not even loaded until then
 	IsRequest  bool     // a request for a route that the framework has itself
 	IsTemplate bool     // a template that names the code; what none is seen to name may be run by anything
 }

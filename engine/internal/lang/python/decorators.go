@@ -24,12 +24,12 @@ var inspectors = strings.Fields("callable cast getattr hasattr iscoroutinefuncti
 
 // decorators returns the expression of each of a definition's decorators.
 func decorators(definition tree.Node) (found []tree.Node) {
+	if !definition.Parent().Is("decorated_definition") {
+		return nil
+	}
 	for part := range definition.Parent().Children() {
 		if part.Is("decorator") {
 			found = append(found, part.Child(0))
-		}
-		if !definition.Parent().Is("decorated_definition") {
-			break
 		}
 	}
 	return found
@@ -78,6 +78,11 @@ func onlyWraps(function tree.Node) bool {
 		if n.Is("identifier") && n.Says(names...) && mayKeep(n) {
 			return false
 		}
+		// A lambda or a class that calls one may be kept in its place.
+		isCalled := func(name string) bool { return calls(n, name) }
+		if n.Is("lambda", "class_definition") && slices.ContainsFunc(names, isCalled) {
+			return false
+		}
 	}
 	return true
 }
@@ -89,11 +94,13 @@ func mayKeep(name tree.Node) bool {
 	case outer.Is("argument_list"):
 		callee := calleeOf(outer.Parent().Field("function"))
 		return !callee.Says(wrappers...) && !callee.Says(inspectors...) || mayKeep(outer.Parent())
+	case outer.Is("attribute"):
+		return outer.Field("attribute").Says("__call__", "__func__", "__get__", "__wrapped__")
 	case outer.Is("conditional_expression"):
 		return mayKeep(outer)
 	case outer.Is("default_parameter", "typed_default_parameter"):
 		return name.Role() != "name"
 	}
-	return !outer.Is("function_definition", "parameters", "typed_parameter", "call", "attribute", "return_statement",
+	return !outer.Is("function_definition", "parameters", "typed_parameter", "call", "return_statement",
 		"comparison_operator", "not_operator", "if_statement", "expression_statement", "decorator")
 }

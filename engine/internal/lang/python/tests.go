@@ -159,7 +159,9 @@ var renamedTag = lazy.Regexp(`@\w+\.(?:(?:filter|tag)\(\s*["']|\w+\([^)]*\bname\
 func demandOf(file string) (lang.Demand, bool) {
 	switch {
 	case strings.Contains(file, "/management/commands/"):
-		return lang.Demand{Words: strings.Fields("call_command execute_from_command_line load_command_class subprocess pexpect runpy")}, true
+		words := strings.Fields("call_command execute_from_command_line load_command_class subprocess pexpect runpy")
+		isRunForTests := lang.HasAnySuffix(file, "/test.py", "/migrate.py", "/check.py", "/createcachetable.py")
+		return lang.Demand{Words: words, IsLazy: true}, !isRunForTests
 	case strings.Contains(file, "/templatetags/"):
 		return lang.Demand{IsTemplate: true, Renames: renamedTag}, true
 	case path.Base(file) == "admin.py":

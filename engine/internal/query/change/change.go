@@ -160,17 +160,20 @@ func (s *Set) Former(symbol Symbol) (_ *source.Text, _ index.ID, ok bool) {
 	return file.Old, before, true
 }
 
-// Undoing returns the change that would bring back the symbols which this one has removed from the present graph.
+// Undoing returns the change that would bring back what this one has taken from the present graph: the symbols that
+// are gone, and the headings by which others were registered.
 func (s *Set) Undoing(present *index.Graph) *Set {
 	undoing := &Set{Before: present}
 	for _, symbol := range s.Symbols {
 		id, existed := symbol.Before.Get()
-		if existed && symbol.Kind == Removed && !symbol.Ref.IsOutside() && !s.Before.Is(id, index.TestCase) {
-			kind := Added
-			if s.Before.Kind(id).IsType() { // a file loads no worse without it
-				kind = Named
-			}
-			undoing.Symbols = append(undoing.Symbols, Symbol{Ref: symbol.Ref, Kind: kind, ID: symbol.Before})
+		if !existed || symbol.Ref.IsOutside() || s.Before.Is(id, index.TestCase) {
+			continue
+		}
+		switch isGone := symbol.Kind == Removed; {
+		case isGone && !s.Before.Kind(id).IsType(): // a file loads no worse without a type
+			undoing.Symbols = append(undoing.Symbols, Symbol{Ref: symbol.Ref, Kind: Added, ID: symbol.Before})
+		case isGone, symbol.Kind == Signature && s.Before.Is(id, index.Registered):
+			undoing.Symbols = append(undoing.Symbols, NamedSymbol(s.Before, id))
 		}
 	}
 	return undoing

@@ -92,6 +92,9 @@ func (l *linker) startersOf(file index.ID) (links []link) {
 			links = append(links, link{r.User, byPath, guesses[byPath].chance, nothing})
 		}
 	}
+	if demand, ok := l.demandOf(file); ok && demand.IsLazy {
+		return append(links, l.demanders(file, demand)...)
+	}
 	if !l.ends.IsImported(file, false) {
 		links = append(links, l.guessed(launchersOf{l.householdOf(file)}, byLaunch))
 	}

@@ -57,7 +57,7 @@ func (r usersOf) links(l *linker) (links []link) {
 			links = append(links, l.guessed(unjoined{}, byUnjoinedRequest))
 		default:
 			links = append(links, link{edge.Other, r.why, guesses[r.why].chance * l.chanceOf(edge), nothing})
-			if l.runsOnLoading(edge) {
+			if l.runsOnLoading(asCall(l.g, edge, r.target)) {
 				links = append(links, l.guessed(loadersOf{file: l.g.FileOf(edge.Other)}, byLoading))
 			}
 			for _, holder := range l.initializedBy(edge, r.why) {

@@ -27,7 +27,11 @@ type starter struct {
 }
 
 func (s *starter) add(ref index.Ref, to node, why guess) {
-	s.found = append(s.found, link{s.nodeOf(start{ref, link{to, why, guesses[why].chance, nothing}}), resolved, 1, nothing})
+	s.addLink(ref, link{to, why, guesses[why].chance, nothing})
+}
+
+func (s *starter) addLink(ref index.Ref, to link) {
+	s.found = append(s.found, link{s.nodeOf(start{ref, to}), resolved, 1, nothing})
 }
 
 func (t *Tests) otherStarts(v *indexed.View, gaps coverage.Reach) []link {
@@ -67,21 +71,21 @@ func (s *starter) addSeed(seed change.Symbol) {
 		return
 	}
 	if parent, exists := s.g.Lookup(g.Ref(g.Parent(id))); exists && s.g.Kind(parent).IsType() {
-		if g.Kind(id) == index.KindField || g.Kind(id) == index.KindValue {
+		mayBeAbstract := seed.ID.IsNone() && len(overridden(g, id)) > 0 // so that it can no longer be made
+		if g.Kind(id) == index.KindField || g.Kind(id) == index.KindValue || mayBeAbstract {
 			s.addType(seed.Ref, parent)
 		}
 	}
-	file, hasFile := s.g.Lookup(index.Ref{Path: seed.Ref.Path})
-	switch {
-	case seed.ID.IsNone():
+	if seed.ID.IsNone() {
 		return
-	case g.Kind(id) == index.KindMethod:
+	}
+	if g.Kind(id) == index.KindMethod {
 		s.addMethod(seed, id)
 	}
 	switch {
 	case g.Kind(id) == index.KindFile && !g.Is(id, index.TestCode) && s.loadingOf(id) == lang.ByImport:
-		s.add(seed.Ref, s.nodeOf(loadersOf{file, true}), byLoading)
-	case hasFile && seed.Kind != change.Named && s.mayFailToLoad(seed, id):
+		s.add(seed.Ref, s.nodeOf(loadersOf{id, true}), byLoading)
+	case seed.Kind != change.Named && s.mayFailToLoad(seed, id):
 		s.addLoading(seed.Ref, id)
 	}
 	if seed.Kind == change.Named || g.Kind(id).Callable() {
@@ -103,7 +107,8 @@ func (s *starter) addOutside(seed change.Symbol, users []index.Edge) {
 	}
 }
 
-// addRemoved adds the tests that could run the symbols which are gone. Only the graph from before shows how.
+// addRemoved adds the tests that could run the symbols which are gone, or no longer registered as they were.
+// Only the graph from before shows how.
 func (s *starter) addRemoved() {
 	c := s.result.Change
 	undoing := c.Undoing(s.g)
@@ -119,7 +124,7 @@ func (s *starter) addRemoved() {
 		if n, exists := numbers[test.Ref]; exists {
 			way := past.Path(test)
 			to := link{node(s.g.Len() + n), byPast, guesses[byPast].chance * float32(min(test.Chance, 1)), nothing}
-			s.found = append(s.found, link{s.nodeOf(start{way[len(way)-1].Ref, to}), resolved, 1, nothing})
+			s.addLink(way[len(way)-1].Ref, to)
 		}
 	}
 }
@@ -145,7 +150,7 @@ func (s *starter) addAssertions(ref index.Ref, method index.ID) {
 		for _, edge := range s.g.Users(base) {
 			if edge.Kinds&index.Convert != 0 {
 				to := link{edge.Other, byType, guesses[byType].chance, need{makes: index.Some(s.g.Parent(method))}}
-				s.found = append(s.found, link{s.nodeOf(start{ref, to}), resolved, 1, nothing})
+				s.addLink(ref, to)
 			}
 		}
 	}

@@ -100,7 +100,9 @@ func (t *Tests) isStart(user index.ID, l Link) bool {
 	switch {
 	case l.Role == Callee || exists && !t.result.seeds[via]:
 		return false
-	case l.Past || !exists:
+	case !exists: // a call through a base ran it only for its own class, which addRemoved takes into account
+		return l.Base.IsNone()
+	case l.Past:
 		return true
 	}
 	return l.Base.IsNone() && !t.onlyChecks(user, via)

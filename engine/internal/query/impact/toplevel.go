@@ -61,6 +61,14 @@ func (l *linker) runsOnLoading(edge index.Edge) bool {
 	return kind == index.KindValue && l.modulesOf(edge.Other).LoadsWithFolder
 }
 
+// asCall takes any use of a value that holds functions for a call of those.
+func asCall(g *index.Graph, edge index.Edge, used index.ID) index.Edge {
+	if g.Is(used, index.Deferred) {
+		edge.Kinds |= index.Call
+	}
+	return edge
+}
+
 // initializedBy returns what is set up by the declaration of a field or a variable, where loading a file does not
 // do that: its class, or else all that its file declares. It may make a call, or name a function in an attribute.
 func (l *linker) initializedBy(edge index.Edge, why guess) []index.ID {

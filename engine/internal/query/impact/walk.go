@@ -118,6 +118,8 @@ func (d direct) breaks(hit *Hit, user index.ID) bool {
 			d.seed.Kind == change.Signature && d.implementsFewer()
 	case hit.Role >= Callee || hit.Wraps || !d.seed.Breaking(), d.seed.Widened && hit.Role != Implementation:
 		return false
+	case hit.Role == Implementation && slices.Contains(overridden(d.g, d.id), user): // a base needs no heir
+		return false
 	}
 	if d.seed.Kind == change.Signature || d.seed.Kind == change.Rerouted || !d.stillUses(hit.ID, ^index.UseKind(0)) {
 		return true

@@ -132,7 +132,8 @@ func isDeferred(spec *ast.ValueSpec) bool {
 			hasLiteral = true
 			return false
 		case *ast.CallExpr:
-			hasCall = hasCall || !strings.HasPrefix(types.ExprString(n.Fun), "sync.Once")
+			_, callsResult := n.Fun.(*ast.CallExpr)
+			hasCall = hasCall || callsResult || !strings.HasPrefix(types.ExprString(n.Fun), "sync.Once")
 		}
 		return !hasCall
 	})
