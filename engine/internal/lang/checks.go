@@ -82,6 +82,7 @@ const (
 	SyntaxFault         // the file cannot be read
 	NameFault           // a name that stands alone, or is imported, means nothing
 	MemberFault         // a value or a module lacks a member
+	HeirFault           // likewise, but it may inherit that from a library which is missing
 	ModuleFault         // an import finds no module
 	ArgumentFault       // a call has too few or too many arguments, or an unknown keyword
 	VagueFault          // a value has no known type, which a missing library may cause

@@ -10,6 +10,7 @@ var faults = map[string]lang.Fault{
 	gofacts.ImportCycle: lang.SyntaxFault, // as no missing library can cause it
 	gofacts.NoImport:    lang.ModuleFault,
 	gofacts.Undefined:   lang.NameFault,
+	gofacts.Unpromoted:  lang.HeirFault,
 	gofacts.NotUsed:     lang.TypeFault,
 }
 

@@ -216,8 +216,13 @@ func (j *judge) addError(f *file, e analysis.Error, isWhole bool) {
 	gone, isEnded := j.endedIn(f, e)
 	resigned, isResigned := j.resignedAt(f, e)
 	switch {
-	case fault == lang.LibraryFault, fault == lang.MemberFault && isOnComponent(f, e.Start):
+	case isBundled(f.lineAt(e.Start)), fault == lang.LibraryFault, fault == lang.MemberFault && isOnComponent(f, e.Start):
 		return
+	case fault == lang.HeirFault && !isEnded:
+		return
+	case fault == lang.HeirFault:
+		finding.Because = gone.Ref
+		finding.IsBroken = !words.IsPlain(gone.Member()) || namesHolder(e.Message, gone.Ref)
 	case e.MayBeNewer && !isEnded && !isResigned:
 	case fault == lang.SyntaxFault:
 		finding.IsBroken = !isEmbedded(f) || len(j.syntaxOf(f).Faults) > 0
@@ -268,7 +273,7 @@ func (j *judge) causeOf(f *file, e analysis.Error) index.Ref {
 
 // endedIn returns the ended symbol that an error is about: its name is the last at the place, and is in the message.
 func (j *judge) endedIn(f *file, e analysis.Error) (ended, bool) {
-	if fault := faultOf(f.language, e); fault != lang.NameFault && fault != lang.MemberFault {
+	if fault := faultOf(f.language, e); fault != lang.NameFault && fault != lang.MemberFault && fault != lang.HeirFault {
 		return ended{}, false
 	}
 	last := lastWord(textOf(f, e))

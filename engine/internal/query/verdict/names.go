@@ -61,6 +61,9 @@ func (j *judge) endedNames() map[string][]ended {
 		if languages.IsSchema(seed.Ref.Path) || j.isMisread(seed.Ref.Path) { // and then it may only be out of sight
 			continue
 		}
+		if old, id, ok := j.change.Former(seed); ok && isBundled(old.Line(before.Symbol(id).Decls[0].NameLine)) {
+			continue
+		}
 		word = asSpoken(languages.OfSource(seed.Ref.Path), word)
 		e := j.newEnded(id, word)
 		if e.kind != index.KindConstructor && !before.Is(id, index.Implicit) {
@@ -69,6 +72,12 @@ func (j *judge) endedNames() map[string][]ended {
 		}
 	}
 	return names
+}
+
+// isBundled reports whether a line is so long that a bundler must have written it.
+func isBundled(line string) bool {
+	const longest = 4000
+	return len(line) > longest
 }
 
 // newEnded describes a symbol from before the change, which its users spell as a word.
@@ -202,7 +211,6 @@ func (s sighting) near() string {
 
 // sightings returns the places of some words outside comments and prose, less those that declare or use a symbol.
 func (j *judge) sightings(names words.Set) (found []sighting) {
-	const maxLine = 4000 // a longer one is a bundler's output
 	for _, e := range j.view.Snapshot.Entries {
 		filter := e.Words
 		if id, isIndexed := j.g.Lookup(index.Ref{Path: e.Path}); isIndexed {
@@ -222,7 +230,7 @@ func (j *judge) sightings(names words.Set) (found []sighting) {
 		for offset, word := range places {
 			line := strings.TrimSpace(f.lineAt(offset))
 			isComment := f.facts == nil && lang.HasAnyPrefix(line, "# ", "// ", "<%#", "{#", "<!--", "-- ")
-			if !isComment && len(line) <= maxLine {
+			if !isComment && !isBundled(line) {
 				found = append(found, sighting{f, offset, word})
 			}
 		}

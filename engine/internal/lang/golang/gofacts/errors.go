@@ -3,10 +3,15 @@ package gofacts
 import (
 	"context"
 	"errors"
+	"go/ast"
 	"go/scanner"
+	"go/token"
+	"go/types"
 	"slices"
 	"strings"
 	"sync"
+
+	"golang.org/x/tools/go/ast/astutil"
 
 	"ripple/engine/internal/lang/analysis"
 	"ripple/engine/internal/lang/lexer"
@@ -19,6 +24,7 @@ const (
 	NoImport     = "import"
 	ImportCycle  = "cycle"
 	Undefined    = "undefined"
+	Unpromoted   = "unpromoted" // a member that a missing package may bring, through an embedded type
 	NotUsed      = "unused"
 	AnyTypeError = "type"
 )
@@ -79,12 +85,52 @@ func (x *extractor) ownErrors() (found []analysis.Error) {
 		name := lexer.WordAt(text, offset)
 		// Such a package may have any name in its path, as "github.com/labstack/echo/v5" has.
 		isPackage := e.Msg == "undefined: "+name && strings.HasPrefix(text[offset:], name+".")
-		if !isPackage || !slices.ContainsFunc(missing, func(path string) bool { return strings.Contains(path, name) }) {
+		switch {
+		case isPackage && slices.ContainsFunc(missing, func(path string) bool { return strings.Contains(path, name) }):
+		case codeOf(e.Msg) == Undefined && embedsUnknown(x.operandAt(e.Pos), map[types.Type]bool{}):
+			add(offset, name, Unpromoted, e.Msg)
+		default:
 			add(offset, name, codeOf(e.Msg), e.Msg)
 		}
 	}
 	slices.SortStableFunc(found, func(a, b analysis.Error) int { return a.Start - b.Start })
 	return found
+}
+
+// operandAt returns the type of the value whose member is named at a position, or nil.
+func (x *extractor) operandAt(pos token.Pos) types.Type {
+	path, _ := astutil.PathEnclosingInterval(x.syntax, pos, pos)
+	for _, n := range path {
+		if selector, ok := n.(*ast.SelectorExpr); ok && selector.Sel.Pos() == pos {
+			return x.info.TypeOf(selector.X)
+		}
+	}
+	return nil
+}
+
+// embedsUnknown reports whether a type, which may be nil, embeds one that was not found, at any depth.
+func embedsUnknown(typ types.Type, seen map[types.Type]bool) bool {
+	if typ == nil || seen[typ] {
+		return false
+	}
+	seen[typ] = true
+	switch typ := pointee(typ).Underlying().(type) {
+	case *types.Basic:
+		return typ.Kind() == types.Invalid
+	case *types.Struct:
+		for field := range typ.Fields() {
+			if field.Embedded() && embedsUnknown(field.Type(), seen) {
+				return true
+			}
+		}
+	case *types.Interface:
+		for embedded := range typ.EmbeddedTypes() {
+			if embedsUnknown(embedded, seen) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // leadsTo reports whether a package, which may be nil, is another or imports it in every build.
