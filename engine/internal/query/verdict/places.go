@@ -23,7 +23,8 @@ func (n *name) inCode(s sighting, e ended) grade {
 		return n.byNameAlone(e)
 	}
 	i := slices.IndexFunc(d.Mentions, func(m syntax.Mention) bool { return m.Offset == s.offset })
-	if i < 0 || d.Mentions[i].Scope.Local || d.Mentions[i].Scope.Declares || s.provides() && d.Mentions[i].Place != syntax.Key {
+	if i < 0 || d.Mentions[i].Scope.Local || d.Mentions[i].Scope.Declares ||
+		s.provides() && d.Mentions[i].Place != syntax.Key {
 		return fine
 	}
 	m := &d.Mentions[i]
@@ -43,14 +44,16 @@ func (n *name) inCode(s sighting, e ended) grade {
 	case isAsItWas && e.kind.IsType() && !e.isMember && !s.language.Checks().Calls.BareCalls && !n.hasNewImports(s.file):
 		return broken // a namesake that it could reach would have been found
 	case !e.isMember && m.Place == syntax.Member && !wasUser:
-		if m.Receiver.IsName && i > 0 && d.Mentions[i-1].Name == e.holder || n.languageOf(e).Info().Modules.Loading == lang.ByName {
+		if m.Receiver.IsName && i > 0 && d.Mentions[i-1].Name == e.holder ||
+			n.languageOf(e).Info().Modules.Loading == lang.ByName {
 			return n.byNameAlone(e)
 		}
 		return n.asPlugged(s, e)
 	case e.isMember && m.Place == syntax.Bare && s.language.Info().Modules.Loading == lang.ByImport:
 		return fine
 	case wasUser && !e.isMember && s.language.Info().Modules.Loading != lang.ByName:
-		if n.checked[s.path] && !s.language.Info().Embeds(s.path) && s.language.Checks().IsCompiled == nil && s.isNew(s.offset) {
+		if n.checked[s.path] && !s.language.Info().Embeds(s.path) && s.language.Checks().IsCompiled == nil &&
+			s.isNew(s.offset) {
 			return suspect
 		}
 		return broken
@@ -136,7 +139,9 @@ func (n *name) takesFromHome(s sighting, e ended, d *syntax.Document) bool {
 	if (e.isMember || !e.kind.Callable()) && !isValueGone {
 		return false
 	}
-	return slices.ContainsFunc(s.facts.Uses, func(use index.Use) bool { return use.Kind&index.Import != 0 && use.To.Path == e.Path })
+	return slices.ContainsFunc(s.facts.Uses, func(use index.Use) bool {
+		return use.Kind&index.Import != 0 && use.To.Path == e.Path
+	})
 }
 
 // isLibrarys reports whether a bare name is one that its file imports from outside the project.
@@ -163,7 +168,8 @@ func (n *name) wasDoubt(s sighting) bool {
 	})
 }
 
-// spellsOnlyUses reports whether all the places at which a sighting's symbol spelled the name were uses of the ended symbol.
+// spellsOnlyUses reports whether all the places at which a sighting's symbol spelled the name were uses of the
+// ended symbol.
 func (n *name) spellsOnlyUses(s sighting, e ended) bool {
 	before := n.change.Before
 	owner := n.ownerAt(s.file, s.offset)
@@ -185,6 +191,9 @@ func (n *name) spellsOnlyUses(s sighting, e ended) bool {
 	return left <= 0
 }
 
+// testTitle matches up to the title of a test or of a group of them.
+var testTitle = lazy.Regexp(`\b(?:context|describe|it|suite|test)(?:\.\w+)?[ (]["'\x60]\z`)
+
 func (n *name) inString(s sighting, e ended, literal index.Span) grade {
 	text := strings.Trim(s.Content[literal.Start:literal.End], "\"'`:")
 	isOwn := n.isOwn(s, e)
@@ -199,13 +208,14 @@ func (n *name) inString(s sighting, e ended, literal index.Span) grade {
 		return fine
 	case text != s.word && strings.TrimRight(text, "?!") != s.word:
 		return n.qualified(s, e, strings.TrimSuffix(text, s.word))
-	case s.provides() || !e.isCode() && !n.isExport(s, e) || s.isNew(s.offset):
+	case s.provides() || !e.isCode() && !n.isExport(s, e) || s.isNew(s.offset), testTitle().MatchString(s.near()):
 		return fine
 	case e.users[n.ownerAt(s.file, s.offset)] && !e.mayBeInherited && !n.isProvided(e) && s.language.Info().Modules.Loading == lang.ByName:
 		return broken // a rule had tied it to the symbol
 	}
 	g := n.byNameAlone(e)
-	if isLabel := e.kind.IsType() && !isDistinctive(s.word) || n.g.Is(s.owner(1), index.TestCode) && !e.isMember; isLabel {
+	if isLabel := e.kind.IsType() && !isDistinctive(s.word) ||
+		n.g.Is(s.owner(1), index.TestCode) && !e.isMember; isLabel {
 		return min(g, suspect)
 	}
 	return g
