@@ -139,7 +139,8 @@ func (r *ripple) timeChecks(ctx context.Context, row row, check func() (string, 
 			return 0, err
 		}
 		text, took, err := check()
-		if err == nil && (!strings.Contains(text, "Nothing is broken") || !strings.Contains(text, "changes to 1 file")) {
+		if err == nil &&
+			(!strings.Contains(text, "Nothing is broken") || !strings.Contains(text, "changes to 1 file")) {
 			err = fmt.Errorf("wrong verdict on the edit of %s: %s", e.user.id(), text)
 		}
 		return took, err

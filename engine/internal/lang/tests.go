@@ -36,7 +36,8 @@ type Tests struct {
 	// DemandOf says what makes a framework run the code of a file that it finds by its path, if that is known.
 	DemandOf func(file string) (Demand, bool)
 
-	// Build returns how a source file is compiled with its tests, without running any. It is false if that is not known.
+	// Build returns how a source file is compiled with its tests, without running any. It is false if that is not
+	// known.
 	Build func(p *Project, file string) (Build, bool)
 
 	// PreloadedFor returns the folders, with all below them, for whose tests a runner loads a file

@@ -75,7 +75,8 @@ func indentOf(text []byte) string {
 // withoutEmpty removes the member at a path, if its value holds nothing, not even a comment.
 func withoutEmpty(text []byte, path ...string) []byte {
 	value := valueAt(text, path...)
-	if value == nil || len(bytes.Trim(text[value.StartOffset:value.EndOffset], "{}[] \t\r\n")) > 0 || len(itemsOf(value)) > 0 {
+	if value == nil || len(bytes.Trim(text[value.StartOffset:value.EndOffset], "{}[] \t\r\n")) > 0 ||
+		len(itemsOf(value)) > 0 {
 		return text
 	}
 	return removeMember(text, valueAt(text, path[:len(path)-1]...), value)

@@ -27,7 +27,8 @@ type diagnosis struct {
 // maxDiagnoses bounds those that are kept for the next question.
 const maxDiagnoses = 5000
 
-// Errors returns the errors in some source files of a snapshot, by path. A file that no checker could be asked about has no entry.
+// Errors returns the errors in some source files of a snapshot, by path. A file that no checker could be asked
+// about has no entry.
 func (ix *Indexer) Errors(ctx context.Context, snapshot *workspace.Snapshot, paths []string) (map[string][]analysis.Error, error) {
 	s, err := loadSetup(snapshot)
 	if err != nil {

@@ -28,7 +28,9 @@ func rowOf(v value) value {
 
 // model returns the one class of a name.
 func (r *Reasoner) model(name string) value {
-	classes := slices.DeleteFunc(slices.Clone(r.byWord[name]), func(e entity) bool { return e.kind() != index.KindType })
+	classes := slices.DeleteFunc(slices.Clone(r.byWord[name]), func(e entity) bool {
+		return e.kind() != index.KindType
+	})
 	if len(classes) != 1 {
 		return value{}
 	}

@@ -172,7 +172,9 @@ func (r *registry) addToClass(base endpoint, class symbol, route wiring.Route, m
 
 // hasRoute reports whether a method declares a route of its own.
 func (s symbol) hasRoute() bool {
-	return slices.ContainsFunc(s.wiring.Routes, func(r wiring.Route) bool { return slices.Contains(r.Handlers, s.node()) })
+	return slices.ContainsFunc(s.wiring.Routes, func(r wiring.Route) bool {
+		return slices.Contains(r.Handlers, s.node())
+	})
 }
 
 // addHandler adds what a node holds to an endpoint's handlers, and returns the classes among that.

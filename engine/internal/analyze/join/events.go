@@ -187,7 +187,8 @@ func (j *joiner) run(at site, l listener) {
 func (j *joiner) ancestry(class symbol) []symbol {
 	return index.Ancestry(class, func(heir symbol) (bases []symbol) {
 		for _, use := range heir.notable {
-			if base, ok := j.symbols[wiring.SymbolNode(use.To)]; ok && use.From == heir.i && use.Kind&index.Extend != 0 {
+			if base, ok := j.symbols[wiring.SymbolNode(use.To)]; ok && use.From == heir.i &&
+				use.Kind&index.Extend != 0 {
 				bases = append(bases, base)
 			}
 		}

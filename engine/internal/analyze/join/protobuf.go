@@ -184,7 +184,8 @@ func (p *protobuf) procedureOf(method symbol, service, holder, name string) *pro
 		}
 	}
 	typeName := index.Ref{Name: holder}.Member()
-	if len(p.declared[service]) > 0 || !syntax.IsCapitalized(name) || !strings.EqualFold(typeName[:len(service)], service) {
+	if len(p.declared[service]) > 0 || !syntax.IsCapitalized(name) ||
+		!strings.EqualFold(typeName[:len(service)], service) {
 		return nil
 	}
 	found := &procedure{service: words.Pascal(typeName[:len(service)]), name: name}
@@ -302,7 +303,8 @@ func (p *protobuf) serves(method symbol, served *procedure) bool {
 	})
 }
 
-// signatureOf returns the hash of a method's signature, in a language whose types fit by their methods alone. Otherwise it is zero.
+// signatureOf returns the hash of a method's signature, in a language whose types fit by their methods alone.
+// Otherwise it is zero.
 func (p *protobuf) signatureOf(method symbol) uint64 {
 	if p.signatures == nil {
 		p.signatures = map[index.Ref]uint64{}
@@ -343,7 +345,8 @@ func (p *protobuf) addUsers(f *file) {
 				client += words.Folded(holder.facts().Signature)
 			}
 			service := words.Folded(called.serviceName())
-			if strings.Contains(client, service) && (strings.Contains(client, "client") || strings.Contains(client, "stub")) {
+			if strings.Contains(client, service) &&
+				(strings.Contains(client, "client") || strings.Contains(client, "stub")) {
 				called.addCall(f.at(call.Place))
 			} else if len(called.handlers) > 0 {
 				f.at(call.Place).require(match{space: index.Routes, origin: index.ByRoute, keys: []index.Ref{called.key()}})

@@ -229,7 +229,8 @@ func (d database) addModel(m *schemaType, fields []*schemaField) {
 	}
 	tie(table, m.site, m.Stored)
 	for _, field := range fields {
-		if field.Stored != "" && table.columns[field.Stored] == nil && !isDeclared && (field.target == nil || m.Schema == naming.Models) {
+		if field.Stored != "" && table.columns[field.Stored] == nil && !isDeclared &&
+			(field.target == nil || m.Schema == naming.Models) {
 			table.columns[field.Stored] = newStored()
 		}
 		if column := table.columns[field.Stored]; column != nil {

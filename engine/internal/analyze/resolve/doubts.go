@@ -88,7 +88,8 @@ func (r *resolver) originalNames() map[string]string {
 // only for the case of its letters.
 func (r *resolver) mayDifferInCase(m *syntax.Mention, a answer) bool {
 	isCode := m.Kind&(calls|index.Construct|index.Extend) != 0 || m.Place == syntax.Bare && !m.Scope.Local
-	return r.Language.Info().Types.IgnoresCase && isCode && len(a.targets) == 0 && !a.leadsOutside && words.Of(m.Name) == m.Name
+	return r.Language.Info().Types.IgnoresCase && isCode && len(a.targets) == 0 && !a.leadsOutside &&
+		words.Of(m.Name) == m.Name
 }
 
 // addShorthands records the keys that are also their values, where only the value is known.
@@ -164,7 +165,8 @@ func (r *resolver) answersItself(m *syntax.Mention, a answer) bool {
 func (r *resolver) isOpenKey(m *syntax.Mention, a answer) bool {
 	if callee, isArgument := m.Links.Callee.Get(); isArgument && !a.asked {
 		// It is a parameter, unless the function takes any.
-		return isConstantName(m.Name) || slices.ContainsFunc(r.answers[callee].targets, func(t target) bool { return t.Is(syntax.AnyKeyword) })
+		return isConstantName(m.Name) ||
+			slices.ContainsFunc(r.answers[callee].targets, func(t target) bool { return t.Is(syntax.AnyKeyword) })
 	}
 	after := strings.TrimLeft(textAfter(r.doc, m), " \t\n")
 	isShorthand := m.Kind == index.Write && strings.IndexAny(after, ",}") == 0 // its answer is the variable

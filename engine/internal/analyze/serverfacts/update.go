@@ -48,7 +48,9 @@ func newUpdate(s *setting, job *analysis.Job, ds *documents) *update {
 		before: outline.Units{}, units: outline.Units{},
 	}
 	u.hasGuests = slices.ContainsFunc(job.Paths, s.IsGuest)
-	u.usesScopes = u.hasGuests || s.hasScopeRules() && (s.missing != nil || s.servers.Answers.Partial || s.Language.Resolving().Naming.HasQueries())
+	u.usesScopes = u.hasGuests ||
+		s.hasScopeRules() &&
+			(s.missing != nil || s.servers.Answers.Partial || s.Language.Resolving().Naming.HasQueries())
 	return u
 }
 

@@ -49,7 +49,8 @@ func read(file, word string) (string, bool) {
 	}
 	word, _, _ = strings.Cut(word, ":") // a symbol or a line may follow
 	word = stars().ReplaceAllString(word, "*")
-	hasFolder := strings.Contains(strings.TrimRight(word, "/"), "/") && !strings.HasPrefix(strings.TrimLeft(word, "*"), "/")
+	hasFolder := strings.Contains(strings.TrimRight(word, "/"), "/") &&
+		!strings.HasPrefix(strings.TrimLeft(word, "*"), "/")
 	if !hasFolder && !suffix().MatchString(word) {
 		return "", false
 	}
@@ -154,7 +155,8 @@ func NewIndex(patterns []string) *Index {
 
 func isSeparator(r rune) bool { return r == '/' || r == '.' }
 
-// sureWord returns the longest word that every path which fits a pattern has, or "". The last two of a dotted name may be symbols.
+// sureWord returns the longest word that every path which fits a pattern has, or "". The last two of a dotted name
+// may be symbols.
 func sureWord(pattern string) (longest string) {
 	parts := strings.Split(pattern, ".")
 	sure := strings.Join(parts[:min(len(parts), max(2, len(parts)-2))], ".")

@@ -29,7 +29,9 @@ func arrayKeys(group, text string) (map[string]bool, bool) {
 			open, last = open[:len(open)-1], ""
 		case t.Kind == lexer.String && i+1 < len(tokens) && strings.HasPrefix(text[tokens[i+1].Start:], "=>"):
 			last = strings.Trim(t.Text(text), `"'`)
-			parts := slices.DeleteFunc(slices.Concat([]string{group}, open, []string{last}), func(part string) bool { return part == "" })
+			parts := slices.DeleteFunc(slices.Concat([]string{group}, open, []string{last}), func(part string) bool {
+				return part == ""
+			})
 			keys[strings.Join(parts, ".")] = true
 		}
 	}

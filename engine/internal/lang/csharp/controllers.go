@@ -81,7 +81,8 @@ func (r reader) routeControllers(program *syntax.Expr) {
 		hasActions := slices.ContainsFunc(class.Args, func(method *syntax.Expr) bool {
 			return count(method.Decorators, action) > 0
 		})
-		if isHeir || hasActions && parent != "" || len(prefixes.Args) > 0 || strings.HasSuffix(class.Text, "Controller") {
+		if isHeir || hasActions && parent != "" || len(prefixes.Args) > 0 ||
+			strings.HasSuffix(class.Text, "Controller") {
 			r.markController(class, prefixes)
 		}
 	}

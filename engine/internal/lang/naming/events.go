@@ -14,7 +14,8 @@ import (
 	"ripple/index"
 )
 
-// Signals says how events and jobs are sent and heard. An event is known by a string, or by a symbol: a signal or a class.
+// Signals says how events and jobs are sent and heard. An event is known by a string, or by a symbol: a signal or
+// a class.
 type Signals struct {
 	Send     string // the calls whose first argument is the event
 	Queue    string // likewise, if their receiver is named as a queue or a client is
@@ -23,7 +24,8 @@ type Signals struct {
 	Connect  string // those of the event that take its handler, or decorate it
 	Named    string // those that give the signal of a name
 
-	// Listeners names the decorators of handlers. The event is their argument, or else the type of the handler's parameter.
+	// Listeners names the decorators of handlers. The event is their argument, or else the type of the handler's
+	// parameter.
 	Listeners string
 
 	// Handlers names the methods by which a class handles the event that they take, or does its own job.

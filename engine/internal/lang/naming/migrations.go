@@ -57,7 +57,9 @@ func (r *Reader) readUndoing(e *syntax.Expr) {
 }
 
 func (r *Reader) isUndone(offset int) bool {
-	return slices.ContainsFunc(r.undone, func(span syntax.Span) bool { return span.Start <= offset && offset < span.End })
+	return slices.ContainsFunc(r.undone, func(span syntax.Span) bool {
+		return span.Start <= offset && offset < span.End
+	})
 }
 
 // readRevision records what a migration's variables say of its turn.

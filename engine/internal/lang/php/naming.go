@@ -123,7 +123,8 @@ var (
 	scope    = lazy.Regexp(`^scope([A-Z]\w*)$`)
 )
 
-// derivedNames is [lang.Names.Derived]. Eloquent reads an accessor as an attribute, and calls a scope without its prefix.
+// derivedNames is [lang.Names.Derived]. Eloquent reads an accessor as an attribute, and calls a scope without its
+// prefix.
 func derivedNames(method, signature string) []string {
 	if match := accessor().FindStringSubmatch(method); match != nil {
 		return slices.Compact([]string{words.Snake(match[1]), words.Camel(match[1])})

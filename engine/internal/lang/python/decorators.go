@@ -51,7 +51,9 @@ func onlyWraps(function tree.Node) bool {
 	var inner []tree.Node
 	for statement := range body.Children() {
 		if statement.Is("function_definition", "decorated_definition") {
-			inner = slices.DeleteFunc(slices.Collect(body.All()), func(n tree.Node) bool { return !n.Is("function_definition") })
+			inner = slices.DeleteFunc(slices.Collect(body.All()), func(n tree.Node) bool {
+				return !n.Is("function_definition")
+			})
 			break
 		}
 	}
@@ -69,7 +71,9 @@ func onlyWraps(function tree.Node) bool {
 		return false
 	}
 	for _, definition := range inner {
-		if slices.ContainsFunc(decorators(definition), func(n tree.Node) bool { return !calleeOf(n).Says(wrappers...) }) {
+		if slices.ContainsFunc(decorators(definition), func(n tree.Node) bool {
+			return !calleeOf(n).Says(wrappers...)
+		}) {
 			return false
 		}
 		names = append(names, definition.Field("name").Text())

@@ -80,7 +80,8 @@ func readRequirements(lines []string) map[string]string {
 
 // purposeOf goes by whether a project can be installed, and whether it has what a server starts.
 func purposeOf(p *lang.Project, folder, _ string) lang.Purpose {
-	isPackaged := p.HasAny(folder, "setup.py") || strings.Contains(p.Config(path.Join(folder, "pyproject.toml")), "[build-system]")
+	isPackaged := p.HasAny(folder, "setup.py") ||
+		strings.Contains(p.Config(path.Join(folder, "pyproject.toml")), "[build-system]")
 	isServed := p.HasAny(folder, "manage.py", "wsgi.py", "asgi.py", "Procfile", "alembic.ini")
 	switch {
 	case isServed && !isPackaged:

@@ -45,7 +45,8 @@ func frameLines(lines []string, i int, _ string) (before, after int) {
 	return 0, after
 }
 
-// preloadedFor knows of a conftest.py, of the package that tests are in, and of the plug-ins that one names, or a configuration does.
+// preloadedFor knows of a conftest.py, of the package that tests are in, and of the plug-ins that one names, or a
+// configuration does.
 func preloadedFor(p *lang.Project, file string) []string {
 	if path.Base(file) == "conftest.py" {
 		return []string{path.Dir(file)}
@@ -136,7 +137,9 @@ func readsDocstring(p *lang.Project, id index.ID, old, now string) bool {
 	}
 	reads := func(id index.ID) bool { return p.Spells(g.Info(id), "__doc__", "getdoc") }
 	isReadBy := func(edge index.Edge) bool { return g.Kind(edge.Other) != index.KindOutside && reads(edge.Other) }
-	isReadByBase := func(edge index.Edge) bool { return edge.Kinds&(index.Decorate|index.Extend) != 0 && isReadBy(edge) }
+	isReadByBase := func(edge index.Edge) bool {
+		return edge.Kinds&(index.Decorate|index.Extend) != 0 && isReadBy(edge)
+	}
 	isSchema := g.Kind(id).IsType() && lang.HoldsAny(g.Symbol(id).Signature, "BaseModel", "APIView", "ViewSet")
 	isGrammar := p.Spells(g.Info(id), "ply") && lang.HasAnyPrefix(g.Ref(id).Member(), "t_", "p_")
 	return g.Is(id, index.Registered) || isSchema || isGrammar || examplesIn(p, "", now) != "" || reads(id) ||

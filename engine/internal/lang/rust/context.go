@@ -51,7 +51,8 @@ func (r reader) noteTraits() {
 
 var readsDocumentation = lazy.Regexp(`derive\([^)]*\b(?:Args|Display|JsonSchema|Parser|Subcommand|ToSchema|ValueEnum)\b`)
 
-// isDerivedFrom reports whether a macro makes a help text, a message or a schema of the comments of a type or its member.
+// isDerivedFrom reports whether a macro makes a help text, a message or a schema of the comments of a type or its
+// member.
 func isDerivedFrom(p *lang.Project, id index.ID, old, now string) bool {
 	if !p.Graph.Kind(id).IsType() {
 		id = p.Graph.Parent(id)

@@ -37,7 +37,8 @@ var verbs = [][2]string{
 func HasStatement(texts []string) bool {
 	return slices.ContainsFunc(verbs, func(pair [2]string) bool {
 		first := slices.IndexFunc(texts, func(text string) bool { return hasWord(text, pair[0]) })
-		return first >= 0 && slices.ContainsFunc(texts[first:], func(text string) bool { return hasWord(text, pair[1]) })
+		return first >= 0 &&
+			slices.ContainsFunc(texts[first:], func(text string) bool { return hasWord(text, pair[1]) })
 	})
 }
 
@@ -64,7 +65,8 @@ var (
 		`(?:[=<>!]=? *[?:$%\w]|(?i:in *\(|is (?:not )?null|like |desc\b|asc\b))`)
 )
 
-// MayBeFragment reports whether a string that stands beside a statement looks like a part of it, and not like a message.
+// MayBeFragment reports whether a string that stands beside a statement looks like a part of it, and not like a
+// message.
 func MayBeFragment(text string) bool { return signs().MatchString(text) }
 
 // IsCondition reports whether a string, by itself, looks like a condition on a qualified column.

@@ -154,7 +154,9 @@ func (r *Reader) byRule(n tree.Node, rule Rule) *Expr {
 		e.Form = Other
 	}
 	if test := partOf(n, rule.Test); test.Exists() {
-		e.Choices = slices.DeleteFunc(slices.Clone(e.Args), func(arg *Expr) bool { return test.Span().Holds(arg.Start) })
+		e.Choices = slices.DeleteFunc(slices.Clone(e.Args), func(arg *Expr) bool {
+			return test.Span().Holds(arg.Start)
+		})
 	}
 	if e.Form == Assign {
 		e.Branch = BranchOf(n)

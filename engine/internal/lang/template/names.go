@@ -47,7 +47,8 @@ func Names(file, text string) iter.Seq2[int, string] {
 			for offset, word := range words.All(part) {
 				isMember := strings.ContainsAny(part[offset-1:offset], ".>#") || strings.HasSuffix(part[:offset], "::")
 				before := strings.TrimRight(part[:offset], " ")
-				isCalled := strings.HasPrefix(part[offset+len(word):], "(") || before == "{%" || strings.HasSuffix(before, "|")
+				isCalled := strings.HasPrefix(part[offset+len(word):], "(") || before == "{%" ||
+					strings.HasSuffix(before, "|")
 				if !isProgram && !isMember && !isCalled {
 					continue
 				}

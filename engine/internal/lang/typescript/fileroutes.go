@@ -125,7 +125,9 @@ func (f routeFile) next() []wiring.FileRoute {
 			at, ok = own, true
 		}
 		if ok {
-			return []wiring.FileRoute{{Does: wiring.Handle, Path: strings.TrimSuffix("/api/"+page+f.stem, "/index"), At: at}}
+			return []wiring.FileRoute{
+				{Does: wiring.Handle, Path: strings.TrimSuffix("/api/"+page+f.stem, "/index"), At: at},
+			}
 		}
 	case (f.stem == "middleware" || f.stem == "proxy") && nextImport().MatchString(f.text):
 		guard := matcherIn(f.text)

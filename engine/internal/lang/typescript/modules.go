@@ -147,5 +147,6 @@ var nodeModules = strings.Fields(`assert async_hooks buffer child_process cluste
 	querystring readline repl stream string_decoder timers tls trace_events tty url util v8 vm wasi worker_threads zlib`)
 
 func isBuiltIn(module string) bool {
-	return slices.Contains(nodeModules, module) || strings.HasPrefix(module, "node:") || strings.HasPrefix(module, "bun:")
+	return slices.Contains(nodeModules, module) || strings.HasPrefix(module, "node:") ||
+		strings.HasPrefix(module, "bun:")
 }

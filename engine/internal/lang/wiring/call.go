@@ -133,7 +133,9 @@ func (x *extractor) plainCall(e *syntax.Expr, target *decorated) []Node {
 func (x *extractor) isDecoration(e *syntax.Expr) bool {
 	return e.Of.Is(syntax.Call) && len(e.Args) == 1 && e.Arg(0).Is(syntax.Name, syntax.Select) &&
 		slices.ContainsFunc(x.meanings(e.Arg(0)), Meaning.isCode) &&
-		slices.ContainsFunc(x.rulesNamed(e.Of.Callee()), func(c candidate) bool { return c.Decorates && x.fits(c, e.Of.Of) })
+		slices.ContainsFunc(x.rulesNamed(e.Of.Callee()), func(c candidate) bool {
+			return c.Decorates && x.fits(c, e.Of.Of)
+		})
 }
 
 // isLocal reports whether an expression is a function's own variable, or one of a function around it.
@@ -252,7 +254,9 @@ func (x *extractor) prune() {
 	named = append(named, x.calledForStrings()...)
 	// Only symbols are marked as handed over, so a closure is of no interest here.
 	holdsSymbol := spread(sinks, nil)
-	x.Handovers = slices.DeleteFunc(x.Handovers, func(h Handover) bool { return x.private[h.Node] && !holdsSymbol[h.Node] })
+	x.Handovers = slices.DeleteFunc(x.Handovers, func(h Handover) bool {
+		return x.private[h.Node] && !holdsSymbol[h.Node]
+	})
 	for _, h := range x.Handovers {
 		named = append(named, h.Node)
 	}

@@ -197,7 +197,8 @@ func (x *extractor) namesCode(e *syntax.Expr) bool {
 	if e.Is(syntax.Call) {
 		return x.namesCode(e.Of) || slices.ContainsFunc(e.Args, x.namesCode)
 	}
-	return e.Is(syntax.Function) || e.Is(syntax.Name, syntax.Select) && slices.ContainsFunc(x.meanings(e), Meaning.isCode)
+	return e.Is(syntax.Function) ||
+		e.Is(syntax.Name, syntax.Select) && slices.ContainsFunc(x.meanings(e), Meaning.isCode)
 }
 
 // evaluateResult returns the nodes of what a statement returns. Of a literal, it keeps apart each

@@ -119,7 +119,8 @@ func resolversIn(g *index.Graph, holder index.ID) (resolvers []index.ID) {
 	return resolvers
 }
 
-// NameEnds adds the code at both ends of each key that is asked about, other than a route, since a key has none of its own.
+// NameEnds adds the code at both ends of each key that is asked about, other than a route, since a key has none of
+// its own.
 func (s *Set) NameEnds(g *index.Graph) {
 	const few = 12 // the others are still its users
 	for _, symbol := range s.Symbols {

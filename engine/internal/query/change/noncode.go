@@ -35,7 +35,9 @@ func (c *comparison) addRenderers(file string) bool {
 	}
 	patterns := keys.Of(c.view).Rendering(file)
 	isProduct := func(edge index.Edge) bool { return !c.after.Is(edge.Other, index.TestCode) }
-	if !slices.ContainsFunc(patterns, func(id index.ID) bool { return slices.ContainsFunc(c.after.Users(id), isProduct) }) {
+	if !slices.ContainsFunc(patterns, func(id index.ID) bool {
+		return slices.ContainsFunc(c.after.Users(id), isProduct)
+	}) {
 		return false
 	}
 	for _, pattern := range patterns {
@@ -47,7 +49,8 @@ func (c *comparison) addRenderers(file string) bool {
 
 // addVariables adds the variables of the environment that stand on the changed lines of a file which is no source.
 func (c *comparison) addVariables(file File) {
-	if c.languages.IsSource(file.Path) || lang.IsProse(file.Path) || lang.IsForTools(file.Path) || file.Old == file.New {
+	if c.languages.IsSource(file.Path) || lang.IsProse(file.Path) || lang.IsForTools(file.Path) ||
+		file.Old == file.New {
 		return
 	}
 	counts := map[string]int{}

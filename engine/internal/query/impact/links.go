@@ -298,7 +298,8 @@ func (f *linkFinder) isLoadedByPath() bool {
 	return !f.ends.IsImported(f.g.FileOf(f.id), true) && len(f.ends.Keys.Loading(f.g.Ref(f.id).Path)) > 0
 }
 
-// addLookups adds the code that takes a method of any object by a name in a variable, for the tests that make the object.
+// addLookups adds the code that takes a method of any object by a name in a variable, for the tests that make the
+// object.
 func (f *linkFinder) addLookups(receiver need) {
 	if f.g.Kind(f.id) == index.KindMethod && f.g.Is(f.id, index.Public) && receiver != nothing {
 		to := f.nodeOf(dispatchersOf{f.householdOf(f.id)})

@@ -81,7 +81,9 @@ func (l *linker) startersOf(file index.ID) (links []link) {
 	g := l.g
 	name := g.Ref(file).Path
 	if l.loadingOf(file) == lang.ByLinking {
-		if slices.ContainsFunc(slices.Collect(g.Siblings(file)), func(id index.ID) bool { return openend.IsMain(g, id) }) {
+		if slices.ContainsFunc(slices.Collect(g.Siblings(file)), func(id index.ID) bool {
+			return openend.IsMain(g, id)
+		}) {
 			links = append(links, l.guessed(launchersOf{l.householdOf(file)}, byLaunch))
 		}
 		return links
@@ -233,7 +235,8 @@ func (r readersOf) links(l *linker) []link {
 			links = append(links, link{user, byPath, guesses[byPath].chance, nothing})
 		}
 	}
-	if isNamed && !l.configures(r.path) && !template.IsPartial(r.path) && !l.Languages.IsSchema(r.path) || lang.IsProse(r.path) {
+	if isNamed && !l.configures(r.path) && !template.IsPartial(r.path) && !l.Languages.IsSchema(r.path) ||
+		lang.IsProse(r.path) {
 		return links
 	}
 	for _, project := range l.projectsAround(r.path) {

@@ -46,7 +46,8 @@ func (f *linkFinder) addOpenEnds() {
 // by an attribute, or has no user in the product.
 func (f *linkFinder) isForOtherLanguages() bool {
 	g, modules := f.g, f.modulesOf(f.id)
-	if modules.Loading != lang.ByLinking || modules.ImportsFolders || !g.Kind(f.id).Callable() || g.Is(f.id, index.TestCode) {
+	if modules.Loading != lang.ByLinking || modules.ImportsFolders || !g.Kind(f.id).Callable() ||
+		g.Is(f.id, index.TestCode) {
 		return false
 	}
 	isUser := func(edge index.Edge) bool { return edge.Kinds&reaching != 0 && !g.Is(edge.Other, index.TestCode) }

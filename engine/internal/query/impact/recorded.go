@@ -144,7 +144,8 @@ func (r *reviser) hasRun(ref index.Ref) bool {
 }
 
 // witnesses returns the numbers of the tests that must stay to compile the edited files: the likeliest one for each
-// file of which no test ran a changed symbol. An edit to a function that nothing enters can still stop its file loading.
+// file of which no test ran a changed symbol. An edit to a function that nothing enters can still stop its file
+// loading.
 func (r *reviser) witnesses() map[int]bool {
 	seedsOf, hasRun := map[string][]int{}, map[string]bool{}
 	for i, seed := range r.result.Change.Symbols {

@@ -56,7 +56,8 @@ func (l *linker) runsOnLoading(edge index.Edge) bool {
 	case edge.Kinds&calls == 0, kind == index.KindOutside, l.g.Is(edge.Other, index.Deferred):
 		return false
 	case l.loadingOf(edge.Other) == lang.ByImport:
-		return kind == index.KindValue || kind == index.KindField || kind == index.KindType || edge.Kinds&handed == index.Decorate
+		return kind == index.KindValue || kind == index.KindField || kind == index.KindType ||
+			edge.Kinds&handed == index.Decorate
 	}
 	return kind == index.KindValue && l.modulesOf(edge.Other).LoadsWithFolder
 }

@@ -69,7 +69,8 @@ func (t *Table) Rendered(id index.ID) (templates []string) {
 		isNamed := func(name string) bool { return len(named.Fitting(name)) > 0 }
 		patterns = nil
 		for _, r := range readers {
-			if template.Is(r.path) && slices.ContainsFunc(namesOfFile(r.path), isNamed) && !slices.Contains(templates, r.path) {
+			if template.Is(r.path) && slices.ContainsFunc(namesOfFile(r.path), isNamed) &&
+				!slices.Contains(templates, r.path) {
 				templates = append(templates, r.path)
 				for _, n := range t.needsOf(r, index.Files) {
 					patterns = append(patterns, n.name)

@@ -133,7 +133,8 @@ func (t *Table) Computing(id index.ID) (found []Requirer) {
 			case !strings.Contains(pattern, "*"):
 				fits = isMember
 			case strings.Trim(pattern, "_") == index.AnyMember:
-				fits = g.Kind(id).Callable() && g.Kind(id) != index.KindConstructor && areKin(g, g.Parent(user), g.Parent(id))
+				fits = g.Kind(id).Callable() && g.Kind(id) != index.KindConstructor &&
+					areKin(g, g.Parent(user), g.Parent(id))
 			default:
 				fits = (g.Kind(id).Callable() || g.Kind(id).IsType()) && knowsOf(g, user, id)
 			}

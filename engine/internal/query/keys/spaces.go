@@ -141,7 +141,8 @@ func fitsFile(_ *index.Graph, key index.Ref) func(need) bool {
 		if n.detail == asView {
 			return n.Path != key.Name && namesFile(n.name, key.Name)
 		}
-		return n.Path != key.Name && slices.ContainsFunc(names, func(name string) bool { return filepattern.Fits(n.name, name) })
+		return n.Path != key.Name &&
+			slices.ContainsFunc(names, func(name string) bool { return filepattern.Fits(n.name, name) })
 	}
 }
 

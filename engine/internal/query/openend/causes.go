@@ -270,7 +270,8 @@ func (f *finder) findGlobbed() {
 	f.addFrom(Globbed, users)
 }
 
-// loadsOther reports whether a path to the symbol's file goes on to another of its top-level symbols, and so gets only that.
+// loadsOther reports whether a path to the symbol's file goes on to another of its top-level symbols, and so gets
+// only that.
 func (f *finder) loadsOther(r keys.Requirer) bool {
 	ref, key := f.g.Ref(f.id), f.g.Ref(r.Key)
 	name := key.Member()

@@ -80,7 +80,8 @@ func (f *finder) findAsMember() {
 	}
 }
 
-// isNoHookOf reports whether the symbol is a method for the project's own use, which a library's class is known not to call.
+// isNoHookOf reports whether the symbol is a method for the project's own use, which a library's class is known
+// not to call.
 func (f *finder) isNoHookOf(base string) bool {
 	known, ok := f.language.Info().Types.Bases[base]
 	name := f.g.Ref(f.id).Member()

@@ -51,7 +51,8 @@ func (s *search) countingInCode(file string) *words.Query {
 	for word, pools := range s.byWord {
 		if slices.ContainsFunc(pools, func(p *pool) bool {
 			isData := p.kind == index.KindField || p.reach == asData
-			return p.isGone || p.reach == anywhere || isData && !s.canUse(file, p) || s.view.Snapshot.Languages.IsSchema(file)
+			return p.isGone || p.reach == anywhere || isData && !s.canUse(file, p) ||
+				s.view.Snapshot.Languages.IsSchema(file)
 		}) {
 			query.Add(word)
 		}

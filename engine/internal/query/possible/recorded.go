@@ -36,7 +36,8 @@ func (t *target) spaces() map[index.Ref]Reason {
 		spaces[index.Keywords.Ref(t.name)] = Key
 	}
 	extendsLibrary := func(class index.ID) bool { return len(keys.Provided(g, class, index.Bases)) > 0 }
-	if g.OverridesForeign(id) || t.kind == index.KindMethod && slices.ContainsFunc(index.Ancestry(g.Parent(id), g.Bases), extendsLibrary) {
+	if g.OverridesForeign(id) ||
+		t.kind == index.KindMethod && slices.ContainsFunc(index.Ancestry(g.Parent(id), g.Bases), extendsLibrary) {
 		spaces[index.Library.Ref(t.name)] = Library
 	}
 	switch {

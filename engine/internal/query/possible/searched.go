@@ -119,7 +119,8 @@ func (s *search) addOutside() error {
 
 // canUse reports whether a file's code can use a target directly.
 func (s *search) canUse(file string, p *pool) bool {
-	return p.language == nil || s.view.Snapshot.Languages.OfSource(file) == p.language || p.language.Info().IsUsedBy(path.Ext(file))
+	return p.language == nil || s.view.Snapshot.Languages.OfSource(file) == p.language ||
+		p.language.Info().IsUsedBy(path.Ext(file))
 }
 
 func (s *search) addSource(file candidate, r reading) {
@@ -139,7 +140,8 @@ func (s *search) addSource(file candidate, r reading) {
 		line, col := text.Position(offset)
 		for _, p := range s.byWord[word] {
 			// What declares one field of a schema is no use of another.
-			isOwnLine := isSchema && s.g.Kind(owner(line)) == index.KindField && p.reach == anywhere && !p.targets[0].isWord
+			isOwnLine := isSchema && s.g.Kind(owner(line)) == index.KindField && p.reach == anywhere &&
+				!p.targets[0].isWord
 			if isOwnLine || !p.isAt(text.Content, offset) {
 				continue
 			}
@@ -211,7 +213,8 @@ func (s *search) reasonInCode(info index.FileInfo, p *pool, user index.ID) (Reas
 	return Unanalysed, s.hasGap(info)
 }
 
-// mayBeDerived reports whether a word in code stands where a member's name can. A plain one that stands alone is a variable's.
+// mayBeDerived reports whether a word in code stands where a member's name can. A plain one that stands alone is a
+// variable's.
 func (s *search) mayBeDerived(info index.FileInfo, p *pool, text string, at occurrence) bool {
 	language := s.view.Snapshot.Languages.Named(info.Language)
 	if p.targets[0].isWord || !words.IsPlain(at.word) || language.Checks().Calls.BareCalls {

@@ -177,7 +177,8 @@ func (p place) isQualified(before string) bool {
 	return qualifier != before && strings.HasSuffix(qualifier, holder)
 }
 
-// isLikelyInString takes a string that is just the name. Code is looked up so only by those who have its holder at hand.
+// isLikelyInString takes a string that is just the name. Code is looked up so only by those who have its holder at
+// hand.
 func (p place) isLikelyInString() bool {
 	before, after := p.around()
 	isWhole := lang.HasAnySuffix(before, `"`, "'", "`", ":") && !lang.HasAnyPrefix(after, "-", ".", "=", "]")

@@ -85,7 +85,8 @@ func (r *Record) Save() error {
 	return home.WriteCache(r.path, data)
 }
 
-// Begin takes the working tree as the start. If the last turn was cut short, its start stays, so that its work is still judged.
+// Begin takes the working tree as the start. If the last turn was cut short, its start stays, so that its work is
+// still judged.
 func (r *Record) Begin(ctx context.Context) error {
 	if r.Start != nil && !r.IsJudged {
 		return nil
@@ -152,7 +153,9 @@ func (r *Record) Edits(ctx context.Context) ([]git.Difference, error) {
 
 // Untold returns the findings that the agent has not been held for.
 func (r *Record) Untold(found []verdict.Finding) []verdict.Finding {
-	return slices.DeleteFunc(slices.Clone(found), func(f verdict.Finding) bool { return slices.Contains(r.Told, keyOf(f)) })
+	return slices.DeleteFunc(slices.Clone(found), func(f verdict.Finding) bool {
+		return slices.Contains(r.Told, keyOf(f))
+	})
 }
 
 // Tell notes that the agent is held for some findings.

@@ -130,7 +130,8 @@ func (j *judge) needsMissing(c callee, made call) bool {
 	})
 }
 
-// hasOldNamesake reports whether another method of a one-word name has kept its signature, so that a call may be of that one.
+// hasOldNamesake reports whether another method of a one-word name has kept its signature, so that a call may be
+// of that one.
 func (j *judge) hasOldNamesake(function index.Ref) bool {
 	return slices.ContainsFunc(symbolid.NamesOf(j.view)[function.Member()], func(id index.ID) bool {
 		isChanged := slices.ContainsFunc(j.change.Symbols, func(seed change.Symbol) bool {

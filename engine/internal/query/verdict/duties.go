@@ -15,7 +15,8 @@ import (
 func (j *judge) addUnmetDuties() {
 	for _, seed := range j.change.Symbols {
 		id, exists := seed.ID.Get()
-		if !exists || seed.Kind != change.Added && seed.Kind != change.Signature || j.g.Kind(id) != index.KindMethod || !j.isAbstract(id) {
+		if !exists || seed.Kind != change.Added && seed.Kind != change.Signature || j.g.Kind(id) != index.KindMethod ||
+			!j.isAbstract(id) {
 			continue
 		}
 		for _, heir := range openend.WithHeirs(j.g, j.g.Parent(id))[1:] {

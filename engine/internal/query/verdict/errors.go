@@ -25,7 +25,8 @@ import (
 // maxChecked bounds the files whose errors are asked for.
 const maxChecked = 400
 
-// affectedFiles returns the source files whose code has changed, and then those of their users, the likeliest to break first.
+// affectedFiles returns the source files whose code has changed, and then those of their users, the likeliest to
+// break first.
 func (j *judge) affectedFiles() (paths []string) {
 	seen := map[string]bool{}
 	add := func(path string) {
@@ -43,7 +44,8 @@ func (j *judge) affectedFiles() (paths []string) {
 	for _, mayBreak := range []bool{true, false} {
 		for i := range j.users.Hits {
 			hit := &j.users.Hits[i]
-			if hit.Broken == mayBreak && hit.Role != impact.Callee && (mayBreak || j.mayRetype(j.change.Symbols[hit.Seed])) {
+			if hit.Broken == mayBreak && hit.Role != impact.Callee &&
+				(mayBreak || j.mayRetype(j.change.Symbols[hit.Seed])) {
 				add(j.g.Ref(hit.ID).Path)
 			}
 		}
@@ -60,11 +62,13 @@ func (j *judge) affectedFiles() (paths []string) {
 	return paths
 }
 
-// mayRetype reports whether a change can alter the types that a symbol's users see. A body can, where results are inferred.
+// mayRetype reports whether a change can alter the types that a symbol's users see. A body can, where results are
+// inferred.
 func (j *judge) mayRetype(seed change.Symbol) bool {
 	g, id := j.change.Latest(j.g, seed)
 	l := j.view.Snapshot.Languages.OfSource(seed.Ref.Path)
-	return seed.Kind != change.Body || !g.Kind(id).Callable() || l.Info().Types.Structural && l.Checks().IsCompiled != nil
+	return seed.Kind != change.Body || !g.Kind(id).Callable() ||
+		l.Info().Types.Structural && l.Checks().IsCompiled != nil
 }
 
 func (j *judge) addErrors(ctx context.Context, checker Checker) error {
@@ -100,7 +104,8 @@ func (j *judge) addErrors(ctx context.Context, checker Checker) error {
 	return nil
 }
 
-// pastFilesFor returns those whose old errors the present ones may be: their own, and those that code may have moved from.
+// pastFilesFor returns those whose old errors the present ones may be: their own, and those that code may have
+// moved from.
 func (j *judge) pastFilesFor(now map[string][]analysis.Error) (paths []string) {
 	for path, list := range now {
 		if len(list) > 0 {
@@ -216,7 +221,9 @@ func (j *judge) addError(f *file, e analysis.Error, isWhole bool) {
 	gone, isEnded := j.endedIn(f, e)
 	resigned, isResigned := j.resignedAt(f, e)
 	switch {
-	case isBundled(f.lineAt(e.Start)), fault == lang.LibraryFault, fault == lang.MemberFault && isOnComponent(f, e.Start):
+	case isBundled(f.lineAt(e.Start)),
+		fault == lang.LibraryFault,
+		fault == lang.MemberFault && isOnComponent(f, e.Start):
 		return
 	case fault == lang.HeirFault && !isEnded:
 		return
@@ -317,7 +324,8 @@ func (j *judge) resignedAt(f *file, e analysis.Error) (index.Ref, bool) {
 	first, _ := f.Position(e.Start)
 	last, _ := f.Position(e.End)
 	isReshaped := func(seed change.Symbol) bool {
-		return seed.Kind != change.Body && seed.Kind != change.Rebound && (seed.Kind != change.Added || seed.Ref.Name != seed.Ref.Member())
+		return seed.Kind != change.Body && seed.Kind != change.Rebound &&
+			(seed.Kind != change.Added || seed.Ref.Name != seed.Ref.Member())
 	}
 	var named []index.Ref
 	for _, seed := range j.change.Symbols {
@@ -346,7 +354,9 @@ func (j *judge) resignedAt(f *file, e analysis.Error) (index.Ref, bool) {
 // namesHeirOfLibrary reports whether a message names a type of the project that extends one of a library.
 func (j *judge) namesHeirOfLibrary(message string) bool {
 	for _, word := range words.All(message) {
-		if slices.ContainsFunc(symbolid.NamesOf(j.view)[word], func(id index.ID) bool { return extendsLibrary(j.g, id) }) {
+		if slices.ContainsFunc(symbolid.NamesOf(j.view)[word], func(id index.ID) bool {
+			return extendsLibrary(j.g, id)
+		}) {
 			return true
 		}
 	}

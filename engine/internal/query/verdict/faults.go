@@ -52,7 +52,9 @@ func (j *judge) addSyntaxFaults() {
 		if f.language.Info().Modules.Loading == lang.ByLinking {
 			continue // macros may make anything of it
 		}
-		isOpen := slices.ContainsFunc(j.syntaxOf(f).File.Gaps, func(gap index.Gap) bool { return gap.Cause == syntax.SyntaxErrors })
+		isOpen := slices.ContainsFunc(j.syntaxOf(f).File.Gaps, func(gap index.Gap) bool {
+			return gap.Cause == syntax.SyntaxErrors
+		})
 		isOpen = isOpen || f.language.Checks().Calls.BareCalls && isAtEnd(f, faults[len(faults)-1])
 		finding := Finding{Why: "the syntax cannot be read from here", Because: index.Ref{Path: f.path}, IsBroken: isOpen}
 		if isOpen {

@@ -17,7 +17,8 @@ func (n *name) inTemplate(s sighting, e ended) grade { return n.inTemplateText(s
 // inTemplateText is for a template that starts at an offset of a sighting's file.
 func (n *name) inTemplateText(s sighting, e ended, text string, start int) grade {
 	loading := n.languageOf(e).Info().Modules.Loading
-	isInPath := lang.HasAnyPrefix(s.after(), "/", "-") || strings.HasSuffix(s.before(), "/") || strings.HasSuffix(s.before(), "-")
+	isInPath := lang.HasAnyPrefix(s.after(), "/", "-") || strings.HasSuffix(s.before(), "/") ||
+		strings.HasSuffix(s.before(), "-")
 	if isInPath || s.provides() || !e.isMember && loading != lang.ByName && !e.kind.Callable() {
 		return fine
 	}
@@ -42,7 +43,9 @@ func (n *name) inTemplateText(s sighting, e ended, text string, start int) grade
 func (n *name) isLocalIn(f *file) bool {
 	isLocal, isKnown := n.local[f]
 	if !isKnown {
-		isLocal = slices.ContainsFunc(n.sightings, func(s sighting) bool { return s.file == f && (s.provides() || s.isBound()) })
+		isLocal = slices.ContainsFunc(n.sightings, func(s sighting) bool {
+			return s.file == f && (s.provides() || s.isBound())
+		})
 		n.local[f] = isLocal
 	}
 	return isLocal

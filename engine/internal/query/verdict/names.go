@@ -311,7 +311,8 @@ func (n *name) isOwn(s sighting, e ended) bool {
 func (n *name) languageOf(e ended) lang.Language { return n.view.Snapshot.Languages.OfSource(e.Path) }
 
 func (n *name) gradeOf(s sighting, e ended) grade {
-	if e.isAsProperty && (!template.Is(s.path) || !strings.HasSuffix(s.before(), ".") || n.languageOf(e).Checks().Calls.BareCalls) {
+	if e.isAsProperty &&
+		(!template.Is(s.path) || !strings.HasSuffix(s.before(), ".") || n.languageOf(e).Checks().Calls.BareCalls) {
 		return fine
 	}
 	if e.isAsAttribute && (s.receiver() == "" || strings.HasPrefix(s.after(), "(")) {
@@ -374,7 +375,9 @@ func (n *name) namesakes(l lang.Language) []index.ID {
 		}
 	}
 	return slices.DeleteFunc(ids, func(id index.ID) bool {
-		return l == nil || openend.Household(n.view.Snapshot.Languages, n.g.Ref(id).Path) != l && n.g.Info(id).Language != l.Info().Name
+		return l == nil ||
+			openend.Household(n.view.Snapshot.Languages, n.g.Ref(id).Path) != l &&
+				n.g.Info(id).Language != l.Info().Name
 	})
 }
 

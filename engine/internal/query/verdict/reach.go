@@ -43,7 +43,9 @@ func (j *judge) addTakers(ref index.Ref) {
 		if f == nil || f.facts == nil || f.path == ref.Path || j.checked[f.path] && isCompiled(f) {
 			continue
 		}
-		isElsewhere := func(use index.Use) bool { return use.To.Name == ref.Name && use.To != ref && !use.To.IsOutside() }
+		isElsewhere := func(use index.Use) bool {
+			return use.To.Name == ref.Name && use.To != ref && !use.To.IsOutside()
+		}
 		if slices.ContainsFunc(f.facts.Uses, isElsewhere) {
 			continue
 		}
@@ -81,7 +83,8 @@ func (j *judge) addPrivateUses() {
 			continue
 		}
 		changed, _ := j.change.File(seed.Ref.Path)
-		isPrivate := hasModifier(j.g, id, contentOf(changed.New), "private") && !hasModifier(j.g, id, contentOf(changed.New), "protected")
+		isPrivate := hasModifier(j.g, id, contentOf(changed.New), "private") &&
+			!hasModifier(j.g, id, contentOf(changed.New), "protected")
 		if !isPrivate || hasModifier(j.change.Before, before, contentOf(changed.Old), "private") {
 			continue
 		}
@@ -97,7 +100,8 @@ func (j *judge) addPrivateUses() {
 func (j *judge) addPrivateUse(member, user index.ID) {
 	ref := j.g.Ref(member)
 	f := j.file(j.g.Ref(user).Path)
-	if f == nil || f.path == ref.Path || j.checked[f.path] || j.g.Ref(j.g.Parent(user)).Name == j.g.Ref(j.g.Parent(member)).Name {
+	if f == nil || f.path == ref.Path || j.checked[f.path] ||
+		j.g.Ref(j.g.Parent(user)).Name == j.g.Ref(j.g.Parent(member)).Name {
 		return
 	}
 	for use := range j.g.Places(user) {

@@ -86,7 +86,8 @@ func (j *judge) addRequest(f *file, user index.ID, oldLine string, col int, find
 	}
 }
 
-// mayHaveMoved reports whether the change has written an endpoint's last word again, where it may not have been understood.
+// mayHaveMoved reports whether the change has written an endpoint's last word again, where it may not have been
+// understood.
 func (j *judge) mayHaveMoved(endpoint string) bool {
 	last := ""
 	for segment := range strings.SplitSeq(endpoint, "/") {

@@ -106,7 +106,8 @@ func (j *judge) addMemberReads(fields map[string]index.Ref) {
 	for _, s := range j.sightings(names) {
 		inString := isInString(s.facts, s.offset)
 		isMember := strings.HasSuffix(s.before(), ".") || strings.HasSuffix(s.before(), "->")
-		if isMember && !inString && !lang.IsMigration(s.path) && (s.facts == nil || s.facts.Symbols[0].Flags&index.Generated == 0) {
+		if isMember && !inString && !lang.IsMigration(s.path) &&
+			(s.facts == nil || s.facts.Symbols[0].Flags&index.Generated == 0) {
 			lost := fields[s.word]
 			j.add(s.file, spanOf(s.offset, s.word), Finding{Why: lost.Name + " is gone from the schema", Because: lost})
 		}

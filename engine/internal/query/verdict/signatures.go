@@ -75,7 +75,8 @@ func (s signature) misfit(c call, rules lang.Calls) string {
 		return fmt.Sprintf("is given %d arguments, and takes %d", len(c.positional), len(c.positional)-left)
 	}
 	for _, name := range c.names {
-		if !s.takesAny && !slices.ContainsFunc(s.parameters, func(p parameter) bool { return p.byName && p.name == name }) {
+		if !s.takesAny &&
+			!slices.ContainsFunc(s.parameters, func(p parameter) bool { return p.byName && p.name == name }) {
 			return "has no parameter " + name
 		}
 	}
@@ -160,7 +161,8 @@ func readCall(text string, l lang.Language) (c call, ok bool) {
 	text = text[:min(len(text), maxLength)]
 	if !strings.HasPrefix(text, "(") {
 		rest := strings.TrimLeft(text, " \t")
-		return c, rules.BareCalls && (rest == "" || strings.ContainsAny(rest[:1], "\n.,)]}") && !strings.HasPrefix(rest, ".."))
+		return c, rules.BareCalls &&
+			(rest == "" || strings.ContainsAny(rest[:1], "\n.,)]}") && !strings.HasPrefix(rest, ".."))
 	}
 	var argument []string
 	depth := 0

@@ -15,7 +15,8 @@ import (
 	"ripple/index"
 )
 
-// lostTranslations returns the keys that no catalog of the source language has any more, each with the file that had it.
+// lostTranslations returns the keys that no catalog of the source language has any more, each with the file that
+// had it.
 func (j *judge) lostTranslations() map[string]string {
 	lost := map[string]string{}
 	for _, changed := range j.change.Files {
@@ -40,7 +41,9 @@ func (j *judge) lostTranslations() map[string]string {
 	if len(lost) == 0 {
 		return nil
 	}
-	catalogs := slices.DeleteFunc(slices.Clone(j.view.Snapshot.Paths()), func(file string) bool { return !catalog.Is(file) })
+	catalogs := slices.DeleteFunc(slices.Clone(j.view.Snapshot.Paths()), func(file string) bool {
+		return !catalog.Is(file)
+	})
 	if slices.ContainsFunc(catalogs, catalog.IsEnglish) { // the others fall back on it
 		catalogs = slices.DeleteFunc(catalogs, func(file string) bool { return !catalog.IsEnglish(file) })
 		maps.DeleteFunc(lost, func(_, file string) bool { return !catalog.IsEnglish(file) })
@@ -100,7 +103,9 @@ func meanings(s sighting, spelled string, isAsked bool) []string {
 	}
 	if _, view, isView := strings.Cut(s.path, "views/"); isView && strings.HasPrefix(spelled, ".") {
 		name, _, _ := strings.Cut(path.Base(view), ".")
-		return []string{strings.ReplaceAll(path.Join(path.Dir(view), strings.TrimPrefix(name, "_")), "/", ".") + spelled}
+		return []string{
+			strings.ReplaceAll(path.Join(path.Dir(view), strings.TrimPrefix(name, "_")), "/", ".") + spelled,
+		}
 	}
 	if scopes := scoping().FindAllStringSubmatch(s.Content, 2); len(scopes) == 1 && isAsked {
 		return []string{scopes[0][1] + "." + spelled}

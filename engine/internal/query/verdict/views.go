@@ -24,7 +24,8 @@ var (
 	viewStart = lazy.Regexp(`["'][\w./-]*\z`)
 )
 
-// viewName returns a template's path below its folder of views, without extensions or a partial's mark. It is "" for any other file.
+// viewName returns a template's path below its folder of views, without extensions or a partial's mark. It is ""
+// for any other file.
 func viewName(file string) string {
 	folder := viewsFolder().FindString(file)
 	if folder == "" || !template.Is(file) {
@@ -60,7 +61,8 @@ func (j *judge) addLostViews() {
 		}
 		spelled := start[1:] + s.word
 		removed := lost[strings.ReplaceAll(strings.ReplaceAll("/"+spelled, ".", "/"), "/_", "/")[1:]]
-		if beside := lost[path.Join(path.Dir(viewName(s.path)), spelled)]; removed == "" && strings.HasPrefix(path.Base(beside), "_") {
+		if beside := lost[path.Join(path.Dir(viewName(s.path)), spelled)]; removed == "" &&
+			strings.HasPrefix(path.Base(beside), "_") {
 			removed = j.unlessShared(beside, spelled)
 		}
 		asking := rendering().FindString(strings.TrimSuffix(line, start))
@@ -154,7 +156,9 @@ func (j *judge) addLostComponent(s sighting, lost map[string]string) {
 
 // unlessShared returns a removed partial, or "" if another folder has one of its name, which may be inherited.
 func (j *judge) unlessShared(removed, name string) string {
-	if slices.ContainsFunc(j.view.Snapshot.Paths(), func(file string) bool { return path.Base(viewName(file)) == name }) {
+	if slices.ContainsFunc(j.view.Snapshot.Paths(), func(file string) bool {
+		return path.Base(viewName(file)) == name
+	}) {
 		return ""
 	}
 	return removed

@@ -141,7 +141,9 @@ func (p *project) leadsTo(from, to *folder, seen map[*folder]bool) bool {
 	seen[from] = true
 	return slices.ContainsFunc(from.files, func(f *goFile) bool {
 		isAlwaysBuilt := !f.isTest() && !f.standsAlone() && f.condition == nil
-		return isAlwaysBuilt && slices.ContainsFunc(f.Imports, func(path string) bool { return p.leadsTo(p.imported(from, path), to, seen) })
+		return isAlwaysBuilt && slices.ContainsFunc(f.Imports, func(path string) bool {
+			return p.leadsTo(p.imported(from, path), to, seen)
+		})
 	})
 }
 
