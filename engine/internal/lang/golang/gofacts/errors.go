@@ -102,7 +102,7 @@ func (x *extractor) operandAt(pos token.Pos) types.Type {
 	path, _ := astutil.PathEnclosingInterval(x.syntax, pos, pos)
 	for _, n := range path {
 		if selector, ok := n.(*ast.SelectorExpr); ok && selector.Sel.Pos() == pos {
-			return x.info.TypeOf(selector.X)
+			return x.info.Types[selector.X].Type // a package's name has no entry
 		}
 	}
 	return nil
