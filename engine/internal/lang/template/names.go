@@ -60,6 +60,15 @@ func Names(file, text string) iter.Seq2[int, string] {
 	}
 }
 
+// NameOffsets returns the offsets of all the [Names] of a template.
+func NameOffsets(file, text string) map[int]bool {
+	offsets := map[int]bool{}
+	for offset := range Names(file, text) {
+		offsets[offset] = true
+	}
+	return offsets
+}
+
 // Variables yields the words of a template's code that are no member, each with its offset.
 func Variables(file, text string) Words {
 	if slices.Contains(unmarked, path.Ext(file)) {

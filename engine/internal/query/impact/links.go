@@ -283,8 +283,9 @@ func (f *linkFinder) addNamesakes(receiver need) {
 	case !isQuoted, !f.g.Kind(f.id).Callable():
 	case len(f.ends.Served(f.id)) > 0: // a handler is found by its route
 	case f.ends.IsOutOfReach(f.id):
+		hasModule := f.ends.HasModuleAtHand(f.id)
 		for _, edge := range f.g.Users(quoted) {
-			if f.ends.HasModuleAtHand(edge.Other, f.id) {
+			if hasModule(edge.Other) {
 				f.add(edge.Other, byQuotedName)
 			}
 		}

@@ -147,11 +147,11 @@ func (r launchersOf) links(l *linker) (links []link) {
 		return []link{{l.nodeOf(testsOf(r)), byLaunch, 1, nothing}}
 	}
 	launches := r.language.Tests().Launches
+	if launches == nil {
+		return nil
+	}
 	for file := range l.g.Files() {
-		if launches == nil || l.householdOf(file.ID) != r.language {
-			continue
-		}
-		if !l.servesTests(file.ID) || !launches(l.Project, file) {
+		if l.householdOf(file.ID) != r.language || !l.servesTests(file.ID) || !launches(l.Project, file) {
 			continue
 		}
 		for id := range l.g.Siblings(file.ID) {

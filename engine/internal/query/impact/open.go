@@ -112,11 +112,11 @@ func (r *Result) endsOf(v *indexed.View, g *index.Graph) *openend.Ends {
 	if g == v.Graph {
 		return openend.In(v)
 	}
-	return openend.In(r.pastView(v))
+	return openend.In(r.PastView(v))
 }
 
-// pastView returns the view from before the change.
-func (r *Result) pastView(v *indexed.View) *indexed.View {
+// PastView returns the view from before the change.
+func (r *Result) PastView(v *indexed.View) *indexed.View {
 	if r.past == nil {
 		r.past = &indexed.View{Graph: r.Change.Before, Snapshot: cmp.Or(r.Change.Past, v.Snapshot)}
 	}

@@ -119,7 +119,7 @@ func (s *starter) addRemoved() {
 	for n, test := range s.Suite.Tests {
 		numbers[test.Ref] = n
 	}
-	past := Of(c.Before, s.Languages, undoing).Tests(s.result.pastView(s.view), coverage.Reach{})
+	past := Of(c.Before, s.Languages, undoing).Tests(s.result.PastView(s.view), coverage.Reach{})
 	for _, test := range past.List {
 		if n, exists := numbers[test.Ref]; exists {
 			way := past.Path(test)

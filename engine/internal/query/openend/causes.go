@@ -188,7 +188,10 @@ func (f *finder) isOnlyWrapped() bool {
 	wrapped := false
 	for use := range g.Places(f.id) {
 		isInHeading := use.Line < heading.NameLine && use.Kind&(index.Call|index.Enclosed) == index.Call
-		if decorator, ok := g.Lookup(use.To); ok && isInHeading && use.To.Space == index.Project {
+		if !isInHeading || use.To.IsOutside() {
+			continue
+		}
+		if decorator, ok := g.Lookup(use.To); ok {
 			if !g.Is(decorator, index.OnlyWraps) {
 				return false
 			}
@@ -258,10 +261,14 @@ func (f *finder) findGlobbed() {
 	if f.language.Info().Modules.Loading == lang.ByLinking || g.Kind(id) != index.KindFile && !g.Is(id, index.Public) {
 		return
 	}
+	loading := f.Keys.Loading(g.Ref(id).Path)
+	if len(loading) == 0 {
+		return
+	}
 	// A path explains a file that nothing imports, or a setting that nothing reads.
 	isUnexplained := !f.IsImported(g.FileOf(id), true) || g.Kind(id) == index.KindValue && !f.isUsed()
 	var users []index.ID
-	for _, r := range f.Keys.Loading(g.Ref(id).Path) {
+	for _, r := range loading {
 		isOwn := g.Info(r.User).Language == g.Info(id).Language && f.languages.ConfiguredBy(g.Ref(r.User).Path) == nil
 		if isOwn && (filepattern.IsGlob(g.Ref(r.Key).Name) || !f.loadsOther(r) && isUnexplained) {
 			users = append(users, r.User)

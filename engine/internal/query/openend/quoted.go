@@ -5,6 +5,7 @@ package openend
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"ripple/engine/internal/base/words"
 	"ripple/engine/internal/lang"
@@ -22,7 +23,7 @@ func (f *finder) findQuoted() {
 		return
 	}
 	loading := f.Keys.Loading(g.Ref(id).Path)
-	isOutOfReach := f.IsOutOfReach(id)
+	isOutOfReach, hasModule := f.IsOutOfReach(id), f.HasModuleAtHand(id)
 	var settings, others []index.ID
 	for _, edge := range g.Users(quoted) {
 		user := edge.Other
@@ -31,8 +32,8 @@ func (f *finder) findQuoted() {
 		})
 		switch {
 		case g.Is(user, index.Generated): // its strings name what it was generated from
-		case f.QuotesOther(user, quoted), isOutOfReach && !f.HasModuleAtHand(user, id):
 		case user == id || g.Parent(user) == id || g.Info(user).Language != g.Info(id).Language:
+		case f.QuotesOther(user, quoted), isOutOfReach && !hasModule(user):
 		case isQualified && !isLookedUp(g, user):
 			settings = append(settings, user)
 		case isQualified, !words.IsPlain(name) && !isExportList(g, user):
@@ -69,10 +70,14 @@ func (e *Ends) IsOutOfReach(id index.ID) bool {
 		e.IsImported(g.FileOf(id), false) && slices.ContainsFunc(e.names()[ref.Name], isField)
 }
 
-// HasModuleAtHand reports whether some code is in a symbol's file, or has a string that may name that.
-func (e *Ends) HasModuleAtHand(user, id index.ID) bool {
-	isUser := func(r keys.Requirer) bool { return r.User == user }
-	return e.g.FileOf(user) == e.g.FileOf(id) || slices.ContainsFunc(e.Keys.Loading(e.g.Ref(id).Path), isUser)
+// HasModuleAtHand returns a function that reports whether some code is in a symbol's file, or has a string that
+// may name that.
+func (e *Ends) HasModuleAtHand(id index.ID) func(user index.ID) bool {
+	loading := sync.OnceValue(func() []keys.Requirer { return e.Keys.Loading(e.g.Ref(id).Path) })
+	return func(user index.ID) bool {
+		isUser := func(r keys.Requirer) bool { return r.User == user }
+		return e.g.FileOf(user) == e.g.FileOf(id) || slices.ContainsFunc(loading(), isUser)
+	}
 }
 
 // QuotesOther reports whether each string of a variable that ends in a name is the dotted path of a

@@ -202,10 +202,7 @@ func (p place) isInTemplateCode() bool {
 		return p.isRare()
 	}
 	if p.inCode[p.Path] == nil {
-		p.inCode[p.Path] = map[int]bool{}
-		for offset := range template.Names(p.Path, text.Content) {
-			p.inCode[p.Path][offset] = true
-		}
+		p.inCode[p.Path] = template.NameOffsets(p.Path, text.Content)
 	}
 	t := p.pool.targets[0]
 	isMember := lang.HasAnySuffix(before, ".", "->")

@@ -51,7 +51,7 @@ func (j *judge) affectedFiles() (paths []string) {
 		}
 	}
 	// An import can break though nothing uses what it brings.
-	before := openend.In(j.past())
+	before := openend.In(j.users.PastView(j.view))
 	for _, seed := range j.change.Symbols {
 		if id, existed := seed.Before.Get(); existed && seed.Kind == change.Removed && seed.Ref.Name == "" {
 			for _, importer := range before.Importers(id) {

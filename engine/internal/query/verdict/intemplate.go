@@ -80,10 +80,7 @@ func (s sighting) isInScript() bool {
 // isTemplateCode reports whether a sighting is in the code of a template that starts at an offset of its file.
 func (s sighting) isTemplateCode(text string, start int) bool {
 	if s.templateCode[start] == nil {
-		s.templateCode[start] = map[int]bool{}
-		for offset := range template.Names(s.path, text) {
-			s.templateCode[start][offset] = true
-		}
+		s.templateCode[start] = template.NameOffsets(s.path, text)
 	}
 	return s.templateCode[start][s.offset-start] || lang.HasAnySuffix(s.before(), "|", "{% ")
 }

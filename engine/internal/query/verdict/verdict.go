@@ -107,11 +107,6 @@ func Of(ctx context.Context, v *indexed.View, c *change.Set, checker Checker) (*
 	return j.verdict(), cmp.Or(j.err, j.keys.Err())
 }
 
-// past returns a view of the graph from before the change, for questions that read no source.
-func (j *judge) past() *indexed.View {
-	return &indexed.View{Graph: j.change.Before, Snapshot: j.view.Snapshot}
-}
-
 // verdict keeps one finding for each line and cause: the first that is broken, or else the first.
 func (j *judge) verdict() *Verdict {
 	type key struct {
